@@ -1,0 +1,1 @@
+"""A simulated Android phone that real adb connects to."""

@@ -1,0 +1,100 @@
+"""Everything the phone remembers apart from what is on its screen."""
+
+import json
+import threading
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+
+from magnet.emulator.sim.providers import Contact, Contacts, Message, Messages
+from magnet.emulator.sim.storage import Storage
+
+__all__ = ["KEYBOARD", "Clock", "Contact", "Message", "Settings", "State"]
+
+KEYBOARD = "com.google.android.inputmethod.latin/com.android.inputmethod.latin.LatinIME"
+_DEFAULT_SETTINGS = {
+    "global": {
+        "airplane_mode_on": "0",
+        "animator_duration_scale": "1.0",
+        "auto_time": "1",
+        "auto_time_zone": "1",
+        "bluetooth_on": "1",
+        "mobile_data": "1",
+        "transition_animation_scale": "1.0",
+        "wifi_on": "1",
+        "window_animation_scale": "1.0",
+    },
+    "secure": {"default_input_method": KEYBOARD, "enabled_input_methods": KEYBOARD},
+    "system": {
+        "accelerometer_rotation": "0",
+        "screen_brightness": "102",
+        "user_rotation": "0",
+    },
+}
+
+
+class Settings:
+    """Android's settings provider: strings by namespace (global, secure, system) and key."""
+
+    NAMESPACES = tuple(_DEFAULT_SETTINGS)
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._lock = threading.Lock()
+        self.reload()
+
+    def reload(self) -> None:
+        """Read the settings again from the phone's folder."""
+        saved = (
+            self._file.read_text("utf-8")
+            if self._file.exists()
+            else json.dumps(_DEFAULT_SETTINGS)
+        )
+        self._values: dict[str, dict[str, str]] = json.loads(saved)
+
+    def get(self, namespace: str, key: str) -> str | None:
+        return self._values[namespace].get(key)
+
+    def all(self, namespace: str) -> dict[str, str]:
+        return dict(self._values[namespace])
+
+    def put(self, namespace: str, key: str, value: str | None) -> None:
+        """Set a key, or delete it with None."""
+        with self._lock:
+            if value is None:
+                self._values[namespace].pop(key, None)
+            else:
+                self._values[namespace][key] = value
+            draft = self._file.with_suffix(".new")
+            draft.write_text(json.dumps(self._values), "utf-8")
+            draft.replace(self._file)
+
+
+class Clock:
+    """The phone's time, in UTC. It keeps running after it is set."""
+
+    def __init__(self) -> None:
+        self._offset = 0.0
+        self._booted = time.monotonic()
+
+    def now(self) -> datetime:
+        return datetime.fromtimestamp(time.time() + self._offset, UTC)
+
+    def set(self, moment: datetime) -> None:
+        self._offset = moment.timestamp() - time.time()
+
+    def uptime(self) -> float:
+        """Seconds since the phone started."""
+        return time.monotonic() - self._booted
+
+
+class State:
+    """The files, settings, clock, clipboard and content providers of one phone."""
+
+    def __init__(self, folder: Path) -> None:
+        self.storage = Storage(folder / "files")
+        self.settings = Settings(folder / "settings.json")
+        self.clock = Clock()
+        self.clipboard = ""
+        self.contacts = Contacts(self.storage)
+        self.sms = Messages(self.storage, self.clock.now)
