@@ -1,6 +1,7 @@
 """Everything the phone remembers apart from what is on its screen."""
 
 import json
+import os
 import threading
 import time
 from datetime import UTC, datetime
@@ -98,3 +99,8 @@ class State:
         self.clipboard = ""
         self.contacts = Contacts(self.storage)
         self.sms = Messages(self.storage, self.clock.now)
+
+    def stamp(self, path: Path) -> None:
+        """Date a file that was just written by the phone's clock instead of the host's."""
+        now = self.clock.now().timestamp()
+        os.utime(path, (now, now))
