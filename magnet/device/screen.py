@@ -1,0 +1,159 @@
+"""One look at a phone: its element tree and its picture."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class Point(NamedTuple):
+    x: int
+    y: int
+
+
+class Bounds(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return max(0, self.right - self.left)
+
+    @property
+    def height(self) -> int:
+        return max(0, self.bottom - self.top)
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    @property
+    def centre(self) -> Point:
+        return Point((self.left + self.right) // 2, (self.top + self.bottom) // 2)
+
+    def contains(self, point: Point) -> bool:
+        return self.left <= point.x < self.right and self.top <= point.y < self.bottom
+
+    def encloses(self, other: Bounds) -> bool:
+        return self.overlap(other) == other
+
+    def overlap(self, other: Bounds) -> Bounds:
+        """The part that both cover; its area is 0 where they are apart."""
+        return Bounds(
+            max(self.left, other.left),
+            max(self.top, other.top),
+            min(self.right, other.right),
+            min(self.bottom, other.bottom),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Element:
+    """A node of the tree. `index` and `parent` are positions in `Screen.elements`."""
+
+    index: int
+    parent: int | None
+    bounds: Bounds
+    class_name: str = ""
+    text: str = ""
+    description: str = ""
+    hint: str = ""
+    resource_id: str = ""
+    package: str = ""
+    clickable: bool = False
+    long_clickable: bool = False
+    editable: bool = False
+    scrollable: bool = False
+    checkable: bool = False
+    checked: bool = False
+    selected: bool = False
+    focused: bool = False
+    enabled: bool = True
+    password: bool = False
+
+    @property
+    def label(self) -> str:
+        """What the element is called. A field is named by its hint, never by what it holds."""
+        if self.editable:
+            return (self.hint or self.description).strip()
+        return (self.text or self.description or self.hint).strip()
+
+    @property
+    def value(self) -> str:
+        """What a field holds. Android reports an empty field's hint as its text."""
+        return self.text if self.editable and self.text != self.hint else ""
+
+
+@dataclass(frozen=True)
+class Screen:
+    """The app's visible elements in document order, without the system bars and the keyboard.
+
+    `hierarchy` is the dump as it came, and `screenshot` the encoded picture, if there is one.
+    """
+
+    elements: tuple[Element, ...]
+    width: int
+    height: int
+    rotation: int = 0
+    package: str = ""
+    keyboard: Bounds | None = None
+    hierarchy: str = field(default="", repr=False, compare=False)
+    screenshot: bytes | None = field(default=None, repr=False, compare=False)
+
+    @classmethod
+    def load(cls, hierarchy_path: str | Path, screenshot_path: str | Path | None = None) -> Screen:
+        """Read a uiautomator or Appium dump, and optionally its picture."""
+        from magnet.device.hierarchy import load_screen
+
+        picture = None if screenshot_path is None else Path(screenshot_path)
+        return load_screen(Path(hierarchy_path), picture)
+
+    @cached_property
+    def image(self) -> Image | None:
+        """The picture in RGB, in the same pixels as the elements' bounds."""
+        import PIL.Image
+
+        if self.screenshot is None:
+            return None
+        image = PIL.Image.open(io.BytesIO(self.screenshot)).convert("RGB")
+        size = (self.width, self.height)
+        return image if image.size == size else image.resize(size)
+
+    @property
+    def bounds(self) -> Bounds:
+        return Bounds(0, 0, self.width, self.height)
+
+    def at(self, point: Point) -> Element | None:
+        """The smallest element under a point; of equals, the one drawn last."""
+        under = [element for element in self.elements if element.bounds.contains(point)]
+        return min(reversed(under), key=lambda element: element.bounds.area, default=None)
+
+    def ancestors(self, element: Element) -> Iterator[Element]:
+        """Nearest first."""
+        while element.parent is not None:
+            element = self.elements[element.parent]
+            yield element
+
+    def descendants(self, element: Element) -> Iterator[Element]:
+        for other in self.elements[element.index + 1 :]:
+            if other.parent is None or other.parent < element.index:
+                return
+            yield other
+
+    def reach(self, element: Element) -> Point | None:
+        """Where to touch an element, or None where the keyboard covers nearly all of it."""
+        visible = element.bounds.overlap(self.bounds)
+        if self.keyboard and self.keyboard.contains(visible.centre):
+            visible = visible._replace(bottom=self.keyboard.top)
+        return (
+            visible.centre if visible.area * 4 > element.bounds.overlap(self.bounds).area else None
+        )

@@ -1,0 +1,1 @@
+"""Provide phones: Android virtual devices and the simulated phone."""

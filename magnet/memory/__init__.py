@@ -1,0 +1,1 @@
+"""Keep and find knowledge: workflows, targets, transitions and their retention."""

@@ -1,0 +1,1 @@
+"""Decide the next action, and learn workflows from trajectories."""

@@ -1,0 +1,48 @@
+"""What a policy is given and what it returns."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, Protocol
+
+from magnet.device import Action, Screen, Step
+from magnet.memory.entries import Repair, Use
+
+Decider = Literal["recall", "model", "look-ahead", "user", "script"]
+
+
+@dataclass(frozen=True)
+class Situation:
+    """Everything that a policy may know.
+
+    `history` holds the steps taken so far, whoever chose them. `problem` says why the last of
+    them was refused or may not have landed.
+    """
+
+    goal: str
+    screen: Screen
+    history: tuple[Step, ...] = ()
+    now: datetime | None = None
+    apps: tuple[str, ...] = ()
+    problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The next action, or None with the reason for stopping.
+
+    `confirm` names the harm that the step may do ("deletes"), where a physical phone must wait
+    for the user's consent.
+    """
+
+    action: Action | None
+    by: Decider
+    reason: str
+    uses: tuple[Use, ...] = ()
+    repair: Repair | None = None
+    confirm: str | None = None
+
+
+class Policy(Protocol):
+    """Made afresh for each episode, and asked once for each step."""
+
+    def decide(self, situation: Situation) -> Decision: ...

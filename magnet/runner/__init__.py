@@ -1,0 +1,1 @@
+"""Put the parts together: episodes, sweeps, recording, reports and the command line."""

@@ -1,0 +1,38 @@
+import os
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+def pytest_configure():
+    """Give each test process an adb server of its own, before adbutils is imported."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    os.environ.update(ANDROID_ADB_SERVER_PORT=str(port), ADB_MDNS="0", ADB_EMU="0", ADB_USB="0")
+
+
+def pytest_unconfigure():
+    import adbutils
+
+    subprocess.run([adbutils.adb_path(), "kill-server"], capture_output=True, check=False)
+
+
+@pytest.fixture(autouse=True)
+def no_user_settings(monkeypatch, tmp_path_factory):
+    """Keep tests away from the user's memory, device and model."""
+    for name in list(os.environ):
+        if name.startswith(("MAGNET_", "OPENAI_")) or name == "ANDROID_SERIAL":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not DATA.is_dir():
+        pytest.skip(f"the real Android recordings are not at {DATA}")
+    return DATA
