@@ -1,0 +1,47 @@
+"""The `magnet` command: one module for each command or group, mounted here.
+
+Command modules import the rest of magnet inside their functions, so that `--help` stays quick.
+"""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from magnet.runner.cli import exits
+
+app = typer.Typer(
+    help="An Android agent runner that learns a task once, then repeats it with no model.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"magnet {version('magnet-android')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    from magnet.runner.terminal import set_up_logging
+
+    set_up_logging()
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    args = list(sys.argv[1:] if argv is None else argv)
+    return exits.guarded(lambda: app(args, prog_name="magnet"), as_json="--json" in args)

@@ -1,0 +1,84 @@
+"""Options that several commands share. None means "not given", so that settings can apply."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+_PHONES = "SERIAL|HOST:PORT|avd:NAME|sim"
+
+
+def _model(flag: str, text: str) -> object:
+    return typer.Option(flag, metavar="PROVIDER:NAME", help=text)
+
+
+Device = Annotated[
+    str | None,
+    typer.Option(
+        "--device",
+        metavar=_PHONES,
+        help="The phone. Default: the only running emulator, or else the simulated phone.",
+    ),
+]
+Devices = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--device",
+        metavar=_PHONES,
+        help="A phone; repeat it to use several at once. "
+        "Default: the only running emulator, or else the simulated phone.",
+    ),
+]
+Drift = Annotated[
+    str | None,
+    typer.Option(
+        "--drift",
+        metavar="appearance:SEED|workflow:SEED",
+        help="Redesign the simulated phone's apps.",
+    ),
+]
+Model = Annotated[str | None, _model("--model", "The model for steps that memory does not cover.")]
+Planner = Annotated[str | None, _model("--planner", "Plan with this model instead of --model.")]
+Actor = Annotated[str | None, _model("--actor", "Act with this model instead of --model.")]
+Memory = Annotated[
+    Path | None,
+    typer.Option(
+        "--memory",
+        metavar="DIR",
+        help="The memory folder. Default: in your data folder, apart for simulated phones.",
+    ),
+]
+Out = Annotated[
+    Path | None, typer.Option("--out", metavar="DIR", help="The folder for logs and reports.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object on standard output.")]
+Recall = Annotated[
+    bool | None,
+    typer.Option(
+        "--recall/--no-recall",
+        help="With --no-recall, memory only advises the model and is never replayed.",
+    ),
+]
+Learn = Annotated[
+    bool | None,
+    typer.Option("--learn/--no-learn", help="With --no-learn, memory is left as it is."),
+]
+Yes = Annotated[
+    bool,
+    typer.Option(
+        "--yes", help="On a physical phone, pay, send, delete and grant access without asking."
+    ),
+]
+MaxSteps = Annotated[
+    int | None, typer.Option("--max-steps", metavar="N", help="Steps for one episode.")
+]
+MaxSeconds = Annotated[
+    float | None, typer.Option("--max-seconds", metavar="S", help="Time for one episode.")
+]
+MaxTokens = Annotated[
+    int | None, typer.Option("--max-tokens", metavar="N", help="Model tokens for one episode.")
+]
+MaxCost = Annotated[
+    float | None,
+    typer.Option("--max-cost", metavar="USD", help="Model cost for one episode."),
+]

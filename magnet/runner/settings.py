@@ -1,0 +1,97 @@
+"""Settings: flags beat MAGNET_* variables, which beat magnet.toml in the working folder."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+from platformdirs import user_data_path
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
+
+from magnet.device import InputError
+from magnet.device.files import explain
+
+FILE = "magnet.toml"
+
+
+def _listed(value: object) -> object:
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return value
+
+
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+
+
+class Settings(BaseModel):
+    """Each field is a key of magnet.toml, a MAGNET_ variable in capitals, and a flag."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    device: Annotated[tuple[str, ...], BeforeValidator(_listed)] = ()
+    drift: str | None = None
+    model: str | None = None
+    planner: str | None = None
+    actor: str | None = None
+    memory: Folder | None = None
+    recall: bool = True
+    learn: bool = True
+    max_steps: PositiveInt | None = None
+    max_seconds: PositiveFloat = 1800
+    max_tokens: PositiveInt | None = None
+    max_cost: PositiveFloat | None = None
+    max_sweep_cost: PositiveFloat | None = None
+
+    def memory_folder(self, simulated: bool) -> Path:
+        """What was learned on a simulated phone is kept away from real ones."""
+        return self.memory or data_folder() / ("memory-sim" if simulated else "memory")
+
+
+def data_folder() -> Path:
+    return user_data_path("magnet", appauthor=False)
+
+
+def load_settings(**flags: object) -> Settings:
+    """Flags that are None were not given."""
+    variables = {
+        name: value
+        for name in Settings.model_fields
+        if (value := os.environ.get(f"MAGNET_{name.upper()}", "").strip())
+    }
+    layers = {
+        FILE: _read(Path(FILE)),
+        "the MAGNET_ variables": variables,
+        "the options": {name: flag for name, flag in flags.items() if flag is not None},
+    }
+    merged: dict[str, Any] = {}
+    for source, layer in layers.items():
+        if "model" in layer:  # It replaces both halves where a weaker source named them.
+            merged |= {"planner": None, "actor": None}
+        merged |= layer
+        try:
+            settings = Settings.model_validate(merged)
+        except ValidationError as error:
+            raise explain(error, Settings, source) from None
+    return settings
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f'{path}: {error}. Write each setting as key = "text", a number, true or false, '
+            "and a Windows path in single quotes."
+        ) from None
