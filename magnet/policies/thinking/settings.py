@@ -1,0 +1,26 @@
+"""The choices that shape a `Thinker`."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+History = Literal["actions", "screenshots", "summary"]
+
+
+@dataclass(frozen=True)
+class ThinkerSettings:
+    """
+    history: the earlier steps in words; those and the last `screenshots` screens; or a summary
+        that the model keeps up, followed by the steps that it does not cover yet.
+    separate_calls: observe, plan and act in three calls, as in the MAGNET paper.
+    retries: how often a reply that cannot be used is asked for again.
+    check_done: ask once more where success is claimed straight after a doubtful step.
+    procedural, stationary: which memories the models are shown.
+    """
+
+    history: History = "actions"
+    screenshots: int = 2
+    separate_calls: bool = False
+    retries: int = 2
+    check_done: bool = True
+    procedural: bool = True
+    stationary: bool = True
