@@ -97,6 +97,7 @@ class Element:
 class Screen:
     """The app's visible elements in document order, without the system bars and the keyboard.
 
+    Windows run from back to front, and what a dialog shuts off is left out.
     `hierarchy` is the dump as it came, and `screenshot` the encoded picture, if there is one.
     """
 
@@ -132,9 +133,25 @@ class Screen:
     def bounds(self) -> Bounds:
         return Bounds(0, 0, self.width, self.height)
 
+    @cached_property
+    def windows(self) -> tuple[Element, ...]:
+        """The root of each window, from back to front."""
+        parents = {element.parent for element in self.elements}
+        return tuple(one for one in self.elements if one.parent is None and one.index in parents)
+
+    @property
+    def focused_field(self) -> Element | None:
+        """The field that typing would go into."""
+        return next((one for one in reversed(self.elements) if one.editable and one.focused), None)
+
+    def window_at(self, point: Point) -> Element | None:
+        return next((root for root in reversed(self.windows) if root.bounds.contains(point)), None)
+
     def at(self, point: Point) -> Element | None:
-        """The smallest element under a point; of equals, the one drawn last."""
-        under = [element for element in self.elements if element.bounds.contains(point)]
+        """The smallest element under a point in the window on top; of equals, the last drawn."""
+        window = self.window_at(point)
+        front = self.elements[window.index :] if window else self.elements
+        under = [element for element in front if element.bounds.contains(point)]
         return min(reversed(under), key=lambda element: element.bounds.area, default=None)
 
     def ancestors(self, element: Element) -> Iterator[Element]:
@@ -150,10 +167,18 @@ class Screen:
             yield other
 
     def reach(self, element: Element) -> Point | None:
-        """Where to touch an element, or None where the keyboard covers nearly all of it."""
-        visible = element.bounds.overlap(self.bounds)
-        if self.keyboard and self.keyboard.contains(visible.centre):
-            visible = visible._replace(bottom=self.keyboard.top)
-        return (
-            visible.centre if visible.area * 4 > element.bounds.overlap(self.bounds).area else None
-        )
+        """Where to touch an element, or None where the keyboard or a pop-up hides most of it."""
+        whole = visible = element.bounds.overlap(self.bounds)
+        covers = [root.bounds for root in self.windows if root.index > element.index]
+        covers += [self.keyboard] if self.keyboard else []
+        for cover in covers:
+            if cover.contains(visible.centre):
+                sides = (
+                    visible._replace(bottom=cover.top),
+                    visible._replace(top=cover.bottom),
+                    visible._replace(right=cover.left),
+                    visible._replace(left=cover.right),
+                )
+                visible = max(sides, key=lambda side: side.area)
+        hidden = any(cover.contains(visible.centre) for cover in covers)
+        return visible.centre if visible.area * 4 > whole.area and not hidden else None

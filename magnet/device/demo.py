@@ -1,0 +1,168 @@
+"""Demo folders: a trajectory as `demo.json` and the dumps and pictures that it names."""
+
+import itertools
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from magnet.device.action import Action
+from magnet.device.errors import Fault, InputError
+from magnet.device.files import explain, read_text, replace_file
+from magnet.device.hierarchy import load_screen
+from magnet.device.pictures import picture_suffix
+from magnet.device.trajectory import Outcome, Step, Trajectory
+
+FORMAT = 1
+MANIFEST = "demo.json"
+MAX_MANIFEST_BYTES = 5_000_000
+MAX_DEMO_BYTES = 2_000_000_000
+MAX_STEPS = 2_000
+
+
+class _SavedStep(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    hierarchy: str
+    screenshot: str | None = None
+    action: Action
+
+
+class _Manifest(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: Annotated[int, Field(ge=1, le=FORMAT)]
+    goal: Annotated[str, Field(min_length=1)]
+    outcome: Outcome
+    now: datetime | None = None
+    steps: Annotated[list[_SavedStep], Field(max_length=MAX_STEPS)]
+
+    @field_validator("now")
+    @classmethod
+    def _wall_clock(cls, now: datetime | None) -> datetime | None:
+        return now and now.replace(tzinfo=None)
+
+
+def load_demo(folder: str | Path) -> Trajectory:
+    folder = Path(folder)
+    if folder.name == MANIFEST and folder.is_file():
+        folder = folder.parent
+    manifest = _read_manifest(folder)
+    steps, size = [], 0
+    for saved in manifest.steps:
+        picture = _inside(folder, saved.screenshot) if saved.screenshot else None
+        screen = load_screen(_inside(folder, saved.hierarchy), picture)
+        size += len(screen.hierarchy) + len(screen.screenshot or b"")
+        if size > MAX_DEMO_BYTES:
+            raise InputError(f"{folder} is larger than the limit of {MAX_DEMO_BYTES / 1e9:g} GB.")
+        steps.append(Step(screen, saved.action))
+    return Trajectory(manifest.goal, tuple(steps), manifest.outcome, manifest.now)
+
+
+def save_demo(trajectory: Trajectory, folder: str | Path) -> None:
+    writer = DemoWriter(folder, trajectory.goal, trajectory.now)
+    for step in trajectory.steps:
+        writer.append(step)
+    writer.finish(trajectory.outcome)
+
+
+class DemoWriter:
+    """Keeps a folder loadable after every change. It is `unverified` until it is finished.
+
+    A demo that is already in the folder is never written over.
+    """
+
+    def __init__(self, folder: str | Path, goal: str, now: datetime | None = None) -> None:
+        self.folder = Path(folder)
+        if (self.folder / MANIFEST).exists():
+            raise InputError(f"{self.folder} already holds a demo. Choose another folder.")
+        if not goal.strip():
+            raise InputError("A demo needs a goal that says what it does.")
+        self._goal, self._now = goal, now
+        self._outcome: Outcome = "unverified"
+        self._steps: list[tuple[Step, _SavedStep]] = []
+        self._stems = (f"{number:02}" for number in itertools.count())
+        with self._saving():
+            self.folder.mkdir(parents=True, exist_ok=True)
+
+    @property
+    def trajectory(self) -> Trajectory:
+        steps = tuple(step for step, _ in self._steps)
+        return Trajectory(self._goal, steps, self._outcome, self._now)
+
+    def append(self, step: Step) -> None:
+        if len(self._steps) >= MAX_STEPS:
+            raise InputError(f"A demo holds at most {MAX_STEPS} steps. Record shorter tasks.")
+        with self._saving():
+            stem = next(stem for stem in self._stems if not any(self.folder.glob(f"{stem}.*")))
+            hierarchy, screenshot = f"{stem}.xml", None
+            (self.folder / hierarchy).write_bytes(step.screen.hierarchy.encode(errors="replace"))
+            if picture := step.screen.screenshot:
+                screenshot = stem + picture_suffix(picture)
+                (self.folder / screenshot).write_bytes(picture)
+            saved = _SavedStep(hierarchy=hierarchy, screenshot=screenshot, action=step.action)
+            self._steps.append((step, saved))
+
+    def remove(self, index: int) -> None:
+        """Take out a step, counted from 0, and delete its files."""
+        with self._saving():
+            _, saved = self._steps.pop(index)
+        for name in filter(None, (saved.hierarchy, saved.screenshot)):
+            (self.folder / name).unlink(missing_ok=True)
+
+    def finish(self, outcome: Outcome) -> Trajectory:
+        with self._saving():
+            self._outcome = outcome
+        return self.trajectory
+
+    @contextmanager
+    def _saving(self) -> Iterator[None]:
+        try:
+            yield
+            manifest = _Manifest(
+                format=FORMAT,
+                goal=self._goal,
+                outcome=self._outcome,
+                now=self._now,
+                steps=[saved for _, saved in self._steps],
+            )
+            text = manifest.model_dump_json(indent=1, exclude_defaults=True)
+            replace_file(self.folder / MANIFEST, f"{text}\n".encode())
+        except OSError as error:
+            raise Fault(f"Cannot save the demo in {self.folder}: {error.strerror}.") from error
+
+
+def _read_manifest(folder: Path) -> _Manifest:
+    path = folder / MANIFEST
+    if not path.exists():
+        raise InputError(f"{folder} is not a demo folder: it has no {MANIFEST}.")
+    try:
+        content = json.loads(read_text(_inside(folder, MANIFEST), MAX_MANIFEST_BYTES))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}") from error
+    version = content.get("format") if isinstance(content, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            f"{path} has format {version}, newer than the {FORMAT} that this magnet reads. "
+            "Upgrade magnet."
+        )
+    try:
+        return _Manifest.model_validate(content)
+    except ValidationError as error:
+        raise explain(error, _Manifest, path) from error
+
+
+def _inside(folder: Path, name: str) -> Path:
+    """The file that a manifest names. Neither `..` nor a link may lead out of the folder."""
+    path = folder / name.replace("\\", "/")
+    try:
+        inside = path.resolve().is_relative_to(folder.resolve())
+    except (OSError, ValueError, RuntimeError):
+        inside = False
+    if not inside:
+        raise InputError(f"{folder / MANIFEST} names {name!r}, which is not inside its folder.")
+    return path
