@@ -1,0 +1,229 @@
+"""The one SQLite file that holds a memory."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from magnet.device.errors import Fault, InputError, MagnetError
+
+FILE_NAME = "memory.sqlite"
+FORMAT = 1
+LOCK_WAIT_SECONDS = 120
+
+_RETENTION = """
+    origin TEXT NOT NULL,
+    created INTEGER NOT NULL,
+    last_used INTEGER NOT NULL,
+    count INTEGER NOT NULL DEFAULT 1,
+    failures INTEGER NOT NULL DEFAULT 0,
+    stale INTEGER NOT NULL DEFAULT 0"""
+
+SCHEMA = f"""
+CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL);
+INSERT INTO counters VALUES ('created', 0), ('procedural', 0), ('stationary', 0);
+CREATE TABLE origins (name TEXT PRIMARY KEY);
+CREATE TABLE goals (hash TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE workflows (
+    id TEXT PRIMARY KEY, {_RETENTION},
+    standing TEXT NOT NULL,
+    longest_anchor TEXT NOT NULL,
+    anchors TEXT NOT NULL,
+    body TEXT NOT NULL);
+CREATE INDEX workflows_by_anchor ON workflows (longest_anchor);
+CREATE TABLE workflow_origins (
+    origin TEXT NOT NULL,
+    workflow TEXT NOT NULL REFERENCES workflows ON DELETE CASCADE,
+    PRIMARY KEY (workflow, origin));
+CREATE TABLE workflow_targets (
+    workflow TEXT NOT NULL REFERENCES workflows ON DELETE CASCADE,
+    target TEXT NOT NULL,
+    PRIMARY KEY (workflow, target));
+CREATE INDEX workflows_by_target ON workflow_targets (target);
+CREATE TABLE typed_values (value TEXT PRIMARY KEY);
+CREATE TABLE targets (
+    id TEXT PRIMARY KEY,
+    created INTEGER NOT NULL,
+    holds_value INTEGER NOT NULL,
+    description TEXT NOT NULL);
+CREATE TABLE variants (
+    target TEXT NOT NULL REFERENCES targets ON DELETE CASCADE,
+    id TEXT NOT NULL, {_RETENTION},
+    withdrawn INTEGER NOT NULL DEFAULT 0,
+    fingerprint TEXT NOT NULL,
+    package TEXT NOT NULL,
+    label TEXT NOT NULL,
+    resource_id TEXT NOT NULL,
+    look TEXT NOT NULL,
+    PRIMARY KEY (target, id));
+CREATE INDEX variants_by_fingerprint ON variants (fingerprint);
+CREATE INDEX variants_by_label ON variants (package, label, resource_id);
+CREATE TABLE repairs (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    target TEXT NOT NULL REFERENCES targets ON DELETE CASCADE,
+    before TEXT NOT NULL,
+    after TEXT NOT NULL);
+CREATE TABLE transitions (
+    created INTEGER PRIMARY KEY,
+    origin TEXT NOT NULL,
+    package TEXT NOT NULL,
+    cause TEXT NOT NULL,
+    target TEXT REFERENCES targets ON DELETE CASCADE,
+    body TEXT NOT NULL);
+CREATE INDEX transitions_by_cause ON transitions (package, cause);
+CREATE INDEX transitions_by_target ON transitions (target);
+CREATE TABLE keys (
+    serial INTEGER PRIMARY KEY AUTOINCREMENT,
+    bank TEXT NOT NULL,
+    entry TEXT NOT NULL,
+    package TEXT NOT NULL,
+    text TEXT NOT NULL);
+CREATE INDEX keys_by_entry ON keys (entry, bank);
+CREATE INDEX keys_by_bank ON keys (bank);
+CREATE INDEX keys_by_package ON keys (bank, package);
+PRAGMA user_version = {FORMAT}
+"""
+
+
+class Database:
+    """Opens on first use. Until something is written there is no file, and it reads as empty.
+
+    It keeps SQLite's rollback journal: unlike a write-ahead log, that leaves one file, lets
+    readers write nothing, and works in a read-only or shared folder.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        self._file: sqlite3.Connection | None = None
+        self._writing = False
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """One consistent view, which includes what an open `writing` block has written."""
+        with self._explained():
+            if self._file is not None and self._file.in_transaction:
+                yield self._file
+                return
+            if self._exists():
+                with _transaction(self._connect(), "BEGIN") as file:
+                    if self._has_tables(file):
+                        yield file
+                        return
+            with closing(sqlite3.connect(":memory:")) as empty:
+                empty.row_factory = sqlite3.Row
+                empty.executescript(SCHEMA)
+                yield empty
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing, one writer at a time. A block inside another joins its transaction."""
+        with self._explained():
+            if self._writing:
+                yield self._connect()
+                return
+            if not self._exists():
+                self._create_folder()
+            with _transaction(self._connect(), "BEGIN IMMEDIATE") as file:
+                if not self._has_tables(file):
+                    for statement in SCHEMA.split(";"):  # executescript would commit
+                        file.execute(statement)
+                self._writing = True
+                try:
+                    yield file
+                finally:
+                    self._writing = False
+
+    def close(self) -> None:
+        if self._file is not None:
+            self._file.close()
+            self._file = None
+
+    def _exists(self) -> bool:
+        if self.path.parent.is_file():
+            raise InputError(f"{self.path.parent} is a file. Name the memory's folder instead.")
+        return self.path.exists()
+
+    def _create_folder(self) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"Cannot keep a memory in {self.path.parent}: {error.strerror}. "
+                "Name another folder with --memory."
+            ) from error
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._file is None:
+            file = connect(self.path)
+            file.execute("PRAGMA foreign_keys = ON")
+            file.execute("PRAGMA secure_delete = ON")  # what is forgotten leaves the file
+            self._file = file
+        return self._file
+
+    def _has_tables(self, file: sqlite3.Connection) -> bool:
+        version: int = file.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT:
+            raise InputError(
+                f"{self.path} has format {version}, and this magnet reads up to {FORMAT}. "
+                "Upgrade magnet, or name another folder with --memory."
+            )
+        if version == 0 and file.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise InputError(
+                f"{self.path} is another program's database. Name another folder with --memory."
+            )
+        return version > 0
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if explained := self._explain(error):
+                raise explained from error
+            raise
+
+    def _explain(self, error: sqlite3.DatabaseError) -> MagnetError | None:
+        if is_damage(error):
+            return InputError(
+                f"{self.path} is damaged or is not a memory ({error}). "
+                "Restore it from a copy, or move it away to start afresh."
+            )
+        if _code(error) == sqlite3.SQLITE_BUSY:
+            return Fault(
+                f"Another process has held {self.path} for {LOCK_WAIT_SECONDS} s. "
+                "Let it finish or stop it, then try again."
+            )
+        if _code(error) in (
+            sqlite3.SQLITE_FULL,
+            sqlite3.SQLITE_IOERR,
+            sqlite3.SQLITE_READONLY,
+            sqlite3.SQLITE_CANTOPEN,
+        ):
+            return Fault(
+                f"Cannot use {self.path}: {error}. The memory is as it was. "
+                "Check the free space and the folder's permissions."
+            )
+        return None
+
+
+def connect(path: Path | str) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+    )
+    connection.row_factory = sqlite3.Row
+    return connection
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+@contextmanager
+def _transaction(connection: sqlite3.Connection, begin: str) -> Iterator[sqlite3.Connection]:
+    with connection:
+        connection.execute(begin)
+        yield connection
