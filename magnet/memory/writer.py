@@ -20,12 +20,16 @@ MAX_TRANSITIONS_OF_A_CAUSE = 12
 
 
 class Writer:
-    """Ids come from content and order from counters, so equal writes give equal memories."""
+    """Ids come from content and order from counters, so equal writes give equal memories.
+
+    `is_new` says that no earlier transaction had this origin.
+    """
 
     def __init__(self, db: sqlite3.Connection, origin: str) -> None:
         self._db, self._origin = db, origin
         self._repaired_over: set[tuple[str, str | None]] = set()
-        db.execute("INSERT OR IGNORE INTO origins VALUES (?)", (origin,))
+        noted = db.execute("INSERT OR IGNORE INTO origins VALUES (?)", (origin,))
+        self.is_new = noted.rowcount == 1
 
     def add_target(
         self, screen: Screen, element: Element, description: str, holds_value: bool = False
@@ -121,6 +125,12 @@ class Writer:
     def note_goal(self, goal: str) -> None:
         """Let `Memory.has_seen` know this goal. Only its hash is kept."""
         self._db.execute("INSERT OR IGNORE INTO goals VALUES (?)", (goal_hash(goal),))
+
+    def note_values(self, values: Iterable[str]) -> None:
+        """Name what the episode typed or picked, so that no pack will hold it."""
+        self._db.executemany(
+            "INSERT OR IGNORE INTO typed_values VALUES (?)", [(value,) for value in values]
+        )
 
     def add_transition(self, transition: Transition) -> None:
         """Keep it unless it repeats one. Of very many effects of one cause, the oldest goes."""
