@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -263,7 +262,7 @@ def _anchors_in(db: sqlite3.Connection, text: str) -> set[str]:
                 found.add(anchor)
                 rest = anchor[:-1]
             else:
-                rest = os.path.commonprefix([rest, anchor])
+                rest = rest[: next(i for i, char in enumerate(anchor) if char != rest[i])]
     return found
 
 

@@ -51,6 +51,10 @@ class Writer:
                 Target(id=id, description=description, variants=(variant,)), holds_value
             )
         self._add_key("stationary", id, description, look.package)
+        self._db.execute(
+            "UPDATE variants SET pictured_text = ? WHERE fingerprint = ?",
+            (_pictured_text(screen, element), fingerprint(look)),
+        )
         return id
 
     def put_target(self, target: Target, holds_value: bool = False) -> None:
@@ -258,6 +262,14 @@ class Writer:
             self._db.execute(
                 "INSERT INTO keys (entry, bank, package, text) VALUES (?, ?, ?, ?)", (*key, text)
             )
+
+
+def _pictured_text(screen: Screen, element: Element) -> str | None:
+    """What the element's patch may show, or None where that includes a field's contents."""
+    under = [other for other in screen.elements if other.bounds.overlap(element.bounds).area]
+    if any(other.value for other in under):
+        return None
+    return "\n".join(text for other in under for text in (other.text, other.description) if text)
 
 
 def fingerprint(look: Look) -> str:
