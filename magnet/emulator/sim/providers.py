@@ -36,9 +36,7 @@ class Contact:
 
     @property
     def display_name(self) -> str:
-        return (
-            f"{self.first_name} {self.last_name}".strip() or self.company or self.number
-        )
+        return f"{self.first_name} {self.last_name}".strip() or self.company or self.number
 
 
 class Contacts:
@@ -52,15 +50,9 @@ class Contacts:
     def list(self) -> tuple[Contact, ...]:
         """Everyone, by name."""
         with self._storage.database(CONTACTS_DATABASE, CONTACTS_SCHEMA) as database:
-            rows = database.execute(
-                f"SELECT {', '.join(self._COLUMNS)}, _id AS id FROM contacts"
-            )
-            contacts = [
-                Contact(**dict(row) | {"starred": bool(row["starred"])}) for row in rows
-            ]
-        return tuple(
-            sorted(contacts, key=lambda contact: contact.display_name.casefold())
-        )
+            rows = database.execute(f"SELECT {', '.join(self._COLUMNS)}, _id AS id FROM contacts")
+            contacts = [Contact(**dict(row) | {"starred": bool(row["starred"])}) for row in rows]
+        return tuple(sorted(contacts, key=lambda contact: contact.display_name.casefold()))
 
     def add(self, contact: Contact) -> int:
         """Store a new contact and return its id."""

@@ -41,17 +41,21 @@ class Settings:
 
     def __init__(self, file: Path) -> None:
         self._file = file
-        self._lock = threading.Lock()
-        self.reload()
+        self._lock = threading.RLock()
+        self._values = {name: dict(values) for name, values in _DEFAULT_SETTINGS.items()}
+        if file.exists():
+            self.load(file)
 
-    def reload(self) -> None:
-        """Read the settings again from the phone's folder."""
-        saved = (
-            self._file.read_text("utf-8")
-            if self._file.exists()
-            else json.dumps(_DEFAULT_SETTINGS)
-        )
-        self._values: dict[str, dict[str, str]] = json.loads(saved)
+    def load(self, file: Path) -> None:
+        with self._lock:
+            self._values = json.loads(file.read_text("utf-8"))
+            self.save(self._file)
+
+    def save(self, file: Path) -> None:
+        with self._lock:
+            draft = file.with_suffix(".new")
+            draft.write_text(json.dumps(self._values), "utf-8")
+            draft.replace(file)
 
     def get(self, namespace: str, key: str) -> str | None:
         return self._values[namespace].get(key)
@@ -66,9 +70,7 @@ class Settings:
                 self._values[namespace].pop(key, None)
             else:
                 self._values[namespace][key] = value
-            draft = self._file.with_suffix(".new")
-            draft.write_text(json.dumps(self._values), "utf-8")
-            draft.replace(self._file)
+            self.save(self._file)
 
 
 class Clock:

@@ -16,7 +16,18 @@ _SHARED_ALIASES = (
     "/mnt/sdcard",
 )
 _ALIASES = dict.fromkeys(_SHARED_ALIASES, _SHARED) | {"/data/user/0": "/data/data"}
-_SHARED_FOLDERS = "Alarms Android DCIM Documents Download Movies Music Notifications Pictures Podcasts Ringtones"
+_SHARED_FOLDERS = (
+    "Alarms Android DCIM Documents Download Movies Music Notifications Pictures Podcasts Ringtones"
+)
+
+
+def _stay_in_file(action: int, subject: str | None, *_: str | None) -> int:
+    """Refuse the SQL that names another file: ATTACH, VACUUM INTO and the directory pragmas."""
+    attaches = action == sqlite3.SQLITE_ATTACH and subject != ""
+    redirects = action == sqlite3.SQLITE_PRAGMA and str(subject).lower().endswith(
+        ("_directory", "_file")
+    )
+    return sqlite3.SQLITE_DENY if attaches or redirects else sqlite3.SQLITE_OK
 
 
 class Storage:
@@ -26,6 +37,8 @@ class Storage:
         self.root = root.resolve()
         self.path("/data/local/tmp").mkdir(parents=True, exist_ok=True)
         self.path("/data/data").mkdir(exist_ok=True)
+        for alias in _ALIASES:  # Empty stand-ins, so that their parents list them.
+            (self.root / alias.lstrip("/")).mkdir(parents=True, exist_ok=True)
         for name in _SHARED_FOLDERS.split():
             self.path(f"{_SHARED}/{name}").mkdir(parents=True, exist_ok=True)
 
@@ -50,9 +63,7 @@ class Storage:
         folder.mkdir(parents=True, exist_ok=True)
 
     @contextmanager
-    def database(
-        self, device_path: str, schema: str = ""
-    ) -> Iterator[sqlite3.Connection]:
+    def database(self, device_path: str, schema: str = "") -> Iterator[sqlite3.Connection]:
         """Open a database for one transaction, after running `schema` (CREATE ... IF NOT EXISTS).
 
         Judges replace and delete these files at any time, so no connection is kept.
@@ -61,5 +72,6 @@ class Storage:
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path)) as connection, connection:
             connection.row_factory = sqlite3.Row
+            connection.set_authorizer(_stay_in_file)
             connection.executescript("PRAGMA synchronous = OFF;" + schema)
             yield connection

@@ -1,0 +1,47 @@
+"""The screen as Android's tools report it, with their flaws."""
+
+import io
+import re
+
+from PIL import Image
+
+from magnet.emulator.sim.faults import Fault, Faults
+from magnet.emulator.sim.inputs import Inputs
+from magnet.emulator.sim.phone import Phone
+
+
+class Capture:
+    """Encodes screenshots, reusing the last one while the screen stands still."""
+
+    def __init__(self, phone: Phone, inputs: Inputs, faults: Faults) -> None:
+        self._inputs = inputs
+        self._phone = phone
+        self._faults = faults
+        self._last: dict[tuple[str, float, int], tuple[Image.Image, bytes]] = {}
+
+    def screenshot(self, kind: str, scale: float = 1, quality: int = 80) -> bytes:
+        """The screen as a "PNG" or a "JPEG"."""
+        if self._faults.strikes(Fault.SCREENSHOT_EMPTY, kind):
+            return b""
+        black = not self._inputs.screen_on or self._faults.strikes(Fault.SCREENSHOT_BLACK, kind)
+        image = Image.new("RGB", self._phone.size) if black else self._phone.screenshot()
+        source, data = self._last.get((kind, scale, quality), (None, b""))
+        if source is not image:
+            buffer = io.BytesIO()
+            size = (round(image.width * scale), round(image.height * scale))
+            image.resize(size).save(buffer, kind, quality=quality, compress_level=1)
+            data = buffer.getvalue()
+            self._last[kind, scale, quality] = (image, data)
+        if self._faults.strikes(Fault.SCREENSHOT_TRUNCATED, kind):
+            return data[: len(data) // 2]
+        return data
+
+    def live_tree(self) -> str:
+        """The element tree, with a dot for each character that XML cannot hold."""
+        return re.sub(
+            r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", ".", self._phone.hierarchy()
+        )
+
+    def hierarchy(self) -> str:
+        """The tree as a dump has it: each half of an emoji's surrogate pair is a dot too."""
+        return re.sub(r"[\U00010000-\U0010ffff]", "..", self.live_tree())

@@ -1,0 +1,86 @@
+"""Failures of real phones that a test can ask for."""
+
+import threading
+import time
+from enum import StrEnum
+
+
+class Fault(StrEnum):
+    """What can go wrong; docs/simulated-phone.md says what each one does."""
+
+    HTTP_500 = "http-500"
+    DEAD_OBJECT = "dead-object"
+    DROP_AFTER_PASTE = "drop-after-paste"
+    CLICK_FALSE = "click-false"
+    SET_TEXT_FALSE = "set-text-false"
+    VANISH_ACTION = "vanish-action"
+    VANISH_RPC = "vanish-rpc"
+    RPC_HANG = "rpc-hang"
+    CUT_BODY = "cut-body"
+    CLIPBOARD_DENIED = "clipboard-denied"
+    HIERARCHY_EMPTY = "hierarchy-empty"
+    HIERARCHY_NULL = "hierarchy-null"
+    SCREENSHOT_NULL = "screenshot-null"
+    SCREENSHOT_EMPTY = "screenshot-empty"
+    SCREENSHOT_WARNING = "screenshot-warning"
+    SCREENSHOT_BLACK = "screenshot-black"
+    SCREENSHOT_TRUNCATED = "screenshot-truncated"
+    VANISH_SHELL = "vanish-shell"
+    SHELL_HANG = "shell-hang"
+    SHELL_TRICKLE = "shell-trickle"
+    FROZEN = "frozen"
+    OFFLINE = "offline"
+    UNAUTHORIZED = "unauthorized"
+
+
+# No request gets through during these, so they are counted in seconds.
+_OUTAGES = (Fault.FROZEN, Fault.OFFLINE, Fault.UNAUTHORIZED)
+
+
+class Faults:
+    """The faults that are armed, and how much is left of each."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._armed: dict[Fault, tuple[int, str]] = {}
+        self._until: dict[Fault, float] = {}
+
+    def arm(self, name: str, count: int = 1, match: str = "") -> None:
+        """Fail the next `count` requests that contain `match`, or be out for `count` seconds."""
+        if name not in tuple(Fault):
+            raise ValueError(f"unknown fault {name!r}: choose from {', '.join(Fault)}")
+        fault = Fault(name)
+        with self._changed:
+            if fault in _OUTAGES:
+                self._until[fault] = time.monotonic() + count
+            else:
+                self._armed[fault] = (count, match)
+            self._changed.notify_all()
+
+    def clear(self) -> None:
+        with self._changed:
+            self._armed.clear()
+            self._until.clear()
+            self._changed.notify_all()
+
+    def pending(self) -> dict[Fault, int]:
+        """How many times each armed fault has yet to strike."""
+        with self._changed:
+            return {fault: count for fault, (count, _) in self._armed.items() if count > 0}
+
+    def strikes(self, fault: Fault, request: str = "") -> bool:
+        """Whether this request fails, which uses the fault up once."""
+        with self._changed:
+            count, match = self._armed.get(fault, (0, ""))
+            if count <= 0 or match not in request:
+                return False
+            self._armed[fault] = (count - 1, match)
+            return True
+
+    def lasts(self, outage: Fault) -> bool:
+        return self._until.get(outage, 0) > time.monotonic()
+
+    def wait_out(self, outage: Fault) -> None:
+        with self._changed:
+            while self.lasts(outage):
+                self._changed.wait(self._until[outage] - time.monotonic())

@@ -1,0 +1,1 @@
+"""The phone's shell. It interprets everything itself and starts no process on the host."""

@@ -1,0 +1,105 @@
+"""The running phone: what its shell, its servers and its console share."""
+
+import re
+import shutil
+import threading
+from pathlib import Path
+
+from magnet.emulator.sim.capture import Capture
+from magnet.emulator.sim.drift import Drift
+from magnet.emulator.sim.faults import Faults
+from magnet.emulator.sim.inputs import KEYCODES, Inputs
+from magnet.emulator.sim.phone import Phone
+from magnet.emulator.sim.state import KEYBOARD, State
+from magnet.emulator.sim.touch import Hardware
+
+ADB_KEYBOARD = "com.github.uiautomator/.AdbKeyboard"
+_SYSTEM_PACKAGES = (
+    "android",
+    "com.android.providers.contacts",
+    "com.android.providers.telephony",
+    "com.android.shell",
+    "com.android.systemui",
+    "com.google.android.apps.nexuslauncher",
+    "com.google.android.permissioncontroller",
+)
+_APP_SNAPSHOTS = "/data/data/android_world/snapshots"
+
+
+class System:
+    """One booted phone."""
+
+    def __init__(self, folder: Path, drift: Drift | None, transition_ms: int, name: str) -> None:
+        self.name = name
+        self.state = State(folder)
+        self.phone = Phone(self.state, drift, transition_ms)
+        self.faults = Faults()
+        self.inputs = Inputs(self.phone)
+        self.hardware = Hardware(self.phone, self.inputs)
+        self.capture = Capture(self.phone, self.inputs, self.faults)
+        self.keyboards = [KEYBOARD]
+        self.user = "shell"
+        self.properties: dict[str, str] = {}
+        # While uiautomator2's server runs, this is the event that ends it.
+        self.automation: threading.Event | None = None
+        self.switched_off = threading.Event()
+        self._folder = folder
+        self._snapshot_apps()
+
+    @property
+    def automated(self) -> bool:
+        """Whether uiautomator2's server is running."""
+        return self.automation is not None and not self.automation.is_set()
+
+    def stop_automation(self) -> None:
+        if self.automation:
+            self.automation.set()
+
+    def packages(self) -> list[str]:
+        keyboards = (keyboard.partition("/")[0] for keyboard in self.keyboards)
+        return sorted({*_SYSTEM_PACKAGES, *keyboards, *(app.package for app in self.phone.apps)})
+
+    def snapshots(self) -> list[str]:
+        return sorted(path.name for path in self._folder.glob("snapshots/*"))
+
+    def save_snapshot(self, name: str) -> None:
+        """Keep the files and settings under a name."""
+        target = self._snapshot(name)
+        shutil.rmtree(target, ignore_errors=True)
+        shutil.copytree(self.state.storage.root, target / "files", symlinks=True)
+        self.state.settings.save(target / "settings.json")
+
+    def load_snapshot(self, name: str) -> None:
+        """Go back to a snapshot's files and settings, on the home screen."""
+        source = self._existing_snapshot(name)
+        for package in self.phone.running:
+            self.phone.force_stop(package)
+        shutil.rmtree(self.state.storage.root, ignore_errors=True)
+        shutil.copytree(
+            source / "files", self.state.storage.root, symlinks=True, dirs_exist_ok=True
+        )
+        self.state.settings.load(source / "settings.json")
+        self.phone.key(KEYCODES["HOME"])
+        self.stop_automation()
+
+    def delete_snapshot(self, name: str) -> None:
+        shutil.rmtree(self._existing_snapshot(name))
+
+    def _snapshot(self, name: str) -> Path:
+        if not re.fullmatch(r"\w[\w.-]{0,99}", name):
+            raise ValueError(f"invalid snapshot name {name!r}")
+        return self._folder / "snapshots" / name
+
+    def _existing_snapshot(self, name: str) -> Path:
+        if not self._snapshot(name).is_dir():
+            raise ValueError(f"snapshot {name!r} does not exist")
+        return self._snapshot(name)
+
+    def _snapshot_apps(self) -> None:
+        """Leave each app's fresh data where AndroidWorld's first-time set-up would."""
+        for app in self.phone.apps:
+            data = self.state.storage.path(f"/data/data/{app.package}")
+            snapshot = self.state.storage.path(f"{_APP_SNAPSHOTS}/{app.package}")
+            data.mkdir(parents=True, exist_ok=True)
+            if not snapshot.exists():
+                shutil.copytree(data, snapshot, symlinks=True)
