@@ -1,68 +1,147 @@
 """The simulated phone as its user meets it: a screen to look at and to touch."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 
 from PIL import Image
 
+from magnet.emulator.sim.apps import APPS, launcher, system_ui
 from magnet.emulator.sim.drift import Drift
+from magnet.emulator.sim.state import State
+from magnet.emulator.sim.ui import keyboard, touch
+from magnet.emulator.sim.ui.dump import dump
+from magnet.emulator.sim.ui.field import Field
+from magnet.emulator.sim.ui.page import App, Intent, Page, System, Task
+from magnet.emulator.sim.ui.render import render
+from magnet.emulator.sim.ui.scene import Scene
+from magnet.emulator.sim.ui.window import Window
 
-if TYPE_CHECKING:
-    from magnet.emulator.sim.state import State
-
-
-@dataclass(frozen=True)
-class InstalledApp:
-    package: str
-    label: str
-    activity: str
+_HOME, _BACK, _POWER, _MENU, _ESCAPE, _SLEEP = 3, 4, 26, 82, 111, 223
+_LAG = 0.3  # the share of a transition during which the old screen still shows
+_TOUCH_SLOP = 24
+_LONG_PRESS_MS = 500
 
 
 class Phone:
-    """Every method is safe to call from any thread."""
+    """Every method is safe to call from any thread. Nothing runs in the background."""
 
-    def __init__(
-        self, state: State, drift: Drift | None = None, transition_ms: int = 150
-    ) -> None:
+    apps: tuple[App, ...] = APPS
+
+    def __init__(self, state: State, drift: Drift | None = None, transition_ms: int = 150) -> None:
         self.state = state
+        self.transition_ms = transition_ms
         self.locked = False
+        self._lock = threading.RLock()
+        self._system = System(state, self.apps, self._launch, drift or Drift())
+        self._keyboard = keyboard.Keyboard()
+        self._home = self._new_task(launcher.APP)
+        self._lock_screen = system_ui.LockScreen(
+            Task(system_ui.APP, self._system), partial(setattr, self, "locked", False)
+        )
+        self._tasks = [self._home]  # the last is in front
+        self._transition: tuple[float, list[Window]] = (0.0, [])
+        for app in self.apps:
+            if app.install:
+                app.install(state)
 
-    apps: tuple[InstalledApp, ...] = (
-        InstalledApp(
-            "com.android.settings", "Settings", "com.android.settings.Settings"
-        ),
-    )
-    running: tuple[str, ...] = ()
-    foreground: tuple[str, str] = (
-        "com.google.android.apps.nexuslauncher",
-        "com.google.android.apps.nexuslauncher.NexusLauncherActivity",
-    )
-    keyboard_shown: bool = False
-    size: tuple[int, int] = (1080, 2400)
-    rotation: int = 0
+    @property
+    def rotation(self) -> int:
+        setting = self.state.settings.get("system", "user_rotation")
+        return int(setting) if setting in ("1", "2", "3") else 0
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height as rotated."""
+        return (2400, 1080) if self.rotation % 2 else (1080, 2400)
+
+    @property
+    def foreground(self) -> tuple[str, str]:
+        """The package and activity in front, even if the lock screen hides them."""
+        with self._lock:
+            task = self._tasks[-1]
+            full = [page.activity for page in task.pages if page.kind == "full"]
+            return task.app.package, (full[-1] if full else "") or task.app.activity
+
+    @property
+    def running(self) -> tuple[str, ...]:
+        """The packages of open apps, the most recent first."""
+        with self._lock:
+            return tuple(
+                task.app.package for task in reversed(self._tasks) if task.app in self.apps
+            )
+
+    @property
+    def keyboard_shown(self) -> bool:
+        with self._lock:
+            return self._top.typing
 
     def hierarchy(self) -> str:
-        return '<hierarchy rotation="0" />'
+        with self._lock:
+            return dump(self._showing(), self.rotation)
 
     def screenshot(self) -> Image.Image:
-        return Image.new("RGB", self.size, "white")
+        """The same object for as long as the screen looks the same, so leave it unchanged."""
+        with self._lock:
+            windows = self._showing()
+        backdrop = windows[0].root.box
+        return render(windows, (backdrop.width, backdrop.height))
 
-    def tap(self, x: int, y: int, duration_ms: int = 0) -> None: ...
-    def swipe(
-        self, x1: int, y1: int, x2: int, y2: int, duration_ms: int = 300
-    ) -> None: ...
-    def key(self, code: int) -> None: ...
+    def tap(self, x: int, y: int, duration_ms: int = 0) -> None:
+        with self._input() as windows:
+            touch.tap(windows, self._top, x, y, long=duration_ms >= _LONG_PRESS_MS)
+            self._reveal_focus()
+
+    def swipe(self, x1: int, y1: int, x2: int, y2: int, duration_ms: int = 300) -> None:
+        if max(abs(x2 - x1), abs(y2 - y1)) < _TOUCH_SLOP:
+            self.tap(x1, y1, duration_ms)
+            return
+        with self._input() as windows:
+            touch.swipe(windows, (x1, y1), (x2, y2))
+
+    def key(self, code: int) -> None:
+        """Press a key, named by its Android key code."""
+        with self._input():
+            page = self._top
+            if code in (_POWER, _SLEEP, _MENU):
+                self.locked = code != _MENU
+            elif self.locked:
+                return
+            elif code == _HOME:
+                del self._home.pages[1:]
+                self._bring_forward(self._home)
+            elif code in (_BACK, _ESCAPE) and page.typing:
+                page.typing = False
+            elif code == _BACK or (code == _ESCAPE and page.kind != "full"):
+                page.back()
+            elif code == keyboard.ENTER:
+                self._enter()
+            elif code == keyboard.TAB:
+                self._next_field()
+            elif page.focus:
+                keyboard.press(page, page.focus, code)
+
     def insert_text(self, text: str) -> bool:
-        return False
+        """Type at the cursor. Like the next three, this is False when no field has focus."""
+        with self._lock:
+            if edit := self._focus:
+                edit.insert(text)
+            return edit is not None
+
+    def select_all(self) -> bool:
+        with self._lock:
+            if edit := self._focus:
+                edit.select_all()
+            return edit is not None
 
     def set_text(self, text: str) -> bool:
-        return False
+        with self._lock:
+            return self.select_all() and self.insert_text(text)
 
     def clear_text(self) -> bool:
-        return False
+        return self.set_text("")
 
     def start(
         self,
@@ -72,9 +151,142 @@ class Phone:
         data: str | None = None,
         extras: Mapping[str, str] | None = None,
     ) -> bool:
-        return False
+        """Open an app, or whichever handles an intent. False when there is none."""
+        with self._input():
+            return self._launch(package, Intent(action or "", data or "", extras or {}))
 
-    def force_stop(self, package: str) -> None: ...
-    def redesign(self, drift: Drift | None) -> None: ...
-    def ask_permission(self, permission: str = "send you notifications") -> None: ...
-    def stop_responding(self) -> None: ...
+    def force_stop(self, package: str) -> None:
+        with self._lock:
+            self._tasks = [
+                task for task in self._tasks if task.app.package != package or task is self._home
+            ]
+
+    def redesign(self, drift: Drift | None) -> None:
+        """Update every app, which also closes it."""
+        with self._lock:
+            self._system.drift = drift or Drift()
+            del self._home.pages[1:]
+            self._tasks, self._transition = [self._home], (0.0, [])
+
+    def ask_permission(self, permission: str = "send you notifications") -> None:
+        """Interrupt the app in front with Android's permission prompt."""
+        with self._input():
+            self._tasks.append(system_ui.permission_prompt(self._tasks[-1], permission))
+
+    def stop_responding(self) -> None:
+        """Interrupt the app in front with Android's "isn't responding" dialog."""
+        with self._input():
+            task = self._tasks[-1]
+            self._tasks.append(
+                system_ui.not_responding(task, partial(self.force_stop, task.app.package))
+            )
+
+    @property
+    def _top(self) -> Page:
+        return self._lock_screen if self.locked else self._tasks[-1].pages[-1]
+
+    @property
+    def _focus(self) -> Field | None:
+        return self._top.focus
+
+    def _scene(self, remaining: float = 0.0) -> Scene:
+        size, top = self.size, self._top
+        self._system.wide = size[0] > size[1]
+        pages = [top] if self.locked else [page for task in self._tasks for page in task.pages]
+        base = max(index for index, page in enumerate(pages) if page.kind == "full")
+        keys = self._keyboard.view(top.focus, self._enter) if top.focus and top.typing else None
+        return Scene(self.state, size, pages[base:], keys, remaining)
+
+    def _showing(self) -> list[Window]:
+        """The windows at this instant, which may be part of the way through a transition."""
+        began, old = self._transition
+        progress = (
+            (time.monotonic() - began) * 1000 / self.transition_ms
+            if old and self.transition_ms
+            else 1
+        )
+        if progress < _LAG:
+            return old
+        return self._scene(max(0, 1 - progress) / (1 - _LAG)).windows()
+
+    @contextmanager
+    def _input(self) -> Iterator[list[Window]]:
+        """Handle input on the settled screen, and start a transition if it changes the page."""
+        with self._lock:
+            page, windows = self._top, self._scene().windows()
+            try:
+                yield windows
+            finally:
+                self._tasks = [task for task in self._tasks if task.pages]
+            if self._top is not page:
+                self._transition = (time.monotonic(), windows)
+            if self._top is not page or not page.typing:
+                self._keyboard = keyboard.Keyboard()
+
+    def _new_task(self, app: App) -> Task:
+        task = Task(app, self._system)
+        task.pages.append(app.main(task))
+        return task
+
+    def _bring_forward(self, task: Task) -> None:
+        if task is not self._tasks[-1]:
+            for page in self._tasks[-1].pages:
+                page.typing = False
+                page.pause()
+        # A system dialog does not outlive what it interrupted.
+        kept = [each for each in self._tasks if each.app in self.apps or each is self._home]
+        self._tasks = [*(each for each in kept if each is not task), task]
+
+    def _launch(self, package: str | None, intent: Intent) -> bool:
+        if package == launcher.APP.package:
+            self._bring_forward(self._home)
+            return True
+        apps = (
+            app
+            for app in self.apps
+            if (app.package == package if package else intent.action in app.intents)
+        )
+        if (app := next(apps, None)) is None:
+            return False
+        task = next((task for task in self._tasks if task.app is app), None)
+        if intent.action in app.intents:
+            task = task or Task(app, self._system)
+            task.pages.append(app.intents[intent.action](task, intent))
+        elif task is None:
+            task = self._new_task(app)
+            task.pages.extend(system_ui.release_prompts(task))
+        self._bring_forward(task)
+        return True
+
+    def _enter(self) -> None:
+        edit = self._focus
+        if edit and edit.multiline:
+            edit.insert("\n")
+        elif edit and edit.on_enter:
+            edit.on_enter()
+        elif edit:
+            self._next_field()
+
+    def _next_field(self) -> None:
+        """Move the focus on; after the last field, close the keyboard."""
+        page = self._top
+        fields = [view.edit for view in page.view().walk() if view.edit]
+        following = fields[fields.index(page.focus) + 1 :] if page.focus in fields else fields
+        if following:
+            page.type_into(following[0])
+            self._reveal_focus()
+        else:
+            page.typing = False
+
+    def _reveal_focus(self) -> None:
+        """Scroll the focused field out from under the keyboard."""
+        if not (self._tasks[-1].pages and self._top.typing):
+            return
+        scene, page = self._scene(), self._top
+        for view in touch.front(scene.windows(), page).root.walk():
+            if (
+                view.edit is page.focus
+                and view.box.top + 150 > scene.usable.bottom
+                and not page.resizes
+            ):
+                page.scroll.offset += view.box.top + 200 - scene.usable.bottom

@@ -1,0 +1,1 @@
+"""The widget kit, layout, renderer and accessibility dump of the simulated phone."""
