@@ -139,7 +139,8 @@ def _join(windows: list[Window]) -> tuple[Element, ...]:
 def _package(windows: list[Window]) -> str:
     """The app in front: a small pop-up or notification over it does not count."""
     largest = max((window[0].bounds.area for window in windows), default=0)
-    for window in sorted(reversed(windows), key=lambda one: one[0].bounds.area * 2 < largest):
+    large_last = sorted(windows, key=lambda one: one[0].bounds.area * 2 >= largest)
+    for window in reversed(large_last):
         named = Counter(element.package for element in window if element.package)
         # Some recordings keep the package only in the ids.
         owners = (element.resource_id.partition(":id/") for element in window)

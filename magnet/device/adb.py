@@ -1,0 +1,305 @@
+"""The one gateway to adb. Every call has a deadline, and every failure is a `DeviceError`.
+
+adbutils finds adb, starts its server and speaks its protocols. Its own time limits are per read,
+ten minutes long or ignored, so every stream opened here is cut when its time is up.
+"""
+
+import re
+import socket
+import struct
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+import adbutils
+from loguru import logger
+
+from magnet.device.errors import DeviceError, InputError
+from magnet.device.protocol import DeviceInfo
+
+T = TypeVar("T")
+
+MAX_COMMAND_BYTES = 60_000
+MAX_OUTPUT_BYTES = 200_000_000
+
+_ADDRESS = re.compile(r"(\[[0-9a-fA-F:.%\w]+\]|[\w.-]+):\d{1,5}")
+_PROPERTY = re.compile(r"^\[(.+?)\]: \[(.*)\]\s*$", re.MULTILINE)
+_FAILURES = (adbutils.AdbError, OSError, EOFError, struct.error, subprocess.SubprocessError)
+_EXIT_FRAME, _STDERR_FRAME = 3, 2
+_RETRY_PAUSE = 0.2
+
+
+class Unreachable(DeviceError):
+    """A stream could not be opened, so nothing was sent and trying again is safe."""
+
+
+@dataclass(frozen=True)
+class Patience:
+    """Seconds to wait for one answer, one shell command, and a device that has gone away."""
+
+    call: float = 20
+    shell: float = 120
+    recovery: float = 30
+
+
+@dataclass(frozen=True)
+class Attached:
+    """A line of `adb devices`. The state is `device`, `offline`, `unauthorized` or the like."""
+
+    serial: str
+    state: str
+
+
+@dataclass(frozen=True)
+class ShellResult:
+    stdout: bytes
+    stderr: bytes
+    status: int
+
+    @property
+    def text(self) -> str:
+        return (self.stdout + self.stderr).decode(errors="replace")
+
+
+def find_adb() -> str:
+    try:
+        return str(adbutils.adb_path())
+    except adbutils.AdbError as error:
+        raise DeviceError(
+            "adb was not found. Install Android's platform-tools and put adb on PATH, "
+            "or set ADBUTILS_ADB_PATH."
+        ) from error
+
+
+def server_port() -> int:
+    return int(adbutils.AdbClient().port)
+
+
+def list_devices() -> list[Attached]:
+    lines = _ask_server("host:devices", Patience.call).splitlines()
+    return [Attached(*line.split("\t", 1)) for line in lines if "\t" in line]
+
+
+def is_address(serial: str) -> bool:
+    return _ADDRESS.fullmatch(serial) is not None
+
+
+def connect(address: str, seconds: float = Patience.call) -> None:
+    """`adb connect`, which reports failure only in words."""
+    answer = _ask_server(f"host:connect:{address}", seconds)
+    if "authenticate" in answer:
+        raise Unreachable(_advice(address, "unauthorized"))
+    if not answer.startswith(("connected", "already connected")):
+        raise Unreachable(f"adb {answer.strip()}. Check that the device is running there.")
+
+
+def disconnect(address: str) -> None:
+    with suppress(DeviceError):
+        _ask_server(f"host:disconnect:{address}", Patience.call)
+
+
+class Adb:
+    """One device, as adb sees it."""
+
+    def __init__(self, serial: str, patience: Patience | None = None) -> None:
+        self.serial = serial
+        self.patience = patience or Patience()
+
+    def identify(self) -> DeviceInfo:
+        """What the device says it is. A serial proves nothing: phones have addresses too."""
+        known = dict(_PROPERTY.findall(self.run("getprop", self.patience.call).text))
+        kind: Literal["physical", "emulator", "simulated"] = "physical"
+        if known.get("ro.magnet.simulated") == "1":
+            kind = "simulated"
+        elif "1" in (known.get("ro.kernel.qemu"), known.get("ro.boot.qemu")):
+            kind = "emulator"
+        return DeviceInfo(self.serial, known.get("ro.product.model", "unknown"), kind)
+
+    def run(self, command: str, seconds: float | None = None) -> ShellResult:
+        """Run a shell command, once. Output that ends without an exit status is an error."""
+        if len(command.encode()) > MAX_COMMAND_BYTES:
+            raise InputError(f"A shell command may be at most {MAX_COMMAND_BYTES:,} bytes long.")
+        stdout, stderr = bytearray(), bytearray()
+        with (
+            self.stream(f"shell,v2,raw:{command}", seconds or self.patience.shell) as stream,
+            stream.makefile("rb") as frames,
+        ):
+            while len(header := frames.read(5)) == 5:
+                kind, length = struct.unpack("<BI", header)
+                if len(stdout) + len(stderr) + length > MAX_OUTPUT_BYTES:
+                    raise DeviceError(f"A command printed over {MAX_OUTPUT_BYTES / 1e6:g} MB.")
+                data = frames.read(length)
+                if kind == _EXIT_FRAME and data:
+                    return ShellResult(bytes(stdout), bytes(stderr), data[0])
+                (stderr if kind == _STDERR_FRAME else stdout).extend(data)
+            raise EOFError("the command's output was cut short")
+
+    def shell(self, command: str) -> str:
+        """What a command printed. It waits for a device that is away, but never runs twice."""
+        return self.retrying(lambda: self.run(command), Unreachable).text
+
+    def query(self, command: str) -> str:
+        """What a command that changes nothing printed. It is run again after a fault."""
+        return self.retrying(lambda: self.run(command, self.patience.call)).text
+
+    def push(self, content: bytes, path: str) -> None:
+        with self._sync() as sync:
+            sync.push(content, path, mode=0o644, check=True)
+
+    def pull(self, path: str) -> bytes:
+        with self._sync() as sync:
+            return bytes(sync.read_bytes(path))
+
+    def open(self, service: str) -> socket.socket:
+        """A stream with no deadline, for what runs until the caller closes it."""
+        stream = self._open(service, self.patience.call)
+        stream.settimeout(None)
+        return stream
+
+    @contextmanager
+    def stream(self, service: str, seconds: float) -> Iterator[socket.socket]:
+        stream = self._open(service, min(seconds, self.patience.call))
+        stream.settimeout(seconds)
+        with stream, self._deadline(seconds, [stream]):
+            yield stream
+
+    def retrying(
+        self,
+        attempt: Callable[[], T],
+        after: type[DeviceError] = DeviceError,
+        mend: Callable[[], None] | None = None,
+    ) -> T:
+        """Try again after such errors, reconnecting first, until the recovery time is up."""
+        try:
+            return attempt()
+        except after as error:
+            failure: DeviceError = error
+        deadline = time.monotonic() + self.patience.recovery
+        while time.monotonic() < deadline:
+            logger.debug("Trying {} again: {}", self.serial, failure)
+            try:
+                self._reconnect()
+                if mend:
+                    mend()
+            except DeviceError as error:
+                failure = error
+            else:
+                try:
+                    return attempt()
+                except after as error:
+                    failure = error
+            time.sleep(_RETRY_PAUSE)
+        raise failure
+
+    def _reconnect(self) -> None:
+        """Renew a network link that is dead or frozen. adb itself renews one over USB."""
+        if not is_address(self.serial):
+            return
+        try:
+            self.run("true", self.patience.call / 4)
+        except DeviceError:
+            disconnect(self.serial)
+            connect(self.serial, self.patience.call)
+
+    def _open(self, service: str, seconds: float) -> socket.socket:
+        connection = _to_server(seconds)
+        failure: type[DeviceError] = Unreachable
+        try:
+            _request(connection, f"host:transport:{self.serial}")
+            # Asking for a shell runs its command, whether or not the answer gets back.
+            failure = DeviceError if service.startswith("shell") else Unreachable
+            _request(connection, service)
+        except _FAILURES as error:
+            connection.conn.close()
+            raise failure(_advice(self.serial, error)) from error
+        stream: socket.socket = connection.conn
+        return stream
+
+    @contextmanager
+    def _deadline(self, seconds: float, streams: list[socket.socket]) -> Iterator[None]:
+        started = time.monotonic()
+        watchdog = threading.Timer(seconds, lambda: [cut(stream) for stream in streams])
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            yield
+        except _FAILURES as error:
+            late = time.monotonic() - started >= seconds
+            raise DeviceError(_advice(self.serial, "timeout" if late else error)) from error
+        finally:
+            watchdog.cancel()
+
+    @contextmanager
+    def _sync(self) -> Iterator[Any]:
+        streams: list[socket.socket] = []
+
+        def open_transport(timeout: None) -> Any:
+            connection = _to_server(self.patience.call)
+            streams.append(connection.conn)
+            _request(connection, f"host:transport:{self.serial}")
+            return connection
+
+        device = adbutils.AdbClient().device(self.serial)
+        device.open_transport = open_transport
+        try:
+            with self._deadline(self.patience.shell, streams):
+                yield device.sync
+        except AssertionError as error:  # How adbutils reports a stream that ends early.
+            raise DeviceError(_advice(self.serial, "the transfer was cut short")) from error
+        finally:
+            for stream in streams:
+                stream.close()
+
+
+def cut(stream: socket.socket) -> None:
+    """End a stream, waking any thread that is reading it."""
+    with suppress(OSError):
+        stream.shutdown(socket.SHUT_RDWR)
+
+
+def _to_server(seconds: float) -> Any:
+    try:
+        connection = adbutils.AdbClient().make_connection(seconds)
+    except _FAILURES as error:
+        raise Unreachable(f"The adb server ({find_adb()}) did not start: {error}") from error
+    # Without this, each request waits 40 ms for an acknowledgement.
+    connection.conn.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return connection
+
+
+def _request(connection: Any, request: str) -> None:
+    encoded = request.encode()
+    connection.conn.sendall(b"%04x%s" % (len(encoded), encoded))
+    connection.check_okay()
+
+
+def _ask_server(request: str, seconds: float) -> str:
+    connection = _to_server(seconds)
+    try:
+        _request(connection, request)
+        return str(connection.read_string_block())
+    except _FAILURES as error:
+        raise Unreachable(f"adb failed at {request.removeprefix('host:')}: {error}") from error
+    finally:
+        connection.conn.close()
+
+
+def _advice(serial: str, cause: object) -> str:
+    reason = str(cause)
+    if "unauthorized" in reason or "authorizing" in reason:
+        return f"{serial} is unauthorized. Unlock it and accept the USB debugging prompt."
+    if "permissions" in reason:
+        return (
+            f"adb has no permission to open {serial}. Add a udev rule for it and plug it in again."
+        )
+    if "offline" in reason:
+        return f"{serial} is offline. Let it finish booting, or plug it in again."
+    if reason.startswith("device") and "not found" in reason:
+        return f"{serial} is not connected. `adb devices` lists those that are."
+    if "timeout" in reason or "timed out" in reason:
+        return f"{serial} did not answer in time. Restart it if it stays frozen."
+    return f"The exchange with {serial} broke off ({reason}). Check that it is still connected."

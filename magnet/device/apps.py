@@ -1,0 +1,112 @@
+"""Open an app by its label. adb cannot list labels, so they come from packages and the launcher."""
+
+import re
+import shlex
+from collections.abc import Callable
+
+from magnet.device.action import Action
+from magnet.device.adb import Adb
+from magnet.device.errors import ActionRefused
+from magnet.device.screen import Point, Screen
+
+_LAUNCHER = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER"
+_AS_FROM_LAUNCHER = "0x10200000"  # NEW_TASK and RESET_TASK_IF_NEEDED: resume the app if it runs.
+_COMPONENT = re.compile(r"^\s*([\w.]+)/([\w.$]+)\s*$", re.MULTILINE)
+_MAX_PAGES = 15
+
+
+class Apps:
+    def __init__(self, adb: Adb) -> None:
+        self._adb = adb
+        self._activities: dict[str, str] = {}  # By package.
+        self.aliases: dict[str, str] = {}  # Packages, by a name given or seen in the launcher.
+
+    def names(self) -> tuple[str, ...]:
+        self._refresh()
+        labels = {package: label for label, package in self.aliases.items()}
+        for package in self._activities.keys() - labels.keys():
+            last = package.rpartition(".")[2].capitalize()
+            telling = len(last) > 3 and last != "Android" and self._match(last) == package
+            labels[package] = last if telling else package
+        return tuple(sorted(labels[package] for package in self._activities))
+
+    def package(self, name: str) -> str | None:
+        """The one launchable package that a label or package name stands for, if that is plain."""
+        if self._match(name) is None:
+            self._refresh()
+        return self._match(name)
+
+    def start(self, package: str) -> None:
+        component = shlex.quote(f"{package}/{self._activities[package]}")
+        said = self._adb.shell(f"am start {_LAUNCHER} -f {_AS_FROM_LAUNCHER} -n {component}")
+        if re.search(r"^Error|Exception", said, re.MULTILINE):
+            self._activities = {}
+            raise ActionRefused(f"{package} did not open: {said.strip().splitlines()[-1]}")
+
+    def find_icon(self, label: str, perform: Callable[[Action], Screen]) -> Point:
+        """Look for a label on the home screen, down the app drawer, then on the other pages."""
+        if not _words(label) or re.fullmatch(r"[a-z]\w*(\.\w+){2,}", label):
+            raise self._missing(label)
+        home = Action(action_type="navigate_home")
+        open_drawer = Action(action_type="swipe", direction="up")
+        routes = (
+            ((home, open_drawer), Action(action_type="scroll", direction="down")),
+            ((), Action(action_type="swipe", direction="left")),  # A drawer with pages.
+            ((home, home), Action(action_type="swipe", direction="left")),
+        )
+        screen = None
+        for way_in, turn_page in routes:
+            for page, action in enumerate((*way_in, *[turn_page] * _MAX_PAGES)):
+                previous, screen = screen, perform(action)
+                if icon := _icon(screen, label):
+                    return icon
+                if page >= len(way_in) and previous and _labels(previous) == _labels(screen):
+                    break
+        perform(home)
+        raise self._missing(label)
+
+    def remember(self, label: str, package: str) -> None:
+        if package in self._activities:
+            self.aliases[label] = package
+
+    def _missing(self, name: str) -> ActionRefused:
+        return ActionRefused(
+            f"No app called {name!r} is installed. Name it as the launcher does, or by its "
+            f"package. Installed: {', '.join(self.names())}."
+        )
+
+    def _refresh(self) -> None:
+        listing = self._adb.query(f"cmd package query-activities --brief {_LAUNCHER}")
+        self._activities = dict(reversed(_COMPONENT.findall(listing)))
+
+    def _match(self, name: str) -> str | None:
+        words = _words(name)
+        known = [name.strip(), *(p for label, p in self.aliases.items() if _words(label) == words)]
+        for package in known:
+            if package in self._activities:
+                return package
+        fitting = [package for package in self._activities if _spells(words, package)]
+        return fitting[0] if len(fitting) == 1 else None
+
+
+def _words(label: str) -> list[str]:
+    return re.findall(r"[^\W_]+", label.casefold())
+
+
+def _spells(words: list[str], package: str) -> bool:
+    """The label is the package's last part, or has several words that it holds up to its end."""
+    letters = "".join(_words(package))
+    if len(words) > 1:
+        return re.search(".*".join(map(re.escape, words)) + r"\d*$", letters) is not None
+    last = "".join(_words(package.rpartition(".")[2]))
+    return bool(words) and words[0] in (last, last.rstrip("0123456789"))
+
+
+def _labels(screen: Screen) -> list[str]:
+    return [element.label for element in screen.elements]
+
+
+def _icon(screen: Screen, label: str) -> Point | None:
+    words = _words(label)
+    named = (one for one in screen.elements if not one.editable and _words(one.label) == words)
+    return next(filter(None, map(screen.reach, named)), None)

@@ -1,0 +1,78 @@
+"""Secrets reach the phone and nothing else: once typed, they are taken out of every screen."""
+
+import os
+import re
+from xml.etree import ElementTree
+
+from magnet.device.errors import InputError
+from magnet.device.hierarchy import node_bounds, parse_screen, parse_tree
+from magnet.device.pictures import blank
+from magnet.device.screen import Screen
+
+_TEXT_ATTRIBUTES = ("text", "content-desc", "hint")
+_SEPARATORS = r"[\s().\-]"
+
+
+class Secrets:
+    def __init__(self) -> None:
+        self._names: dict[str, str] = {}  # By value.
+
+    def __bool__(self) -> bool:
+        return bool(self._names)
+
+    def resolve(self, name: str) -> str:
+        """The value of an environment variable, which is hidden from then on."""
+        value = os.environ.get(name)
+        if not value:
+            raise InputError(
+                f"The secret {name} has no value. Set the environment variable {name}."
+            )
+        self.conceal(name, value)
+        return value
+
+    def conceal(self, name: str, value: str) -> None:
+        if value.strip():
+            self._names[value] = name
+
+    def scrub(self, screen: Screen) -> Screen:
+        """The screen with `{secret:NAME}` in place of each value, and those places blanked."""
+        if not self._names:
+            return screen
+        values = sorted(self._names, key=len, reverse=True)
+        pattern = re.compile("|".join(f"({_as_shown(value)})" for value in values), re.IGNORECASE)
+
+        def placeholder(match: re.Match[str]) -> str:
+            return f"{{secret:{self._names[values[(match.lastindex or 1) - 1]]}}}"
+
+        root = parse_tree(screen.hierarchy)
+        areas = []
+        for node in root.iter():
+            # A password field shows its last character for a moment.
+            exposed = node.get("password") == "true" and node.get("text", "") != node.get("hint")
+            for attribute in _TEXT_ATTRIBUTES:
+                text, found = pattern.subn(placeholder, node.get(attribute, ""))
+                if found:
+                    node.set(attribute, text)
+                    exposed = True
+            if exposed:
+                areas.append(node_bounds(node))
+        if not areas:
+            return screen
+        if screen.keyboard:  # Its suggestions echo the field.
+            areas.append(screen.keyboard)
+        picture = screen.screenshot and blank(screen.screenshot, [a for a in areas if a.area])
+        hierarchy = ElementTree.tostring(root, encoding="unicode")
+        return parse_screen(hierarchy, picture, (screen.width, screen.height))
+
+
+def _as_shown(value: str) -> str:
+    """A pattern for a value as apps show it: trimmed, grouped like a card number, or dotted."""
+    characters = []
+    for character in value.strip():
+        if character.isspace():
+            characters.append(r"[\s.]")
+        elif character.isprintable() and ord(character) <= 0xFFFF:
+            characters.append(re.escape(character))
+        else:  # uiautomator2 writes a dot for each half of an emoji.
+            characters.append(f"(?:{re.escape(character)}|[.?\ufffd]{{1,2}})")
+    return f"{_SEPARATORS}{{0,2}}".join(characters) if value.isdecimal() else "".join(characters)
