@@ -1,0 +1,181 @@
+"""Know a look again without guessing, and notice what has changed about it.
+
+Nothing here loads the text encoder, so an app that has not changed never pays for it.
+"""
+
+from __future__ import annotations
+
+from magnet.device.screen import Bounds, Element, Point, Screen
+from magnet.memory import patches, wording
+from magnet.memory.look import Look, is_highlighted, namesakes
+from magnet.memory.pairing import nearness
+from magnet.memory.survey import survey
+
+FAMILIAR = 0.5
+SAME_PLACE = 0.85
+SAME_PICTURE = 0.9
+
+
+def recognise(look: Look, screen: Screen) -> Element | None:
+    """The one element with the look's class, id and name."""
+    if not _is_findable(look) or not _is_same_app(look, screen):
+        return None
+    seen = survey(screen)
+    controls: dict[int, Element] = {}
+    for element in sorted(namesakes(seen, look.traits), key=lambda e: _misfit(look, screen, e)):
+        if seen.traits[element.index].tappable or not look.tappable or not seen.has_flags:
+            controls.setdefault(seen.control[element.index], element)
+    found = list(controls.values())
+    if look.equals:  # only its place ever told it from the others
+        found = [e for e in found if _is_in_place(look, screen, e)][:1]
+    if len(found) != 1 or is_out_of_play(look, screen, found[0]):
+        return None
+    return found[0] if _is_telling(look, screen, found[0]) else None
+
+
+def familiarity(look: Look, screen: Screen) -> float:
+    """The share of the look's neighbours that are here, by label or, for values, by id."""
+    seen = survey(screen)
+    present = [
+        wording.plain(other.name) in seen.names
+        or (other.id in seen.short_ids and (other.listed or other.shows_value or not other.name))
+        for other in look.neighbours
+        if other.id or (other.name and not other.shows_value)
+    ]
+    return sum(present) / len(present) if present else 1.0
+
+
+def is_worth_guessing(look: Look, screen: Screen) -> bool:
+    """Place alone cannot choose among equals once the design has changed."""
+    if not _is_findable(look) or not survey(screen).controls or (look.equals and not look.label):
+        return False
+    return _is_same_app(look, screen) or familiarity(look, screen) >= 0.8
+
+
+def is_out_of_play(look: Look, screen: Screen, element: Element) -> bool:
+    """Whether the element lies behind a dialog, or answers another question than the look did."""
+    if look.patch and screen.image and patches.is_dimmed(look.patch, screen.image, element.bounds):
+        return True
+    return survey(screen).is_behind_dialog(element) or _answers_another_question(look, screen)
+
+
+def is_restyled(look: Look, screen: Screen, element: Element) -> bool:
+    """Whether the theme or the icon is another. State and contents do not count."""
+    if screen.image is None or look.highlighted or is_highlighted(screen, element):
+        return False
+    if is_repapered(look, screen, element.bounds):
+        return True
+    is_still = look.kind in ("icon", "text") and not look.listed and not look.shows_value
+    is_cut_off = abs(look.bounds.height * screen.width / look.size[0] - element.bounds.height) > 2
+    if look.patch is None or not is_still or is_cut_off or _is_covered(screen, element.bounds):
+        return False
+    return patches.is_repainted(look.patch, screen.image, element.bounds)
+
+
+def is_repapered(look: Look, screen: Screen, bounds: Bounds) -> bool:
+    visible = bounds.overlap(screen.bounds)
+    if (
+        look.paper is None
+        or screen.image is None
+        or not visible.area
+        or _is_covered(screen, bounds)
+    ):
+        return False
+    now = patches.paper(screen.image, visible)
+    return max(abs(a - b) for a, b in zip(look.paper, now, strict=True)) > patches.COLOUR_TOLERANCE
+
+
+def spot(look: Look, screen: Screen) -> patches.Sighting | None:
+    """The one place that shows the look's patch, where the tree cannot say."""
+    image, seen = screen.image, survey(screen)
+    if look.patch is None or image is None or look.row or look.equals:
+        return None
+    if not _is_same_app(look, screen) or (not look.is_picture and not seen.has_blank_pane):
+        return None
+    for scale in dict.fromkeys([min(image.size) / min(look.size), 1.0]):
+        found = [
+            sighting
+            for sighting in patches.sightings(look.patch, image, scale)
+            if sighting.score >= SAME_PICTURE
+            and patches.agrees_throughout(look.patch, image, sighting.bounds)
+        ]
+        if found:
+            best = max(found, key=lambda sighting: sighting.score)
+            under = screen.at(best.bounds.centre)
+            if not all(other.bounds.contains(best.bounds.centre) for other in found):
+                return None
+            is_unlisted = look.is_picture or under is None or seen.is_blank(under)
+            return (
+                best
+                if is_unlisted and not patches.is_dimmed(look.patch, image, best.bounds)
+                else None
+            )
+    return None
+
+
+def _is_findable(look: Look) -> bool:
+    """A row without its values has no width, and is found by the value that the caller has."""
+    return not look.is_picture and (look.bounds.width > 0 or not look.listed)
+
+
+def _is_same_app(look: Look, screen: Screen) -> bool:
+    packages = survey(screen).packages
+    return not look.package or not packages or look.package in packages
+
+
+def _is_telling(look: Look, screen: Screen, element: Element) -> bool:
+    """Whether what agreed is enough. A bare class is shared by strangers on other screens."""
+    now = survey(screen).traits[element.index]
+    has_name = look.row or (look.label and wording.plain(look.label) == wording.plain(now.label))
+    if has_name and (look.resource_id or now.tappable or now.kind == "field"):
+        return True
+    is_in_place, is_familiar = (
+        _is_in_place(look, screen, element),
+        familiarity(look, screen) >= FAMILIAR,
+    )
+    if has_name:
+        return is_in_place or is_familiar
+    if look.kind == "icon" and not look.equals and look.patch and screen.image:
+        # One button may serve a whole app, with another icon and function on each screen.
+        alike = abs(patches.correlation(look.patch, screen.image, element.bounds)) >= SAME_PICTURE
+        if alike and (look.resource_id or is_in_place):
+            return True
+    return is_familiar and (bool(look.resource_id) or is_in_place)
+
+
+def _answers_another_question(look: Look, screen: Screen) -> bool:
+    """Every dialog has the same OK, so it takes some of the dialog's own words to know one."""
+    if not wording.is_answer(look.label):
+        return False
+    asked = [
+        other
+        for other in look.neighbours
+        if other.label
+        and not wording.is_furniture(other.label)
+        and not wording.is_answer(other.label)
+    ]
+    seen = survey(screen)
+    if not asked or any(o.id in seen.short_ids and (o.shows_value or o.listed) for o in asked):
+        return False
+    before = frozenset().union(*(wording.concepts(other.label) for other in asked))
+    labels = [name for name in seen.names if not wording.is_furniture(name)]
+    now = frozenset().union(*map(wording.concepts, labels))
+    return wording.ask_different_things(before, now)
+
+
+def _is_in_place(look: Look, screen: Screen, element: Element) -> bool:
+    x, y = look.bounds.centre
+    centre = Point(x * screen.width // look.size[0], y * screen.height // look.size[1])
+    near = nearness(look.bounds, look.size, element.bounds, screen) >= SAME_PLACE
+    return near and (not look.equals or element.bounds.contains(centre))
+
+
+def _is_covered(screen: Screen, bounds: Bounds) -> bool:
+    return screen.keyboard is not None and screen.keyboard.overlap(bounds).area > 0
+
+
+def _misfit(look: Look, screen: Screen, element: Element) -> float:
+    """Of nested namesakes, the one of the look's size is meant."""
+    return abs(
+        element.bounds.area / screen.bounds.area - look.bounds.area / (look.size[0] * look.size[1])
+    )
