@@ -1,7 +1,7 @@
 """The contacts and SMS content providers, each a SQLite file at Android's own path."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime
 
 from magnet.emulator.sim.storage import Storage
@@ -51,7 +51,7 @@ class Contacts:
         """Everyone, by name."""
         with self._storage.database(CONTACTS_DATABASE, CONTACTS_SCHEMA) as database:
             rows = database.execute(f"SELECT {', '.join(self._COLUMNS)}, _id AS id FROM contacts")
-            contacts = [Contact(**dict(row) | {"starred": bool(row["starred"])}) for row in rows]
+            contacts = [replace(Contact(**row), starred=bool(row["starred"])) for row in rows]
         return tuple(sorted(contacts, key=lambda contact: contact.display_name.casefold()))
 
     def add(self, contact: Contact) -> int:

@@ -59,6 +59,14 @@ class System:
         keyboards = (keyboard.partition("/")[0] for keyboard in self.keyboards)
         return sorted({*_SYSTEM_PACKAGES, *keyboards, *(app.package for app in self.phone.apps)})
 
+    def clear_app(self, package: str) -> None:
+        """Leave an app as it was when first installed."""
+        self.phone.force_stop(package)
+        self.state.storage.clear_app_data(package)
+        for app in self.phone.apps:
+            if app.package == package and app.install:
+                app.install(self.state)
+
     def snapshots(self) -> list[str]:
         return sorted(path.name for path in self._folder.glob("snapshots/*"))
 

@@ -81,8 +81,8 @@ class Rpc:
             case (("swipe" | "drag"), [x1, y1, x2, y2, steps]):
                 self._inputs.swipe(int(x1), int(y1), int(x2), int(y2), int(steps) * _STEP_MS)
             case "swipePoints", [[x1, y1, *between, x2, y2], steps]:
-                duration = (len(between) // 2 + 1) * int(steps) * _STEP_MS
-                self._inputs.swipe(int(x1), int(y1), int(x2), int(y2), duration)
+                total = (len(between) // 2 + 1) * int(steps)
+                self._inputs.swipe(int(x1), int(y1), int(x2), int(y2), total * _STEP_MS)
             case "pressKey", [name]:
                 code = KEYCODES.get(_KEY_NAMES.get(name.lower(), name.upper()))
                 if code is None:

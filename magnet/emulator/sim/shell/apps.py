@@ -62,7 +62,7 @@ def _intent(words: list[str]) -> _Intent:
 
 def component(package: str, activity: str) -> str:
     """An activity's name as Android abbreviates it."""
-    return f"{package}/{activity.removeprefix(package) if activity.startswith(package + '.') else activity}"
+    return f"{package}/{activity}".replace(f"/{package}.", "/.")
 
 
 def tasks(system: System) -> dict[int, tuple[str, str]]:
@@ -169,8 +169,7 @@ def pm(call: Call) -> None:
         case ["clear", *_, package]:
             if package not in packages:
                 raise CommandError("Failed")
-            system.phone.force_stop(package)
-            system.state.storage.clear_app_data(package)
+            system.clear_app(package)
             call.print("Success")
         case ["grant" | "revoke", package, _]:
             if package not in packages:

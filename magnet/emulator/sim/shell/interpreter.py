@@ -153,7 +153,8 @@ class Shell:
             case ["toybox" | "exec" | "nohup", *rest] | ["su", "0" | "root", *rest]:
                 return self._execute(rest, pipes)
             case ["export", *assignments]:
-                self._variables.update(word.split("=", 1) for word in assignments if "=" in word)
+                pairs = (word.partition("=") for word in assignments)
+                self._variables |= {name: value for name, sign, value in pairs if sign}
                 return 0
         call = self._call(words, pipes)
         program = (
