@@ -149,7 +149,6 @@ class Editor(Page):
         spinner = ui.text(
             self.label,
             cls="android.widget.Spinner",
-            id="phone_label",
             desc=f"{self.label} Phone",
             width=440,
             at=(0.17, 0),
@@ -164,11 +163,11 @@ class Editor(Page):
             [image("down", at=(1, 0.5), listed=False)],
         )
         fields = (
-            line("person", ui.field(self.first, "First name", "first_name")),
-            line("", ui.field(self.last, "Last name", "last_name")),
-            line("wallet", ui.field(self.company, "Company", "company_name")),
-            column(line("call", ui.field(self.number, "Phone", "phone_number")), spinner, gap=24),
-            line("mail", ui.field(self.email, "Email", "email_address")),
+            line("person", ui.field(self.first, "First name")),
+            line("", ui.field(self.last, "Last name")),
+            line("wallet", ui.field(self.company, "Company")),
+            column(line("call", ui.field(self.number, "Phone")), spinner, gap=24),
+            line("mail", ui.field(self.email, "Email")),
         )
         photo = image(
             "camera",

@@ -129,7 +129,7 @@ class Kit:
             )
         return stack(button, pad=(self.margin, self.margin))
 
-    def field(self, edit: Field, words: str, id: str, **style: Any) -> View:
+    def field(self, edit: Field, words: str, id: str = "", **style: Any) -> View:
         look: dict[str, Any] = {
             "pad": (36, 42),
             "radius": min(self.radius, 32) // 2,

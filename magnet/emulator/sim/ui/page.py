@@ -240,7 +240,9 @@ class Dialog(Page):
             )
 
         return column(
-            ui.label(title, id="alertTitle", size=ui.body + 12, lines=3) if title else None,
+            ui.label(title, id="android:id/alertTitle", size=ui.body + 12, lines=3)
+            if title
+            else None,
             scrolling(self.scroll, *body, cls="android.widget.ScrollView", gap=16),
             row(
                 button(other, 3),

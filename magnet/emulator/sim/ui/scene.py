@@ -96,7 +96,7 @@ class Scene:
 
     def _floating(self, page: Page, content: View, drop: int) -> Box:
         room = self.usable.inset(12, 12)
-        width = 520 if isinstance(page, Menu) else min(room.width - 96, 1300)
+        width = 520 if isinstance(page, Menu) else min(room.width - 96, 1400)
         height = min(room.height, natural_height(content, width))
         if isinstance(page, Menu):
             left = max(room.left, min(page.anchor.left, room.right - width))

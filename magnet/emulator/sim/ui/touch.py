@@ -44,7 +44,7 @@ def swipe(windows: Sequence[Window], start: tuple[int, int], end: tuple[int, int
     """Lists follow the finger exactly and do not fling."""
     across, down = end[0] - start[0], end[1] - start[1]
     display = windows[0].root.box
-    # A swipe from the very edge still lands on the content.
+    # A swipe from the bottom edge still lands on the content.
     x = max(1, min(start[0], display.right - 2))
     y = max(1, min(start[1], display.bottom - 70))
     if (root := _touched(windows, x, y)) is None:

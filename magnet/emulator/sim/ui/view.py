@@ -170,8 +170,5 @@ def text(words: str, **style: Any) -> View:
 
 
 def image(icon: str, size: int = 63, **style: Any) -> View:
-    return View(
-        icon=icon,
-        size=size,
-        **{"cls": "android.widget.ImageView", "width": size, "height": size} | style,
-    )
+    look: dict[str, Any] = {"cls": "android.widget.ImageView", "width": size, "height": size}
+    return View(icon=icon, size=size, **look | style)
