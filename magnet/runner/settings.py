@@ -3,7 +3,7 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -11,15 +11,18 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    NonNegativeFloat,
     PositiveFloat,
     PositiveInt,
     ValidationError,
 )
 
 from magnet.device import InputError
-from magnet.device.files import explain
+from magnet.device.files import explain, read_text
+from magnet.runner.limits import Budget
 
 FILE = "magnet.toml"
+_MAX_BYTES = 1_000_000
 
 
 def _listed(value: object) -> object:
@@ -29,10 +32,11 @@ def _listed(value: object) -> object:
 
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Price = Annotated[tuple[NonNegativeFloat, NonNegativeFloat], BeforeValidator(_listed)]
 
 
 class Settings(BaseModel):
-    """Each field is a key of magnet.toml, a MAGNET_ variable in capitals, and a flag."""
+    """Each field is a key of magnet.toml and, in capitals, a MAGNET_ variable."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -41,6 +45,12 @@ class Settings(BaseModel):
     model: str | None = None
     planner: str | None = None
     actor: str | None = None
+    price: Price | None = None
+    actor_price: Price | None = None
+    model_timeout: PositiveFloat = 600
+    reply_tokens: PositiveInt | None = None
+    history: Literal["actions", "screenshots", "summary"] = "actions"
+    separate_calls: bool = False
     memory: Folder | None = None
     recall: bool = True
     learn: bool = True
@@ -49,6 +59,10 @@ class Settings(BaseModel):
     max_tokens: PositiveInt | None = None
     max_cost: PositiveFloat | None = None
     max_sweep_cost: PositiveFloat | None = None
+
+    @property
+    def budget(self) -> Budget:
+        return Budget(self.max_steps, self.max_seconds, self.max_tokens, self.max_cost)
 
     def memory_folder(self, simulated: bool) -> Path:
         """What was learned on a simulated phone is kept away from real ones."""
@@ -85,11 +99,7 @@ def load_settings(**flags: object) -> Settings:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
-    except FileNotFoundError:
-        return {}
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        return tomllib.loads(read_text(path, _MAX_BYTES)) if path.exists() else {}
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f'{path}: {error}. Write each setting as key = "text", a number, true or false, '

@@ -1,0 +1,187 @@
+"""An episode's event log. The console, JSON, JUnit, HTML, resume and learning all read this."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from magnet.device import DeviceInfo, InputError, MagnetError, Outcome
+from magnet.memory.entries import Use
+from magnet.memory.record import Record
+from magnet.policies.protocol import Decision
+
+LOG = "events.jsonl"
+
+Lesson = Literal["checked", "vouched", "unverified", "demote"]
+
+
+class Spend(Record):
+    """What models were asked for. `cost` is in US dollars, for models whose price is known."""
+
+    calls: int = 0
+    tokens: int = 0
+    cost: float = 0
+
+    def __add__(self, other: Spend) -> Spend:
+        return Spend(
+            calls=self.calls + other.calls,
+            tokens=self.tokens + other.tokens,
+            cost=self.cost + other.cost,
+        )
+
+    def __sub__(self, other: Spend) -> Spend:
+        return Spend(
+            calls=self.calls - other.calls,
+            tokens=self.tokens - other.tokens,
+            cost=self.cost - other.cost,
+        )
+
+
+class Job(Record):
+    """An episode's place in its run. `name` is also its folder."""
+
+    name: str
+    task: str
+    seed: int | None = None
+    iteration: int = 0
+
+
+class Started(Record):
+    event: Literal["started"] = "started"
+    job: Job
+    device: DeviceInfo
+    model: str | None
+    at: datetime
+
+    @property
+    def device_label(self) -> str:
+        return label(self.device)
+
+
+class Briefed(Record):
+    """The task is set up.
+
+    `idle_score` is the judge's before any step, and `seen` tells whether memory has met this goal
+    word for word.
+    """
+
+    event: Literal["briefed"] = "briefed"
+    goal: str
+    max_steps: int
+    idle_score: float | None
+    seen: bool
+
+
+class Stepped(Record):
+    """A decision and what came of it. `sent` is false where nothing was done to the phone.
+
+    `screenshot` names the picture, in the episode's folder, of the screen that it was made on.
+    `old` tells, for each of the decision's uses, whether memory held that entry before the run;
+    it is None for a use that does not count.
+    """
+
+    event: Literal["stepped"] = "stepped"
+    decision: Decision
+    old: tuple[bool | None, ...]
+    sent: bool
+    problem: str | None
+    screenshot: str | None
+    size: tuple[int, int]
+    spend: Spend
+    observe_seconds: float
+    decide_seconds: float
+    act_seconds: float
+
+
+class Finished(Record):
+    """`lesson` is what memory may take from the episode, and `screenshot` its last screen.
+
+    `changes` is what an episode that did not pass did to the phone, where its task can tell.
+    """
+
+    event: Literal["finished"] = "finished"
+    outcome: Outcome
+    reason: str
+    lesson: Lesson | None = None
+    score: float | None = None
+    answer: str | None = None
+    screenshot: str | None = None
+    changes: tuple[str, ...] = ()
+    warning: str | None = None
+    spend: Spend = Spend()
+    seconds: float = 0
+
+
+class Learned(Record):
+    """The episode was folded into memory. `spend` went on naming what was learned."""
+
+    event: Literal["learned"] = "learned"
+    warning: str | None = None
+    spend: Spend = Spend()
+
+
+Event = Started | Briefed | Stepped | Finished | Learned
+_EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
+
+
+@dataclass(frozen=True)
+class EpisodeLog:
+    """A finished episode. It has no `briefed` where set-up failed."""
+
+    folder: Path
+    started: Started
+    briefed: Briefed | None
+    steps: tuple[Stepped, ...]
+    finished: Finished
+    learned: Learned | None
+
+    @property
+    def spend(self) -> Spend:
+        return self.finished.spend + (self.learned.spend if self.learned else Spend())
+
+    @property
+    def uses(self) -> list[Use]:
+        return [use for step in self.steps for use in step.decision.uses]
+
+
+def cause_of(error: Exception) -> str:
+    return str(error) if isinstance(error, MagnetError) else f"{type(error).__name__}: {error}"
+
+
+def label(device: DeviceInfo) -> str:
+    """How figures name a device: the same for every copy of it."""
+    return f"{device.model} ({device.kind})"
+
+
+def append(folder: Path, event: Event) -> None:
+    with (folder / LOG).open("ab") as log:
+        log.write(event.model_dump_json().encode() + b"\n")
+
+
+def read_log(folder: Path) -> EpisodeLog | None:
+    """None for an episode that was cut short or never began."""
+    path = folder / LOG
+    if not path.is_file():
+        return None
+    *lines, _torn = path.read_bytes().split(b"\n")
+    try:
+        events = [_EVENT.validate_json(line) for line in lines]
+    except ValidationError:
+        raise InputError(
+            f"{path} is damaged, or from another version of magnet. "
+            "Remove its folder, and resume to run that episode again."
+        ) from None
+    match events:
+        case [Started() as started, *middle, Finished() as finished]:
+            learned = None
+        case [Started() as started, *middle, Finished() as finished, Learned() as learned]:
+            pass
+        case _:
+            return None
+    briefed = next((event for event in middle if isinstance(event, Briefed)), None)
+    steps = tuple(event for event in middle if isinstance(event, Stepped))
+    return EpisodeLog(folder, started, briefed, steps, finished, learned)

@@ -1,0 +1,45 @@
+"""The one writer: fold a finished episode into memory, from its folder alone."""
+
+from dataclasses import replace
+
+from loguru import logger
+
+from magnet.device import MagnetError
+from magnet.device.demo import load_demo
+from magnet.memory import Memory
+from magnet.runner.events import EpisodeLog, Learned, Spend, append
+from magnet.runner.mind import Models
+
+
+def learn_from(log: EpisodeLog, run_id: str, memory: Memory, models: Models | None) -> None:
+    """Safe to repeat after a crash: memory takes each origin once."""
+    if log.learned:
+        return
+    before = models.spend() if models else Spend()
+    warning = None
+    try:
+        _fold(log, f"{log.folder.resolve()} (run {run_id})", memory, models)
+    except (MagnetError, OSError):
+        raise
+    except Exception as error:  # One odd trajectory must not cost a night's other lessons.
+        logger.opt(exception=error).debug("Folding failed")
+        warning = f"Nothing was learned from {log.folder}: {type(error).__name__}: {error}"
+        logger.warning("{}", warning)
+    spend = models.spend() - before if models else Spend()
+    append(log.folder, Learned(warning=warning, spend=spend))
+
+
+def _fold(log: EpisodeLog, origin: str, memory: Memory, models: Models | None) -> None:
+    from magnet.policies.learning import fold
+
+    lesson = log.finished.lesson
+    if lesson is None or (lesson == "demote" and not log.uses):
+        return
+    demo = load_demo(log.folder)
+    taken = [step for step in log.steps if step.sent or step.problem]
+    steps = tuple(step for step, logged in zip(demo.steps, taken, strict=True) if logged.sent)
+    decisions = [step.decision for step in log.steps if step.sent or not step.problem]
+    trajectory = replace(demo, steps=steps)
+    recalled = all(decision.by == "recall" for decision in decisions)
+    namer = models.namer() if models and not recalled else None
+    fold(memory, origin, trajectory, decisions, None if lesson == "demote" else lesson, namer)

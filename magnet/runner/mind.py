@@ -1,0 +1,106 @@
+"""Memory and the models, put together into the policy that the settings ask for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from magnet.device import InputError
+from magnet.memory import Memory, Snapshot, Use
+from magnet.policies.protocol import Policy
+from magnet.runner.events import Spend
+from magnet.runner.settings import Settings
+
+if TYPE_CHECKING:
+    from magnet.policies.models import Model
+    from magnet.policies.thinking import Namer
+
+
+@dataclass(frozen=True)
+class Models:
+    """A planner and an actor, which are one object where one model is both."""
+
+    planner: Model
+    actor: Model
+
+    @classmethod
+    def open(cls, settings: Settings) -> Models | None:
+        """Calls nothing. Where only one half is named, it is both."""
+        planner = settings.planner or settings.model or settings.actor
+        actor = settings.actor or settings.model or settings.planner
+        if not planner or not actor:
+            if not settings.recall:
+                raise InputError("--no-recall leaves every step to a model. Name one with --model.")
+            return None
+        first = _open(planner, settings, "price")
+        return cls(first, first if actor == planner else _open(actor, settings, "actor_price"))
+
+    @property
+    def name(self) -> str:
+        if self.planner is self.actor:
+            return self.planner.name
+        return f"{self.planner.name} planning for {self.actor.name}"
+
+    def spend(self) -> Spend:
+        from magnet.policies.models import total_usage
+
+        usage = total_usage(self.planner, self.actor)
+        return Spend(calls=usage.calls, tokens=usage.tokens, cost=usage.cost)
+
+    def namer(self) -> Namer:
+        from magnet.policies.thinking import Namer
+
+        return Namer(self.planner)
+
+
+@dataclass(frozen=True)
+class TieredMind:
+    """Recall first, then the models. `old` stands for what memory held before the run."""
+
+    settings: Settings
+    models: Models | None
+    memory: Memory
+    old: Snapshot
+
+    @property
+    def model_name(self) -> str | None:
+        return self.models.name if self.models else None
+
+    def policy(self) -> Policy:
+        from magnet.policies.recall import Recall
+        from magnet.policies.tiers import Tiers
+
+        if self.models is None:
+            return Tiers(Recall(self.memory), None)
+
+        from magnet.policies.thinking import Thinker, ThinkerSettings
+
+        settings, models = self.settings, self.models
+        thinking = ThinkerSettings(history=settings.history, separate_calls=settings.separate_calls)
+        return Tiers(
+            Recall(self.memory, models.namer().reword) if settings.recall else None,
+            Thinker(models.planner, models.actor, self.memory, thinking),
+        )
+
+    def spend(self) -> Spend:
+        return self.models.spend() if self.models else Spend()
+
+    def has_seen(self, goal: str) -> bool:
+        return self.memory.has_seen(goal)
+
+    def is_old(self, use: Use) -> bool | None:
+        share = self.memory.old_share([use], self.old, use.bank)
+        return None if share is None else share == 1
+
+
+def _open(spec: str, settings: Settings, price_key: str) -> Model:
+    from magnet.policies.models import ModelOptions, open_model
+
+    price = getattr(settings, price_key)
+    model = open_model(spec, ModelOptions(settings.model_timeout, settings.reply_tokens, price))
+    if (settings.max_cost or settings.max_sweep_cost) and not model.priced:
+        raise InputError(
+            f"A cap on cost needs the price of {spec}. Set MAGNET_{price_key.upper()}=IN,OUT "
+            "in dollars for a million tokens, or cap tokens with --max-tokens."
+        )
+    return model
