@@ -1,0 +1,121 @@
+"""The Python way in: one phone, one memory, and goals to run on them."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from magnet.device import Device, InputError
+from magnet.memory import Memory
+from magnet.runner import phones
+from magnet.runner.episode import Episode, User
+from magnet.runner.events import label
+from magnet.runner.folder import RunFolder, default_path, exclusively
+from magnet.runner.journal import Journal, Watch
+from magnet.runner.lessons import learn_from
+from magnet.runner.limits import DEFAULT_STEPS
+from magnet.runner.mind import Models, TieredMind
+from magnet.runner.plan import Offer, Plan, Request
+from magnet.runner.reports import write_reports
+from magnet.runner.reports.summary import EpisodeResult, result_of
+from magnet.runner.settings import load_settings
+from magnet.tasks.yaml_suite import expect_task
+
+MAX_GOAL = 20_000
+
+
+class Agent:
+    """Runs goals and learns from them. The phone is opened on first use and kept until `close()`.
+
+    `device`, `model`, `memory` and any further keyword are settings, as the command line's flags
+    are; `device` may also be an open `Device`. `ask` puts a yes-or-no question to a person, `yes`
+    consents to harmful steps on a physical phone, and `watch` is given each event as it happens.
+    """
+
+    def __init__(
+        self,
+        device: str | Device | None = None,
+        model: str | None = None,
+        memory: str | Path | None = None,
+        *,
+        yes: bool = False,
+        ask: Callable[[str], bool | None] | None = None,
+        watch: Watch | None = None,
+        **settings: object,
+    ) -> None:
+        named = device if isinstance(device, str) else None
+        self._given = None if isinstance(device, str) else device
+        self.settings = load_settings(device=named, model=model, memory=memory, **settings)
+        self._models = Models.open(self.settings)
+        self._user, self._watch = User(ask, yes), watch
+        self._opened = ExitStack()
+        weakref.finalize(self, self._opened.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        vars(self).pop("device", None)
+        vars(self).pop("memory", None)
+        self._opened.close()
+
+    @cached_property
+    def device(self) -> Device:
+        if self._given:
+            return self._given
+        spec = phones.choose_one(self.settings)
+        return self._opened.enter_context(phones.open_phone(spec, self.settings.drift))
+
+    @cached_property
+    def memory(self) -> Memory:
+        folder = self.settings.memory_folder(self.device.info.kind == "simulated")
+        return self._opened.enter_context(Memory(folder))
+
+    def run(
+        self, goal: str, expect: str | None = None, out: str | Path | None = None
+    ) -> EpisodeResult:
+        """Do the goal, and pass only if the last screen shows `expect`, where that is given.
+
+        The episode is added to the run in `out`, or makes a new run in the user's data folder.
+        """
+        goal = _checked(goal)
+        task = goal if expect is None else expect_task(goal, expect, DEFAULT_STEPS)
+        request = Request(command="run")
+        path = Path(out).expanduser().absolute() if out else default_path(request)
+        RunFolder.find(path, request)
+        device, memory = self.device, self.memory
+        mind = TieredMind(self.settings, self._models, memory, memory.snapshot())
+
+        with exclusively(path):
+            offer = Offer(device=label(device.info), memory=str(memory.folder))
+            plan = Plan(request=request, offer=offer, old=mind.old)
+            run = RunFolder.find(path, request) or RunFolder.create(path, plan)
+            job = run.add_job(goal)
+            journal = Journal(run.episode(job), job, device.info, mind.model_name, self._watch)
+            episode = Episode(task, device, mind, journal, self.settings.budget, self._user)
+            episode.run()
+            try:
+                if self.settings.learn:
+                    learn_from(run.log(job), plan.id, memory, self._models)
+            finally:
+                write_reports(run)
+        if episode.bad_input:
+            raise episode.bad_input
+        return result_of(run.log(job)).model_copy(update={"folder": str(run.episode(job))})
+
+
+def _checked(goal: str) -> str:
+    if not goal.strip():
+        raise InputError('The goal is empty. Say what to do, such as "Turn wifi off."')
+    if len(goal) > MAX_GOAL:
+        raise InputError(f"The goal is longer than the limit of {MAX_GOAL:,} characters.")
+    if any("\ud800" <= char <= "\udfff" for char in goal):
+        raise InputError("The goal is not UTF-8 text. Set your terminal to UTF-8.")
+    return goal.strip()

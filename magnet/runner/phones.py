@@ -1,0 +1,105 @@
+"""What `--device` means: SERIAL, HOST:PORT, avd:NAME or sim, and what no `--device` means."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from magnet.device import Device, DeviceError, DeviceInfo, InputError, adb
+from magnet.device.claim import only_emulator
+from magnet.runner.settings import Settings
+from magnet.runner.terminal import console
+
+SIM = "sim"
+_PRIVATE = "magnet_private"  # The AVD name of a simulated phone that one command has to itself.
+
+
+def choose(settings: Settings, simulated_only: bool = False) -> tuple[str, ...]:
+    """The named phones; or else the only emulator; or else the simulated phone, saying so."""
+    specs = tuple(spec.strip() for spec in settings.device)
+    if not specs:
+        specs = (SIM,) if simulated_only or settings.drift else (default(),)
+        if specs == (SIM,):
+            console().print(
+                "No device is named, so this runs on the simulated phone. "
+                "A physical phone is used only when --device names it."
+            )
+    for spec in specs:
+        if not spec:
+            raise InputError("--device is empty. Name a serial, HOST:PORT, avd:NAME or sim.")
+        if specs.count(spec) > 1 and spec != SIM and not spec.startswith("avd:"):
+            raise InputError(f"--device names {spec} twice. Name each phone once.")
+        if settings.drift and spec != SIM:
+            raise InputError(
+                f"--drift redesigns only --device sim, not {spec}. To serve a redesigned phone, "
+                "use `magnet emulator sim --drift`."
+            )
+    return specs
+
+
+def choose_one(settings: Settings) -> str:
+    if len(settings.device) > 1:
+        named = ", ".join(settings.device)
+        raise InputError(f"This runs on one phone, but {named} are named. Pass one --device.")
+    return choose(settings)[0]
+
+
+@contextmanager
+def open_phone(spec: str, drift: str | None = None) -> Iterator[Device]:
+    """Whatever is started for the phone ends with the block."""
+    from magnet.device.android import AndroidDevice
+
+    with ExitStack() as stack:
+        serial = stack.enter_context(_simulated(drift)) if spec == SIM else spec
+        yield stack.enter_context(AndroidDevice.connect(serial))
+
+
+def memory_folder(settings: Settings) -> Path:
+    """The memory that a run with these settings would use, found without starting a phone."""
+    if settings.memory:
+        return settings.memory
+    spec = settings.device[0] if settings.device else default()
+    if spec == SIM or spec.startswith("avd:"):
+        return settings.memory_folder(simulated=spec == SIM)
+    if adb.is_address(spec):
+        adb.connect(spec)
+    return settings.memory_folder(simulated=adb.Adb(spec).identify().kind == "simulated")
+
+
+def attached() -> list[DeviceInfo]:
+    """The phones that answer, without the simulated ones that other commands started."""
+    found = []
+    for listed in adb.list_devices():
+        if listed.state != "device":
+            continue
+        link = adb.Adb(listed.serial)
+        try:
+            if link.run("getprop ro.boot.qemu.avd_name").text.strip() != _PRIVATE:
+                found.append(link.identify())
+        except DeviceError:
+            continue
+    return found
+
+
+def default() -> str:
+    emulators = [info.serial for info in attached() if info.kind != "physical"]
+    if len(emulators) == 1:
+        return emulators[0]
+    unready = any(listed.serial.startswith("emulator-") for listed in adb.list_devices())
+    return only_emulator() if emulators or unready else SIM
+
+
+@contextmanager
+def _simulated(drift: str | None) -> Iterator[str]:
+    from magnet.emulator.sim import StartError, launch
+
+    try:
+        phone = launch(drift=drift, name=_PRIVATE)
+    except ValueError as error:
+        raise InputError(f"--drift: {error}.") from None
+    except StartError as error:
+        raise DeviceError(f"The simulated phone did not start: {error}") from None
+    with phone:
+        try:
+            yield phone.address
+        finally:
+            adb.disconnect(phone.address)

@@ -1,0 +1,117 @@
+"""Episodes and runs as the terminal shows them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich import box
+from rich.console import Console
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    TextColumn,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
+from rich.table import Table
+from rich.text import Text
+
+from magnet.device import Outcome
+from magnet.runner.events import EpisodeLog, Event, Stepped
+from magnet.runner.reports import words
+from magnet.runner.reports.summary import EpisodeResult, Summary, result_of
+from magnet.runner.sweeps.schedule import Tick
+from magnet.runner.terminal import console, printable
+
+_COLOURS: dict[Outcome, str] = {
+    "passed": "green",
+    "unverified": "cyan",
+    "failed": "red",
+    "stuck": "yellow",
+    "error": "magenta",
+}
+
+
+def show_event(event: Event) -> None:
+    if isinstance(event, Stepped) and (event.sent or event.problem):
+        decision = event.decision
+        notes = [decision.reason, "(repaired)" if decision.repair else None, event.problem]
+        console().print(
+            Text.assemble(
+                (f"  {decision.by:<7}", "blue"),
+                printable(f" {decision.action}  "),
+                (printable(" ".join(filter(None, notes))), "dim"),
+            )
+        )
+
+
+def show_result(result: EpisodeResult, out: Console) -> None:
+    out.print(Text.assemble((result.outcome, _COLOURS[result.outcome]), f" ({_effort(result)})"))
+    answer = None if result.answer is None else f"Answer: {result.answer}"
+    for line in filter(None, (result.reason, result.warning, answer)):
+        out.print(printable(line))
+    if result.lesson == "unverified":
+        out.print(f'If it worked, let it be recalled: magnet memory approve "{result.folder}"')
+    else:
+        out.print(f"Log and screens: {result.folder}", style="dim")
+
+
+@contextmanager
+def progress(title: str, done: int, total: int) -> Iterator[Tick]:
+    """A bar where there is a terminal, and everywhere a line for each episode that ends."""
+    out = console()
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        TimeRemainingColumn(),
+    )
+    out.print(title + (f" (resuming: {done} of {total} are done)" if done else ""), style="bold")
+    with Progress(*columns, console=out, transient=True, disable=not out.is_terminal) as bar:
+        task = bar.add_task(title, total=total, completed=done)
+
+        def tick(log: EpisodeLog) -> None:
+            result = result_of(log)
+            bar.advance(task)
+            out.print(
+                Text.assemble(
+                    f"  {bar.tasks[0].completed:>{len(str(total))}}/{total} ",
+                    (f"{result.outcome:<7}", _COLOURS[result.outcome]),
+                    printable(f"{result.goal or result.task} ")[:200],
+                    (f"({_effort(result)})", "dim"),
+                )
+            )
+            if result.warning:
+                out.print(printable(f"    {result.warning}"), style="yellow")
+
+        yield tick
+
+
+def show_summary(summary: Summary, out: Console) -> None:
+    out.print()
+    if len(summary.iterations) > 1:
+        _show_table(words.iterations(summary), out)
+    _show_table(words.misses(summary), out)
+    for line in (*words.unsupported(summary), *words.headline(summary)):
+        out.print(printable(line))
+    for line in summary.shortfalls:
+        out.print(printable(line), style="bold red")
+    out.print(f"Logs and reports: {summary.folder}")
+
+
+def _show_table(table: words.Table, out: Console) -> None:
+    if table.rows:
+        shown = Table(box=box.SIMPLE_HEAD, show_edge=False)
+        for column in table.columns:
+            shown.add_column(column, overflow="fold")
+        for row in table.rows:
+            shown.add_row(*(Text(printable(cell)) for cell in row))
+        out.print(shown, "", soft_wrap=False)
+
+
+def _effort(result: EpisodeResult) -> str:
+    parts = [words.counted(result.steps, "step"), words.counted(result.model_calls, "model call")]
+    parts += [words.counted(result.repairs, "repair")] if result.repairs else []
+    parts += [f"${result.cost:.3f}"] if result.cost else []
+    return ", ".join([*parts, f"{result.seconds:.1f} s"])

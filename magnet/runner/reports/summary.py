@@ -1,0 +1,234 @@
+"""A run's figures: the contents of summary.json."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean
+
+from magnet.device import Outcome
+from magnet.memory.record import Record
+from magnet.runner.events import EpisodeLog, Lesson
+from magnet.runner.folder import EPISODES, RunFolder
+
+_Z = 1.96  # 95% confidence
+
+
+class EpisodeResult(Record):
+    """`folder` lies inside the run's folder. `steps` counts actions, declaring done included."""
+
+    task: str
+    goal: str | None
+    seed: int | None
+    iteration: int
+    outcome: Outcome
+    reason: str
+    warning: str | None
+    changes: tuple[str, ...]
+    lesson: Lesson | None
+    answer: str | None
+    score: float | None
+    idle_score: float | None
+    seen: bool
+    steps: int
+    decided_by: dict[str, int]
+    repairs: int
+    model_calls: int
+    tokens: int
+    cost: float
+    seconds: float
+    device: str
+    model: str | None
+    folder: str
+
+
+class Group(Record):
+    """Some episodes' success, and what one of them took on average."""
+
+    episodes: int
+    success_rate: float
+    model_calls: float
+    tokens: float
+    cost: float
+    seconds: float
+
+
+class Figures(Record):
+    """One iteration. Errors, and episodes that were not run, count against `success_rate`.
+
+    `idle_rate` is what doing nothing would have passed. `warm` episodes used a remembered
+    workflow and `cold` ones did not. `seen` goals were known to memory word for word.
+    """
+
+    iteration: int
+    planned: int
+    passed: int
+    not_run: int
+    outcomes: dict[Outcome, int]
+    success_rate: float
+    interval: tuple[float, float]
+    idle_rate: float
+    model_calls: int
+    tokens: int
+    cost: float
+    repairs: int
+    old_procedural: float | None
+    old_stationary: float | None
+    cold: Group | None
+    warm: Group | None
+    seen: Group | None
+    unseen: Group | None
+
+
+class Summary(Record):
+    """`success_rate` is the last iteration's. `shortfalls` says which gates it did not meet."""
+
+    command: str
+    suite: str
+    device: str
+    model: str | None
+    caveat: str
+    folder: str
+    complete: bool
+    success_rate: float
+    model_calls: int
+    tokens: int
+    cost: float
+    iterations: tuple[Figures, ...]
+    episodes: tuple[EpisodeResult, ...]
+    not_run: tuple[str, ...]
+    unsupported: dict[str, str]
+    regressed: tuple[str, ...] = ()
+    shortfalls: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """What every figure must be read with."""
+        return f"Device: {self.device}. Model: {self.model or 'none'}. {self.caveat}".strip()
+
+    @property
+    def last(self) -> list[EpisodeResult]:
+        """The episodes of the last iteration."""
+        return [e for e in self.episodes if e.iteration == self.iterations[-1].iteration]
+
+
+def summarise(run: RunFolder) -> Summary:
+    plan = run.plan
+    iterations: list[Figures] = []
+    episodes: list[EpisodeResult] = []
+    not_run: list[str] = []
+    for iteration in plan.iterations:
+        logs, jobs = run.logs(iteration), plan.jobs(iteration)
+        done = {log.started.job for log in logs}
+        not_run += [job.name for job in jobs if job not in done]
+        episodes += map(result_of, logs)
+        if logs or not iterations:
+            iterations.append(_figures(iteration, logs, max(len(jobs), len(logs))))
+    return Summary(
+        command=plan.request.command,
+        suite=plan.request.suite,
+        device=", ".join(sorted({e.device for e in episodes})) or plan.offer.device,
+        model=", ".join(sorted({e.model for e in episodes if e.model})) or None,
+        caveat=plan.offer.caveat,
+        folder=str(run.path),
+        complete=not not_run,
+        success_rate=iterations[-1].success_rate,
+        model_calls=sum(figures.model_calls for figures in iterations),
+        tokens=sum(figures.tokens for figures in iterations),
+        cost=sum(figures.cost for figures in iterations),
+        iterations=tuple(iterations),
+        episodes=tuple(episodes),
+        not_run=tuple(not_run),
+        unsupported=plan.offer.unsupported,
+    )
+
+
+def result_of(log: EpisodeLog) -> EpisodeResult:
+    job, briefed, finished = log.started.job, log.briefed, log.finished
+    taken = [step.decision for step in log.steps if step.sent or step.problem]
+    return EpisodeResult(
+        task=job.task,
+        goal=briefed.goal if briefed else None,
+        seed=job.seed,
+        iteration=job.iteration,
+        outcome=finished.outcome,
+        reason=finished.reason,
+        warning=finished.warning or (log.learned.warning if log.learned else None),
+        changes=finished.changes,
+        lesson=finished.lesson,
+        answer=finished.answer,
+        score=finished.score,
+        idle_score=briefed.idle_score if briefed else None,
+        seen=briefed.seen if briefed else False,
+        steps=len(taken),
+        decided_by=dict(Counter(decision.by for decision in taken)),
+        repairs=sum(decision.repair is not None for decision in taken),
+        model_calls=log.spend.calls,
+        tokens=log.spend.tokens,
+        cost=log.spend.cost,
+        seconds=round(finished.seconds, 3),
+        device=log.started.device_label,
+        model=log.started.model,
+        folder=f"{EPISODES}/{job.name}",
+    )
+
+
+def wilson(passed: int, total: int) -> tuple[float, float]:
+    """The 95% interval of a rate; unlike the normal one, it stays honest at 0 and at 1."""
+    if total == 0:
+        return 0, 1
+    centre = (passed + _Z**2 / 2) / (total + _Z**2)
+    reach = _Z * sqrt(passed * (total - passed) / total + _Z**2 / 4) / (total + _Z**2)
+    return round(max(0, centre - reach), 4), round(min(1, centre + reach), 4)
+
+
+def _figures(iteration: int, logs: Sequence[EpisodeLog], planned: int) -> Figures:
+    results = [result_of(log) for log in logs]
+    outcomes = Counter(result.outcome for result in results)
+    cold: list[EpisodeResult] = []
+    warm: list[EpisodeResult] = []
+    for log, result in zip(logs, results, strict=True):
+        (warm if any(use.bank == "procedural" for use in log.uses) else cold).append(result)
+    return Figures(
+        iteration=iteration,
+        planned=planned,
+        passed=outcomes["passed"],
+        not_run=planned - len(results),
+        outcomes=dict(sorted(outcomes.items())),
+        success_rate=outcomes["passed"] / max(planned, 1),
+        interval=wilson(outcomes["passed"], planned),
+        idle_rate=sum(result.idle_score == 1 for result in results) / max(planned, 1),
+        model_calls=sum(result.model_calls for result in results),
+        tokens=sum(result.tokens for result in results),
+        cost=sum(result.cost for result in results),
+        repairs=sum(result.repairs for result in results),
+        old_procedural=_old_share(logs, "procedural"),
+        old_stationary=_old_share(logs, "stationary"),
+        cold=_group(cold),
+        warm=_group(warm),
+        seen=_group([result for result in results if result.seen]),
+        unseen=_group([result for result in results if not result.seen]),
+    )
+
+
+def _old_share(logs: Sequence[EpisodeLog], bank: str) -> float | None:
+    counted = [
+        old
+        for log in logs
+        for step in log.steps
+        for use, old in zip(step.decision.uses, step.old, strict=True)
+        if use.bank == bank and old is not None
+    ]
+    return fmean(counted) if counted else None
+
+
+def _group(results: Sequence[EpisodeResult]) -> Group | None:
+    if not results:
+        return None
+    return Group(
+        episodes=len(results),
+        success_rate=fmean(result.outcome == "passed" for result in results),
+        model_calls=fmean(result.model_calls for result in results),
+        tokens=fmean(result.tokens for result in results),
+        cost=fmean(result.cost for result in results),
+        seconds=fmean(result.seconds for result in results),
+    )

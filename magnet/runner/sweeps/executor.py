@@ -1,0 +1,28 @@
+"""The seam between a sweep and whatever runs its episodes."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Protocol
+
+from magnet.memory import Snapshot
+from magnet.memory.record import Record
+from magnet.runner.events import Job
+from magnet.runner.plan import Offer
+
+
+class Order(Record):
+    """Run `job`, reading the memory in `memory`, and leave the episode in `folder`."""
+
+    job: Job
+    folder: Path
+    memory: Path
+    old: Snapshot
+
+
+class Executor(Protocol):
+    @property
+    def offer(self) -> Offer:
+        """What every one of its phones can do."""
+
+    def run(self, orders: Iterator[Order]) -> Iterator[Order]:
+        """Take an order whenever a phone is free, and yield each once its episode has finished."""

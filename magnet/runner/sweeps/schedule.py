@@ -1,0 +1,87 @@
+"""The continual-learning schedule: a pass over the tasks, then learning, for each iteration."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
+
+from magnet.device import Fault, InputError
+from magnet.memory import Memory
+from magnet.runner.events import EpisodeLog
+from magnet.runner.folder import COPIES, RunFolder
+from magnet.runner.lessons import learn_from
+from magnet.runner.mind import Models
+from magnet.runner.plan import Offer, Plan, Request, differences
+from magnet.runner.sweeps.executor import Executor, Order
+
+Tick = Callable[[EpisodeLog], None]
+Progress = Callable[[int, int], AbstractContextManager[Tick]]
+
+
+def begin(path: Path, request: Request, offer: Offer) -> RunFolder:
+    """Resume the run in `path`, or make one."""
+    if run := RunFolder.find(path, request):
+        run.refuse(differences(run.plan.offer, offer))
+        return run
+    if not offer.tasks:
+        reasons = " ".join(sorted(set(offer.unsupported.values())))
+        raise InputError(f"No task of {request.suite} can run on {offer.device}. {reasons}")
+    with Memory(offer.memory) as memory:
+        return RunFolder.create(path, Plan(request=request, offer=offer, old=memory.snapshot()))
+
+
+def iterate(
+    run: RunFolder,
+    iteration: int,
+    executor: Executor,
+    models: Models | None,
+    progress: Progress,
+    max_cost: float | None = None,
+) -> None:
+    """Do whatever is left of an iteration.
+
+    Every episode reads the same copy of memory, and lessons are folded in the plan's order. So the
+    result is the same whichever phone ran what, and however often the run was cut short.
+    """
+    plan = run.plan
+    done = {log.started.job for log in run.logs(iteration)}
+    left = [job for job in plan.jobs(iteration) if job not in done]
+    copies = run.path / COPIES
+    with Memory(plan.offer.memory) as memory:
+        if left:
+            copy = _copy(memory, copies / str(iteration), embed=models is not None)
+            cost = sum(log.spend.cost for i in range(iteration + 1) for log in run.logs(i))
+
+            def orders() -> Iterator[Order]:
+                while left and (max_cost is None or cost < max_cost):
+                    job = left.pop(0)
+                    yield Order(job=job, folder=run.episode(job), memory=copy, old=plan.old)
+
+            with progress(len(done), len(done) + len(left)) as tick:
+                for order in executor.run(orders()):
+                    log = run.log(order.job)
+                    cost += log.spend.cost
+                    tick(log)
+            if left:
+                raise Fault(
+                    f"The sweep has cost ${cost:.2f}, which reaches its cap of ${max_cost:g}. "
+                    "Raise --max-sweep-cost, and the same command resumes it."
+                )
+        shutil.rmtree(copies / str(iteration), ignore_errors=True)
+        with suppress(OSError):
+            copies.rmdir()
+        if plan.request.settings.learn:
+            for log in run.logs(iteration):
+                learn_from(log, plan.id, memory, models)
+
+
+def _copy(memory: Memory, folder: Path, embed: bool) -> Path:
+    """The memory as the iteration found it, whatever other commands write meanwhile."""
+    if not folder.exists():
+        draft = folder.with_suffix(".part")
+        shutil.rmtree(draft, ignore_errors=True)
+        if embed:
+            memory.embed()
+        memory.copy_to(draft).close()
+        draft.rename(folder)
+    return folder

@@ -1,0 +1,57 @@
+"""Run orders on one open phone, in this process."""
+
+from collections.abc import Callable, Iterator
+
+from magnet.device import Device
+from magnet.memory import Memory
+from magnet.runner.episode import Episode, User
+from magnet.runner.events import Finished, label
+from magnet.runner.journal import Journal
+from magnet.runner.mind import Models, TieredMind
+from magnet.runner.plan import Offer, Request
+from magnet.runner.sweeps.executor import Order
+from magnet.tasks.suites import open_suite
+
+
+class Worker:
+    """The simplest `Executor`, and what every other one has beside each phone.
+
+    `ask` is for the suite's questions before it starts. Episodes are unattended.
+    """
+
+    def __init__(
+        self,
+        request: Request,
+        device: Device,
+        yes: bool = False,
+        ask: Callable[[str], bool | None] | None = None,
+    ) -> None:
+        self._settings, self._device, self._user = request.settings, device, User(yes=yes)
+        self._models = Models.open(request.settings)
+        self._suite = open_suite(request.suite, device, ask)
+        self.model_name = self._models.name if self._models else None
+        self.offer = Offer(
+            device=label(device.info),
+            memory=str(request.settings.memory_folder(device.info.kind == "simulated")),
+            tasks=tuple(self._suite.select(request.tasks)),
+            unsupported={} if request.tasks else dict(self._suite.unsupported),
+            caveat=self._suite.caveat,
+        )
+
+    def run(self, orders: Iterator[Order]) -> Iterator[Order]:
+        for order in orders:
+            self.run_one(order)
+            yield order
+
+    def run_one(self, order: Order) -> Finished:
+        job = order.job
+        journal = Journal(order.folder, job, self._device.info, self.model_name)
+        try:
+            task = self._suite.tasks[job.task](job.seed or 0)
+        except Exception as error:
+            reason = f"The task could not be made from seed {job.seed}: {error}"
+            return journal.finish(Finished(outcome="error", reason=reason))
+        with Memory(order.memory) as memory:
+            mind = TieredMind(self._settings, self._models, memory, order.old)
+            budget = self._settings.budget
+            return Episode(task, self._device, mind, journal, budget, self._user).run()
