@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from magnet.runner.cli import exits
+from magnet.runner.cli import demo, doctor, emulator, evaluate, exits, run, sweep
 
 app = typer.Typer(
     help="An Android agent runner that learns a task once, then repeats it with no model.",
@@ -19,6 +19,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(demo.demo)
+app.command()(run.run)
+app.command()(sweep.sweep)
+app.command()(sweep.evolve)
+app.command()(sweep.report)
+app.command()(doctor.doctor)
+app.add_typer(emulator.app, name="emulator")
+app.add_typer(evaluate.app, name="eval")
 
 
 def _show_version(asked: bool) -> None:

@@ -1,9 +1,12 @@
 """Options that several commands share. None means "not given", so that settings can apply."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from magnet.runner.settings import Settings
 
 _PHONES = "SERIAL|HOST:PORT|avd:NAME|sim"
 
@@ -82,3 +85,15 @@ MaxCost = Annotated[
     float | None,
     typer.Option("--max-cost", metavar="USD", help="Model cost for one episode."),
 ]
+
+
+def settings(context: typer.Context, **fixed: object) -> "Settings":
+    """The settings, given those of a command's options that bear a setting's name."""
+    from magnet.runner.settings import Settings, load_settings
+
+    flags = {
+        name: value
+        for name, value in context.params.items()
+        if name in Settings.model_fields and value not in ((), [])
+    }
+    return load_settings(**flags | fixed)

@@ -1,0 +1,58 @@
+"""`magnet run`."""
+
+from typing import Annotated
+
+import typer
+
+from magnet.runner.cli import exits, options
+from magnet.runner.terminal import ask, attended, console, print_json
+
+
+def run(
+    goal: Annotated[str, typer.Argument(metavar="GOAL", help="What to do, in plain words.")],
+    expect: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Pass only if the last screen shows this text."),
+    ] = None,
+    device: options.Device = None,
+    drift: options.Drift = None,
+    model: options.Model = None,
+    planner: options.Planner = None,
+    actor: options.Actor = None,
+    memory: options.Memory = None,
+    recall: options.Recall = None,
+    learn: options.Learn = None,
+    max_steps: options.MaxSteps = None,
+    max_seconds: options.MaxSeconds = None,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    yes: options.Yes = False,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Do one goal on a phone: from memory where it can, else with a model."""
+    from magnet.runner.agent import Agent
+    from magnet.runner.reports.console import show_event, show_result
+
+    with Agent(
+        device,
+        model,
+        memory,
+        yes=yes,
+        ask=ask if attended() else None,
+        watch=show_event,
+        drift=drift,
+        planner=planner,
+        actor=actor,
+        recall=recall,
+        learn=learn,
+        max_steps=max_steps,
+        max_seconds=max_seconds,
+        max_tokens=max_tokens,
+        max_cost=max_cost,
+    ) as agent:
+        result = agent.run(goal, expect, out)
+    show_result(result, console(stderr=as_json))
+    if as_json:
+        print_json(result.model_dump(mode="json"))
+    raise typer.Exit(exits.STATUS[result.outcome])

@@ -1,0 +1,203 @@
+"""`magnet sweep`, `magnet evolve` and `magnet report`."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+from magnet.device import InputError
+from magnet.runner.cli import exits, options
+from magnet.runner.terminal import console, print_json
+
+if TYPE_CHECKING:
+    from magnet.runner.plan import Request
+    from magnet.runner.reports import Summary
+    from magnet.runner.settings import Settings
+
+DEFAULT_SEED = 30  # AndroidWorld's
+
+Suite = Annotated[
+    str,
+    typer.Argument(
+        metavar="SUITE", help="starter, a YAML file, androidworld, androidworld-easy or miniwob."
+    ),
+]
+Tasks = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Run only these tasks.")]
+Seed = Annotated[
+    int, typer.Option(metavar="N", min=0, help="The first seed that task values are drawn from.")
+]
+Repeats = Annotated[
+    int, typer.Option(metavar="N", min=1, max=10_000, help="Episodes of each task, a seed each.")
+]
+MaxSweepCost = Annotated[
+    float | None, typer.Option(metavar="USD", help="Start no more episodes once this is spent.")
+]
+MinSuccess = Annotated[
+    float | None, typer.Option(metavar="RATE", help="Exit with 1 below this rate, from 0 to 1.")
+]
+Baseline = Annotated[
+    Path | None,
+    typer.Option(metavar="RUN", help="Exit with 1 if a task does worse than in this earlier run."),
+]
+
+
+def sweep(
+    context: typer.Context,
+    suite: Suite,
+    tasks: Tasks = None,
+    seed: Seed = DEFAULT_SEED,
+    repeats: Repeats = 1,
+    shard: Annotated[
+        str | None,
+        typer.Option(metavar="I/N", help="Run part I of N; `magnet report` merges the parts."),
+    ] = None,
+    device: options.Devices = None,
+    drift: options.Drift = None,
+    model: options.Model = None,
+    planner: options.Planner = None,
+    actor: options.Actor = None,
+    memory: options.Memory = None,
+    recall: options.Recall = None,
+    learn: options.Learn = None,
+    max_steps: options.MaxSteps = None,
+    max_seconds: options.MaxSeconds = None,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    max_sweep_cost: MaxSweepCost = None,
+    min_success: MinSuccess = None,
+    baseline: Baseline = None,
+    yes: options.Yes = False,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run a suite's tasks, then learn from them. The same command resumes."""
+    from magnet.runner.plan import Request
+
+    part = None if shard is None else _part(shard)
+    request = Request(
+        command="sweep", suite=suite, tasks=_names(tasks), seed=seed, repeats=repeats, shard=part
+    )
+    settings = options.settings(context, **({"learn": False} if part else {}))
+    _carry_out(request, settings, min_success, baseline, yes, out, as_json)
+
+
+def evolve(
+    context: typer.Context,
+    suite: Suite,
+    iterations: Annotated[
+        int, typer.Option(metavar="N", min=0, max=1000, help="Run iterations 0 to N.")
+    ] = 3,
+    tasks: Tasks = None,
+    seed: Seed = DEFAULT_SEED,
+    repeats: Repeats = 1,
+    device: options.Devices = None,
+    drift: options.Drift = None,
+    model: options.Model = None,
+    planner: options.Planner = None,
+    actor: options.Actor = None,
+    memory: options.Memory = None,
+    recall: options.Recall = None,
+    max_steps: options.MaxSteps = None,
+    max_seconds: options.MaxSeconds = None,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    max_sweep_cost: MaxSweepCost = None,
+    min_success: MinSuccess = None,
+    baseline: Baseline = None,
+    yes: options.Yes = False,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Sweep again and again with new seeds, learning after each pass."""
+    from magnet.runner.plan import Request
+
+    request = Request(
+        command="evolve",
+        suite=suite,
+        tasks=_names(tasks),
+        seed=seed,
+        repeats=repeats,
+        iterations=iterations,
+    )
+    _carry_out(
+        request, options.settings(context, learn=True), min_success, baseline, yes, out, as_json
+    )
+
+
+def report(
+    runs: Annotated[
+        list[Path], typer.Argument(metavar="RUN...", help="A run's folder, or a sweep's shards.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The folder to merge shards into.")
+    ] = None,
+    memory: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Fold the episodes not yet learned into this memory."),
+    ] = None,
+    min_success: MinSuccess = None,
+    baseline: Baseline = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a run's reports again from its logs, or merge the shards of a sweep."""
+    from magnet.runner.reports import Gates
+    from magnet.runner.sweeps.merge import report_on
+
+    gates = Gates.load(min_success, baseline)
+    summary = report_on(runs, out, memory, gates)
+    present(summary, as_json)
+    if gates:
+        _exit(summary, gated=True)
+
+
+def present(summary: Summary, as_json: bool) -> None:
+    from magnet.runner.reports.console import show_summary
+
+    show_summary(summary, console(stderr=as_json))
+    if as_json:
+        print_json(summary.model_dump(mode="json"))
+
+
+def _carry_out(
+    request: Request,
+    settings: Settings,
+    min_success: float | None,
+    baseline: Path | None,
+    yes: bool,
+    out: Path | None,
+    as_json: bool,
+) -> NoReturn:
+    from magnet.runner.reports import Gates
+    from magnet.runner.sweeps.launch import run_sweep
+
+    gates = Gates.load(min_success, baseline)
+    summary = run_sweep(request, settings, out, gates, yes)
+    present(summary, as_json)
+    _exit(summary, gated=gates is not None)
+
+
+def _exit(summary: Summary, gated: bool) -> NoReturn:
+    """Gates decide where there are any, unless the run is no measurement at all."""
+    statuses = {exits.STATUS[episode.outcome] for episode in summary.last}
+    if not summary.complete or statuses == {exits.ERROR}:
+        raise typer.Exit(exits.ERROR)
+    if gated:
+        raise typer.Exit(exits.FAILED if summary.shortfalls else exits.OK)
+    raise typer.Exit(max(statuses, default=exits.OK))
+
+
+def _names(tasks: list[str] | None) -> tuple[str, ...] | None:
+    names = {name.strip() for listed in tasks or () for name in listed.split(",")} - {""}
+    if tasks and not names:
+        raise InputError("--tasks names no task. Write --tasks A,B, or leave it out for all.")
+    return tuple(sorted(names)) or None
+
+
+def _part(shard: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,6})\s*/\s*(\d{1,6})\s*", shard)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise InputError(f"--shard {shard}: write I/N with I from 1 to N, such as 1/4.")
+    return int(found[1]), int(found[2])
