@@ -101,6 +101,12 @@ class State:
         self.clipboard = ""
         self.contacts = Contacts(self.storage)
         self.sms = Messages(self.storage, self.clock.now)
+        self.start_providers()
+
+    def start_providers(self) -> None:
+        """Create the providers' databases where they are missing."""
+        self.contacts.list()
+        self.sms.list()
 
     def stamp(self, path: Path) -> None:
         """Date a file that was just written by the phone's clock instead of the host's."""

@@ -63,6 +63,7 @@ class System:
         """Leave an app as it was when first installed."""
         self.phone.force_stop(package)
         self.state.storage.clear_app_data(package)
+        self.state.start_providers()
         for app in self.phone.apps:
             if app.package == package and app.install:
                 app.install(self.state)

@@ -51,9 +51,8 @@ def sqlite3_(call: Call) -> None:
     storage = call.system.state.storage
     if not call.path(name).parent.is_dir():
         raise CommandError(f'Error: unable to open database "{name}": unable to open database file')
-    known = {view.database: view.schema for view in _VIEWS.values()}
     try:
-        with storage.database(call.absolute(name), known.get(name, "")) as database:
+        with storage.database(call.absolute(name)) as database:
             database.isolation_level = None
             database.set_progress_handler(call.ended.is_set, 100_000)
             for script in scripts or [decode(call.pipes.read())]:
