@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from magnet.device.screen import Bounds, Element, Screen
-from magnet.memory import patches, wording
+from magnet.memory import labels, patches
 from magnet.memory.record import Record
 from magnet.memory.survey import MAX_CONTROL_SHARE, Kind, Survey, Traits, survey
 
@@ -83,8 +83,8 @@ class Look(Record):
 
         The rows of one list come out alike, since only their values and places differed.
         """
-        row = self.row if wording.is_common(self.row) else ""
-        is_action = self.row and not self.shows_value and wording.is_common(self.traits.label)
+        row = self.row if labels.is_common(self.row) else ""
+        is_action = self.row and not self.shows_value and labels.is_common(self.traits.label)
         update = {"label": self.traits.label if is_action else row, "row": row, "patch": None}
         if self.listed and not row:
             bounds = Bounds(0, 0, 0, self.bounds.height)
@@ -92,7 +92,7 @@ class Look(Record):
                 update=update | {"bounds": bounds, "equals": 0, "neighbours": ()}
             )
         neighbours = tuple(
-            other._replace(label=other.label if wording.is_common(other.label) else "", row="")
+            other._replace(label=other.label if labels.is_common(other.label) else "", row="")
             for other in self.neighbours
         )
         return self.model_copy(
@@ -121,20 +121,18 @@ def is_highlighted(screen: Screen, element: Element) -> bool:
 
 
 def _called_alike(old: Traits, new: Traits) -> bool:
-    if old.kind == "field" and old.resource_id and not old.listed:
-        if old.shows_value or new.shows_value:
+    if old.kind != new.kind and "picker" in (old.kind, new.kind):
+        return False
+    same_row = labels.plain(old.row) == labels.plain(new.row)
+    same_label = labels.plain(old.label) == labels.plain(new.label)
+    if old.kind == "field":
+        # A field with no hint shows whatever it holds, so a label that differs proves nothing.
+        if old.resource_id and not old.listed and (old.shows_value or new.shows_value):
             return True
-    elif old.shows_value and new.shows_value and old.kind != "field":
-        return wording.plain(old.row) == wording.plain(new.row)
-    if old.row and new.row and wording.plain(old.row) != wording.plain(new.row):
-        return False
-    if old.row and not new.row:
-        return False
-    if old.kind == "field" and (old.row or (old.shows_value and new.shows_value and not old.label)):
-        return True
-    return wording.plain(old.label) == wording.plain(new.label) and bool(
-        old.label or old.row or not new.row
-    )
+        return same_row and (same_label or (old.shows_value and not new.label))
+    if old.shows_value and new.shows_value:
+        return same_row
+    return same_label and (same_row or bool(old.label and not old.row))
 
 
 def _neighbours(seen: Survey, element: Element) -> tuple[Traits, ...]:

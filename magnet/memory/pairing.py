@@ -12,7 +12,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from magnet.device.screen import Bounds, Element, Screen
-from magnet.memory import patches, wording
+from magnet.memory import labels, patches
 from magnet.memory.look import Look
 from magnet.memory.survey import Traits, survey
 
@@ -58,16 +58,19 @@ class Pairing:
         if (chosen := self._partner.get(0)) is None or self._is_contested(chosen):
             return None
         old, new = self._old[0], self._new[chosen]
-        same_name = bool(old.name) and wording.plain(old.name) == wording.plain(new.name)
+        same_name = bool(old.name) and labels.plain(old.name) == labels.plain(new.name)
         if old.tappable and not new.tappable and self._seen.has_flags:
             return None
-        if same_name and not old.row and not old.shows_value:
-            if not self._may_have_moved(old, new):
-                return None
-        elif self._is_other_data(old, new) or self._evidence(chosen) + self.familiar < ENOUGH:
-            return None
-        score = min(0.99, (self._evidence(chosen) + self.familiar) / 2)
-        return Guess(self._elements[chosen], score, self.familiar, same_name)
+        total = self._evidence(chosen) + self.familiar
+        if same_name and not old.row:
+            is_it = self._may_have_moved(old, new)
+        else:
+            is_it = total >= ENOUGH and (same_name or not self._is_another(old, new))
+        return (
+            Guess(self._elements[chosen], min(0.99, total / 2), self.familiar, same_name)
+            if is_it
+            else None
+        )
 
     def _best_members(self) -> list[Element]:
         """Of each control, the element most like the look: its row, its icon or its title."""
@@ -130,6 +133,13 @@ class Pairing:
         mine = table[0][chosen]
         for j, other in enumerate(table[0]):
             swap = table[owner[j]][chosen] - table[owner[j]][j] if j in owner else 0.0
+            if _role(self._new[j]) == _role(
+                self._new[chosen]
+            ):  # place must not decide between equals
+                other += PLACE * (
+                    self._place(self._old[0], self._new[chosen])
+                    - self._place(self._old[0], self._new[j])
+                )
             if j != chosen and other and other + swap > mine - MARGIN:
                 return True
         unpaired = (i for i in range(1, len(table)) if i not in self._partner)
@@ -182,23 +192,29 @@ class Pairing:
         """A place keeps its name wherever it goes. A command acts on the screen that it is on."""
         if self.familiar >= 0.5:
             return True
-        is_place = not wording.is_command(old.name) and not wording.is_literal(old.name)
+        is_place = not labels.is_command(old.name) and not labels.is_literal(old.name)
         if is_place and new.tappable and old.kind != "field":
             return True
         return self.familiar >= 0.25 and self._id(old, new) + self._patch(new) > 0.5
 
-    def _is_other_data(self, old: Traits, new: Traits) -> bool:
-        """An app rewords its own labels, but a user's row with other words is another row."""
-        if not old.name or not new.name or wording.plain(old.name) == wording.plain(new.name):
+    def _is_another(self, old: Traits, new: Traits) -> bool:
+        """Whether a candidate with another name is a different thing, not the same one reworded."""
+        keeps_its_id = self._old_ids[old.id] == 1 and self._seen.ids[old.resource_id] == 1
+        if keeps_its_id and _id_likeness(old.id, old.id) and new.id != old.id:
+            return True
+        if not self._seen.has_flags and old.class_name != new.class_name:
+            return True
+        if not old.name or not new.name or (old.shows_value and new.shows_value and not old.row):
             return False
-        if old.shows_value and not old.row:
+        is_button = old.kind == "field" or old.class_name.endswith(".Button")
+        if is_button or not (old.listed or new.listed or old.kind == "text"):
             return False
-        is_row = (
-            old.listed
-            or new.listed
-            or (old.kind == "text" and not old.class_name.endswith("Button"))
-        )
-        return is_row and (wording.is_data(old.name) or wording.is_data(new.name))
+        # An app rewords its own labels, but a user's row with other words is another row.
+        before, after = labels.concepts(old.name), labels.concepts(new.name)
+        shared = before & after
+        alike = sum(shared <= labels.concepts(other.name) for other in self._look.neighbours)
+        is_template = bool(shared) and shared < before and shared < after and alike >= 2
+        return is_template or labels.is_data(old.name) or labels.is_data(new.name)
 
 
 def nearness(old: Bounds, size: tuple[int, int], new: Bounds, screen: Screen) -> float:
@@ -210,19 +226,27 @@ def nearness(old: Bounds, size: tuple[int, int], new: Bounds, screen: Screen) ->
     return max(0.0, 1 - 5 * distance / max(1, min(screen.width, screen.height)))
 
 
+def _role(traits: Traits) -> Traits:
+    return traits._replace(bounds=Bounds(0, 0, 0, 0))
+
+
 def _compatible(old: Traits, new: Traits) -> bool:
-    if "field" in (old.kind, new.kind):
-        return old.kind == new.kind
-    if "toggle" in (old.kind, new.kind) and (old.row or new.row or not old.label or not new.label):
-        return old.kind == new.kind
+    kinds = {old.kind, new.kind}
+    if len(kinds) > 1 and "field" in kinds:
+        return False
+    if len(kinds) > 1 and "picker" in kinds:
+        return old.shows_value and new.shows_value
+    if len(kinds) > 1 and "toggle" in kinds:  # a choice in a dialog may become one in a menu
+        is_plain = not (old.row or new.row or old.shows_value or new.shows_value)
+        return is_plain and bool(old.label) and labels.plain(old.label) == labels.plain(new.label)
     return not (old.row and not new.row and new.kind == "text")
 
 
 def _wording(old: Traits, new: Traits) -> float | None:
     """How alike the two are called. None where that rules the pair out."""
     if old.shows_value and new.shows_value and not old.row and old.kind != "field":
-        figures = wording.is_literal(old.label) or wording.is_literal(new.label)
-        return 0.4 if figures or not old.label else max(0.3, wording.likeness(old.label, new.label))
+        figures = labels.is_literal(old.label) or labels.is_literal(new.label)
+        return 0.4 if figures or not old.label else max(0.3, labels.likeness(old.label, new.label))
     if old.row and new.row:
         own = (
             _words(old.label, new.label) if old.label and new.label and not old.shows_value else 1.0
@@ -234,26 +258,26 @@ def _wording(old: Traits, new: Traits) -> float | None:
     if old.name and new.name:
         return _words(old.name, new.name)
     before, after = old.name or _id_name(old.id), new.name or _id_name(new.id)
-    if not (wording.has_common_word(before) and wording.has_common_word(after)):
+    if not (labels.has_common_word(before) and labels.has_common_word(after)):
         return 0.3 if not old.name and not new.name else 0.15
     words = _words(before, after)
     return words and max(0.15, 0.8 * words)
 
 
 def _words(old: str, new: str) -> float | None:
-    return None if wording.contradict(old, new) else wording.likeness(old, new)
+    return None if labels.contradict(old, new) else labels.likeness(old, new)
 
 
 def _id_name(id: str) -> str:
-    return " ".join(w for w in wording.id_words(id).split() if w not in _ID_NOISE and w.isalpha())
+    return " ".join(w for w in labels.id_words(id).split() if w not in _ID_NOISE and w.isalpha())
 
 
 def _id_likeness(old: str, new: str) -> float:
     if old in _GENERIC_IDS or new in _GENERIC_IDS or old.rstrip("123") == "button":
         return 0.0
     if old == new:
-        return float(len(old) > 3 or wording.is_common(old) or old == "fab")
-    before, after = wording.concepts(_id_name(old)), wording.concepts(_id_name(new))
+        return float(len(old) > 3 or labels.is_common(old) or old == "fab")
+    before, after = labels.concepts(_id_name(old)), labels.concepts(_id_name(new))
     return 0.8 * len(before & after) / max(1, len(before | after))
 
 
@@ -261,7 +285,7 @@ def _weights(controls: list[Traits]) -> list[float]:
     """How much each control says about which screen this is. A list speaks with few voices."""
     rows = Counter((c.id, c.kind) for c in controls if c.listed)
     return [
-        (0.3 if not c.name or wording.is_furniture(c.name) else 1.0)
+        (0.3 if not c.name or labels.is_furniture(c.name) else 0.05 if c.name.isdigit() else 1.0)
         / (math.sqrt(rows[c.id, c.kind]) if c.listed else 1.0)
         for c in controls
     ]

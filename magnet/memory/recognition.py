@@ -6,7 +6,7 @@ Nothing here loads the text encoder, so an app that has not changed never pays f
 from __future__ import annotations
 
 from magnet.device.screen import Bounds, Element, Point, Screen
-from magnet.memory import patches, wording
+from magnet.memory import labels, patches
 from magnet.memory.look import Look, is_highlighted, namesakes
 from magnet.memory.pairing import nearness
 from magnet.memory.survey import survey
@@ -26,7 +26,9 @@ def recognise(look: Look, screen: Screen) -> Element | None:
         if seen.traits[element.index].tappable or not look.tappable or not seen.has_flags:
             controls.setdefault(seen.control[element.index], element)
     found = list(controls.values())
-    if look.equals:  # only its place ever told it from the others
+    if look.shows_value and look.label and not look.resource_id:
+        found = [e for e in found if seen.traits[e.index].label == look.label] or found
+    if look.equals or (look.shows_value and len(found) > 1):  # only its place tells it apart
         found = [e for e in found if _is_in_place(look, screen, e)][:1]
     if len(found) != 1 or is_out_of_play(look, screen, found[0]):
         return None
@@ -37,7 +39,7 @@ def familiarity(look: Look, screen: Screen) -> float:
     """The share of the look's neighbours that are here, by label or, for values, by id."""
     seen = survey(screen)
     present = [
-        wording.plain(other.name) in seen.names
+        labels.plain(other.name) in seen.names
         or (other.id in seen.short_ids and (other.listed or other.shows_value or not other.name))
         for other in look.neighbours
         if other.id or (other.name and not other.shows_value)
@@ -46,8 +48,7 @@ def familiarity(look: Look, screen: Screen) -> float:
 
 
 def is_worth_guessing(look: Look, screen: Screen) -> bool:
-    """Place alone cannot choose among equals once the design has changed."""
-    if not _is_findable(look) or not survey(screen).controls or (look.equals and not look.label):
+    if not _is_findable(look) or not survey(screen).controls:
         return False
     return _is_same_app(look, screen) or familiarity(look, screen) >= 0.8
 
@@ -56,7 +57,7 @@ def is_out_of_play(look: Look, screen: Screen, element: Element) -> bool:
     """Whether the element lies behind a dialog, or answers another question than the look did."""
     if look.patch and screen.image and patches.is_dimmed(look.patch, screen.image, element.bounds):
         return True
-    return survey(screen).is_behind_dialog(element) or _answers_another_question(look, screen)
+    return _answers_another_question(look, screen)
 
 
 def is_restyled(look: Look, screen: Screen, element: Element) -> bool:
@@ -126,7 +127,7 @@ def _is_same_app(look: Look, screen: Screen) -> bool:
 def _is_telling(look: Look, screen: Screen, element: Element) -> bool:
     """Whether what agreed is enough. A bare class is shared by strangers on other screens."""
     now = survey(screen).traits[element.index]
-    has_name = look.row or (look.label and wording.plain(look.label) == wording.plain(now.label))
+    has_name = look.row or (look.label and labels.plain(look.label) == labels.plain(now.label))
     if has_name and (look.resource_id or now.tappable or now.kind == "field"):
         return True
     is_in_place, is_familiar = (
@@ -140,27 +141,29 @@ def _is_telling(look: Look, screen: Screen, element: Element) -> bool:
         alike = abs(patches.correlation(look.patch, screen.image, element.bounds)) >= SAME_PICTURE
         if alike and (look.resource_id or is_in_place):
             return True
+    if look.resource_id and look.shows_value and is_in_place:
+        return familiarity(look, screen) >= FAMILIAR / 2
     return is_familiar and (bool(look.resource_id) or is_in_place)
 
 
 def _answers_another_question(look: Look, screen: Screen) -> bool:
     """Every dialog has the same OK, so it takes some of the dialog's own words to know one."""
-    if not wording.is_answer(look.label):
+    if not labels.is_answer(look.label):
         return False
     asked = [
         other
         for other in look.neighbours
         if other.label
-        and not wording.is_furniture(other.label)
-        and not wording.is_answer(other.label)
+        and not labels.is_furniture(other.label)
+        and not labels.is_answer(other.label)
     ]
     seen = survey(screen)
     if not asked or any(o.id in seen.short_ids and (o.shows_value or o.listed) for o in asked):
         return False
-    before = frozenset().union(*(wording.concepts(other.label) for other in asked))
-    labels = [name for name in seen.names if not wording.is_furniture(name)]
-    now = frozenset().union(*map(wording.concepts, labels))
-    return wording.ask_different_things(before, now)
+    before = frozenset().union(*(labels.concepts(other.label) for other in asked))
+    names = [name for name in seen.names if not labels.is_furniture(name)]
+    now = frozenset().union(*map(labels.concepts, names))
+    return labels.ask_different_things(before, now)
 
 
 def _is_in_place(look: Look, screen: Screen, element: Element) -> bool:

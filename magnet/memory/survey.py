@@ -8,17 +8,17 @@ from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from magnet.device.screen import Bounds, Element, Screen
-from magnet.memory import wording
+from magnet.memory import labels
 from magnet.memory.twins import are_twins, is_list
 
-Kind = Literal["field", "toggle", "text", "icon", "box"]
+Kind = Literal["field", "toggle", "picker", "text", "icon", "box"]
 
 MAX_LABEL = 200
 # A row or a button covers less of the screen than this. Anything larger is a pane.
 MAX_CONTROL_SHARE = 0.2
 
-_DIALOG_IDS = {"android:id/parentPanel", "android:id/alertTitle", "android:id/button1"}
-_STATES = {"on", "off", "开", "关", "开启", "关闭"}
+_GLYPHS = re.compile("[\ue000-\uf8ff]")  # an icon font's characters
+_STATE = re.compile(r"^(?i:on|off|开启?|关闭?)$|,? (ON|OFF)$")
 _NAMING_ID = re.compile(
     r"title|label|name|item|button|btn|action|menu|tab|header|message|^text\d*$"
 )
@@ -70,7 +70,7 @@ class Survey:
         self.ids = Counter(element.resource_id for element in elements)
         self._has_hints = any(element.hint for element in elements)
         self._own = [self._own_label(element) for element in elements]
-        self._repeats = Counter(map(wording.plain, self._own))
+        self._repeats = Counter(map(labels.plain, self._own))
         self._holder = [self._holder_of(element) for element in elements]
         self._texts = [
             e for e in elements if self._own[e.index] and not e.editable and self._is_small(e)
@@ -92,7 +92,7 @@ class Survey:
 
     @cached_property
     def names(self) -> set[str]:
-        return {wording.plain(traits.name) for traits in self.traits} - {""}
+        return {labels.plain(traits.name) for traits in self.traits} - {""}
 
     @cached_property
     def short_ids(self) -> set[str]:
@@ -111,15 +111,6 @@ class Survey:
     def has_blank_pane(self) -> bool:
         return not self.screen.elements or any(map(self.is_blank, self.screen.elements))
 
-    def is_behind_dialog(self, element: Element) -> bool:
-        """Whether another window holds one of Android's own dialogs, which takes every touch."""
-        dialogs = {self._window(e) for e in self.screen.elements if e.resource_id in _DIALOG_IDS}
-        nested = [window for window in dialogs if self._children.get(window)]
-        return bool(nested) and self._window(element) not in nested
-
-    def _window(self, element: Element) -> int:
-        return [element, *self.screen.ancestors(element)][-1].index
-
     def peers(self, class_name: str, resource_id: str) -> list[Element]:
         return self._peers.get((class_name, resource_id), [])
 
@@ -133,7 +124,7 @@ class Survey:
     def _describe(self, element: Element) -> tuple[Traits, Element]:
         kind, label, speaker = self._kind(element), self._own[element.index], element
         holder = self._holder[element.index]
-        if not label and kind in ("box", "icon"):
+        if not label and kind in ("box", "icon", "picker"):
             inside = self._title_within(element)
             if inside is None and holder is not None and holder is not element:
                 inside = self._title_within(holder)
@@ -141,7 +132,7 @@ class Survey:
                 label, speaker = self._own[inside.index], inside
             elif holder is not None and not self._own[holder.index]:
                 speaker = holder
-        listed = self._is_listed(speaker)
+        listed = kind != "picker" and self._is_listed(speaker)
         row = self._row(element, kind, label, listed) if speaker is element else ""
         traits = Traits(
             kind=kind,
@@ -161,7 +152,11 @@ class Survey:
             return "field"
         if _is_toggle(element):
             return "toggle"
-        if element.text.strip() and "Image" not in element.class_name:
+        if any(
+            e.class_name.endswith("Spinner") for e in (element, *self.screen.ancestors(element))
+        ):
+            return "picker"
+        if element.text and self._own[element.index] and "Image" not in element.class_name:
             return "text"
         is_box = self._children.get(element.index) or not self._is_small(element)
         return "box" if is_box else "icon"
@@ -171,15 +166,13 @@ class Survey:
         if element.editable and not label and not self._has_hints and not element.password:
             # Older dumps have no hints, and show the placeholder as the text.
             text = element.text.strip()
-            placeholder = wording.has_common_word(text) and not re.search(r"[\d@_]", text)
+            placeholder = labels.has_common_word(text) and not re.search(r"[\d@_]", text)
             label = text if placeholder and len(text.split()) <= 5 else ""
-        elif (
-            _is_toggle(element)
-            and wording.plain(label) in _STATES
-            and "Radio" not in element.class_name
-        ):
-            label = element.description.strip()
-        return label[:MAX_LABEL]
+        elif _is_toggle(element) and "Radio" not in element.class_name:
+            label = _STATE.sub("", label) or _STATE.sub("", element.description)
+        elif _GLYPHS.search(label):
+            label = _GLYPHS.sub("", label).strip() or element.description
+        return label.strip()[:MAX_LABEL]
 
     def _is_small(self, element: Element) -> bool:
         return element.bounds.area <= MAX_CONTROL_SHARE * self.screen.bounds.area
@@ -237,12 +230,12 @@ class Survey:
         elif kind == "field":
             needs_row = False
         else:
-            is_action = kind == "icon" and listed and wording.is_command(label)
-            is_repeated = listed and self._repeats[wording.plain(label)] > 1
+            is_action = kind == "icon" and listed and labels.is_command(label)
+            is_repeated = listed and self._repeats[labels.plain(label)] > 1
             needs_row = is_action or is_repeated or (listed and _reads_as_value(element, label))
         beside = self._beside(element) if needs_row else None
         row = "" if beside is None else self._own[beside.index]
-        return "" if wording.plain(row) == wording.plain(label) else row
+        return "" if labels.plain(row) == labels.plain(label) else row
 
     def _beside(self, element: Element) -> Element | None:
         """The title of the element's row: by the tree where it has rows, else by the bounds."""
@@ -266,9 +259,12 @@ class Survey:
 
     def _nearest_text(self, element: Element) -> Element | None:
         at = element.bounds
+        peers = self.peers(element.class_name, element.resource_id)
+        if sum(_share_a_line(e.bounds, at) and e.bounds.width == at.width for e in peers) > 2:
+            return None  # a cell of a grid
         texts = [e for e in self._texts if e is not element and _can_name(e, element)]
         level = [e for e in texts if _share_a_line(e.bounds, at)]
-        if not level or (element.text and not _is_toggle(element)):
+        if (element.editable and not level) or self._kind(element) == "text":
             reach = at.height if element.editable else at.height // 4
             level = [e for e in texts if _is_just_above(e.bounds, at, reach)] or level
         title = self._title(sorted(level, key=lambda e: (_gap(e.bounds, at) > 0, e.bounds.top)))
@@ -284,13 +280,13 @@ class Survey:
             return False
         if row:
             return _reads_as_value(element, label)
-        if any(a.class_name.endswith("Spinner") for a in self.screen.ancestors(element)):
+        if self._kind(element) == "picker":
             return True
-        if listed or (wording.is_command(label) and not wording.is_literal(label)):
+        if listed or (labels.is_command(label) and not labels.is_literal(label)):
             return False
         if _reads_as_value(element, label):
             return True
-        words = wording.id_words(element.resource_id)
+        words = labels.id_words(element.resource_id)
         is_button = element.class_name.endswith("Button")
         return bool(words) and not is_button and not _NAMING_ID.search(words)
 
@@ -313,10 +309,10 @@ def _is_toggle(element: Element) -> bool:
 
 def _reads_as_value(element: Element, label: str) -> bool:
     return bool(
-        wording.plain(label) in _STATES
+        _STATE.fullmatch(label)
         or re.search(r"\d[:/.-]\d|\d ?%", label)
         and not re.search(r"[^\W\d]{4}|_", label)
-        or _VALUE_ID.search(wording.id_words(element.resource_id))
+        or _VALUE_ID.search(labels.id_words(element.resource_id))
     )
 
 

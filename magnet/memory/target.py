@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from magnet.device.errors import InputError
 from magnet.device.screen import Bounds, Element, Point, Screen
-from magnet.memory import recognition, wording
+from magnet.memory import labels, recognition
 from magnet.memory.look import Look, container_of
 from magnet.memory.pairing import Pairing
 from magnet.memory.proposals import propose
@@ -176,5 +176,5 @@ def _resemblance(look: Look, screen: Screen, element: Element) -> float:
 def _shared_words(old_id: str, new_id: str) -> float:
     if old_id == new_id:
         return 1.0
-    old, new = (set(wording.id_words(id).split()) for id in (old_id, new_id))
+    old, new = (set(labels.id_words(id).split()) for id in (old_id, new_id))
     return 0.8 * len(old & new) / max(1, len(old | new))

@@ -9,6 +9,7 @@ COMMANDS = {
     "save": "save, done, ok, okay, apply, confirm, finish, submit, accept, yes, store, keep, "
     "got it, agree, 保存, 完成, 确定, 确认, 提交, 好的",
     "cancel": "cancel, dismiss, close, abort, not now, no thanks, never mind, later, skip, "
+    "close drawer, close navigation drawer, "
     "取消, 关闭, 跳过",
     "back": "back, go back, previous, prev, navigate up, return, 返回, 向上导航, 转到上一层级",
     "next": "next, continue, proceed, 下一步, 继续",
@@ -65,11 +66,20 @@ KIN = (
 # A label that gains one of these does something that the old one did not.
 WEIGHTY = "delete reset pay send logout uninstall all not"
 
+# Controls that lead to others. A function that has moved behind one is not that control.
+DOORS = "more drawer back"
+
 # Words for a dialog's answers, which mean nothing without its question.
 ANSWERS = "ok, okay, yes, no, confirm, cancel, continue, 确定, 确认, 取消, 是, 否"
 
 # Controls that nearly every screen has.
 FURNITURE = "back more drawer search save cancel"
+
+# Symbols that stand for a word when they are the whole label.
+SYMBOLS = {"+": "add", "✓": "save", "✔": "save", "×": "cancel", "✕": "cancel", "⋮": "more"}
+
+_DAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_MONTHS = "january february march april may june july august september october november december"
 
 # What a control is about. Concepts of one group are alternatives to each other.
 ALTERNATIVES = (
@@ -122,6 +132,10 @@ ALTERNATIVES = (
     {"min": "min, minimum", "max": "max, maximum"},
     {"ascending": "ascending", "descending": "descending"},
     {"hourly": "hourly", "daily": "daily", "weekly": "weekly", "monthly": "monthly"},
+    {day: f"{day}, {day[:3]}" for day in _DAYS.split()},
+    {month: f"{month}, {month[:3]}" for month in _MONTHS.split()},
+    {"today": "today, 今天", "tomorrow": "tomorrow, 明天", "yesterday": "yesterday, 昨天"},
+    {"am": "am, 上午", "pm": "pm, 下午"},
     {"date": "date, day, 日期", "time": "time, 时间"},
     {"photo": "photo, picture, image, 照片, 图片", "video": "video, movie, 视频"},
     {
