@@ -78,9 +78,10 @@ class Phone:
         with self._lock:
             return self._top.typing
 
-    def hierarchy(self) -> str:
+    def hierarchy(self, emoji: bool = False) -> str:
+        """As in a real dump, each emoji reads as two dots, unless `emoji` is asked for."""
         with self._lock:
-            return dump(self._showing(), self.rotation)
+            return dump(self._showing(), self.rotation, emoji=emoji)
 
     def screenshot(self) -> Image.Image:
         """The same object for as long as the screen looks the same, so leave it unchanged."""

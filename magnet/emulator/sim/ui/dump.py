@@ -16,11 +16,12 @@ _ENTITIES = {
     "\r": "&#13;",
     "\t": "&#9;",
 }
-_SPECIAL = re.compile('[&<>"\x00-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe-\U0010ffff]')
+_SPECIAL = re.compile('[&<>"\x00-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]')
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _FLAG = ("false", "true")
 
 
-def dump(windows: Iterable[Window], rotation: int) -> str:
+def dump(windows: Iterable[Window], rotation: int, *, emoji: bool) -> str:
     """Windows come in hash order, which says nothing about which is on top."""
     listed = [window for window in windows if window.listed]
     salt = "".join(window.design.package for window in listed)
@@ -31,14 +32,13 @@ def dump(windows: Iterable[Window], rotation: int) -> str:
     ]
     for window in listed:
         lines.extend(_nodes(window.root, window, 0, "  "))
-    return "\r\n".join([*lines, "</hierarchy>"])
+    xml = "\r\n".join([*lines, "</hierarchy>"])
+    return xml if emoji or xml.isascii() else _ASTRAL.sub("..", xml)
 
 
 def _escape(text: str) -> str:
-    """What XML cannot hold becomes a dot for each UTF-16 unit, so an emoji reads as two."""
-    return text and _SPECIAL.sub(
-        lambda match: _ENTITIES.get(match[0], ".." if match[0] > "\uffff" else "."), text
-    )
+    """What XML cannot hold becomes a dot."""
+    return text and _SPECIAL.sub(lambda match: _ENTITIES.get(match[0], "."), text)
 
 
 def _nodes(view: View, window: Window, index: int, indent: str) -> Iterator[str]:

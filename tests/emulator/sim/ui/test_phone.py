@@ -88,6 +88,7 @@ def test_any_text_leaves_the_dump_well_formed(user, typed, read):
     new_contact(user)
     user.phone.insert_text(typed)
     assert user.texts("First name") == [read]
+    assert ("😀" in user.phone.hierarchy(emoji=True)) == ("😀" in typed)
     assert user.phone.screenshot().size == (1080, 2400)
 
 
