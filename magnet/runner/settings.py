@@ -75,19 +75,17 @@ def data_folder() -> Path:
 
 def load_settings(**flags: object) -> Settings:
     """Flags that are None were not given."""
-    variables = {
-        name: value
-        for name in Settings.model_fields
-        if (value := os.environ.get(f"MAGNET_{name.upper()}", "").strip())
-    }
-    layers = {
-        FILE: _read(Path(FILE)),
-        "the MAGNET_ variables": variables,
-        "the options": {name: flag for name, flag in flags.items() if flag is not None},
-    }
+    variables = {name: f"MAGNET_{name.upper()}" for name in Settings.model_fields}
+    layers = [(FILE, _read(Path(FILE)))]
+    layers += [
+        (variable, {name: value})
+        for name, variable in variables.items()
+        if (value := os.environ.get(variable, "").strip())
+    ]
+    layers.append(("Bad option", {name: flag for name, flag in flags.items() if flag is not None}))
     merged: dict[str, Any] = {}
-    for source, layer in layers.items():
-        if "model" in layer:  # It replaces both halves where a weaker source named them.
+    for source, layer in layers:
+        if "model" in layer:  # It replaces both halves where an earlier layer named them.
             merged |= {"planner": None, "actor": None}
         merged |= layer
         try:

@@ -1,0 +1,199 @@
+import pytest
+
+from magnet.device import Action, ActionRefused, DeviceError, Fault
+from magnet.device.demo import load_demo
+from magnet.memory import Look, Repair, Use
+from magnet.policies.protocol import Decision
+from magnet.runner.episode import User
+from magnet.runner.events import LOG, Spend, read_log
+from magnet.runner.limits import Budget
+from tests.runner.fakes import (
+    DONE,
+    GIVE_UP,
+    TAP,
+    FakeDevice,
+    ScriptedMind,
+    TapTask,
+    episode,
+    screen,
+)
+
+DELETE = Decision(TAP, "model", "Remove it.", confirm="deletes")
+
+
+@pytest.mark.parametrize(
+    ("task", "script", "outcome", "lesson", "demo_outcome"),
+    [
+        (TapTask(), [TAP, DONE], "passed", "checked", "passed"),
+        (TapTask(ends_itself=True), [TAP], "passed", "checked", "passed"),
+        (TapTask(taps=2), [TAP, DONE], "failed", "demote", "failed"),
+        (TapTask(), [TAP, GIVE_UP], "failed", "demote", "failed"),
+        (TapTask(), [TAP], "stuck", "demote", "stuck"),
+        (TapTask(max_steps=1), [TAP, DONE], "failed", "demote", "failed"),
+        (TapTask(taps=0), [TAP, DONE], "passed", None, "unverified"),
+        (TapTask(), [TAP, Fault("The model timed out.")], "error", None, "error"),
+        (TapTask(), [TAP, KeyError("bug")], "error", None, "error"),
+        ("Tap it.", [TAP, DONE], "unverified", "unverified", "unverified"),
+    ],
+)
+def test_only_an_earned_pass_verifies(tmp_path, task, script, outcome, lesson, demo_outcome):
+    finished = episode(tmp_path, task, ScriptedMind(*script)).run()
+    assert (finished.outcome, finished.lesson) == (outcome, lesson)
+    assert load_demo(tmp_path).outcome == demo_outcome
+    assert read_log(tmp_path).finished == finished
+    assert isinstance(task, str) or task.torn_down == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "outcome", "lesson"),
+    [(True, "passed", "vouched"), (False, "failed", "demote"), (None, "unverified", "unverified")],
+)
+def test_an_unchecked_run_asks_whether_it_worked(tmp_path, answer, outcome, lesson):
+    user = User(ask=lambda _: answer)
+    finished = episode(tmp_path, "Tap it.", ScriptedMind(TAP, DONE), user=user).run()
+    assert (finished.outcome, finished.lesson) == (outcome, lesson)
+
+
+def test_half_credit_is_kept_and_fails(tmp_path):
+    task = TapTask()
+    task.judge = lambda device, answer: len(device.sent) / 2
+    finished = episode(tmp_path, task, ScriptedMind(TAP, DONE)).run()
+    assert (finished.outcome, finished.score) == ("failed", 0.5)
+
+
+def test_an_answer_reaches_the_judge_and_does_not_end_the_episode(tmp_path):
+    task = TapTask()
+    mind = ScriptedMind(Action(action_type="answer", text="42"), TAP, DONE)
+    assert episode(tmp_path, task, mind).run().outcome == "passed"
+    assert task.answers == [None, "42"]
+
+
+def test_the_log_is_appended_step_by_step_and_keeps_decisions_whole(tmp_path):
+    repair = Repair(target="t", replaces="v", look=Look(label="Tap", patch=b"\x89PNG\xff"))
+    uses = (Use(bank="stationary", id="old-1"), Use(bank="procedural", id="w", stale=True))
+    decision = Decision(TAP, "recall", "Tap\u2028it\n", uses, repair)
+    running = episode(tmp_path, TapTask(), ScriptedMind(decision, price=Spend(calls=1)))
+
+    assert running.step() is None
+    assert read_log(tmp_path) is None
+    assert [step.action for step in load_demo(tmp_path).steps] == [TAP]
+    assert running.step() is running.step() is running.finished
+
+    log = read_log(tmp_path)
+    assert (log.steps[0].decision, log.steps[0].old) == (decision, (True, None))
+    assert log.spend.calls == 2
+    pictures = [(tmp_path / step.screenshot).read_bytes() for step in log.steps]
+    assert pictures == [screen("").screenshot] * 2
+
+
+def test_a_log_cut_anywhere_reads_as_unfinished(tmp_path):
+    episode(tmp_path, TapTask(), ScriptedMind(TAP, DONE)).run()
+    whole = (tmp_path / LOG).read_bytes()
+    for length in (*range(0, len(whole), 13), len(whole) - 1):
+        (tmp_path / LOG).write_bytes(whole[:length])
+        assert read_log(tmp_path) is None
+
+
+@pytest.mark.parametrize(
+    ("fault", "sent"), [(DeviceError("link lost"), True), (ActionRefused("no such app"), False)]
+)
+def test_after_a_fault_it_looks_again_and_does_not_resend(tmp_path, fault, sent):
+    device, mind = FakeDevice(faults=[fault]), ScriptedMind(TAP, DONE)
+    assert episode(tmp_path, TapTask(), mind, device).run().outcome == "passed"
+    assert device.sent == [TAP]
+    assert str(fault) in mind.situations[1].problem
+    assert mind.situations[1].screen == screen("1 taps")
+    assert read_log(tmp_path).steps[0].sent is sent
+
+
+@pytest.mark.parametrize("taps", [1, 9])
+def test_an_episode_that_faults_bring_down_is_an_error(tmp_path, taps):
+    device = FakeDevice(faults=[DeviceError("link lost")] * 9)
+    finished = episode(tmp_path, TapTask(), ScriptedMind(*[TAP] * taps), device).run()
+    assert (finished.outcome, finished.lesson) == ("error", None)
+    assert "link lost" in finished.reason
+    assert len(device.sent) == min(taps, 3)
+
+
+def test_teardown_runs_after_a_failed_set_up_and_after_ctrl_c(tmp_path):
+    broken = TapTask()
+    broken.set_up = lambda device: 1 / 0
+    assert episode(tmp_path / "a", broken, ScriptedMind()).run().outcome == "error"
+
+    interrupted = TapTask()
+    with pytest.raises(KeyboardInterrupt):
+        episode(tmp_path / "b", interrupted, ScriptedMind(TAP, KeyboardInterrupt())).run()
+    assert (broken.torn_down, interrupted.torn_down) == (1, 1)
+    assert read_log(tmp_path / "b") is None
+
+
+def test_a_failed_teardown_is_told_and_keeps_the_outcome(tmp_path):
+    task = TapTask()
+    task.tear_down = lambda device: 1 / 0
+    finished = episode(tmp_path, task, ScriptedMind(TAP, DONE)).run()
+    assert finished.outcome == "passed"
+    assert "ZeroDivisionError" in finished.warning
+
+
+@pytest.mark.parametrize(
+    ("budget", "taps", "flag"),
+    [
+        (Budget(steps=4), 4, "--max-steps"),
+        (Budget(seconds=0), 0, "--max-seconds"),
+        (Budget(tokens=250), 3, "--max-tokens"),
+        (Budget(cost=1), 2, "--max-cost"),
+    ],
+)
+def test_budgets(tmp_path, budget, taps, flag):
+    device, mind = FakeDevice(), ScriptedMind(*[TAP] * 9, price=Spend(tokens=100, cost=0.5))
+    finished = episode(tmp_path, "Tap it.", mind, device, budget).run()
+    assert (finished.outcome, len(device.sent)) == ("failed", taps)
+    assert flag in finished.reason
+
+
+@pytest.mark.parametrize(
+    ("show", "action", "outcome", "sent"),
+    [
+        (lambda taps: screen("same"), TAP, "stuck", 3),
+        (lambda taps: screen("ab"[taps % 2]), TAP, "stuck", 6),
+        (lambda taps: screen(f"count {taps}"), TAP, "unverified", 8),
+        (lambda taps: screen("canvas", shade=taps * 50 % 256), TAP, "unverified", 8),
+        (lambda taps: screen("loading"), Action(action_type="wait"), "unverified", 8),
+    ],
+)
+def test_loops_stop_and_repeats_that_change_the_screen_go_on(tmp_path, show, action, outcome, sent):
+    device = FakeDevice(show=show)
+    finished = episode(tmp_path, "Go.", ScriptedMind(*[action] * 8, DONE), device).run()
+    assert (finished.outcome, len(device.sent)) == (outcome, sent)
+
+
+@pytest.mark.parametrize(
+    ("kind", "user", "sent"),
+    [
+        ("physical", User(), False),
+        ("physical", User(ask=lambda _: False), False),
+        ("physical", User(ask=lambda _: None), False),
+        ("physical", User(ask=lambda _: True), True),
+        ("physical", User(yes=True), True),
+        ("emulator", User(), True),
+    ],
+)
+def test_harm_on_a_physical_phone_needs_consent(tmp_path, kind, user, sent):
+    device = FakeDevice(kind)
+    finished = episode(tmp_path, TapTask(), ScriptedMind(DELETE, DONE), device, user=user).run()
+    assert bool(device.sent) is sent
+    assert (finished.outcome, finished.lesson) == (
+        ("passed", "checked") if sent else ("stuck", None)
+    )
+
+
+def test_consent_lapses_if_the_screen_changes_meanwhile(tmp_path):
+    device = FakeDevice("physical")
+
+    def slowly_agree(_):
+        device.show = lambda taps: screen("Delete everything")
+        return True
+
+    user = User(ask=slowly_agree)
+    finished = episode(tmp_path, TapTask(), ScriptedMind(DELETE), device, user=user).run()
+    assert (finished.outcome, device.sent) == ("stuck", [])
