@@ -52,13 +52,13 @@ CREATE TABLE variants (
     withdrawn INTEGER NOT NULL DEFAULT 0,
     fingerprint TEXT NOT NULL,
     package TEXT NOT NULL,
-    label TEXT NOT NULL,
+    name TEXT NOT NULL,
     resource_id TEXT NOT NULL,
     pictured_text TEXT,  -- NULL where the patch may show anything
     look TEXT NOT NULL,
     PRIMARY KEY (target, id));
 CREATE INDEX variants_by_fingerprint ON variants (fingerprint);
-CREATE INDEX variants_by_label ON variants (package, label, resource_id);
+CREATE INDEX variants_by_name ON variants (package, name, resource_id);
 CREATE TABLE repairs (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     target TEXT NOT NULL REFERENCES targets ON DELETE CASCADE,

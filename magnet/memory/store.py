@@ -114,6 +114,13 @@ class Memory:
         with self.database.reading() as db:
             return _ranked_workflows(db, db.execute("SELECT * FROM workflows"))
 
+    def workflows_from(self, origin: str) -> list[Workflow]:
+        """Those that this demo, pack or run taught or confirmed."""
+        with self.database.reading() as db:
+            ids = "SELECT workflow FROM workflow_origins WHERE origin = ?"
+            query = f"SELECT * FROM workflows WHERE id IN ({ids})"
+            return _ranked_workflows(db, db.execute(query, (origin,)))
+
     def workflows_fitting(self, goal: str) -> list[Workflow]:
         """Every workflow whose anchors all occur in the goal, best retained first."""
         text = squash(goal)

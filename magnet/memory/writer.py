@@ -7,9 +7,12 @@ from collections.abc import Iterable
 
 from magnet.device import Element, Screen
 from magnet.memory.entries import Repair, Use
+from magnet.memory.labels import plain
 from magnet.memory.look import Look
+from magnet.memory.recognition import FAMILIAR, familiarity
 from magnet.memory.retention import Bank, advance, counter
 from magnet.memory.rows import read_target
+from magnet.memory.survey import survey
 from magnet.memory.target import Target, Variant
 from magnet.memory.transition import Transition
 from magnet.memory.workflow import Workflow, squash
@@ -42,7 +45,9 @@ class Writer:
         if holds_value:
             look = look.without_values()
         id = self._target_with(look, holds_value)
-        if id is None and not holds_value:
+        if id is None and holds_value:
+            id = self._target_holding(screen, look)
+        elif id is None:
             id = self._target_finding(screen, element, look)
         if id is None:
             id = self._unused_id(fingerprint(look))
@@ -51,10 +56,11 @@ class Writer:
                 Target(id=id, description=description, variants=(variant,)), holds_value
             )
         self._add_key("stationary", id, description, look.package)
-        self._db.execute(
-            "UPDATE variants SET pictured_text = ? WHERE fingerprint = ?",
-            (_pictured_text(screen, element), fingerprint(look)),
-        )
+        if look.patch is not None:
+            self._db.execute(
+                "UPDATE variants SET pictured_text = ? WHERE fingerprint = ?",
+                (_pictured_text(screen, element), fingerprint(look)),
+            )
         return id
 
     def put_target(self, target: Target, holds_value: bool = False) -> None:
@@ -194,27 +200,51 @@ class Writer:
         return str(row["target"])
 
     def _target_finding(self, screen: Screen, element: Element, look: Look) -> str | None:
-        """A stored target of this app that resolves to this very element, without guessing."""
-        rows = self._db.execute(
-            "SELECT target FROM variants JOIN targets ON targets.id = target"
-            " WHERE package = :package AND label = :label AND (label != '' OR resource_id = :id)"
-            " AND NOT withdrawn AND NOT holds_value"
-            " GROUP BY target ORDER BY max(resource_id = :id) DESC, max(variants.created) DESC"
-            f" LIMIT {MAX_MERGE_CANDIDATES}",
-            {"package": look.package, "label": look.label.casefold(), "id": look.resource_id},
-        )
+        """A target from this same screen that resolves to this very control, without guessing."""
         changed = None
-        for (id,) in rows.fetchall():
+        for id in self._namesakes(look, holds_value=False):
             match = read_target(self._db, id).find(screen)
-            if match and match.certain and match.element == element:
+            if not (match and match.certain and match.familiar >= FAMILIAR and match.element):
+                continue
+            if _is_same_control(screen, match.element, element):
                 if not match.changed:
                     self._matched(id, match.variant.id)
-                    return str(id)
+                    return id
                 changed = changed or Repair(target=id, replaces=match.variant.id, look=look)
         if changed is None:
             return None
         self.repair(changed)
         return changed.target
+
+    def _target_holding(self, screen: Screen, look: Look) -> str | None:
+        """A target from this same screen with this look, whatever values stood around it."""
+        passing = {"neighbours", "equals", "highlighted"}
+        lasting = look.model_dump(exclude=passing)
+        for id in self._namesakes(look, holds_value=True):
+            for variant in read_target(self._db, id).variants:
+                is_alike = variant.look.model_dump(exclude=passing) == lasting
+                if is_alike and familiarity(variant.look, screen) >= FAMILIAR:
+                    self._matched(id, variant.id)
+                    return id
+        return None
+
+    def _namesakes(self, look: Look, holds_value: bool) -> list[str]:
+        """The app's targets of the same name, or whose id stays while their text changes."""
+        rows = self._db.execute(
+            "SELECT target FROM variants JOIN targets ON targets.id = target"
+            " WHERE package = :package AND holds_value = :holds_value AND NOT withdrawn"
+            " AND (name = :name OR (:by_id AND resource_id = :id)) GROUP BY target"
+            " ORDER BY max((name = :name) + (resource_id = :id)) DESC, max(last_used) DESC,"
+            f" targets.created DESC LIMIT {MAX_MERGE_CANDIDATES}",
+            {
+                "package": look.package,
+                "holds_value": holds_value,
+                "name": name_of(look),
+                "id": look.resource_id,
+                "by_id": bool(look.resource_id) and (look.kind == "field" or look.shows_value),
+            },
+        )
+        return [row["target"] for row in rows]
 
     def _unused_id(self, id: str) -> str:
         """A pack names its own ids, so a look's fingerprint may be taken by something else."""
@@ -229,7 +259,7 @@ class Writer:
             return False
         self._db.execute(
             "INSERT INTO variants (target, id, origin, created, last_used, fingerprint, package,"
-            " label, resource_id, look) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            " name, resource_id, look) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 target,
                 variant.id,
@@ -238,7 +268,7 @@ class Writer:
                 counter(self._db, "stationary"),
                 fingerprint(look),
                 look.package,
-                look.label.casefold(),
+                name_of(look),
                 look.resource_id,
                 look.model_dump_json(),
             ),
@@ -262,6 +292,18 @@ class Writer:
             self._db.execute(
                 "INSERT INTO keys (entry, bank, package, text) VALUES (?, ?, ?, ?)", (*key, text)
             )
+
+
+def name_of(look: Look) -> str:
+    return plain(look.traits.name)
+
+
+def _is_same_control(screen: Screen, one: Element, other: Element) -> bool:
+    """A row and its title are one control. A switch or a field has a state, and is only itself."""
+    if any(element.checkable or element.editable for element in (one, other)):
+        return one == other
+    control = survey(screen).control
+    return control[one.index] == control[other.index]
 
 
 def _pictured_text(screen: Screen, element: Element) -> str | None:

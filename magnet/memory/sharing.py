@@ -1,0 +1,190 @@
+"""Make a pack from a memory, and merge a pack into one."""
+
+import sqlite3
+from collections.abc import Sequence
+
+from magnet.memory import catalog
+from magnet.memory.look import Look
+from magnet.memory.pack import FORMAT, Manifest, Pack, PackedTarget, PackedVariant, picture_name
+from magnet.memory.privacy import Values, shared_look, shared_workflow, texts_of, values_of
+from magnet.memory.record import Record
+from magnet.memory.rows import MAX_VARIANTS_TRIED
+from magnet.memory.store import Memory
+from magnet.memory.target import Target, Variant
+from magnet.memory.workflow import Workflow
+from magnet.memory.writer import Writer, name_of
+
+
+class Export(Record):
+    """`texts` is every text in the pack that came from a goal or a screen. `left_out` holds the
+    ids of workflows whose very wording holds something that was typed."""
+
+    pack: Pack
+    texts: tuple[str, ...]
+    left_out: tuple[str, ...]
+
+
+class Merged(Record):
+    """How many entries were new. `held_back` counts looks kept away from vouched workflows."""
+
+    workflows: int
+    targets: int
+    variants: int
+    held_back: int
+
+
+def export(memory: Memory, only: Sequence[str] = ()) -> Export:
+    """All workflows and targets, or the workflows named and their targets, without typed values.
+
+    Transitions hold whole screens, so they are never shared.
+    """
+    with memory.database.reading() as db:
+        everything = memory.workflows()
+        typed = [row[0] for row in db.execute("SELECT value FROM typed_values")]
+        values = Values([*typed, *(value for w in everything for value in values_of(w))])
+        chosen = [memory.workflow(catalog.full_id(memory, id)) for id in only] or everything
+        shared = {workflow.id: shared_workflow(workflow, values) for workflow in chosen}
+        workflows = tuple(workflow for _, workflow in sorted(shared.items()) if workflow)
+        needed = tuple({id for workflow in workflows for id in workflow.target_ids()})
+        pictures: dict[str, bytes] = {}
+        targets = tuple(
+            _packed(db, target, values, pictures)
+            for target in sorted(catalog.targets(memory, needed if only else None), key=_id)
+            if target.id in needed or not target.workflows
+        )
+    manifest = Manifest(format=FORMAT, workflows=workflows, targets=targets)
+    return Export(
+        pack=Pack(manifest=manifest, pictures=pictures),
+        texts=tuple(sorted(texts_of(manifest), key=str.casefold)),
+        left_out=tuple(id for id, workflow in shared.items() if workflow is None),
+    )
+
+
+def merge(memory: Memory, pack: Pack, origin: str) -> Merged:
+    """Add what the memory lacks. What it has is never replaced, and nothing arrives vouched."""
+    with memory.writing(origin) as writer, memory.database.writing() as db:
+        before, renamed, held_back = memory.stats(), {}, 0
+        for target in pack.manifest.targets:
+            renamed[target.id], refused = _merge_target(memory, db, writer, target, pack)
+            held_back += refused
+        for packed in pack.manifest.workflows:
+            workflow = packed.with_targets(renamed)
+            if workflow.standing == "vouched":
+                workflow = workflow.model_copy(update={"standing": "checked"})
+            if not _has_route(memory, workflow):
+                writer.put_workflow(workflow)
+        after = memory.stats()
+    return Merged(
+        workflows=after.workflows - before.workflows,
+        targets=after.targets - before.targets,
+        variants=after.variants - before.variants,
+        held_back=held_back,
+    )
+
+
+def _id(target: catalog.KeptTarget) -> str:
+    return target.id
+
+
+def _packed(
+    db: sqlite3.Connection, target: catalog.KeptTarget, values: Values, pictures: dict[str, bytes]
+) -> PackedTarget:
+    pictured = dict(
+        db.execute("SELECT id, pictured_text FROM variants WHERE target = ?", (target.id,))
+    )
+    variants = []
+    for kept in target.variants[:MAX_VARIANTS_TRIED]:
+        look = shared_look(kept.variant.look, pictured[kept.variant.id], values)
+        name = None
+        if look.patch is not None:
+            pictures[name := picture_name(look.patch)] = look.patch
+        look = look.model_copy(update={"patch": None})
+        variants.append(PackedVariant(id=kept.variant.id, picture=name, look=look))
+    description = target.description
+    if values.shown_in(description):
+        description = variants[0].look.label
+    return PackedTarget(
+        id=target.id,
+        description=description,
+        holds_value=target.holds_value,
+        variants=tuple(variants),
+    )
+
+
+def _merge_target(
+    memory: Memory, db: sqlite3.Connection, writer: Writer, target: PackedTarget, pack: Pack
+) -> tuple[str, int]:
+    """Its id here, and how many of its looks were held back."""
+    id = _local_id(db, target) or target.id
+    rows = db.execute("SELECT id, look FROM variants WHERE target = ?", (id,)).fetchall()
+    known = {row["id"] for row in rows} | {_place(_look(row)) for row in rows}
+    new = [v for v in target.variants if v.id not in known and _place(v.look) not in known]
+    vouched = db.execute(
+        "SELECT 1 FROM workflow_targets JOIN workflows ON id = workflow"
+        " WHERE target = ? AND standing = 'vouched'",
+        (id,),
+    ).fetchone()
+    if vouched:  # another's look would send the user's own steps to an element they never saw
+        return id, len(new)
+    variants = tuple(
+        Variant(
+            id=v.id, look=v.look.model_copy(update={"patch": pack.pictures.get(v.picture or "")})
+        )
+        for v in new
+    )
+    writer.put_target(
+        Target(id=id, description=target.description, variants=variants), target.holds_value
+    )
+    db.executemany(  # their pictures have been shared already
+        "UPDATE variants SET pictured_text = '' WHERE target = ? AND id = ?",
+        [(id, variant.id) for variant in variants],
+    )
+    return id, 0
+
+
+def _local_id(db: sqlite3.Connection, target: PackedTarget) -> str | None:
+    """The target here that has this id, or a look that is the same in all but its surroundings."""
+    if db.execute("SELECT 1 FROM targets WHERE id = ?", (target.id,)).fetchone():
+        return target.id
+    for look in (variant.look for variant in target.variants):
+        if not (look.label or look.resource_id):
+            continue
+        rows = db.execute(
+            "SELECT target, look FROM variants JOIN targets ON targets.id = target"
+            " WHERE package = ? AND name = ? AND resource_id = ? AND holds_value = ?"
+            " AND NOT withdrawn ORDER BY variants.created",
+            (look.package, name_of(look), look.resource_id, target.holds_value),
+        )
+        for row in rows.fetchall():
+            if _place(_look(row)) == _place(look):
+                return str(row["target"])
+    return None
+
+
+def _has_route(memory: Memory, workflow: Workflow) -> bool:
+    def route(one: Workflow) -> object:
+        bare = one.without_values()
+        return bare.pattern, bare.steps
+
+    others = memory.workflows_fitting(" ".join(workflow.anchors()))
+    return memory.has_workflow(workflow.id) or route(workflow) in [
+        route(other)
+        for other in others
+        if other.standing != "unverified" or workflow.standing == "unverified"
+    ]
+
+
+def _look(row: sqlite3.Row) -> Look:
+    return Look.model_validate_json(row["look"])
+
+
+def _place(look: Look) -> object:
+    return (
+        look.package,
+        look.class_name,
+        look.resource_id,
+        look.label,
+        look.row,
+        look.bounds,
+        look.paper,
+    )

@@ -1,0 +1,296 @@
+"""`magnet memory`: see and steer what has been learned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from magnet.runner.cli import options
+from magnet.runner.terminal import console, print_json, printable
+
+if TYPE_CHECKING:
+    from magnet.memory import Memory
+
+app = typer.Typer(
+    help="See, correct and share what has been learned.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+Device = Annotated[
+    str | None,
+    typer.Option("--device", help="Use this phone's default memory: `sim` has one of its own."),
+]
+Page = Annotated[
+    Path | None, typer.Option("--page", metavar="FILE", help="Write an HTML page with pictures.")
+]
+
+
+@app.command("list")
+def list_(
+    targets: Annotated[bool, typer.Option("--targets", help="List the targets instead.")] = False,
+    clusters: Annotated[
+        bool, typer.Option("--clusters", help="Group the workflows whose goals are alike.")
+    ] = False,
+    memory: options.Memory = None,
+    device: Device = None,
+    as_json: options.Json = False,
+) -> None:
+    """List the workflows, best retained first."""
+    from magnet.memory import catalog
+    from magnet.runner import memory_words as words
+
+    with _open(memory, device) as store:
+        if targets:
+            kept = catalog.targets(store)
+            rows = [words.target_row(target) for target in kept]
+            result: dict[str, object] = {"targets": [words.target_json(one) for one in kept]}
+        else:
+            workflows = {one.workflow.id: one for one in catalog.workflows(store)}
+            rows = [words.workflow_row(one) for one in workflows.values()]
+            result = {"workflows": [words.workflow_json(one) for one in workflows.values()]}
+            if clusters:
+                groups = [[w.id for w in group] for group in store.clusters()]
+                result["clusters"] = groups
+                rows = [
+                    {"Cluster": str(number), **words.workflow_row(workflows[id])}
+                    for number, group in enumerate(groups, 1)
+                    for id in group
+                ]
+    if as_json:
+        print_json({"memory": store.folder, **result})
+    else:
+        _table(rows, f"Nothing has been learned in {store.folder}. Try `magnet record GOAL`.")
+
+
+@app.command()
+def show(
+    id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="A workflow or target, or its id's start.")
+    ] = None,
+    page: Page = None,
+    memory: options.Memory = None,
+    device: Device = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show a workflow's steps in plain words. With no ID, write a page of the whole memory."""
+    from magnet.memory import catalog
+    from magnet.runner import memory_words as words
+    from magnet.runner.memory_page import write_page
+
+    result: dict[str, object] = {}
+    lines: list[str] = []
+    with _open(memory, device) as store:
+        if id is not None:
+            id = catalog.full_id(store, id)
+            for workflow in catalog.workflows(store, id):
+                result, lines = words.workflow_json(workflow), words.workflow_lines(workflow)
+            for target in catalog.targets(store, (id,)):
+                result, lines = words.target_json(target), words.target_lines(target)
+        if page or id is None:
+            result["page"] = page = write_page(store, page, id)
+            lines.append(f"Open {page.as_uri()}")
+    _say(result, lines, as_json)
+
+
+@app.command()
+def stats(
+    memory: options.Memory = None, device: Device = None, as_json: options.Json = False
+) -> None:
+    """Count what the memory holds."""
+    with _open(memory, device) as store:
+        result = {"memory": store.folder, **store.stats().model_dump()}
+    _say(result, (f"{k.replace('_', ' in '):<14}{v}" for k, v in result.items()), as_json)
+
+
+@app.command()
+def approve(
+    what: Annotated[
+        str, typer.Argument(metavar="ID|RUN", help="A workflow, or an unverified run's folder.")
+    ],
+    memory: options.Memory = None,
+    device: Device = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say that a workflow or an unverified run did the right thing, so that it is recalled."""
+    from magnet.memory import catalog, steering
+
+    with _open(memory, device) as store:
+        if Path(what).exists() or Path(what).name != what:
+            from magnet.runner.importing import approve_run
+
+            approved = approve_run(store, Path(what))
+        else:
+            approved = [steering.approve(store, catalog.full_id(store, what))]
+    titles = {workflow.id: workflow.title for workflow in approved}
+    _say({"approved": list(titles)}, (f"Approved {i}: {t}" for i, t in titles.items()), as_json)
+
+
+@app.command()
+def forget(
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Workflows or targets.")],
+    memory: options.Memory = None,
+    device: Device = None,
+    as_json: options.Json = False,
+) -> None:
+    """Remove workflows for good, with the targets that only they used."""
+    from magnet.memory import steering
+
+    with _open(memory, device) as store:
+        gone = steering.forget(store, ids)
+    lines = [f"Forgot workflow {id}" for id in gone.workflows]
+    _say(gone.model_dump(), lines + [f"Forgot target {id}" for id in gone.targets], as_json)
+
+
+@app.command()
+def history(
+    page: Page = None,
+    memory: options.Memory = None,
+    device: Device = None,
+    as_json: options.Json = False,
+) -> None:
+    """List the repairs, newest first, and write a page with pictures from before and after."""
+    from magnet.memory import catalog
+    from magnet.runner import memory_words as words
+    from magnet.runner.memory_page import write_history
+
+    with _open(memory, device) as store:
+        repairs = catalog.repairs(store)
+        if page or (repairs and not as_json):
+            page = write_history(store, page)
+    if as_json:
+        print_json({"repairs": [words.repair_json(repair) for repair in repairs], "page": page})
+        return
+    _table([words.repair_row(repair) for repair in repairs], "Nothing has been repaired.")
+    if page:
+        print(f"Pictures: {page.as_uri()}")
+
+
+@app.command()
+def rollback(
+    number: Annotated[
+        int | None, typer.Argument(metavar="[NUMBER]", help="From `history`. Default: the latest.")
+    ] = None,
+    memory: options.Memory = None,
+    device: Device = None,
+    as_json: options.Json = False,
+) -> None:
+    """Undo a repair: the look that it added is no longer tried."""
+    from magnet.memory import steering
+    from magnet.runner import memory_words as words
+
+    with _open(memory, device) as store:
+        repair = steering.roll_back(store, number)
+    line = (
+        f"Rolled back repair {repair.number}: "
+        f"target {repair.target} is no longer taken to look like {words.look_name(repair.after)}."
+    )
+    _say({"rolled_back": words.repair_json(repair)}, [line], as_json)
+
+
+@app.command()
+def export(
+    pack: Annotated[Path, typer.Argument(metavar="PACK", help="A folder, or a .zip file.")],
+    only: Annotated[
+        list[str] | None,
+        typer.Option("--only", metavar="ID", help="Just this workflow; repeat it for several."),
+    ] = None,
+    memory: options.Memory = None,
+    device: Device = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a pack to share, without the values that were typed, and list what it holds."""
+    from magnet.device import InputError
+    from magnet.memory import sharing
+    from magnet.memory.pack import write_pack
+
+    with _open(memory, device) as store:
+        if not store.database.path.exists():
+            raise InputError(f"There is no memory in {store.folder}. Name one with --memory.")
+        made = sharing.export(store, only or ())
+    write_pack(made.pack, pack.expanduser())
+    manifest = made.pack.manifest
+    pictures = {
+        variant.picture: variant.look.label or target.description
+        for target in manifest.targets
+        for variant in target.variants
+        if variant.picture
+    }
+    result = {
+        "pack": pack,
+        "workflows": len(manifest.workflows),
+        "targets": len(manifest.targets),
+        "texts": made.texts,
+        "pictures": list(pictures),
+        "left_out": made.left_out,
+    }
+    lines = [
+        "Text in the pack:",
+        *(f"  {text}" for text in made.texts),
+        "Pictures in the pack:" if pictures else "It holds no pictures.",
+        *(f"  {name}  {shows}" for name, shows in pictures.items()),
+        *(f"Left out {id}: its goal's fixed words hold a typed value." for id in made.left_out),
+        f"Wrote {pack} (workflows: {result['workflows']}, targets: {result['targets']}). "
+        "Other text that was on the screen may be in it: read the list before you share it.",
+    ]
+    _say(result, lines, as_json)
+
+
+@app.command("import")
+def import_(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="Packs, demo folders, or folders that hold them."),
+    ],
+    memory: options.Memory = None,
+    device: Device = None,
+    as_json: options.Json = False,
+) -> None:
+    """Add packs and demos. If any of them cannot be read, nothing is added."""
+    from magnet.runner.importing import import_paths
+
+    with _open(memory, device) as store:
+        sources = import_paths(store, paths)
+        total = store.stats()
+    result = {
+        "memory": store.folder,
+        "sources": [asdict(source) for source in sources],
+        **{key: sum(s.result == key for s in sources) for key in ("imported", "known", "skipped")},
+        "workflows": total.workflows,
+        "targets": total.targets,
+    }
+    lines = [f"{source.result:<9}{source.path.name}: {source.detail}" for source in sources]
+    lines.append(f"Now in {store.folder}: workflows: {total.workflows}, targets: {total.targets}.")
+    _say(result, lines, as_json)
+
+
+def _open(folder: Path | None, device: str | None) -> Memory:
+    from magnet.memory import Memory
+    from magnet.runner.phones import memory_folder
+    from magnet.runner.settings import load_settings
+
+    return Memory(memory_folder(load_settings(memory=folder, device=device)))
+
+
+def _say(result: object, lines: Iterable[str], as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        console(stderr=False).print("\n".join(map(printable, lines)))
+
+
+def _table(rows: list[dict[str, str]], when_empty: str) -> None:
+    """One line for each row, so that ids stay whole and `grep` works."""
+    from rich.cells import cell_len, set_cell_size
+
+    if not rows:
+        _say(None, [when_empty], as_json=False)
+        return
+    cells = [list(rows[0]), *([printable(cell) for cell in row.values()] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    lines = ("  ".join(map(set_cell_size, row, widths)).rstrip() for row in cells)
+    _say(None, lines, as_json=False)

@@ -1,0 +1,118 @@
+"""Bring packs and demo folders into a memory: all of them, or none."""
+
+import hashlib
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from magnet.device import InputError, Trajectory
+from magnet.device.demo import MANIFEST, load_demo
+from magnet.memory import Memory, Workflow
+from magnet.memory.pack import Pack, is_pack, read_pack
+from magnet.memory.sharing import merge
+from magnet.memory.workflow import Standing
+from magnet.policies.learning import fold, why_not_learnable
+
+
+@dataclass(frozen=True)
+class Imported:
+    """What became of one pack or demo. It is `known` where memory had all of it already."""
+
+    path: Path
+    kind: Literal["pack", "demo"]
+    result: Literal["imported", "known", "skipped"]
+    detail: str
+
+
+def import_paths(memory: Memory, paths: Iterable[Path]) -> list[Imported]:
+    """Each path is a pack, a demo folder, or a folder with such things in it."""
+    found = dict.fromkeys(source.resolve() for path in paths for source in _sources(path))
+    waiting = deque((p, read_pack(p) if is_pack(p) else load_demo(p)) for p in found)
+    if all(isinstance(one, Trajectory) and _why_skipped(one) for _, one in waiting):
+        return [_import(memory, *source) for source in waiting]  # which writes nothing
+    with memory.database.writing():
+        # Let go of each demo once it is learned: its decoded screens are large.
+        return [_import(memory, *waiting.popleft()) for _ in found]
+
+
+def approve_run(memory: Memory, folder: Path) -> list[Workflow]:
+    """Learn a run's unverified episodes as if the user had demonstrated them."""
+    demos = {path.resolve(): load_demo(path) for path in _sources(folder) if not is_pack(path)}
+    unverified = {
+        path: demo
+        for path, demo in demos.items()
+        if demo.outcome == "unverified" and not _why_skipped(demo)
+    }
+    if not unverified:
+        reasons = {_why_skipped(demo) or "it passed already" for demo in demos.values()}
+        raise InputError(
+            f"{folder} holds no unverified episode to approve: {'; '.join(sorted(reasons))}."
+        )
+    with memory.database.writing():
+        origins = [_fold(memory, path, demo, "vouched") for path, demo in unverified.items()]
+        return [workflow for origin in origins for workflow in memory.workflows_from(origin)]
+
+
+def _sources(path: Path) -> list[Path]:
+    path = path.expanduser()
+    if not path.exists():
+        raise InputError(f"{path} is missing.")
+    found = list(_walk(path))
+    if not found:
+        raise InputError(
+            f"{path} is not a pack or a demo, and holds none. "
+            f"A pack is a folder or zip file with pack.json, and a demo a folder with {MANIFEST}."
+        )
+    return found
+
+
+def _walk(path: Path) -> Iterator[Path]:
+    if path.is_file() and path.name in (MANIFEST, "pack.json"):
+        yield path.parent
+    elif is_pack(path) or (path / MANIFEST).is_file():
+        yield path
+    elif path.is_dir():
+        for child in sorted(path.iterdir()):
+            if child.is_dir() and not child.is_symlink() and not child.name.startswith("."):
+                yield from _walk(child)
+
+
+def _import(memory: Memory, path: Path, source: Pack | Trajectory) -> Imported:
+    if isinstance(source, Pack):
+        new = merge(memory, source, str(path))
+        detail = f"new workflows: {new.workflows}, targets: {new.targets}, looks: {new.variants}"
+        if new.held_back:
+            detail += f"; looks kept out of workflows that you vouched for: {new.held_back}"
+        return Imported(
+            path, "pack", "imported" if new.workflows or new.variants else "known", detail
+        )
+    if reason := _why_skipped(source):
+        return Imported(path, "demo", "skipped", reason)
+    standing: Standing = "vouched" if source.outcome == "passed" else "unverified"
+    known = memory.has(_origin(path, source, standing))
+    learned = memory.workflows_from(_fold(memory, path, source, standing))
+    if not learned:
+        return Imported(path, "demo", "skipped", "no workflow could be learned from it")
+    detail = "; ".join(f"{w.id} ({w.standing}) {w.title}" for w in learned)
+    return Imported(path, "demo", "known" if known else "imported", detail)
+
+
+def _why_skipped(demo: Trajectory) -> str | None:
+    if demo.outcome not in ("passed", "unverified"):
+        return f"its outcome is {demo.outcome}"
+    return "it gave up" if demo.gave_up else why_not_learnable(demo)
+
+
+def _fold(memory: Memory, path: Path, demo: Trajectory, standing: Standing) -> str:
+    origin = _origin(path, demo, standing)
+    fold(memory, origin, demo, (), standing)
+    return origin
+
+
+def _origin(path: Path, demo: Trajectory, standing: Standing) -> str:
+    """A demo that is recorded again, corrected or approved in the same folder is a new origin."""
+    steps = [(step.action.model_dump_json(), step.screen.hierarchy) for step in demo.steps]
+    content = ascii((demo.goal, demo.now, standing, steps))
+    return f"{path}#{hashlib.sha256(content.encode()).hexdigest()[:8]}"

@@ -1,0 +1,67 @@
+import pytest
+
+from magnet.device import InputError
+from magnet.memory import Memory, catalog, steering
+from magnet.memory.encoder import NgramEncoder
+from tests.memory.samples import looks, relabel, teach
+
+
+@pytest.fixture
+def memory(tmp_path):
+    with Memory(tmp_path / "memory", NgramEncoder()) as memory:
+        yield memory
+
+
+def test_rollback_restores_the_old_look_for_good(memory):
+    target = teach(memory)
+    relabel(memory, target, "Discard")
+    assert steering.roll_back(memory).after.label == "Discard"
+    relabel(memory, target, "Discard")
+    assert looks(memory, target) == ["Save"]
+    assert not catalog.targets(memory)[0].variants[0].retention.stale
+    (repair,) = catalog.repairs(memory)
+    assert repair.rolled_back and repair.before.patch and repair.after.patch
+    with pytest.raises(InputError, match="no repair to roll back"):
+        steering.roll_back(memory)
+
+
+def test_an_earlier_repair_can_be_undone_alone(memory):
+    target = teach(memory)
+    relabel(memory, target, "Done")
+    relabel(memory, target, "Keep")
+    steering.roll_back(memory, 1)
+    assert looks(memory, target) == ["Keep", "Save"]
+
+
+def test_forgetting_spares_what_others_use(memory):
+    target = teach(memory, "call")
+    teach(memory, "text", words="Text ", value="Omar Haddad", origin="second demo")
+    assert len(memory.workflows_near("Call Hugo Pereira")) == 1
+    with pytest.raises(InputError, match="used by the workflows text"):
+        steering.forget(memory, ["call", target])
+    assert memory.has_workflow("call")
+    assert steering.forget(memory, ["call"]).targets == ()
+    assert memory.workflows_near("Call Hugo Pereira") == []
+    assert not memory.has("demo") and memory.has("second demo")
+    assert steering.forget(memory, ["text"]).targets == (target,)
+    assert memory.targets_near("tap Save to keep the entry") == []
+
+
+def test_forgotten_values_leave_the_file(memory):
+    teach(memory)
+    with memory.writing("run") as writer:
+        writer.note_values(["Hugo Pereira"])
+    steering.forget(memory, ["call"])
+    assert b"Pereira" not in memory.database.path.read_bytes()
+
+
+def test_an_id_may_be_shortened_while_it_names_one_entry(memory):
+    teach(memory, "route-one", standing="unverified")
+    teach(memory, "route-two")
+    assert steering.approve(memory, catalog.full_id(memory, "route-o")).standing == "vouched"
+    assert memory.stats().unverified == 0
+    with pytest.raises(InputError, match="could be route-one, route-two"):
+        catalog.full_id(memory, "route")
+    for start in "", "%%%%":
+        with pytest.raises(InputError, match="has no workflow or target"):
+            catalog.full_id(memory, start)
