@@ -1,10 +1,11 @@
 """What the runner needs of a task. The agent is told only the goal."""
 
-from collections.abc import Callable, Mapping
+import difflib
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
-from magnet.device import Device
+from magnet.device import Device, InputError
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,33 @@ class Task(Protocol):
     def tear_down(self, device: Device) -> None: ...
 
 
+@runtime_checkable
+class Watched(Protocol):
+    """A task that can tell, before its tear-down, what an episode did to the phone."""
+
+    def changes(self, device: Device) -> tuple[str, ...]:
+        """Lines of watched state that came (+) or went (-) since set-up, wanted or not."""
+
+
 @dataclass(frozen=True)
 class Suite:
-    """Tasks by name, each made from a seed. `unsupported` says why others cannot run here."""
+    """Tasks by name, each made from a seed. `unsupported` says why others cannot run here.
+
+    `caveat` is a sentence to show beside the suite's figures.
+    """
 
     name: str
     tasks: Mapping[str, Callable[[int], Task]]
     unsupported: Mapping[str, str]
+    caveat: str = ""
+
+    def select(self, names: Sequence[str] | None) -> list[str]:
+        """The named tasks, each once and in the suite's order; with no names, all that can run."""
+        for name in names or ():
+            if name in self.unsupported:
+                raise InputError(f"{name} cannot run here: {self.unsupported[name]}")
+            if name not in self.tasks:
+                near = difflib.get_close_matches(name, [*self.tasks, *self.unsupported], n=1)
+                mend = f"Did you mean {near[0]}?" if near else f"It has {', '.join(self.tasks)}."
+                raise InputError(f"The suite {self.name} has no task {name!r}. {mend}")
+        return [name for name in self.tasks if not names or name in names]

@@ -1,0 +1,50 @@
+"""Scripted demonstrations on the simulated phone. They know each task's values; no agent does."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from magnet.device import Device, InputError, Outcome, Trajectory
+from magnet.tasks.protocol import Suite
+from magnet.tasks.scripted import androidworld, starter
+from magnet.tasks.scripted.hand import Hand
+
+# For each suite: its scripts, and what they are given of a task that is set up.
+_BOOKS: Mapping[str, tuple[Mapping[str, Callable[[Hand, Any], None]], Callable[[Any], Any]]] = {
+    "starter": (starter.SCRIPTS, lambda task: task.values),
+    "androidworld": (androidworld.SCRIPTS, lambda task: task.official),
+    "androidworld-easy": (androidworld.SCRIPTS, lambda task: task.official),
+}
+
+
+def scripted_tasks(suite: Suite) -> list[str]:
+    """The suite's tasks that can be demonstrated."""
+    return [name for name in suite.tasks if suite.name in _BOOKS and name in _BOOKS[suite.name][0]]
+
+
+def demonstrate(suite: Suite, task_name: str, seed: int, device: Device) -> Trajectory:
+    """Set a task up, solve it through the screen, judge it and tear it down.
+
+    The outcome is `failed` over the step budget, and `unverified` if the judge agreed at the start.
+    """
+    suite.select([task_name])
+    if task_name not in scripted_tasks(suite) or device.info.kind != "simulated":
+        raise InputError(
+            f"There is no script for {task_name} on {device.info.serial}. "
+            "Show it once with `magnet record`."
+        )
+    scripts, given = _BOOKS[suite.name]
+    task = suite.tasks[task_name](seed)
+    try:
+        brief = task.set_up(device)
+        held_already = task.judge(device, None) == 1
+        now, hand = device.now(), Hand(device)
+        scripts[task_name](hand, given(task))
+        hand.finish()
+        answers = [step.action.text for step in hand.steps if step.action.action_type == "answer"]
+        score = task.judge(device, answers[-1] if answers else None)
+    finally:
+        task.tear_down(device)
+    outcome: Outcome = "unverified" if held_already else "passed"
+    if score != 1 or len(hand.steps) > brief.max_steps:
+        outcome = "failed"
+    return Trajectory(brief.goal, tuple(hand.steps), outcome, now)

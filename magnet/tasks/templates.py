@@ -1,0 +1,92 @@
+"""Fill `{name}` placeholders in text and in shell commands.
+
+`{{name}}` gives a literal `{name}`. All other braces, `{secret:NAME}` among them, stay as typed.
+"""
+
+import re
+import shlex
+from collections.abc import Collection, Mapping
+
+Values = Mapping[str, str | tuple[str, ...]]
+
+_PLACEHOLDER = re.compile(r"\{(\{[^\W\d]\w*\})\}|\{([^\W\d]\w*)\}")
+_SHELL_TOKEN = re.compile(r"\\.|\$\(|<<|.", re.DOTALL)
+
+
+def placeholders(template: str) -> list[str]:
+    return [match[2] for match in _PLACEHOLDER.finditer(template) if match[2]]
+
+
+def fill_text(template: str, values: Values) -> str:
+    """A parameter with several values reads as a list with commas."""
+
+    def text(match: re.Match[str]) -> str:
+        value = match[1] or values[match[2]]
+        return value if isinstance(value, str) else ", ".join(value)
+
+    return _PLACEHOLDER.sub(text, template)
+
+
+def command_placeholders(template: str, known: Collection[str]) -> list[str]:
+    """Like `placeholders`, less the shell's own `${NAME}`."""
+    return [
+        match[2]
+        for match in _PLACEHOLDER.finditer(template)
+        if match[2] and not _is_shell_variable(match, known)
+    ]
+
+
+def fill_command(template: str, values: Values) -> list[str]:
+    """The command with each value quoted for where it stands, so that it stays text.
+
+    A command that names parameters with several values is repeated, once for each position.
+    """
+    used = {name: values[name] for name in command_placeholders(template, values)}
+    lists = {name: value for name, value in used.items() if not isinstance(value, str)}
+    if len({len(value) for value in lists.values()}) > 1:
+        raise ValueError(f"{' and '.join(lists)} must have the same count to share a command")
+    if lists:
+        rows = (dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True))
+        return [command for row in rows for command in fill_command(template, used | row)]
+
+    def quoted(match: re.Match[str]) -> str:
+        if match[1] or _is_shell_variable(match, values):
+            return match[1] or match[0]
+        quote = _open_quote(template[: match.start()])
+        return f"{quote}{_single_quoted(str(values[match[2]]))}{quote}"
+
+    return [_PLACEHOLDER.sub(quoted, template)]
+
+
+def _is_shell_variable(match: re.Match[str], known: Collection[str]) -> bool:
+    return match.string.endswith("$", 0, match.start()) and match[2] not in known
+
+
+def _single_quoted(text: str) -> str:
+    """Always in quotes, so that it cannot join a `$NAME` before it or become an assignment."""
+    quoted = shlex.quote(text)
+    return f"'{text}'" if quoted == text else quoted
+
+
+def _open_quote(before: str) -> str:
+    """The quotation mark that is open at the end of a command's beginning, if any."""
+    opened = [""]
+    position = 0
+    last = ""
+    while token := _SHELL_TOKEN.match(before, position):
+        last = before[position] if opened[-1] == "'" else token[0]
+        position += len(last)
+        if last in ("'", '"', "`") and last == opened[-1]:
+            opened.pop()
+        elif opened[-1] == "'":
+            continue
+        elif last in ("`", "$(") or (opened[-1] != '"' and last in ("'", '"', "(", "<<")):
+            opened.append(last)
+        elif last == ")" and opened[-1] in ("(", "$("):
+            opened.pop()
+    if "`" in opened or "<<" in opened:
+        raise ValueError("a value cannot be quoted in backticks or after <<; use $(...) or printf")
+    quote = opened[-1] if opened[-1] in ("'", '"') else ""
+    if (last == "$" and not quote) or (last == "\\" and quote != "'"):
+        raise ValueError(f"a value cannot follow a bare {last}; put the {last} in single quotes")
+    return quote

@@ -1,0 +1,173 @@
+"""Pose and judge the tasks of a YAML suite."""
+
+import random
+import re
+import shlex
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from magnet.device import Action, Device, DeviceInfo, InputError, Screen
+from magnet.tasks.commands import difference, must_run, run
+from magnet.tasks.protocol import Brief, Suite, Task
+from magnet.tasks.suite_file import DEFAULT_MAX_STEPS, Check, SuiteSpec, draw, load_suite
+from magnet.tasks.templates import fill_command, fill_text
+
+_RECENT_APP = re.compile(r"(?:realActivity|mActivityComponent)=\{?([\w.]+)/")
+_KINDS = {
+    "simulated": "the simulated phone (--device sim)",
+    "emulator": "an emulator",
+    "physical": "a physical phone",
+}
+
+
+def yaml_suite(path: Path, device: DeviceInfo) -> Suite:
+    spec = load_suite(path)
+    name = spec.name or path.stem
+    _check_device(name, spec, device)
+    return Suite(name, {task: partial(YamlTask, spec, task) for task in spec.tasks}, {})
+
+
+def _check_device(name: str, spec: SuiteSpec, device: DeviceInfo) -> None:
+    if spec.only_on and device.kind not in spec.only_on:
+        allowed = " or ".join(_KINDS[kind] for kind in spec.only_on)
+        raise InputError(
+            f"The suite {name} changes or deletes data in its set-up, and runs only on "
+            f"{allowed}. {device.serial} was not touched."
+        )
+
+
+class YamlTask:
+    """One task of a suite. Its `values` depend only on its name, its parameters and the seed."""
+
+    def __init__(self, suite: SuiteSpec, name: str, seed: int) -> None:
+        self._suite = suite
+        self._spec = suite.task(name)
+        self._before: dict[str, str] = {}
+        self._touched = False
+        self.name = name
+        self.values = draw(self._spec.params, random.Random(f"{name}:{seed}"))
+
+    def set_up(self, device: Device) -> Brief:
+        _check_device(self._suite.name or self.name, self._suite, device.info)
+        self._touched = True
+        _start_afresh(device, self._suite.apps)
+        for command in self._commands(*self._spec.setup):
+            must_run(device, command)
+        watched = self._commands(*filter(None, (check.unchanged for check in self._spec.checks)))
+        self._before = {command: must_run(device, command) for command in watched}
+        return Brief(fill_text(self._spec.goal, self.values).strip(), self._spec.max_steps)
+
+    def is_over(self, device: Device) -> bool:
+        return False
+
+    def judge(self, device: Device, answer: str | None) -> float:
+        return float(all(self._holds(check, device, answer) for check in self._spec.checks))
+
+    def tear_down(self, device: Device) -> None:
+        if self._touched:
+            for command in self._commands(*self._spec.teardown):
+                must_run(device, command)
+
+    def changes(self, device: Device) -> tuple[str, ...]:
+        """How the output of the `unchanged` commands differs from the start, `apart_from` or not."""
+        return tuple(line for command in self._before for line in self._changed(device, command))
+
+    def side_effects(self, device: Device) -> tuple[str, ...]:
+        """The changes that the task does not allow."""
+        return tuple(line for check in self._spec.checks for line in self._unwanted(check, device))
+
+    def _holds(self, check: Check, device: Device, answer: str | None) -> bool:
+        if check.screen:
+            return shows(device.observe(), self._text(check.screen))
+        if check.not_on_screen:
+            return not shows(device.observe(), self._text(check.not_on_screen))
+        if check.answer:
+            return _plain(answer or "") == _plain(self._text(check.answer))
+        if check.shell:
+            return all(self._satisfies(check, device, each) for each in self._commands(check.shell))
+        return not self._unwanted(check, device)
+
+    def _satisfies(self, check: Check, device: Device, command: str) -> bool:
+        result = run(device, command)
+        return (
+            result.succeeded
+            and (check.equals is None or result.output.strip() == self._text(check.equals).strip())
+            and (check.contains is None or self._text(check.contains) in result.output)
+            and (check.lacks is None or self._text(check.lacks) not in result.output)
+        )
+
+    def _unwanted(self, check: Check, device: Device) -> list[str]:
+        allowed = [self._text(text) for text in check.apart_from]
+        return [
+            line
+            for command in (self._commands(check.unchanged) if check.unchanged else ())
+            for line in self._changed(device, command)
+            if not any(text in line for text in allowed)
+        ]
+
+    def _changed(self, device: Device, command: str) -> list[str]:
+        return difference(self._before[command], run(device, command).output)
+
+    def _text(self, template: str) -> str:
+        return fill_text(template, self.values)
+
+    def _commands(self, *templates: str) -> list[str]:
+        return [each for template in templates for each in fill_command(template, self.values)]
+
+
+def _start_afresh(device: Device, apps: Sequence[str]) -> None:
+    """Go home and stop the suite's apps; if it names none, the recent ones of a test phone."""
+    device.act(Action(action_type="navigate_home"))
+    if not apps and device.info.kind != "physical":
+        recent = set(_RECENT_APP.findall(run(device, "dumpsys activity recents").output))
+        apps = sorted(recent - {device.observe().package, "com.android.systemui"})
+    for package in apps:
+        must_run(device, f"am force-stop {shlex.quote(package)}")
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def shows(screen: Screen, text: str) -> bool:
+    """Whether an element holds the text, in any case but as whole words: "saved" is not "unsaved"."""
+    wanted = _plain(text)
+    edge = "[a-z0-9]"
+    pattern = re.compile(
+        (f"(?<!{edge})" if re.match(edge, wanted) else "")
+        + re.escape(wanted)
+        + (f"(?!{edge})" if re.match(edge, wanted[-1:]) else "")
+    )
+    return any(
+        pattern.search(_plain(shown))
+        for element in screen.elements
+        for shown in (element.text, element.description)
+    )
+
+
+@dataclass(frozen=True)
+class _Expectation:
+    brief: Brief
+    text: str
+
+    def set_up(self, device: Device) -> Brief:
+        return self.brief
+
+    def is_over(self, device: Device) -> bool:
+        return False
+
+    def judge(self, device: Device, answer: str | None) -> float:
+        return float(shows(device.observe(), self.text))
+
+    def tear_down(self, device: Device) -> None:
+        """Nothing was set up."""
+
+
+def expect_task(goal: str, text: str, max_steps: int = DEFAULT_MAX_STEPS) -> Task:
+    """A goal that starts from the phone as it is, and passes if the last screen shows the text."""
+    if not text.strip():
+        raise InputError("--expect needs some text to look for on the last screen.")
+    return _Expectation(Brief(goal, max_steps), text)
