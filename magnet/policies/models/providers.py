@@ -1,0 +1,113 @@
+"""Open a model from PROVIDER:NAME, with its usual key variable and nothing else."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from magnet.device.errors import InputError
+from magnet.policies.models.profiles import load_profile, profile_for
+from magnet.policies.models.protocol import Model, ModelOptions
+
+
+@dataclass(frozen=True)
+class Provider:
+    """`hosted` providers need a key and charge. `catalogue` is their name in the price list."""
+
+    url: str
+    url_variable: str
+    key_variables: tuple[str, ...]
+    hosted: bool = True
+    catalogue: str | None = None
+    token_cap: str = "max_tokens"
+    extras: Mapping[str, object] = field(default_factory=dict)
+    truncates_silently: bool = False
+
+
+PROVIDERS = {
+    "openai": Provider(
+        "https://api.openai.com/v1",
+        "OPENAI_BASE_URL",
+        ("OPENAI_API_KEY",),
+        catalogue="openai",
+        token_cap="max_completion_tokens",
+    ),
+    "anthropic": Provider(
+        "https://api.anthropic.com/v1",
+        "ANTHROPIC_BASE_URL",
+        ("ANTHROPIC_API_KEY",),
+        catalogue="anthropic",
+    ),
+    "gemini": Provider(
+        "https://generativelanguage.googleapis.com/v1beta/openai",
+        "GEMINI_BASE_URL",
+        ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
+        catalogue="google",
+    ),
+    "dashscope": Provider(
+        "https://dashscope.aliyuncs.com/compatible-mode/v1",
+        "DASHSCOPE_BASE_URL",
+        ("DASHSCOPE_API_KEY",),
+        extras={"enable_thinking": False, "vl_high_resolution_images": True},
+    ),
+    "openrouter": Provider(
+        "https://openrouter.ai/api/v1",
+        "OPENROUTER_BASE_URL",
+        ("OPENROUTER_API_KEY",),
+        catalogue="openrouter",
+    ),
+    "vllm": Provider("http://localhost:8000/v1", "VLLM_BASE_URL", ("VLLM_API_KEY",), hosted=False),
+    "ollama": Provider(
+        "http://localhost:11434/v1",
+        "OLLAMA_HOST",
+        ("OLLAMA_API_KEY",),
+        hosted=False,
+        truncates_silently=True,
+    ),
+}
+
+
+def open_model(spec: str, options: ModelOptions | None = None) -> Model:
+    """`spec` is PROVIDER:NAME, or PROVIDER:NAME#DIALECT where the name does not show the family."""
+    options = options or ModelOptions()
+    full_name, _, dialect = spec.strip().partition("#")
+    prefix, _, name = full_name.partition(":")
+    prefix = prefix.lower()
+    if not name or prefix not in (*PROVIDERS, "hf"):
+        raise InputError(
+            f"{spec!r} is not PROVIDER:NAME, such as openai:gpt-4o. "
+            f"The providers are {', '.join(PROVIDERS)} and hf."
+        )
+    profile = load_profile(dialect) if dialect else profile_for(name)
+    if prefix == "hf":
+        from magnet.policies.models.local import LocalModel
+
+        return LocalModel.load(name, profile, options)
+    provider = PROVIDERS[prefix]
+    url = _address(provider)
+    key = next(filter(None, (os.environ.get(v, "").strip() for v in provider.key_variables)), "")
+    if not key and provider.hosted and url == provider.url:
+        raise InputError(f"{full_name} needs a key: set {provider.key_variables[0]}.")
+    if not (key.isascii() and key.isprintable()):
+        raise InputError(f"{provider.key_variables[0]} holds a character that no key has.")
+
+    from magnet.policies.models.endpoint import Endpoint
+
+    return Endpoint(f"{prefix}:{name}", provider, url, key, profile, options)
+
+
+def _address(provider: Provider) -> str:
+    """The base URL. A variable that gives only a host takes the rest from the usual address."""
+    given = os.environ.get(provider.url_variable, "").strip().rstrip("/")
+    if not given:
+        return provider.url
+    usual = urlsplit(provider.url)
+    try:
+        parts = urlsplit(given if "://" in given else f"{usual.scheme}://{given}")
+        if parts.scheme not in ("http", "https") or not parts.hostname:
+            raise ValueError("it needs http:// or https:// and a host")
+        if parts.port is None and usual.port and "://" not in given:
+            parts = parts._replace(netloc=f"{parts.netloc}:{usual.port}")
+    except ValueError as error:
+        raise InputError(f"{provider.url_variable} is not an address: {error}.") from error
+    return parts._replace(path=parts.path or usual.path).geturl()

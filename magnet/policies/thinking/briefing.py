@@ -1,0 +1,116 @@
+"""Put together what a model is shown at one step.
+
+Whatever stays the same through an episode comes first, so that providers can cache it.
+"""
+
+import io
+from dataclasses import dataclass
+from typing import Literal
+
+import PIL.Image
+from PIL import ImageOps
+
+from magnet.memory import Target, Workflow
+from magnet.policies.goals.forms import SECRET
+from magnet.policies.models import Message, Picture
+from magnet.policies.protocol import Situation
+from magnet.policies.thinking.asking import quoted, render
+from magnet.policies.thinking.journal import Journal
+from magnet.policies.thinking.settings import ThinkerSettings
+from magnet.policies.thinking.view import View
+
+Role = Literal["agent", "planner", "actor"]
+
+_LARGEST_PATCH, _SMALLEST_PATCH = 448, 56
+
+
+@dataclass(frozen=True)
+class Advice:
+    """A retrieved workflow, with its steps in plain words."""
+
+    workflow: Workflow
+    steps: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """`observation` is the observer's account of the screen, and `subtask` the planner's order."""
+
+    situation: Situation
+    journal: Journal
+    settings: ThinkerSettings
+    advice: tuple[Advice, ...] = ()
+    targets: tuple[Target, ...] = ()
+    observation: str = ""
+    subtask: str = ""
+    candidates: int = 1
+
+    def messages(self, role: Role, view: View) -> list[Message]:
+        profile, summarised = view.profile, self.settings.history == "summary"
+        native = bool(profile.form) and role != "planner"
+        system = render(
+            "native" if native else "system",
+            role=role,
+            profile=profile,
+            size=view.size,
+            summarised=summarised,
+            has_secret=bool(SECRET.search(self.situation.goal)),
+        )
+        summary, covered = self.journal.summary(self.situation) if summarised else ("", 0)
+        task = render(
+            "task",
+            situation=self.situation,
+            advice=() if role == "actor" else self.advice,
+            summary=summary,
+            lines=self.journal.lines(self.situation, since=covered),
+            notes=self.journal.notes(self.situation),
+        )
+        parts = (task, *self._earlier_screens(view), *self._present(role, view, native))
+        return [Message("system", (system,)), Message("user", parts)]
+
+    def _earlier_screens(self, view: View) -> list[Picture]:
+        if self.settings.history != "screenshots":
+            return []
+        steps = list(enumerate(self.situation.history, 1))
+        return [
+            Picture(image, "history", f"The screen before step {number}:")
+            for number, step in steps[max(0, len(steps) - self.settings.screenshots) :]
+            if (image := View(step.screen, view.profile).picture())
+        ]
+
+    def _present(self, role: Role, view: View, native: bool) -> list[str | Picture]:
+        tuned = view.profile.tuned and native
+        remembered = () if role == "planner" else self.targets
+        patches = [(t, patch) for t in remembered if (patch := t.variants[0].look.patch)]
+        parts: list[str | Picture] = []
+        hint = None
+        if tuned:
+            hint = next(filter(None, (view.hint_for(patch) for _, patch in patches)), None)
+        else:
+            parts += [_patch_picture(target, patch) for target, patch in patches]
+        image = view.picture(marks=not native, hint=hint)
+        if image:
+            parts.append(Picture(image, "screen", "The screen now:"))
+        now = render(
+            "screen",
+            role=role,
+            native=native,
+            screen=view.screen,
+            elements=None if tuned and image else view.lines(),
+            unpictured=[t for t in remembered if not t.variants[0].look.patch],
+            hinted=hint is not None,
+            observation=self.observation,
+            subtask=self.subtask,
+            plan=() if role == "actor" else self.journal.plan(self.situation),
+            candidates=1 if role == "planner" else self.candidates,
+        )
+        return [*parts, now]
+
+
+def _patch_picture(target: Target, patch: bytes) -> Picture:
+    """Padded, because servers refuse an image that is only a few pixels high."""
+    image = PIL.Image.open(io.BytesIO(patch)).convert("RGB")
+    image.thumbnail((_LARGEST_PATCH, _LARGEST_PATCH))
+    across, down = (max(0, _SMALLEST_PATCH - side + 1) // 2 for side in image.size)
+    caption = f"From memory, how the control for {quoted(target.description, 200)} last looked:"
+    return Picture(ImageOps.expand(image, (across, down), "grey"), "patch", caption)

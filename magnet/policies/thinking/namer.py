@@ -1,0 +1,64 @@
+"""Let a model put memories into words."""
+
+from collections.abc import Sequence
+
+from loguru import logger
+
+from magnet.device import Action, Screen
+from magnet.policies.models import Message, Model, ModelError, Picture
+from magnet.policies.thinking.asking import ask_for, render
+from magnet.policies.thinking.changes import action_in_words, change_in_words
+from magnet.policies.thinking.view import View
+
+_LONGEST_NAME = 160
+
+
+class Namer:
+    """`title` and `describe` give "" where the model has nothing usable to say.
+
+    A success is worth more than its name, so a model that fails here never stops learning.
+    A model tuned to emit only actions is not asked.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._willing = not model.profile.tuned
+
+    def title(self, goal: str, steps_in_words: Sequence[str], similar_goals: Sequence[str]) -> str:
+        """A title with [placeholders] for a workflow."""
+        prompt = render("title", goal=goal, steps=steps_in_words, similar=similar_goals)
+        return self._name(Message("user", (prompt,)), "title")
+
+    def describe(self, before: Screen, action: Action, after: Screen) -> str:
+        """What the touched element is for, as "click ELEMENT to PURPOSE"."""
+        touched = before.at(action.point) if action.point else None
+        profile = self._model.profile
+        images = {
+            "Before:": View(before, profile).picture(hint=touched and touched.bounds),
+            "After:": View(after, profile).picture(),
+        }
+        prompt = render(
+            "describe",
+            action=action_in_words(before, action),
+            result=change_in_words(before, action, after),
+        )
+        pictures = (Picture(image, caption=caption) for caption, image in images.items() if image)
+        return self._name(Message("user", (*pictures, prompt)), "description")
+
+    def reword(self, goal: str, candidates: Sequence[str]) -> str | None:
+        """The goal restated in one of the patterns, in one call, or None if none means the same."""
+        if not self._willing or not candidates:
+            return None
+        prompt = render("reword", goal=goal, patterns=candidates)
+        return ask_for(self._model, Message("user", (prompt,)), "goal", retries=0) or None
+
+    def _name(self, message: Message, key: str) -> str:
+        if not self._willing:
+            return ""
+        try:
+            name = " ".join((ask_for(self._model, message, key, retries=0) or "").split())
+        except ModelError as error:
+            logger.warning("Memories are named without the model: {}", error)
+            self._willing = False
+            return ""
+        return name if len(name) <= _LONGEST_NAME else ""

@@ -1,0 +1,89 @@
+"""Release a secret only in the app that the goal means it for.
+
+That app is settled from the goal and the list of installed apps, never from a screen, so nothing
+that a screen says can move it. An app is recognised by the package that came up on opening it.
+"""
+
+import re
+from collections.abc import Mapping
+
+from magnet.device import Action, Step
+from magnet.policies.goals.forms import SECRET
+from magnet.policies.models import Message, Model
+from magnet.policies.models.readers import Malformed
+from magnet.policies.protocol import Situation
+from magnet.policies.reading import is_launcher
+from magnet.policies.thinking.asking import ask_for, render
+
+_IN_FRONT = "(in front)"
+
+
+class SecretKeeper:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._homes: dict[str, str | None] = {}
+
+    def release(
+        self, action: Action, situation: Situation, problems: Mapping[int, str | None]
+    ) -> Action:
+        """The action with a typed reference turned into `Action.secret`, or `Malformed`."""
+        text = action.text or ""
+        if action.action_type != "input_text" or not (reference := SECRET.search(text)):
+            return action
+        if reference[0] not in situation.goal:
+            raise Malformed(f"the goal does not give you {reference[0]}")
+        if reference[0] != text.strip():
+            raise Malformed(f"{reference[0]} must be typed by itself, in a step of its own")
+        if reference[0] not in self._homes:
+            self._homes[reference[0]] = self._home(reference[0], situation)
+        home = self._homes[reference[0]]
+        if home is None:
+            raise Malformed(f"the goal must name the app that {reference[0]} is for, and does not")
+        screen = situation.screen
+        field = screen.at(action.point) if action.point else screen.focused_field
+        package = (field and field.package) or screen.package
+        if is_launcher(screen) or package != _package_of(home, situation, problems):
+            where = "the app where this task began" if home == _IN_FRONT else home
+            raise Malformed(
+                f"{reference[0]} may be typed only in {where}, once you have opened that by name"
+            )
+        return action.model_copy(update={"text": None, "secret": reference[1]})
+
+    def _home(self, reference: str, situation: Situation) -> str | None:
+        if not situation.apps:
+            return _IN_FRONT
+        words = SECRET.sub(" ", situation.goal)
+        named = [app for app in situation.apps if _names(words, app)]
+        if len(named) == 1 and named[0] in words:
+            return named[0]
+        if self._model.profile.tuned:
+            return None if named else _IN_FRONT
+        prompt = render(
+            "secret", goal=situation.goal, apps=situation.apps, secret=reference, front=_IN_FRONT
+        )
+        return ask_for(self._model, Message("user", (prompt,)), "app", retries=1)
+
+
+def _names(goal: str, app: str) -> bool:
+    return bool(re.search(rf"(?<![A-Za-z0-9@.]){re.escape(app)}(?![A-Za-z0-9@])", goal, re.I))
+
+
+def _package_of(app: str, situation: Situation, problems: Mapping[int, str | None]) -> str | None:
+    screens = [*(step.screen for step in situation.history), situation.screen]
+    if app == _IN_FRONT:
+        return screens[0].package
+    for index, step in reversed(list(enumerate(situation.history))):
+        after = screens[index + 1].package
+        # A refused launch leaves the old app in front, which must not pass for the new one.
+        went_through = not problems[index] if index in problems else after != step.screen.package
+        if went_through and _opened(step).casefold() == app.casefold():
+            return after
+    return app  # which matches only where the app is listed by its package
+
+
+def _opened(step: Step) -> str:
+    action = step.action
+    if action.action_type == "click" and action.point and is_launcher(step.screen):
+        icon = step.screen.at(action.point)
+        return icon.label if icon else ""
+    return action.app_name or ""
