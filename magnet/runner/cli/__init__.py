@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from magnet.runner.cli import demo, doctor, emulator, evaluate, exits, run, sweep
+from magnet.runner.cli import demo, doctor, emulator, evaluate, exits, memory, run, sweep
 
 app = typer.Typer(
     help="An Android agent runner that learns a task once, then repeats it with no model.",
@@ -25,6 +25,7 @@ app.command()(sweep.sweep)
 app.command()(sweep.evolve)
 app.command()(sweep.report)
 app.command()(doctor.doctor)
+app.add_typer(memory.app, name="memory")
 app.add_typer(emulator.app, name="emulator")
 app.add_typer(evaluate.app, name="eval")
 
