@@ -20,25 +20,18 @@ Lesson = Literal["checked", "vouched", "unverified", "demote"]
 
 
 class Spend(Record):
-    """What models were asked for. `cost` is in US dollars, for models whose price is known."""
+    """What models were asked for. `cost` is in US dollars, and leaves out `unpriced_calls`."""
 
     calls: int = 0
     tokens: int = 0
     cost: float = 0
+    unpriced_calls: int = 0
 
     def __add__(self, other: Spend) -> Spend:
-        return Spend(
-            calls=self.calls + other.calls,
-            tokens=self.tokens + other.tokens,
-            cost=self.cost + other.cost,
-        )
+        return Spend(**{name: mine + getattr(other, name) for name, mine in self})
 
     def __sub__(self, other: Spend) -> Spend:
-        return Spend(
-            calls=self.calls - other.calls,
-            tokens=self.tokens - other.tokens,
-            cost=self.cost - other.cost,
-        )
+        return Spend(**{name: mine - getattr(other, name) for name, mine in self})
 
 
 class Job(Record):
@@ -154,7 +147,9 @@ def cause_of(error: Exception) -> str:
 
 def label(device: DeviceInfo) -> str:
     """How figures name a device: the same for every copy of it."""
-    return f"{device.model} ({device.kind})"
+    return (
+        device.model if device.kind in device.model.lower() else f"{device.model} ({device.kind})"
+    )
 
 
 def append(folder: Path, event: Event) -> None:

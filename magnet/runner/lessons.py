@@ -7,7 +7,7 @@ from loguru import logger
 from magnet.device import MagnetError
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
-from magnet.runner.events import EpisodeLog, Learned, Spend, append
+from magnet.runner.events import EpisodeLog, Learned, Spend, append, cause_of
 from magnet.runner.mind import Models
 
 
@@ -23,8 +23,7 @@ def learn_from(log: EpisodeLog, run_id: str, memory: Memory, models: Models | No
         raise
     except Exception as error:  # One odd trajectory must not cost a night's other lessons.
         logger.opt(exception=error).debug("Folding failed")
-        warning = f"Nothing was learned from {log.folder}: {type(error).__name__}: {error}"
-        logger.warning("{}", warning)
+        warning = f"Nothing was learned: {cause_of(error)}"
     spend = models.spend() - before if models else Spend()
     append(log.folder, Learned(warning=warning, spend=spend))
 

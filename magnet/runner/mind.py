@@ -45,7 +45,12 @@ class Models:
         from magnet.policies.models import total_usage
 
         usage = total_usage(self.planner, self.actor)
-        return Spend(calls=usage.calls, tokens=usage.tokens, cost=usage.cost)
+        return Spend(
+            calls=usage.calls,
+            tokens=usage.tokens,
+            cost=usage.cost,
+            unpriced_calls=usage.unpriced_calls,
+        )
 
     def namer(self) -> Namer:
         from magnet.policies.thinking import Namer

@@ -7,7 +7,7 @@ from magnet.runner.cli.sweep import present
 
 
 def demo(out: options.Out = None, as_json: options.Json = False) -> None:
-    """Watch it learn, repeat and survive a redesign, with no key and no SDK."""
+    """Watch it learn, repeat and survive a redesign. Needs no key and no SDK."""
     from magnet.runner.showcase import showcase
 
     summary = showcase(out)

@@ -30,7 +30,7 @@ def run(
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
-    """Do one goal on a phone: from memory where it can, else with a model."""
+    """Do one goal on a phone, from memory or with a model."""
     from magnet.runner.agent import Agent
     from magnet.runner.reports.console import show_event, show_result
 

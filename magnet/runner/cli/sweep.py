@@ -142,7 +142,7 @@ def report(
     baseline: Baseline = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write a run's reports again from its logs, or merge the shards of a sweep."""
+    """Write a run's reports again, or merge a sweep's shards."""
     from magnet.runner.reports import Gates
     from magnet.runner.sweeps.merge import report_on
 

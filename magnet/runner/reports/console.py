@@ -16,14 +16,14 @@ from rich.progress import (
 from rich.table import Table
 from rich.text import Text
 
-from magnet.device import Outcome
 from magnet.runner.events import EpisodeLog, Event, Stepped
 from magnet.runner.reports import words
 from magnet.runner.reports.summary import EpisodeResult, Summary, result_of
 from magnet.runner.sweeps.schedule import Tick
 from magnet.runner.terminal import console, printable
 
-_COLOURS: dict[Outcome, str] = {
+_COLOURS: dict[str, str] = {
+    "warning": "yellow",
     "passed": "green",
     "unverified": "cyan",
     "failed": "red",
@@ -82,8 +82,6 @@ def progress(title: str, done: int, total: int) -> Iterator[Tick]:
                     (f"({_effort(result)})", "dim"),
                 )
             )
-            if result.warning:
-                out.print(printable(f"    {result.warning}"), style="yellow")
 
         yield tick
 
@@ -92,7 +90,9 @@ def show_summary(summary: Summary, out: Console) -> None:
     out.print()
     if len(summary.iterations) > 1:
         _show_table(words.iterations(summary), out)
-    _show_table(words.misses(summary), out)
+    for kind, tasks, why in words.troubles(summary).rows:
+        out.print(Text.assemble((kind, _COLOURS[kind]), printable(f": {tasks}")))
+        out.print(printable(f"  {why}"))
     for line in (*words.unsupported(summary), *words.headline(summary)):
         out.print(printable(line))
     for line in summary.shortfalls:
@@ -101,13 +101,12 @@ def show_summary(summary: Summary, out: Console) -> None:
 
 
 def _show_table(table: words.Table, out: Console) -> None:
-    if table.rows:
-        shown = Table(box=box.SIMPLE_HEAD, show_edge=False)
-        for column in table.columns:
-            shown.add_column(column, overflow="fold")
-        for row in table.rows:
-            shown.add_row(*(Text(printable(cell)) for cell in row))
-        out.print(shown, "", soft_wrap=False)
+    shown = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for column in table.columns:
+        shown.add_column(column, justify="right")
+    for row in table.rows:
+        shown.add_row(*row)
+    out.print(shown, "", soft_wrap=False)
 
 
 def _effort(result: EpisodeResult) -> str:

@@ -6,7 +6,7 @@ from magnet.runner.reports import words
 from magnet.runner.reports.summary import Summary
 from magnet.runner.terminal import printable
 
-_ROWS, _CELL = 200, 400  # GitHub refuses a summary of more than 1 MiB.
+_ROWS, _CELL = 200, 1000  # GitHub refuses a summary of more than 1 MiB.
 
 
 def markdown(summary: Summary) -> str:
@@ -15,8 +15,8 @@ def markdown(summary: Summary) -> str:
     blocks.append("\n".join(f"- {_text(line)}" for line in words.headline(summary)))
     if len(summary.iterations) > 1:
         blocks.append(_table(words.iterations(summary)))
-    if (misses := words.misses(summary)).rows:
-        blocks += ["### Not passed", _table(misses)]
+    if (troubles := words.troubles(summary)).rows:
+        blocks += ["### To look into", _table(troubles)]
     blocks += map(_text, words.unsupported(summary))
     return "\n\n".join(blocks)
 

@@ -35,6 +35,7 @@ class EpisodeResult(Record):
     model_calls: int
     tokens: int
     cost: float
+    unpriced_calls: int
     seconds: float
     device: str
     model: str | None
@@ -165,6 +166,7 @@ def result_of(log: EpisodeLog) -> EpisodeResult:
         model_calls=log.spend.calls,
         tokens=log.spend.tokens,
         cost=log.spend.cost,
+        unpriced_calls=log.spend.unpriced_calls,
         seconds=round(finished.seconds, 3),
         device=log.started.device_label,
         model=log.started.model,

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from magnet.runner.reports.summary import Summary
+from magnet.runner.reports.summary import EpisodeResult, Summary
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ def headline(summary: Summary) -> list[str]:
         if group and last.seen:
             episodes = counted(group.episodes, "episode")
             lines.append(f"Goals that memory {kind}: {share(group.success_rate)} of {episodes}.")
+    if unpriced := sum(episode.unpriced_calls for episode in summary.episodes):
+        lines.append(f"The price of {counted(unpriced, 'call')} is unknown; set MAGNET_PRICE.")
     if not summary.complete:
         lines.append(f"Unfinished: {counted(len(summary.not_run), 'episode')} left to run.")
     return [*lines, summary.label]
@@ -60,14 +62,28 @@ def iterations(summary: Summary) -> Table:
     )
 
 
-def misses(summary: Summary) -> Table:
+def troubles(summary: Summary) -> Table:
+    """What did not pass in the last iteration, and every warning, with like causes in one row."""
+    episodes = defaultdict(list)
+    for episode in summary.last:
+        if episode.outcome != "passed":
+            episodes[str(episode.outcome), episode.reason].append(episode)
+    for episode in summary.episodes:
+        if episode.warning:
+            episodes["warning", episode.warning].append(episode)
     return Table(
-        ("Task", "Seed", "Outcome", "Why"),
-        [
-            (e.task, "-" if e.seed is None else str(e.seed), e.outcome, e.reason)
-            for e in summary.last
-            if e.outcome != "passed"
-        ],
+        ("Outcome", "Tasks", "Why"),
+        [(kind, _with_seeds(found), why) for (kind, why), found in episodes.items()],
+    )
+
+
+def _with_seeds(episodes: list[EpisodeResult]) -> str:
+    tasks = defaultdict(list)
+    for episode in episodes:
+        tasks[episode.seed].append(episode.task)
+    return "; ".join(
+        ", ".join(names) + ("" if seed is None else f" (seed {seed})")
+        for seed, names in tasks.items()
     )
 
 
