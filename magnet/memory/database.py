@@ -117,10 +117,11 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing, one writer at a time. A block inside another joins its transaction."""
+        """All or nothing, one writer at a time. A block inside another commits with it."""
         with self._explained():
             if self._writing:
-                yield self._connect()
+                with _savepoint(self._connect()) as file:
+                    yield file
                 return
             if not self._exists():
                 self._create_folder()
@@ -228,3 +229,17 @@ def _transaction(connection: sqlite3.Connection, begin: str) -> Iterator[sqlite3
     with connection:
         connection.execute(begin)
         yield connection
+
+
+@contextmanager
+def _savepoint(connection: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
+    connection.execute("SAVEPOINT inner_block")
+    try:
+        yield connection
+    except BaseException:
+        if connection.in_transaction:  # a full disk ends the whole transaction
+            connection.execute("ROLLBACK TO inner_block")
+        raise
+    finally:
+        if connection.in_transaction:
+            connection.execute("RELEASE inner_block")

@@ -46,7 +46,7 @@ class PackedVariant(Record):
         if self.look.patch is not None:
             raise ValueError("a patch must be a file, named by `picture`")
         look = self.look
-        edges = [edge for one in (look, *look.neighbours) for edge in one.bounds]
+        edges = [edge for one in (look.traits, *look.neighbours) for edge in one.bounds]
         if max(map(abs, edges)) > MAX_COORDINATE:
             raise ValueError("its bounds lie far outside any screen")
         if not all(0 < side <= MAX_COORDINATE for side in look.size):

@@ -110,3 +110,13 @@ def test_readers_pass_an_open_writer_and_a_second_writer_gives_up(tmp_path, monk
         assert Memory(tmp_path).stats().workflows == 1
         with pytest.raises(Fault, match="Another process"):
             teach(Memory(tmp_path))
+
+
+def test_an_inner_block_that_fails_is_undone_alone(tmp_path):
+    memory = Memory(tmp_path)
+    with memory.writing("outer") as outer:
+        outer.put_workflow(workflow("kept"))
+        with pytest.raises(KeyError), memory.writing("inner") as inner:
+            inner.put_workflow(workflow("lost"))
+            raise KeyError
+    assert [one.id for one in memory.workflows()] == ["kept"] and not memory.has("inner")

@@ -105,7 +105,7 @@ def test_a_repaired_look_yields_and_wins_again(memory):
 def test_the_episode_that_repairs_a_look_does_not_refresh_it(memory):
     target = teach(memory)
     old = memory.target(target).variants[0].id
-    screen = buttons("Save", colour="grey")
+    screen = buttons("Save", colour="gold")
     with memory.writing("run") as writer:
         assert writer.add_target(screen, screen.elements[1], "save") == target
         writer.record_uses([Use(bank="stationary", id=target, variant=old)], passed=True)

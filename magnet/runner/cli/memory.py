@@ -116,7 +116,7 @@ def approve(
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """Say that a workflow or an unverified run did the right thing, so that it is recalled."""
+    """Vouch for a workflow or an unverified run, so that it is recalled."""
     from magnet.memory import catalog, steering
 
     with _open(memory, device) as store:
@@ -153,7 +153,7 @@ def history(
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """List the repairs, newest first, and write a page with pictures from before and after."""
+    """List the repairs. Also write a page with pictures from before and after."""
     from magnet.memory import catalog
     from magnet.runner import memory_words as words
     from magnet.runner.memory_page import write_history
@@ -203,7 +203,7 @@ def export(
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write a pack to share, without the values that were typed, and list what it holds."""
+    """Write a pack to share. Typed values are left out, and what it holds is listed."""
     from magnet.device import InputError
     from magnet.memory import sharing
     from magnet.memory.pack import write_pack
