@@ -7,13 +7,11 @@ import pytest
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
-
-def pytest_configure():
-    """Give each test process an adb server of its own, before adbutils is imported."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    os.environ.update(ANDROID_ADB_SERVER_PORT=str(port), ADB_MDNS="0", ADB_EMU="0", ADB_USB="0")
+# Each test process gets an adb server of its own, before anything can import adbutils.
+with socket.socket() as probe:
+    probe.bind(("127.0.0.1", 0))
+    os.environ["ANDROID_ADB_SERVER_PORT"] = str(probe.getsockname()[1])
+os.environ.update(ADB_MDNS="0", ADB_EMU="0", ADB_USB="0")
 
 
 def pytest_unconfigure():

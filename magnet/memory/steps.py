@@ -33,6 +33,12 @@ class Beside(Record):
     value: Value
 
 
+class Only(Record):
+    """The one element of the target's role, whatever it says."""
+
+    by: Literal["only"] = "only"
+
+
 class Nth(Record):
     """The element of the target's role at a place in reading order, counted from 1."""
 
@@ -66,7 +72,7 @@ class Unproved(Record):
 
 
 Choice = Annotated[
-    Fixed | Labelled | Beside | Nth | Day | Every | Unproved, Field(discriminator="by")
+    Fixed | Labelled | Beside | Only | Nth | Day | Every | Unproved, Field(discriminator="by")
 ]
 Share = tuple[float, float]
 """A point as a share of an element's width and height."""

@@ -19,7 +19,8 @@ class Transition(Record):
     """Labels are in screen order, and include what fields hold, except passwords.
 
     In labels and in the action's text, the episode's values are replaced by marks: ⟦0⟧ is the
-    first. `picture` is a small JPEG of the screen afterwards.
+    first. `picture` is a small JPEG of the screen afterwards. An action that `leads` only
+    brought up another page.
     """
 
     package: str
@@ -30,6 +31,7 @@ class Transition(Record):
     vanished: tuple[str, ...] = ()
     package_after: str = ""
     picture: bytes | None = None
+    leads: bool = False
 
     @classmethod
     def of(

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, Self
 
+from magnet.memory.narration import describe
 from magnet.memory.pattern import Pattern, slots_of, squash, without_examples
 from magnet.memory.record import Record
 from magnet.memory.steps import Act, Every, Loop, Read, WorkflowStep
 from magnet.memory.values import has_fixed_text
-from magnet.memory.wording import describe
 
 __all__ = ["Standing", "Workflow", "squash"]
 

@@ -1,0 +1,69 @@
+"""A workflow's steps in plain words, for the user and the planner."""
+
+from collections.abc import Callable, Sequence
+
+from magnet.memory.steps import Act, Beside, Day, Every, Fixed, Labelled, Loop, Nth, Only, Read
+from magnet.memory.values import spell
+
+_UNKNOWN = "(the demonstrations do not show which)"
+_VERBS = {
+    "click": "Tap",
+    "double_tap": "Double-tap",
+    "long_press": "Long-press",
+    "keyboard_enter": "Press Enter",
+    "navigate_back": "Go back",
+    "navigate_home": "Go home",
+    "scroll": "Scroll",
+    "swipe": "Swipe",
+    "wait": "Wait",
+    "status": "Finish",
+}
+
+
+def describe(steps: Sequence[Act | Read | Loop], name_of: Callable[[str], str]) -> list[str]:
+    lines = []
+    for step in steps:
+        if isinstance(step, Loop):
+            each = {"items": "item in the goal", "rows": "row"}.get(
+                step.over, f"character of {spell(step.value)}"
+            )
+            first = " (a long press selects the first)" if step.selects else ""
+            lines.append(f"For each {each}{first}: {'; '.join(describe(step.steps, name_of))}")
+        else:
+            lines.append(describe_step(step, name_of))
+    return lines
+
+
+def describe_step(step: Act | Read, name_of: Callable[[str], str]) -> str:
+    element = _element(step, name_of(step.target)) if step.target else ""
+    if isinstance(step, Read):
+        return f"Read {element} as [{step.name}]"
+    text = spell(step.texts[0]) if step.texts else _UNKNOWN
+    if step.action_type == "open_app":
+        words = f"Open {text}"
+    elif step.action_type == "answer":
+        words = f"Answer {text}"
+    elif step.action_type == "input_text":
+        words = f"Type {text} into {element or 'the focused field'}"
+    elif step.sets is not None:
+        words = f"Set {element} to {'on' if step.sets else 'off'}"
+    else:
+        words = " ".join(filter(None, (_VERBS[step.action_type], step.direction, element)))
+    return f"{words}, if it is there" if step.optional else words
+
+
+def _element(step: Act | Read, name: str) -> str:
+    match step.choices[0] if step.choices else None:
+        case Fixed() | Only():
+            return name
+        case Labelled(value=value):
+            return spell(value)
+        case Beside(value=value):
+            return f"{name} beside {spell(value)}"
+        case Nth(value=value):
+            return f"item {spell(value)} of the list"
+        case Day(slot=slot):
+            return f"the day [{slot}]"
+        case Every():
+            return "every row" if isinstance(step, Read) else "the row"
+    return f"an item {_UNKNOWN}"

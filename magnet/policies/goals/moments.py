@@ -1,0 +1,104 @@
+"""Dates, times and durations as goals word them. Wording with two readings is not understood."""
+
+import re
+from datetime import date, time, timedelta
+
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_NEAR_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1, "the day after tomorrow": 2}
+_NEAR_DAYS |= {"昨天": -1, "今天": 0, "明天": 1, "后天": 2, "大后天": 3}
+_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+
+MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS)
+_WEEKDAY = "|".join(_WEEKDAYS)
+_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+_YEAR = r"(?:,? (?P<year>\d{4}))?"
+_DATES = (
+    r"(?P<year>\d{4})[-/](?P<month>\d{1,2})[-/](?P<day>\d{1,2})",
+    r"(?:(?P<year>\d{4})年)?(?P<month>\d{1,2})月(?P<day>\d{1,2})[日号]",
+    rf"(?P<month>{MONTH}) {_DAY}{_YEAR}",
+    rf"{_DAY} (?:of )?(?P<month>{MONTH}){_YEAR}",
+    rf"in (?P<count>\d{{1,3}}|a|{'|'.join(_COUNTS)}) (?P<unit>day|week)s?(?: from (?:today|now))?",
+    rf"the (?P<weekday>{_WEEKDAY}) (?P<later>after next)",
+    rf"(?:this )?(?P<weekday>{_WEEKDAY})",
+    rf"(?P<near>{'|'.join(sorted(_NEAR_DAYS, key=len, reverse=True))})",
+)
+_TIMES = (
+    r"(?P<hour>\d{1,2})(?::(?P<minute>\d\d))? ?(?P<half>[ap])m",
+    r"(?P<hour>\d{1,2}):(?P<minute>\d\d)",
+    r"(?P<hour>\d{1,2})h(?P<minute>\d\d)?",
+    r"(?P<half>[上下]午|晚上)?(?P<hour>\d{1,2})点(?:(?P<minute>\d{1,2})分)?",
+)
+_DURATIONS = (r"(?P<count>\d{1,4}) ?(?P<unit>min(?:ute)?s?|hours?|分钟|小时)",)
+_ORDINALS = (r"(?P<number>\d{1,3})(?:st|nd|rd|th)", r"第(?P<number>\d{1,3})", "|".join(_PLACES))
+
+WORDINGS = {"date": _DATES, "time": _TIMES, "duration": _DURATIONS, "ordinal": _ORDINALS}
+
+
+def _parts(text: str, wordings: tuple[str, ...]) -> dict[str, str] | None:
+    plain = " ".join(text.casefold().split())
+    for wording in wordings:
+        if match := re.fullmatch(wording, plain, re.IGNORECASE):
+            return match.groupdict("")
+    return None
+
+
+def month_number(name: str) -> int:
+    return [month[:3] for month in MONTHS].index(name[:3].title()) + 1
+
+
+def parse_date(text: str, today: date | None) -> date | None:
+    parts = _parts(text, _DATES)
+    if parts is None:
+        return None
+    if "month" in parts:
+        year = int(parts["year"]) if parts["year"] else today and today.year
+        month = int(parts["month"]) if parts["month"].isdigit() else month_number(parts["month"])
+        try:
+            return date(year, month, int(parts["day"])) if year else None
+        except ValueError:
+            return None
+    if today is None:
+        return None
+    if "near" in parts:
+        days = _NEAR_DAYS[parts["near"]]
+    elif "weekday" in parts:
+        days = (_WEEKDAYS.index(parts["weekday"]) - today.weekday() - 1) % 7 + 1
+        if days == 7 and "later" not in parts:
+            return None  # said on a Sunday, "this Sunday" is today or a week away
+        days += 7 * ("later" in parts)
+    else:
+        count = parts["count"].replace("a", "1")
+        days = int(count) if count.isdigit() else _COUNTS.index(count) + 1
+        days *= 7 if parts["unit"] == "week" else 1
+    return today + timedelta(days=days)
+
+
+def parse_time(text: str) -> time | None:
+    parts = _parts(text, _TIMES)
+    if parts is None:
+        return None
+    hour, minute = int(parts["hour"]), int(parts["minute"] or 0)
+    if half := parts.get("half"):
+        if hour > 12:
+            return None
+        hour = hour % 12 + (0 if half in ("a", "上午") else 12)
+    return time(hour, minute) if hour < 24 and minute < 60 else None
+
+
+def parse_duration(text: str) -> timedelta | None:
+    parts = _parts(text, _DURATIONS)
+    if parts is None:
+        return None
+    return timedelta(minutes=int(parts["count"]) * (60 if parts["unit"][0] in "h小" else 1))
+
+
+def parse_ordinal(text: str) -> int | None:
+    parts = _parts(text, _ORDINALS)
+    if parts is None:
+        return None
+    return int(parts["number"]) if parts else _PLACES.index(text.strip().casefold()) + 1

@@ -1,0 +1,173 @@
+"""The stretches of a goal that a demonstration used, and the slots that they become."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+
+from magnet.memory.pattern import Pattern, Slot, SlotKind
+from magnet.policies.goals import moments
+from magnet.policies.goals.forms import TEXT_FORMS, Bindings
+from magnet.policies.goals.kinds import accepts, kind_of
+
+_QUOTES = ('""', "''", "“”", "‘’", "「」", "《》")
+_FILLERS = ("the", "an", "my", "is", "as", "on", "in", "of", "and", "with", "for", "into", "called")
+_EDGE = "A-Za-z0-9_"
+_MOMENT_KINDS: tuple[SlotKind, ...] = ("date", "time", "duration", "ordinal")
+
+
+@dataclass(frozen=True, order=True)
+class Span:
+    start: int
+    end: int
+
+    def meets(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`kind` is set for dates and the like; `name` is what the app called the field."""
+
+    span: Span
+    picked: bool = False
+    kind: SlotKind | None = None
+    name: str = ""
+
+
+class Claims:
+    def __init__(self, goal: str, today: date | None) -> None:
+        self.goal = goal.strip()
+        self.today = today
+        self.made: list[Claim] = []
+        self._reserved: list[Span] = []
+
+    def text(self, span: Span) -> str:
+        return self.goal[span.start : span.end]
+
+    def add(self, claim: Claim) -> Span:
+        self.made.append(claim)
+        return claim.span
+
+    def reserve(self, words: str) -> None:
+        """Keep these words fixed, as an app's name is."""
+        self._reserved += self.places(words, any_case=True)[:1]
+
+    def is_free(self, span: Span) -> bool:
+        return not any(span.meets(claim.span) for claim in self.made)
+
+    def is_quoted(self, span: Span) -> bool:
+        return self.goal[max(0, span.start - 1) : span.start] + self.goal[span.end :][:1] in _QUOTES
+
+    def is_set_off(self, span: Span) -> bool:
+        """Whether punctuation marks the span out as a value, as in a list or a table."""
+        before, after = self.goal[: span.start].rstrip(" "), self.goal[span.end :].lstrip(" ")
+        opens = before.endswith((":", "：", "|", "\n", ",", "，", "、"))
+        return self.is_quoted(span) or (opens and (not after or after[0] in "|\n,.，。、"))
+
+    def places(self, text: str, *, any_case: bool = False) -> list[Span]:
+        """Where the text stands as whole words: unused and clearly marked places first."""
+        if not any(map(str.isalnum, text)) and not self.is_quoted_text(text):
+            return []
+        left = f"(?<![{_EDGE}])" if re.match(f"[{_EDGE}]", text) else ""
+        right = f"(?![{_EDGE}])" if re.match(f"[{_EDGE}]", text[-1]) else ""
+        found = re.finditer(left + re.escape(text) + right, self.goal, re.I if any_case else 0)
+        spans = [Span(*match.span()) for match in found]
+        spans = [span for span in spans if not any(map(span.meets, self._reserved))]
+        return sorted(spans, key=lambda span: (not self.is_free(span), not self.is_set_off(span)))
+
+    def is_quoted_text(self, text: str) -> bool:
+        return bool(text) and any(f"{left}{text}{right}" in self.goal for left, right in _QUOTES)
+
+    def quotations(self) -> list[Span]:
+        found = re.finditer(r"\"([^\"]+)\"|“([^”]+)”|(?<!\w)'(.+?)'(?!\w)", self.goal, re.DOTALL)
+        return [Span(*match.span(match.lastindex or 0)) for match in found]
+
+    def matches(self, wording: str) -> list[Span]:
+        found = re.finditer(rf"(?<![{_EDGE}])(?:{wording})(?![{_EDGE}])", self.goal, re.IGNORECASE)
+        return [Span(*match.span()) for match in found]
+
+    def moments(self, kind: SlotKind) -> list[Span]:
+        """The dates, times, durations or ordinals that are not part of some other value."""
+        found = {span for wording in moments.WORDINGS[kind] for span in self.matches(wording)}
+        others = [claim.span for claim in self.made if claim.kind != kind]
+        kept: list[Span] = []
+        for span in sorted(found, key=lambda span: (span.start - span.end, span.start)):
+            understood = accepts(Slot(name="", kind=kind), self.text(span), self.today)
+            if understood and not any(map(span.meets, kept + others)):
+                kept.append(span)
+        return sorted(kept)
+
+    def values(self) -> Bindings:
+        """Every stretch that could be a slot, under its provisional name."""
+        spans = [claim.span for claim in self.made]
+        spans += [span for kind in _MOMENT_KINDS for span in self.moments(kind)]
+        return Bindings({key(span): self.text(span) for span in spans}, self.today)
+
+    def slots(self) -> dict[Span, Slot]:
+        """In the goal's order. Neighbouring claims, such as a first and a last name, are joined."""
+        slots: dict[Span, Slot] = {}
+        for claim in self._joined():
+            text = self.text(claim.span)
+            quoted = self.is_quoted(claim.span)
+            kind = claim.kind or ("text" if quoted else kind_of(text, picked=claim.picked))
+            named = claim.kind or claim.name or self._word_before(claim.span) or kind
+            name = _unused(_identifier(named) or "value", {slot.name for slot in slots.values()})
+            slots[claim.span] = Slot(name=name, kind=kind, quoted=quoted, example=text)
+        return slots
+
+    def pattern(self, slots: dict[Span, Slot]) -> Pattern:
+        parts: list[str | Slot] = []
+        at = 0
+        for span, slot in slots.items():
+            parts += [self.goal[at : span.start], slot]
+            at = span.end
+        return tuple(part for part in (*parts, self.goal[at:]) if part != "")
+
+    def _joined(self) -> Iterator[Claim]:
+        claims = sorted(self.made, key=lambda claim: (claim.span.start, -claim.span.end))
+        current: Claim | None = None
+        for claim in claims:
+            joined = current and self._join(current, claim)
+            if current and not joined:
+                yield current
+            current = joined or claim
+        if current:
+            yield current
+
+    def _join(self, first: Claim, second: Claim) -> Claim | None:
+        span = Span(first.span.start, max(first.span.end, second.span.end))
+        if first.span.meets(second.span):
+            return replace(first, span=span, picked=first.picked and second.picked)
+        gap = self.goal[first.span.end : second.span.start]
+        forms = {form(self.text(span)) for form in TEXT_FORMS.values()}
+        splits = {self.text(first.span), self.text(second.span)} <= forms
+        if first.kind or second.kind or gap not in ("", " ", ".") or (gap and not splits):
+            return None
+        if kind_of(self.text(span), picked=False) != "text":
+            return Claim(span, name=first.name)
+        return None if first.picked or second.picked else Claim(span, kind="name")
+
+    def _word_before(self, span: Span) -> str:
+        """The word that the goal calls the value by: "the note X", or "the X folder"."""
+        before = re.findall(r"[A-Za-z_]{2,}", self.goal[max(0, span.start - 20) : span.start])[-1:]
+        after = re.findall(r"^\W{1,2}([a-z]{3,})", self.goal[span.end :])
+        return next((word for word in before + after if word.lower() not in _FILLERS), "")
+
+
+def key(span: Span) -> str:
+    """A stretch's name until the slots are settled."""
+    return f"{span.start}:{span.end}"
+
+
+def span_of(name: str) -> Span | None:
+    return Span(*map(int, name.split(":"))) if re.fullmatch(r"\d+:\d+", name) else None
+
+
+def _identifier(words: str) -> str:
+    return "_".join(re.findall(r"[^\W_]+", words.casefold())[:3])
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    numbered = (f"{name}_{number}" for number in range(2, len(taken) + 3))
+    return next(option for option in (name, *numbered) if option not in taken)

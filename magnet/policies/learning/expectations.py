@@ -1,0 +1,138 @@
+"""Note what each step did, and what must be on the screen before it is taken again."""
+
+import re
+from collections.abc import Iterator
+
+from magnet.device import Element, Screen
+from magnet.memory import Target
+from magnet.memory.steps import Act, Effect
+from magnet.memory.values import Ref, Value, has_fixed_text
+from magnet.policies.learning.claims import Claims
+from magnet.policies.learning.draft import Draft, DraftLoop, refs_in
+from magnet.policies.learning.picks import picks_moment
+from magnet.policies.learning.typed import moment_refs
+from magnet.policies.reading import dialog_of, labels_of, scroller_of, switch_of
+from magnet.policies.recall.effects import shows_typed
+from magnet.policies.recall.labels import is_details, mentions
+from magnet.policies.recall.locate import peers, role
+
+_COMMITS = re.compile(
+    r"\b(?:save|ok|done|apply|submit|confirm|yes|finish|start|stop|pause)\b|保存|确[定认]|完成|提交",
+    re.I,
+)
+_WHOLE_MOMENTS = ("YYYY-MM-DD", "Month D", "Mon D", "D Month", "M月D日", "HH:MM", "H:MM AM")
+_MOST_EVIDENCE = 8
+
+
+def with_expectations(drafts: list[Draft | DraftLoop], claims: Claims) -> list[Draft | DraftLoop]:
+    result: list[Draft | DraftLoop] = []
+    unsaved = False
+    checks = _moment_checks(drafts, claims)
+    for index, draft in enumerate(drafts):
+        if isinstance(draft, Draft) and isinstance(draft.step, Act):
+            following = next(iter(drafts[index + 1 :]), None)
+            effect, sets = _effect(draft, claims), _sets(draft)
+            enters = draft.shown.does("input_text", "long_press") or sets is not None
+            leads = not (unsaved or enters) and _leads(draft, draft.step, following)
+            needs = (*checks.get(index, ()), *_evidence(draft, draft.step))
+            draft = draft.changing(effect=effect, sets=sets, leads=leads, needs=needs)
+            left = effect.removes_target and not effect.opens_dialog and not dialog_of(draft.screen)
+            unsaved = enters or (unsaved and not left)
+        result.append(draft)
+    return result
+
+
+def _effect(draft: Draft, claims: Claims) -> Effect:
+    shown, element = draft.shown, draft.element
+    if shown.after is None:
+        return Effect()
+    typing, text = shown.does("input_text"), shown.action.text
+    may_rest = typing or picks_moment(draft.step.choices, claims) or shown.does("navigate_home")
+    again = Target.of(shown.before, element).find(shown.after) if element else None
+    return Effect(
+        changes_screen=shown.changed and not may_rest,
+        removes_target=element is not None and again is None,
+        echoes_text=bool(typing and text and shows_typed(shown.after, text, element)),
+        opens_dialog=dialog_of(shown.after) is not None,
+    )
+
+
+def _sets(draft: Draft) -> bool | None:
+    """The state that a tap left its switch in."""
+    shown = draft.shown
+    switch = switch_of(shown.before, draft.element) if draft.element else None
+    if switch is None or not shown.does("click"):
+        return None
+    later = _same_switch(shown.after, switch) if shown.after else None
+    if later is None:  # the tap closed a list of options, or opened a page from the switch's row
+        is_option = switch.class_name.endswith(("RadioButton", "CheckedTextView"))
+        direct = shown.element == switch or shown.after is None
+        return not switch.checked if direct and not is_option else None
+    if later.checked != switch.checked or switch.class_name.endswith("RadioButton"):
+        return later.checked
+    return None
+
+
+def _same_switch(screen: Screen, switch: Element) -> Element | None:
+    same = (e for e in screen.elements if e.checkable and role(e) == role(switch))
+    return next((e for e in same if e.bounds.contains(switch.bounds.centre)), None)
+
+
+def _leads(draft: Draft, step: Act, following: Draft | DraftLoop | None) -> bool:
+    """Whether all that the step did was to bring up the next one's element."""
+    following = following.body[0] if isinstance(following, DraftLoop) else following
+    if following is None or following.element is None or step.harm:
+        return False
+    if draft.shown.does("open_app"):
+        return True
+    if not (draft.shown.does("click") and draft.is_fixed and draft.element):
+        return False
+    if any(map(_COMMITS.search, labels_of(draft.element))):
+        return False
+    early = Target.of(following.screen, following.element).find(draft.screen)
+    return early is None or not early.certain
+
+
+def _moment_checks(drafts: list[Draft | DraftLoop], claims: Claims) -> dict[int, list[Value]]:
+    """Dates and times are set piece by piece, so look for the whole once the last piece is in."""
+    last_set = {
+        (ref.slot, ref.plus): index
+        for index, draft in enumerate(drafts)
+        if isinstance(draft, Draft)
+        for ref in refs_in(draft.step)
+    }
+    values = claims.values()
+    checks: dict[int, list[Value]] = {}
+    for moment, index in last_set.items():
+        refs = [r for r in moment_refs(claims) if (r.slot, r.plus) == moment]
+        wholes = [(ref, values.text((ref,))) for ref in refs if ref.form in _WHOLE_MOMENTS]
+        if found := next(_sightings(drafts, index, wholes), None):
+            checks.setdefault(found[0], []).append((found[1],))
+    return checks
+
+
+def _sightings(
+    drafts: list[Draft | DraftLoop], after: int, wholes: list[tuple[Ref, str | None]]
+) -> Iterator[tuple[int, Ref]]:
+    for index, draft in enumerate(drafts):
+        if index > after and isinstance(draft, Draft) and isinstance(draft.step, Act):
+            labels = [label for element in draft.screen.elements for label in labels_of(element)]
+            for ref, text in wholes:
+                if text and any(mentions(label, text) for label in labels):
+                    yield index, ref
+
+
+def _evidence(draft: Draft, step: Act) -> tuple[Value, ...]:
+    """A number that the goal does not explain was perhaps worked out from the numbers on the
+    screen. It is repeated only where those are the same."""
+    screen, element = draft.screen, draft.element
+    value = step.texts[0] if step.texts and draft.shown.does("input_text") else ()
+    if has_fixed_text(value) and re.fullmatch(r"[-\d.,]+", draft.shown.action.text or ""):
+        around = list(screen.elements)
+    elif element and draft.is_fixed and element.label.lstrip("-").isdecimal():
+        around = [] if scroller_of(screen, element) else peers(screen, Target.of(screen, element))
+    else:
+        return ()
+    numbers = (e.text for e in around if not e.editable and re.search(r"\d", e.text))
+    steady = (text for text in numbers if not is_details(f" {text}") and len(text) < 40)
+    return tuple((text,) for text in dict.fromkeys(steady))[:_MOST_EVIDENCE]

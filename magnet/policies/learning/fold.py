@@ -1,0 +1,189 @@
+"""Write what an episode or a demonstration taught into memory, in one transaction."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from magnet.device import Action, InputError, Screen, Trajectory
+from magnet.memory import Memory, Target, Transition, Workflow, Writer
+from magnet.memory.narration import describe
+from magnet.memory.steps import Act, Loop, Read
+from magnet.memory.survey import label_of, survey
+from magnet.memory.workflow import Standing
+from magnet.policies.learning.draft import Draft, DraftLoop
+from magnet.policies.learning.lesson import Lesson, study
+from magnet.policies.learning.merge import merge, wording_of
+from magnet.policies.learning.tidy import tidy
+from magnet.policies.protocol import Decision
+from magnet.policies.recall.policy import fitting
+
+_STANDINGS: tuple[Standing, ...] = ("unverified", "checked", "vouched")
+_VERBS = {"input_text": "type into", "long_press": "long-press", "swipe": "swipe"}
+_LONGEST_TITLE = 120
+
+
+class Namer(Protocol):
+    """A model that words titles and descriptions. An empty reply leaves ours in place."""
+
+    def title(self, goal: str, steps: list[str], similar_goals: list[str], /) -> str: ...
+
+    def describe(self, before: Screen, action: Action, after: Screen, /) -> str: ...
+
+
+@dataclass(frozen=True)
+class Names:
+    title: str
+    descriptions: tuple[str, ...]
+
+
+def why_not_learnable(trajectory: Trajectory) -> str | None:
+    if trajectory.outcome not in ("passed", "unverified"):
+        return f"its outcome is {trajectory.outcome}"
+    if trajectory.gave_up:
+        return "it gave up"
+    return None if tidy(trajectory) else "it has no step that did anything"
+
+
+def fold(
+    memory: Memory,
+    origin: str,
+    trajectory: Trajectory,
+    decisions: Sequence[Decision],
+    standing: Standing | None,
+    namer: Namer | None = None,
+) -> Workflow | None:
+    """Returns the workflow that was learned or confirmed, if the steps held anything new.
+
+    With no `standing` the episode failed, and only demotes what it used. An origin counts once.
+    """
+    if memory.has(origin):
+        return None
+    learns = standing and not why_not_learnable(trajectory)
+    lesson = study(trajectory) if learns and not _is_replay(memory, trajectory, decisions) else None
+    names = _names(lesson, memory, namer) if lesson else None
+    with memory.writing(origin) as writer:
+        if not writer.is_new:
+            return None
+        if standing in ("checked", "vouched"):
+            writer.note_goal(trajectory.goal)
+            writer.note_values(step.action.text for step in trajectory.steps if step.action.text)
+            for repair in (decision.repair for decision in decisions if decision.repair):
+                writer.repair(repair)
+        if standing != "unverified":
+            uses = (use for decision in decisions for use in decision.uses)
+            writer.record_uses(uses, passed=standing is not None)
+        if lesson and names and standing:
+            return _store(lesson, names, standing, memory, writer)
+    return None
+
+
+def _is_replay(memory: Memory, trajectory: Trajectory, decisions: Sequence[Decision]) -> bool:
+    """Recall took every step, along a route and for a wording that memory already holds."""
+    recalled = bool(decisions) and all(decision.by == "recall" for decision in decisions)
+    rerouted = any(use.stale for decision in decisions for use in decision.uses)
+    today = trajectory.now and trajectory.now.date()
+    return recalled and not rerouted and bool(fitting(memory, trajectory.goal, today))
+
+
+def _names(lesson: Lesson, memory: Memory, namer: Namer | None) -> Names:
+    wording = " ".join("".join(map(str, lesson.pattern)).split())
+    title = wording if len(wording) <= _LONGEST_TITLE else wording[: _LONGEST_TITLE - 1] + "…"
+    descriptions = [_description(draft, title) for draft in lesson.leaves]
+    if namer is None:
+        return Names(title, tuple(descriptions))
+    for place, draft in enumerate(lesson.leaves):
+        shown = draft.shown
+        if draft.element and draft.is_fixed and shown.after:
+            worded = namer.describe(shown.before, shown.action, shown.after)
+            descriptions[place] = worded or descriptions[place]
+    steps = [d.step.model_copy(update={"target": d.element and _called(d)}) for d in lesson.leaves]
+    similar = _cluster_of(lesson.goal, memory)
+    return Names(
+        namer.title(lesson.goal, describe(steps, str), similar) or title, tuple(descriptions)
+    )
+
+
+def _cluster_of(goal: str, memory: Memory) -> list[str]:
+    """The goals of the clique that this one lies nearest to, for a title that covers them all."""
+    near = memory.workflows_near(goal, k=1)
+    cliques = (clique for clique in memory.clusters() if near[0] in clique) if near else ()
+    return [workflow.goal for workflow in next(iter(cliques), ())]
+
+
+def _called(draft: Draft) -> str:
+    if draft.element is None or draft.holds_value:
+        return "an item"
+    label = label_of(draft.screen, draft.element)
+    name = draft.element.resource_id.rpartition("/")[2].replace("_", " ")
+    return f"“{label}”" if label else name or draft.element.class_name.rpartition(".")[2]
+
+
+def _description(draft: Draft, title: str) -> str:
+    verb = _VERBS.get(draft.step.action_type, "click") if isinstance(draft.step, Act) else "read"
+    return f"{verb} {_called(draft)} to {title[:1].lower()}{title[1:]}"
+
+
+def _store(
+    lesson: Lesson, names: Names, standing: Standing, memory: Memory, writer: Writer
+) -> Workflow:
+    writer.note_values(lesson.values)
+    leaves = iter(
+        [
+            _store_step(draft, description, lesson, writer)
+            for draft, description in zip(lesson.leaves, names.descriptions, strict=True)
+        ]
+    )
+    steps: list[Act | Read | Loop] = [
+        draft.loop.model_copy(update={"steps": tuple(next(leaves) for _ in draft.body)})
+        if isinstance(draft, DraftLoop)
+        else next(leaves)
+        for draft in lesson.drafts
+    ]
+    new = Workflow(
+        id="",
+        title=names.title,
+        goal=lesson.goal,
+        pattern=lesson.pattern,
+        steps=tuple(steps),
+        standing=standing,
+    )
+    for old in memory.workflows_fitting(lesson.goal):
+        if wording_of(old.pattern) != wording_of(new.pattern):
+            continue
+        merged = merge(old, new, lesson.leaves, memory)
+        is_equal = (old.standing == "unverified") == (standing == "unverified")
+        if merged.new is None:
+            kept = merged.old if is_equal else old if standing == "unverified" else new
+            best = max(old.standing, standing, key=_STANDINGS.index)
+            kept = kept.model_copy(update={"id": old.id, "standing": best})
+            writer.put_workflow(kept)
+            return kept
+        if is_equal:  # a run that nothing checked refutes nothing
+            new = merged.new
+            if merged.old != old:
+                writer.put_workflow(merged.old)
+    new = new.model_copy(
+        update={"id": hashlib.sha256(new.model_dump_json().encode()).hexdigest()[:12]}
+    )
+    writer.put_workflow(new)
+    return new
+
+
+def _store_step(draft: Draft, description: str, lesson: Lesson, writer: Writer) -> Act | Read:
+    shown, element, point = draft.shown, draft.element, draft.shown.action.point
+    target = None
+    if element and not survey(draft.screen).is_blank(element):
+        target = writer.add_target(draft.screen, element, description, draft.holds_value)
+    elif point and not shown.does("scroll", "swipe"):
+        try:
+            drawn = Target.at(draft.screen, *point)
+        except InputError:  # nothing is listed or drawn there, so there is nothing to find again
+            return draft.step.model_copy(update={"choices": ()})
+        writer.put_target(drawn.model_copy(update={"description": description}))
+        target = drawn.id
+    step = draft.step.model_copy(update={"target": target})
+    if isinstance(step, Act) and shown.after:
+        transition = Transition.of(shown.before, shown.action, shown.after, target, lesson.values)
+        writer.add_transition(transition.model_copy(update={"leads": step.leads}))
+    return step

@@ -1,0 +1,78 @@
+"""Everything that one trajectory teaches, worked out without touching memory."""
+
+from dataclasses import dataclass, replace
+
+from magnet.device import Trajectory
+from magnet.memory.pattern import Pattern, Slot
+from magnet.memory.steps import Act
+from magnet.memory.values import Ref
+from magnet.policies.goals.forms import TEXT_FORMS, Bindings
+from magnet.policies.learning.claims import Claims, Span, span_of
+from magnet.policies.learning.draft import Draft, DraftLoop, rewriting, slots_in
+from magnet.policies.learning.expectations import with_expectations
+from magnet.policies.learning.explain import Explainer
+from magnet.policies.learning.loops import fold_items, fold_rows
+from magnet.policies.learning.tidy import tidy
+from magnet.policies.learning.typed import readings
+
+_LOST = "some part"  # no form gives it, so recall refuses the workflow
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`values` are the texts that were typed, picked or read, the goal's own first."""
+
+    goal: str
+    pattern: Pattern
+    drafts: tuple[Draft | DraftLoop, ...]
+    values: tuple[str, ...]
+
+    @property
+    def leaves(self) -> list[Draft]:
+        return [
+            d
+            for draft in self.drafts
+            for d in (draft.body if isinstance(draft, DraftLoop) else (draft,))
+        ]
+
+
+def study(trajectory: Trajectory) -> Lesson:
+    claims = Claims(trajectory.goal, trajectory.now and trajectory.now.date())
+    steps = tidy(trajectory)
+    explainer = Explainer(steps, claims)
+    drafts = with_expectations(explainer.explain(), claims)
+    slots = claims.slots()
+    given = {slot.name: slot.example for slot in slots.values()}
+    values = Bindings(given | explainer.read_texts, claims.today)
+    drafts = [_settled(draft, claims, slots, values) for draft in drafts]
+    pattern, drafts = fold_items(claims.pattern(slots), drafts)
+    typed = (step.action.text for step in steps if step.action.text)
+    texts = tuple(dict.fromkeys((*values.given.values(), *typed)))
+    return Lesson(claims.goal, pattern, tuple(fold_rows(claims.goal, drafts)), texts)
+
+
+def _settled(
+    draft: Draft | DraftLoop, claims: Claims, slots: dict[Span, Slot], values: Bindings
+) -> Draft | DraftLoop:
+    """Point the draft at slots in place of stretches of the goal."""
+
+    def slot_at(name: str) -> Slot | None:
+        span = span_of(name)
+        return next((slot for whole, slot in slots.items() if span and whole.meets(span)), None)
+
+    def settle(ref: Ref) -> Ref:
+        slot, span, length = slot_at(ref.slot), span_of(ref.slot), slot_at(ref.plus or "")
+        if slot is None or span is None:
+            return ref
+        form = ref.form
+        if claims.text(span) != slot.example:
+            part = Bindings({ref.slot: claims.text(span)}, claims.today).text((ref,))
+            form = next((f for f, make in TEXT_FORMS.items() if make(slot.example) == part), _LOST)
+        return Ref(slot=slot.name, form=form, plus=length and length.name)
+
+    if isinstance(draft, DraftLoop):
+        return replace(draft, loop=rewriting(draft.loop, settle))
+    draft = replace(draft, step=rewriting(draft.step, settle))
+    if isinstance(draft.step, Act) and draft.step.texts and slots_in(draft.step.texts):
+        return draft.changing(texts=readings(draft.step.texts[0], values))
+    return draft

@@ -1,0 +1,208 @@
+"""Fold repeated steps into a loop: over the goal's items, or over every row of a list."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from magnet.memory import Target
+from magnet.memory.pattern import Items, Pattern, Slot, squash
+from magnet.memory.steps import Act, Every
+from magnet.policies.goals.fit import is_list_separator
+from magnet.policies.learning.draft import Draft, DraftLoop, draft_loop, renaming, slots_in
+from magnet.policies.reading import control_of, is_listed
+from magnet.policies.recall.locate import peers, row_name
+
+Drafts = list[Draft | DraftLoop]
+_ALL = re.compile(r"\b(?:all|every|each|everything)\b(?! but| except)|所有|全部|每", re.IGNORECASE)
+
+
+def fold_items(pattern: Pattern, drafts: Drafts) -> tuple[Pattern, Drafts]:
+    slots = [part for part in pattern if isinstance(part, Slot)]
+    for start, rounds in _repeats(drafts):
+        names = _shifted_slots(rounds, [slot.name for slot in slots])
+        outside = drafts[:start] + drafts[start + len(rounds) * len(rounds[0]) :]
+        used = {name for draft in outside for name in slots_in(_step(draft))}
+        if not names or used & {name for item in names for name in item}:
+            continue
+        if folded := _with_items(pattern, names):
+            loop = draft_loop(_common(rounds), over="items", selects=_selects(rounds))
+            return folded, [*drafts[:start], loop, *outside[start:]]
+    return pattern, drafts
+
+
+def fold_rows(goal: str, drafts: Drafts) -> Drafts:
+    """Where the goal says "all", and the same was done to each row, do it to however many."""
+    if not _ALL.search(goal):
+        return drafts
+    for start, rounds in _repeats(drafts, loose_head=True):
+        heads = [steps[0] for steps in rounds]
+        if choice := _every(heads):
+            head, *rest = _common(rounds)
+            target = Target.of(head.screen, head.element) if head.element else None
+            counts = [len(peers(draft.screen, target)) for draft in heads if target]
+            body = [head.changing(choices=(choice,), leads=False, needs=(), sets=None), *rest]
+            loop = draft_loop(
+                body, over="rows", selects=_selects(rounds), consumes=counts[-1] < counts[0]
+            )
+            return [*drafts[:start], loop, *drafts[start + len(rounds) * len(body) :]]
+    return drafts
+
+
+def _repeats(
+    drafts: Drafts, *, loose_head: bool = False
+) -> Iterator[tuple[int, list[list[Draft]]]]:
+    """Runs of two or more like rounds, those that cover most steps first."""
+    found = []
+    for start in range(len(drafts)):
+        for length in range(1, (len(drafts) - start) // 2 + 1):
+            rounds: list[list[Draft]] = []
+            for at in range(start, len(drafts) - length + 1, length):
+                steps = [draft for draft in drafts[at : at + length] if isinstance(draft, Draft)]
+                if len(steps) < length or (rounds and not _alike(rounds[0], steps, loose_head)):
+                    break
+                rounds.append(steps)
+            found += [(start, rounds[:count]) for count in range(2, len(rounds) + 1)]
+    yield from sorted(found, key=lambda run: -len(run[1]) * len(run[1][0]))
+
+
+def _alike(first: list[Draft], later: list[Draft], loose_head: bool) -> bool:
+    for place, (one, other) in enumerate(zip(first, later, strict=True)):
+        ours, theirs = (_shape(d, named=place > 0 or not loose_head) for d in (one, other))
+        selects = place == 0 and (ours[0], theirs[0]) == ("long_press", "click")
+        if ours[1:] != theirs[1:] or (ours[0] != theirs[0] and not selects):
+            return False
+    return True
+
+
+def _shape(draft: Draft, *, named: bool) -> tuple[object, ...]:
+    step = renaming(draft.step, lambda _: "")
+    label = draft.element.label if draft.element and draft.is_fixed and named else None
+    if not isinstance(step, Act):
+        return "read", draft.role, step.choices[:1]
+    choice = [type(choice) for choice in step.choices[:1]]
+    return step.action_type, draft.role, label, choice, step.texts and step.texts[0], step.direction
+
+
+def _shifted_slots(rounds: list[list[Draft]], order: list[str]) -> list[list[str]]:
+    """Each round's own slots, if every round uses the goal's next few in the same way."""
+    uses = [
+        [name for draft in steps for name in _first_slots(draft) if name in order]
+        for steps in rounds
+    ]
+    if len({len(names) for names in uses}) > 1:
+        return []
+    columns = [[order.index(name) for name in column] for column in zip(*uses, strict=True)]
+    moving = [column for column in columns if len(set(column)) > 1]
+    own = sorted({column[0] for column in moving})
+    if not own or own != list(range(own[0], own[0] + len(own))):
+        return []
+    if any(c != list(range(c[0], c[0] + len(own) * len(rounds), len(own))) for c in moving):
+        return []
+    return [[order[place + n * len(own)] for place in own] for n in range(len(rounds))]
+
+
+def _first_slots(draft: Draft) -> list[str]:
+    texts = draft.step.texts if isinstance(draft.step, Act) else None
+    return slots_in((draft.step.choices[:1], (texts or ())[:1]))
+
+
+def _with_items(pattern: Pattern, names: list[list[str]]) -> Pattern | None:
+    places = {part.name: at for at, part in enumerate(pattern) if isinstance(part, Slot)}
+    edges = [(places[item[0]], places[item[-1]] + 1) for item in names]
+    items = [[p for p in pattern[start:end] if not isinstance(p, Items)] for start, end in edges]
+    separators = [str(pattern[end]) for _, end in edges[:-1]]
+    if len({tuple(squash(p) for p in item if isinstance(p, str)) for item in items}) > 1:
+        return None
+    if all(map(is_list_separator, separators)):
+        separator = max(separators, key=lambda text: "and" in text)
+    elif len(set(map(squash, separators))) == 1 and re.search("[\n;,；，]", separators[0]):
+        separator = separators[0]
+    else:
+        return None
+    item = tuple(_widest(parts) for parts in zip(*items, strict=True))
+    return (
+        *pattern[: edges[0][0]],
+        Items(item=item, separator=separator),
+        *pattern[edges[-1][1] :],
+    )
+
+
+def _widest(parts: Sequence[str | Slot]) -> str | Slot:
+    first = parts[0]
+    if isinstance(first, str):
+        return first
+    for part in parts:
+        first = widen(first, part) if isinstance(part, Slot) else first
+    return first
+
+
+def widen(slot: Slot, other: Slot) -> Slot:
+    """A slot that takes the values of both."""
+    kinds = {slot.kind, other.kind}
+    kind = slot.kind if len(kinds) == 1 else "item" if "item" in kinds else "text"
+    example = max(
+        slot.example, other.example, key=lambda text: len(re.findall(r"[,:\n]|[.!?] ", text))
+    )
+    return slot.model_copy(update={"kind": kind, "example": example})
+
+
+def _common(rounds: list[list[Draft]]) -> list[Draft]:
+    """The first round, expecting only what every round did."""
+    body = []
+    for first, *later in zip(*rounds, strict=True):
+        step = first.step
+        for other in later:
+            if isinstance(step, Act) and isinstance(other.step, Act):
+                step = step.model_copy(update=agreed(step, other.step))
+        body.append(replace(first, step=step))
+    return body
+
+
+def agreed(one: Act, other: Act) -> dict[str, object]:
+    """The expectations that two showings of a step share."""
+    shared = {name: value and getattr(other.effect, name) for name, value in one.effect}
+    shared["opens_dialog"] = one.effect.opens_dialog or other.effect.opens_dialog
+    return {
+        "effect": one.effect.model_copy(update=shared),
+        "leads": one.leads and other.leads,
+        "scrolls": one.scrolls or other.scrolls,
+        "sets": one.sets if one.sets == other.sets else None,
+    }
+
+
+def _selects(rounds: list[list[Draft]]) -> bool:
+    return rounds[0][0].shown.does("long_press") and rounds[1][0].shown.does("click")
+
+
+def _every(heads: list[Draft]) -> Every | None:
+    """The choice of all rows, if the rounds left out none that is like those they took."""
+    elements = [draft.element for draft in heads if draft.element and not slots_in(draft.step)]
+    first = heads[0]
+    if len(elements) < len(heads) or not all(isinstance(draft.step, Act) for draft in heads):
+        return None
+    target = Target.of(first.screen, elements[0])
+    listed = peers(first.screen, target)
+    if len(listed) < 2 and not is_listed(first.screen, elements[0]):
+        return None
+    taken = [row_name(d.screen, e) for d, e in zip(heads, elements, strict=True)]
+    marks = set.intersection(*(_marks(draft) for draft in heads))
+    left = [row for row in listed if row_name(first.screen, row) not in taken]
+    if any(marks <= _marks(replace(first, element=row)) for row in left):
+        return None
+    spared = tuple(row_name(first.screen, row) for row in left)
+    return Every(marks=tuple(sorted(marks)), spared=spared)
+
+
+def _marks(draft: Draft) -> set[str]:
+    """What a row is called as a kind, such as "File" before its name."""
+    if draft.element is None:
+        return set()
+    row = control_of(draft.screen, draft.element)
+    inside = (row, *draft.screen.descendants(row))
+    texts = {word for element in inside for word in element.text.split()}
+    starts = (element.description.partition(" ")[0] for element in inside)
+    return {word for word in starts if word.isalpha() and word not in texts}
+
+
+def _step(draft: Draft | DraftLoop) -> object:
+    return draft.step if isinstance(draft, Draft) else draft.loop

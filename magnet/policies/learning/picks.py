@@ -1,0 +1,215 @@
+"""Explain which element was touched: always that one, or the one that the goal's values name."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from magnet.device import Element, Screen
+from magnet.memory import Target
+from magnet.memory.steps import Beside, Choice, Day, Fixed, Labelled, Nth, Unproved
+from magnet.memory.values import Ref
+from magnet.policies.goals.forms import MINUTES, PLACE
+from magnet.policies.goals.kinds import kind_of
+from magnet.policies.learning.claims import Claim, Claims, Span, key
+from magnet.policies.learning.draft import slots_in
+from magnet.policies.learning.typed import claim_moment, moment_refs
+from magnet.policies.reading import control_of, is_listed, labels_of, switch_of, texts_of
+from magnet.policies.recall import month
+from magnet.policies.recall.labels import is_details, names, tidy
+from magnet.policies.recall.locate import Found, locate, peers, row_around
+from magnet.policies.risk import harm_in
+
+FIRST = Nth(value=("1",))
+_SUPERLATIVE = re.compile(
+    r"\b(?:newest|oldest|latest|earliest|most recent|first|top|last)\b(?! name)|最[新早近]|第一",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Pick:
+    """`element` may be the label of the row that was touched, not the very spot."""
+
+    element: Element
+    choices: tuple[Choice, ...]
+
+
+@dataclass(frozen=True)
+class Picker:
+    """Every guess is tried with recall's own search, and kept only if that finds the element."""
+
+    claims: Claims
+    screen: Screen
+    element: Element
+
+    @cached_property
+    def target(self) -> Target:
+        return Target.of(self.screen, self.element)
+
+    @cached_property
+    def alike(self) -> list[Element]:
+        return peers(self.screen, self.target)
+
+    def by_value(self, used: list[Ref]) -> Pick | None:
+        """`used` holds the parts of dates and times that earlier steps took."""
+        for picker in self._labels_touched():
+            if choice := picker.day() or picker.moment(used) or picker.labelled():
+                return Pick(picker.element, (choice,))
+        choice = self.beside() or self.nth()
+        return Pick(self.element, (choice,)) if choice else None
+
+    def unexplained(self) -> Pick:
+        """A row of the user's data, where the goal asks for "the newest", is no fixed target."""
+        row = " ".join(texts_of(self.screen, control_of(self.screen, self.element)))
+        is_data = is_listed(self.screen, self.element) and re.search(r"\d", row)
+        if not (is_data and _SUPERLATIVE.search(self.claims.goal)):
+            return Pick(self.element, (Fixed(),))
+        return Pick(self.element, (Unproved(), FIRST) if self.finds(FIRST) else ())
+
+    def finds(self, choice: Choice, *claims: Span) -> bool:
+        values = self.claims.values().adding({key(span): self.claims.text(span) for span in claims})
+        found = locate(self.screen, self.target, choice, values)
+        return isinstance(found, Found) and found.element == self.element
+
+    def day(self) -> Day | None:
+        if not month.is_grid(self.alike):
+            return None
+        for span in self.claims.moments("date"):
+            for week_start in (None, 6, 0, 5):
+                if self.finds(choice := Day(slot=key(span), week_start=week_start)):
+                    self.claims.add(Claim(span, kind="date"))
+                    return choice
+        return None
+
+    def moment(self, used: list[Ref]) -> Labelled | None:
+        """A number on a dial or wheel. Its fellows tell whether it is an hour or a minute."""
+        numbers = {int(e.label) for e in self.alike if e.label.isdecimal()}
+        in_fives = all(number % 5 == 0 for number in numbers)
+        refs = [
+            ref
+            for ref in moment_refs(self.claims)
+            if len(numbers) < 3
+            or in_fives == (ref.form in ("minute", MINUTES))
+            or max(numbers) > 31
+        ]
+        if 3 <= len(numbers) <= 24 and not in_fives:
+            refs.sort(key=lambda ref: not ref.form.startswith("hour"))
+        for ref in sorted(refs, key=lambda ref: ref in used):
+            if len(self.alike) > 1 and self.finds(choice := Labelled(value=(ref,))):
+                used.append(claim_moment(self.claims, ref))
+                return choice
+        return None
+
+    def labelled(self) -> Labelled | None:
+        for label in map(tidy, labels_of(self.element)):
+            for span, choice in self._mentions(label):
+                if not self._is_value(span, choice):
+                    continue
+                for beside in (*self._times_in_row(), None):
+                    whole = choice.model_copy(update={"beside": ((beside,),) if beside else ()})
+                    if self.finds(whole, span):
+                        self.claims.add(Claim(span, picked=True))
+                        if beside:
+                            claim_moment(self.claims, beside)
+                        return whole
+        return None
+
+    def beside(self) -> Beside | None:
+        """The icon, switch or cell in the row that a value names."""
+        if len(self.alike) < 2 and not is_listed(self.screen, self.element):
+            return None
+        for ref in self._times_in_row():
+            if self.finds(choice := Beside(value=(ref,))):
+                claim_moment(self.claims, ref)
+                return choice
+        for other in row_around(self.screen, self.element, self.alike):
+            for label in labels_of(other):
+                for span in self.claims.places(label.rstrip(":："))[:1]:
+                    choice = Beside(value=(Ref(slot=key(span)),))
+                    named = replace(self, element=other)
+                    if named._is_value(span, Labelled(value=())) and self.finds(choice, span):
+                        self.claims.add(Claim(span, picked=True))
+                        return choice
+        return None
+
+    def nth(self) -> Nth | None:
+        for span in self.claims.moments("ordinal") if len(self.alike) > 1 else ():
+            choice = Nth(value=(Ref(slot=key(span), form=PLACE),))
+            if re.search(r"\d", self.claims.text(span)) and self.finds(choice):
+                self.claims.add(Claim(span, kind="ordinal"))
+                return choice
+        return None
+
+    def _labels_touched(self) -> Iterator["Picker"]:
+        """A row answers to any of its labels. An icon in it is a control of its own."""
+        control = control_of(self.screen, self.element)
+        is_icon = not self.element.text and self.element != control and not control.checkable
+        inside = [] if is_icon and self.element.description else self.screen.descendants(control)
+        labels = [e for e in inside if e.text and control_of(self.screen, e) == control]
+        for element in dict.fromkeys((*labels, self.element, control)):
+            if not element.editable:
+                yield replace(self, element=element)
+
+    def _mentions(self, label: str) -> Iterator[tuple[Span, Labelled]]:
+        """Runs of the label's words that stand in the goal, longest first."""
+        words = list(re.finditer(r"\S+", label))[:40]
+        runs = [(a.start(), b.end()) for n, a in enumerate(words) for b in words[n:]]
+        for start, end in sorted(runs, key=lambda run: run[0] - run[1]):
+            text, after = label[start:end], label[end:]
+            exact = self.claims.places(text) or self._same_number(text)
+            for span in (exact or self.claims.places(text, any_case=True))[:1]:
+                yield (
+                    span,
+                    Labelled(
+                        value=(Ref(slot=key(span)),),
+                        before=label[:start],
+                        after="" if is_details(after) else after,
+                        any_case=not exact,
+                    ),
+                )
+
+    def _same_number(self, text: str) -> list[Span]:
+        numbers = self.claims.matches(r"\+?\d[\d()-]{6,}")
+        return [span for span in numbers if names(text, self.claims.text(span))]
+
+    def _is_value(self, span: Span, choice: Labelled) -> bool:
+        """Whether goal and label share the user's data, not merely a word such as "Save"."""
+        claims, text = self.claims, self.claims.text(span)
+        is_code = kind_of(text, picked=True) != "item" and len(text) > 2
+        among_others = len(self.alike) > 1 or is_listed(self.screen, self.element)
+        others = (tidy(label) for e in self.alike if e != self.element for label in labels_of(e))
+        framed = not choice.after and any(label.startswith(choice.before) for label in others)
+        if not claims.is_free(span):
+            known = any(claim.span == span or is_code for claim in claims.made)
+            return known and (is_code or among_others) and len(text) > 2 * bool(choice.before)
+        if claims.is_quoted(span) or (is_code and not choice.any_case):
+            return True
+        if (choice.before or choice.after) and not (framed and not text.islower()):
+            return False
+        if claims.is_set_off(span) and not choice.any_case:
+            return True
+        starts_sentence = re.search(r"(?:^|[.!?。，]\s*)$", claims.goal[: span.start])
+        if starts_sentence or harm_in(text) or not among_others:
+            return False
+        switch = switch_of(self.screen, self.element)
+        return not choice.any_case or (switch is not None and "Switch" not in switch.class_name)
+
+    def _times_in_row(self) -> list[Ref]:
+        row = row_around(self.screen, self.element, self.alike)
+        labels = [label for element in row for label in labels_of(element)]
+        values = self.claims.values()
+        return [
+            ref
+            for ref in moment_refs(self.claims)
+            if ref.form in ("HH:MM", "H:MM AM") and not ref.plus
+            if any(label.startswith(values.text((ref,)) or "\n") for label in labels)
+        ]
+
+
+def picks_moment(choices: tuple[Choice, ...], claims: Claims) -> bool:
+    """Such a step may change nothing, since the dial may stand there already."""
+    moments = {key(claim.span) for claim in claims.made if claim.kind in ("date", "time")}
+    first = choices[0] if choices else None
+    chosen = first.value if isinstance(first, Labelled) else first if isinstance(first, Day) else ()
+    return any(name in moments for name in slots_in(chosen))

@@ -1,0 +1,175 @@
+"""Reduce a trajectory to the steps that mattered."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from magnet.device import Action, Direction, Element, Screen, Trajectory
+from magnet.policies.reading import content, control_of, is_launcher, layout, switch_of
+from magnet.policies.risk import harm
+
+_REVEALED_BY_SWIPE: dict[Direction | None, Direction] = {"up": "down", "down": "up"}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """An action between two screens. `scrolled` is the way that led to its element."""
+
+    before: Screen
+    action: Action
+    after: Screen | None
+    scrolled: Direction | None = None
+    passed: tuple[Screen, ...] = ()
+
+    @cached_property
+    def element(self) -> Element | None:
+        point = self.action.point
+        if point is None or self.action.action_type == "scroll":
+            return None
+        fields = [e for e in self.before.elements if e.editable and e.bounds.contains(point)]
+        if fields and self.action.action_type == "input_text":
+            return fields[-1]
+        return self.before.at(point)
+
+    @property
+    def changed(self) -> bool:
+        return self.after is not None and content(self.before) != content(self.after)
+
+    def does(self, *action_types: str) -> bool:
+        return self.action.action_type in action_types
+
+
+def tidy(trajectory: Trajectory) -> list[Shown]:
+    steps = [step for step in trajectory.steps if step.action.action_type != "wait"]
+    afters = [*(step.screen for step in steps[1:]), None]
+    shown = [Shown(s.screen, s.action, after) for s, after in zip(steps, afters, strict=True)]
+    kept = [step for step in shown if not step.does("status") and not _is_idle(step)]
+    return list(_without_scrolls(_with_whole_entries(_without_detours(_with_apps_opened(kept)))))
+
+
+def _is_idle(step: Shown) -> bool:
+    """A tap on nothing, or a Back that only closed the keyboard, which recall does by itself."""
+    before, after = step.before, step.after
+    if after is None:
+        return False
+    if step.does("navigate_back"):
+        return bool(before.keyboard and not after.keyboard and layout(before) <= layout(after))
+    if not step.does("click") or step.changed or step.element is None:
+        return False
+    around = (step.element, *before.ancestors(step.element))
+    inert = not any(element.clickable or element.checkable for element in around)
+    return inert and any(e.clickable for e in before.elements) and before.image == after.image
+
+
+def _with_apps_opened(steps: list[Shown]) -> list[Shown]:
+    """However an app was found on the launcher, it is opened by its name."""
+    kept: list[Shown] = []
+    for step in steps:
+        label = step.element.label if step.element else ""
+        leaves = step.after is not None and not is_launcher(step.after)
+        if is_launcher(step.before) and step.does("click") and leaves and label:
+            step = replace(step, action=Action(action_type="open_app", app_name=label))
+        while kept and step.does("open_app") and _leads_nowhere(kept[-1]):
+            kept.pop()
+        kept.append(step)
+    return kept
+
+
+def _leads_nowhere(step: Shown) -> bool:
+    on_launcher = is_launcher(step.before) and not harm(step.action, step.before)
+    return on_launcher or step.does("navigate_home", "open_app")
+
+
+def _without_detours(steps: list[Shown]) -> list[Shown]:
+    """Drop each look at another page that went straight back."""
+    kept: list[Shown] = []
+    for step in steps:
+        start = len(kept) - 1
+        while start >= 0 and kept[start].does("scroll"):
+            start -= 1
+        if start >= 0 and _returns(step) and _only_looked(kept[start], step):
+            del kept[start:]
+        else:
+            kept.append(step)
+    return kept
+
+
+def _returns(step: Shown) -> bool:
+    up = step.element is not None and step.element.description in ("Navigate up", "Back")
+    return step.does("navigate_back") or (step.does("click") and up)
+
+
+def _only_looked(out: Shown, back: Shown) -> bool:
+    if not out.does("click") or out.element is None or back.after is None or out.after is None:
+        return False
+    left = len(layout(out.before) & layout(out.after)) * 2 <= len(layout(out.before))
+    harmless = not harm(out.action, out.before) and not switch_of(out.before, out.element)
+    return left and harmless and content(out.before)[1:] == content(back.after)[1:]
+
+
+def _with_whole_entries(steps: list[Shown]) -> list[Shown]:
+    """Tapping a field, typing, and typing it over again are one entry."""
+    kept: list[Shown] = []
+    for step in steps:
+        if step.does("input_text") and step.action.point is None:
+            step = _aimed_at_focus(step)
+        while kept and step.does("input_text") and _same_field(kept[-1], step):
+            last = kept[-1]
+            if last.does("input_text") and not step.action.clear_text:
+                if last.action.text is None or step.action.text is None:
+                    break
+                text = last.action.text + step.action.text
+                step = replace(step, action=last.action.model_copy(update={"text": text}))
+            point = {"x": last.action.x, "y": last.action.y}
+            step = replace(
+                kept.pop(), action=step.action.model_copy(update=point), after=step.after
+            )
+        kept.append(step)
+    return kept
+
+
+def _aimed_at_focus(step: Shown) -> Shown:
+    field = step.before.focused_field
+    if field is None:
+        return step
+    x, y = field.bounds.centre
+    return replace(step, action=step.action.model_copy(update={"x": x, "y": y}))
+
+
+def _same_field(first: Shown, second: Shown) -> bool:
+    one, other = first.element, second.element
+    if not first.does("click", "input_text") or one is None or other is None:
+        return False
+    if not (one.editable and other.editable) or first.before.package != second.before.package:
+        return False
+    named = (one.label, one.resource_id) == (other.label, other.resource_id)
+    return named and (one.bounds == other.bounds or bool(one.label and other.focused))
+
+
+def _without_scrolls(steps: list[Shown]) -> Iterator[Shown]:
+    """Recall scrolls until a target appears, so only the direction is kept."""
+    scrolls: list[Shown] = []
+    for step in steps:
+        if _reveals(step):
+            scrolls.append(step)
+        elif scrolls and (step.element or step.does("answer")):
+            passed = tuple(scroll.before for scroll in scrolls)
+            yield replace(step, scrolled=_reveals(scrolls[0]), passed=passed)
+            scrolls = []
+        else:
+            yield from (*scrolls, step)
+            scrolls = []
+    yield from scrolls
+
+
+def _reveals(step: Shown) -> Direction | None:
+    if step.does("scroll"):
+        return step.action.direction
+    slides = step.element and is_slider(control_of(step.before, step.element))
+    return (
+        _REVEALED_BY_SWIPE.get(step.action.direction) if step.does("swipe") and not slides else None
+    )
+
+
+def is_slider(element: Element) -> bool:
+    return element.class_name.endswith(("SeekBar", "Slider", "RatingBar"))

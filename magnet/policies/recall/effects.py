@@ -1,0 +1,59 @@
+"""Check that a step did what it did when it was shown."""
+
+from magnet.device import Element, Screen
+from magnet.memory import Memory
+from magnet.memory.steps import Act, Fixed
+from magnet.policies.goals.forms import Bindings
+from magnet.policies.reading import content, is_launcher, labels_of, switch_of
+from magnet.policies.recall.labels import echoes, mentions
+from magnet.policies.recall.locate import Found, locate
+from magnet.policies.recall.progress import Taken
+
+
+def shortfall(taken: Taken, screen: Screen, memory: Memory) -> str | None:
+    """What is amiss on the screen after a step, if anything."""
+    step, text = taken.step, taken.action.text
+    if step.action_type == "open_app":
+        opened = screen.package == step.package or content(screen) != content(taken.screen)
+        return None if opened and not is_launcher(screen) else "the app did not open"
+    if step.effect.echoes_text and text and not shows_typed(screen, text, taken.element):
+        return "the field does not show the text that was typed"
+    if step.sets is not None:
+        again = _again(taken, screen, memory)
+        switch = switch_of(screen, again.element) if again and again.element else None
+        if switch is None:
+            return None if step.effect.removes_target else "the switch is out of sight"
+        return None if switch.checked == step.sets else "the switch did not move"
+    if step.effect.changes_screen and not step.leads and content(screen) == content(taken.screen):
+        return "the last step changed nothing"
+    return None
+
+
+def lingers(taken: Taken, screen: Screen, memory: Memory) -> bool:
+    """Whether the last button is still there although it went away in the demonstration."""
+    if not taken.step.effect.removes_target or not isinstance(taken.step.choices[0], Fixed):
+        return False
+    again = _again(taken, screen, memory)
+    return again is not None and (again.certain or again.element == taken.element)
+
+
+def shows_typed(screen: Screen, text: str, field: Element | None) -> bool:
+    fields = [element for element in screen.elements if element.editable]
+    same = [e for e in fields if field and e.label == field.label]
+    return any(echoes(element.value, text) for element in same or fields)
+
+
+def unmet_need(step: Act, screen: Screen, values: Bindings) -> str | None:
+    shown = [text for e in screen.elements for text in (*labels_of(e), e.value)]
+    for need in step.needs:
+        text = values.text(need) or ""
+        if not any(mentions(label, text) for label in shown):
+            return f"the screen does not show “{text}”"
+    return None
+
+
+def _again(taken: Taken, screen: Screen, memory: Memory) -> Found | None:
+    if taken.step.target is None:
+        return None
+    found = locate(screen, memory.target(taken.step.target), taken.step.choices[0], taken.values)
+    return found if isinstance(found, Found) else None

@@ -1,0 +1,220 @@
+"""Find the element that a step means. Two equal candidates are a reason to stop."""
+
+import re
+from dataclasses import dataclass
+
+from magnet.device import Element, Point, Screen
+from magnet.memory import Look, Match, Repair, Target, Use
+from magnet.memory.steps import CHARACTER, Beside, Choice, Day, Every, Fixed, Labelled, Nth, Only
+from magnet.memory.values import Ref
+from magnet.policies.goals.forms import Bindings
+from magnet.policies.reading import control_of, in_reading_order, labels_of, level_with, texts_of
+from magnet.policies.recall import month
+from magnet.policies.recall.labels import mentions, names
+
+_SAME_ROLE = 0.5
+_AS_GOOD = 0.1
+_ROW_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Found:
+    """`element` is None on a screen without a tree. `turns_page` is a way to the element."""
+
+    point: Point
+    element: Element | None
+    use: Use
+    repair: Repair | None = None
+    certain: bool = True
+    familiar: float = 1.0
+    turns_page: bool = False
+
+
+@dataclass(frozen=True)
+class Missing:
+    """`final` says that looking further cannot help."""
+
+    reason: str
+    final: bool = False
+
+
+def locate(screen: Screen, target: Target, choice: Choice, values: Bindings) -> Found | Missing:
+    match choice:
+        case Fixed():
+            return _fixed(screen, target)
+        case Only():
+            alike = peers(screen, target)
+            if len(alike) == 1 and _is_known(target, alike[0]):
+                return found_as(screen, target, alike[0])
+            return Missing(f"{len(alike)} elements could be meant", final=len(alike) > 1)
+        case Day():
+            return _day(screen, target, choice, values)
+        case Labelled() | Beside() | Nth():
+            text = values.text(choice.value)
+            if not text:
+                return Missing("the goal's value does not have the form that was shown", final=True)
+            if isinstance(choice, Labelled):
+                candidates = _labelled(screen, target, choice, text, values)
+            elif isinstance(choice, Beside):
+                candidates = _beside(screen, target, text)
+            else:
+                candidates = peers(screen, target)[int(text) - 1 :][:1]
+            if len(candidates) > 1:
+                return Missing(f"{len(candidates)} elements match “{text}” equally", final=True)
+            if not candidates:
+                return Missing(f"“{text}” is not on the screen")
+            return found_as(screen, target, candidates[0])
+    return Missing("the demonstrations do not show how to choose here", final=True)
+
+
+def found_as(screen: Screen, target: Target, element: Element) -> Found:
+    """An element that was chosen for its role in place of the target."""
+    return _found(screen, target, target.match(screen, element))
+
+
+def peers(screen: Screen, target: Target) -> list[Element]:
+    """The elements that play the target's role as well as any does, in reading order."""
+    scores = [(target.resembles(screen, element), element) for element in screen.elements]
+    floor = max([_SAME_ROLE] + [score - _AS_GOOD for score, _ in scores])
+    alike = [element for score, element in scores if score >= floor]
+    return in_reading_order([e for e in alike if _is_known(target, e)] or alike)
+
+
+def rows(screen: Screen, target: Target, choice: Every) -> list[Element] | Missing:
+    """Every row, recognised without guessing, because all of them are about to be used."""
+    every = [
+        row
+        for row in peers(screen, target)
+        if _is_known(target, row) and row_name(screen, row) not in choice.spared
+    ]
+    for row in every:
+        words = " ".join(texts_of(screen, control_of(screen, row))).split()
+        if not set(choice.marks) <= set(words):
+            return Missing(f"“{row_name(screen, row)}” is unlike the rows shown", final=True)
+    return every
+
+
+def row_name(screen: Screen, element: Element) -> str:
+    return next(iter(texts_of(screen, control_of(screen, element))), "")
+
+
+def row_around(screen: Screen, element: Element, others: list[Element]) -> list[Element]:
+    """What shares a row with an element, and with none of the others like it."""
+    row = element
+    for outer in screen.ancestors(element):
+        shared = any(o != element and outer.bounds.encloses(o.bounds) for o in others)
+        if shared or outer.scrollable or outer.bounds.height > _ROW_SHARE * screen.height:
+            break
+        row = outer
+    inside = [e for e in (row, *screen.descendants(row)) if e != element]
+    if any(labels_of(e) for e in inside):
+        return inside
+    return [e for e in screen.elements if e != element and _on_line(screen, e, element)]
+
+
+def aim(screen: Screen, element: Element) -> Point:
+    """A point on the element that no floating button covers."""
+    centre = screen.reach(element) or element.bounds.centre
+    own = {element, *screen.descendants(element)}
+    over = [e for e in screen.elements[element.index :] if e.clickable and e not in own]
+    quarter = element.bounds.width // 4
+    points = (Point(centre.x + shift, centre.y) for shift in (0, -quarter, quarter))
+    return next((p for p in points if not any(e.bounds.contains(p) for e in over)), centre)
+
+
+def _fixed(screen: Screen, target: Target) -> Found | Missing:
+    match = target.find(screen)
+    if match is None:
+        return Missing(f"“{name_of(target)}” is not on the screen")
+    return _found(screen, target, match)
+
+
+def _found(screen: Screen, target: Target, match: Match) -> Found:
+    element, variant = match.element, match.variant
+    look = Look.of(screen, element) if match.changed and element else None
+    return Found(
+        point=aim(screen, element) if element else match.point,
+        element=element,
+        use=Use(bank="stationary", id=target.id, variant=variant.id),
+        repair=Repair(target=target.id, replaces=variant.id, look=look) if look else None,
+        certain=match.certain,
+        familiar=match.familiar,
+    )
+
+
+def name_of(target: Target) -> str:
+    return target.variants[0].look.label or target.description
+
+
+def _labelled(
+    screen: Screen, target: Target, choice: Labelled, text: str, values: Bindings
+) -> list[Element]:
+    fold = str.casefold if choice.any_case else str
+    alike = peers(screen, target)
+    if choice.value == (Ref(slot=CHARACTER),):  # a keypad's keys each have an id of their own
+        like = target.variants[0].look.class_name
+        alike = [
+            e for e in screen.elements if e.class_name == like and control_of(screen, e).clickable
+        ]
+        return _one_for_each_control(screen, [e for e in alike if e.text.strip() == text])
+    around = (fold(choice.before), fold(choice.after))
+    named = [e for e in alike if any(names(fold(t), fold(text), *around) for t in labels_of(e))]
+    for value in choice.beside:
+        also = values.text(value)
+        named = [e for e in named if also and _row_shows(screen, e, alike, also)]
+    return _one_for_each_control(screen, named)
+
+
+def _row_shows(screen: Screen, element: Element, alike: list[Element], text: str) -> bool:
+    row = (element, *row_around(screen, element, alike))
+    return any(names(label, text) or label.startswith(text) for e in row for label in labels_of(e))
+
+
+def _beside(screen: Screen, target: Target, text: str) -> list[Element]:
+    alike = peers(screen, target)
+    if label := target.variants[0].look.label:  # the icons of one row often share a role
+        alike = [e for e in alike if label in labels_of(e)] or alike
+    return [
+        element
+        for element in alike
+        if any(
+            names(label.rstrip(":："), text) and mentions(label, text)
+            for other in row_around(screen, element, alike)
+            for label in labels_of(other)
+        )
+    ]
+
+
+def _day(screen: Screen, target: Target, choice: Day, values: Bindings) -> Found | Missing:
+    day, cells = values.day(choice.slot), peers(screen, target)
+    shown = month.month_shown(screen, cells, values.today) if len(cells) >= 28 else None
+    if day is None or shown is None:
+        return Missing("no month's grid is on the screen")
+    if shown == day.replace(day=1):
+        cell = month.cell_of(day, cells, choice.week_start)
+        return found_as(screen, target, cell) if cell else Missing(f"{day} has no cell", final=True)
+    turner = month.page_turner(screen, forwards=day > shown)
+    if turner is None:
+        return Missing(f"the grid shows another month than {day}", final=True)
+    use = Use(bank="stationary", id=target.id, variant=target.variants[0].id)
+    return Found(turner.bounds.centre, turner, use, turns_page=True)
+
+
+def _one_for_each_control(screen: Screen, elements: list[Element]) -> list[Element]:
+    controls: dict[Element, Element] = {}
+    for element in elements:
+        controls.setdefault(control_of(screen, element), element)
+    return list(controls.values())
+
+
+def _on_line(screen: Screen, other: Element, element: Element) -> bool:
+    return other.bounds.height < _ROW_SHARE * screen.height and level_with(other, element)
+
+
+def _is_known(target: Target, element: Element) -> bool:
+    return any(role(variant.look) == role(element) for variant in target.variants)
+
+
+def role(thing: Element | Look) -> tuple[str, str]:
+    """Class and id. The numbers in ids such as `option3` tell only places apart."""
+    return thing.class_name, re.sub(r"\d+", "", thing.resource_id)

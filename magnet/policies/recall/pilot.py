@@ -1,0 +1,277 @@
+"""Work out the next move along a workflow from the screen. Nothing here keeps state."""
+
+from dataclasses import dataclass, replace
+
+from magnet.device import Action, Element, Screen
+from magnet.memory import Memory
+from magnet.memory.narration import describe_step
+from magnet.memory.steps import Act, Fixed, Loop, Read
+from magnet.policies.reading import control_of, dialog_of, is_launcher, switch_of, texts_of
+from magnet.policies.recall import effects, search
+from magnet.policies.recall.actions import action_for, is_done
+from magnet.policies.recall.labels import tidy
+from magnet.policies.recall.locate import Found, Missing, found_as, locate, name_of, rows
+from magnet.policies.recall.progress import (
+    Due,
+    Footing,
+    Halt,
+    Move,
+    Progress,
+    Taken,
+    every,
+    round_of,
+)
+from magnet.policies.recall.prompts import confirming_button, declining_button
+from magnet.policies.recall.search import Probe, Search
+from magnet.policies.risk import harm_of
+
+_FAMILIAR = 0.5
+_MOST_WAITS = 2
+_MOST_PAGE_TURNS = 24
+
+Next = Move | Halt | Progress
+"""A `Progress` says that a step needed no action."""
+
+
+@dataclass(frozen=True)
+class Pilot:
+    memory: Memory
+    goal: str
+    screen: Screen
+
+    def next_move(self, progress: Progress) -> Move | Halt:
+        result: Next = progress
+        while isinstance(result, Progress):
+            result = self._advance(result)
+        return result
+
+    def _advance(self, progress: Progress) -> Next:
+        if progress.last and not progress.checked:
+            if problem := effects.shortfall(progress.last, self.screen, self.memory):
+                return self._await(progress, problem)
+            progress = replace(progress, checked=True)
+        if not progress.todo:
+            return self._finish(progress)
+        step = progress.todo[0].step
+        if isinstance(step, Loop):
+            return self._next_row(progress, step)
+        return self._read(progress, step) if isinstance(step, Read) else self._act(progress, step)
+
+    def _act(self, progress: Progress, step: Act) -> Next:
+        if step.action_type == "open_app" and progress.helped and not is_launcher(self.screen):
+            if self.screen.package == step.package:
+                return progress.past()
+            if later := self._skip_ahead(progress):
+                return later
+        if step.target is None:
+            if progress.helped and step.action_type != "open_app":
+                return Halt("a step without a target cannot be placed after someone else's")
+            return self._obstacle(progress) or self._take(progress, step, None)
+        found = self._locate(progress, progress.todo[0], step)
+        if isinstance(found, Missing):
+            if found.final:
+                return Halt(found.reason)
+            if step.optional:
+                return progress.past()
+            return self._skip_ahead(progress) or self._seek(progress, step, found.reason)
+        if step.optional and not found.certain:
+            return progress.past()
+        strange = found.familiar < _FAMILIAR and not step.optional
+        if strange and declining_button(self.screen) and (move := self._obstacle(progress)):
+            return move
+        if found.element and self.screen.keyboard and not self.screen.reach(found.element):
+            return self._seek(progress, step, "the keyboard covers the target")
+        return self._take(progress, step, found)
+
+    def _take(self, progress: Progress, step: Act, found: Found | None) -> Next:
+        values = progress.values.adding(progress.todo[0].item)
+        element = found.element if found else None
+        if found and found.turns_page:
+            if len(progress.search.tried) > _MOST_PAGE_TURNS:
+                return Halt("the month does not come up")
+            probe = Probe(search.tap(found.point), progress.search.then("page"), "turn the month")
+            return self._probing(progress, probe)
+        if element and not element.enabled:
+            return self._await(progress, f"“{element.label}” is disabled")
+        if element and step.sets is not None and switch_of(self.screen, element) is None:
+            return Halt("the switch's state cannot be read")
+        if problem := effects.unmet_need(step, self.screen, values):
+            return self._await(progress, problem)
+        if is_done(step, self.screen, found, values):
+            return progress.past()
+        action = action_for(step, self.screen, found, values, self.goal)
+        taken = Taken(step, self.screen, action, element, values)
+        after = replace(progress.past(), last=taken, checked=False, helped=False, search=Search())
+        return Move(
+            action,
+            after,
+            Footing.AS_SHOWN if found is None or found.certain else Footing.HEALED,
+            describe_step(step, lambda id: f"“{name_of(self.memory.target(id))}”"),
+            uses=(found.use,) if found else (),
+            repair=found.repair if found else None,
+            reroutes=progress.search.found_new_way,
+        )
+
+    def _locate(self, progress: Progress, due: Due, step: Act | Read) -> Found | Missing:
+        target = self.memory.target(step.target or "")
+        found = locate(self.screen, target, step.choices[0], progress.values.adding(due.item))
+        if isinstance(found, Missing) or found.element is None or isinstance(step, Read):
+            return found
+        if not found.certain and harm_of(self.screen, found.element) not in (None, step.harm):
+            return Missing(f"“{name_of(target)}” is not on the screen")
+        if step.action_type == "input_text" and found.element.password and not found.certain:
+            return Missing("a password field is never guessed")
+        return found
+
+    def _skip_ahead(self, progress: Progress) -> Progress | None:
+        """Go on from a later step that is plainly here, where those between only lead to it."""
+        if not progress.helped and any(element.value for element in self.screen.elements):
+            return None  # a form that is filled in may be someone else's
+        for count, (due, later) in enumerate(
+            zip(progress.todo, progress.todo[1:], strict=False), 1
+        ):
+            passed, step = due.step, later.step
+            if not isinstance(passed, Act) or not isinstance(step, Act):
+                return None
+            plain = passed.choices[0] == Fixed() and not passed.texts and passed.sets is None
+            if not (passed.leads or passed.optional or (progress.helped and plain)):
+                return None
+            if step.target and (progress.helped or not step.harm):
+                found = self._locate(progress, later, step)
+                if isinstance(found, Found) and found.certain and found.familiar >= _FAMILIAR:
+                    return progress.past(count)
+        return None
+
+    def _read(self, progress: Progress, step: Read) -> Next:
+        if choice := every(step):
+            listed = rows(self.screen, self.memory.target(step.target), choice)
+            if isinstance(listed, Missing) or not listed:
+                return self._seek(progress, step, "there is nothing to read")
+            gathered = _joined(progress.gathered, tuple(_text(step, row) for row in listed))
+            progress = replace(progress, gathered=gathered)
+            if step.scrolls and (more := search.scroll_on(self.screen, progress.search, ["down"])):
+                return self._probing(progress, more)
+            text = step.separator.join(gathered)
+        else:
+            found = self._locate(progress, progress.todo[0], step)
+            if isinstance(found, Missing) and found.final:
+                return Halt(found.reason)
+            text = _text(step, found.element) if isinstance(found, Found) and found.element else ""
+            if not text:
+                return self._seek(progress, step, "the text to read is not on the screen")
+        values = progress.values.adding({step.name: text})
+        return replace(progress.past(), values=values, search=Search())
+
+    def _next_row(self, progress: Progress, loop: Loop) -> Next:
+        used, head = progress.todo[0].used, loop.steps[0]
+        choice = every(head)
+        if choice is None or head.target is None or not isinstance(head, Act):
+            return Halt("the loop names no rows")
+        if move := self._obstacle(progress):
+            return move
+        target = self.memory.target(head.target)
+        listed = rows(self.screen, target, choice)
+        if isinstance(listed, Missing):
+            return Halt(listed.reason)
+        keys = _row_keys(self.screen, listed)
+        if loop.consumes and used and used[-1] in keys:
+            return self._await(progress, "the row is still there")
+        fresh = [(key, row) for key, row in keys.items() if loop.consumes or key not in used]
+        if not fresh:
+            if not used:
+                return self._seek(progress, head, "there are no rows")
+            if more := search.scroll_on(self.screen, progress.search, ["down"]):
+                return self._probing(progress, more)
+            return replace(progress.past(), search=Search())
+        key, row = fresh[0]
+        if loop.consumes:  # of equal rows, the last is the one whose number goes away
+            key = [other for other in keys if other.partition(" ")[2] == key.partition(" ")[2]][-1]
+        first, *rest = round_of(loop, {}, first=not used)
+        todo = (first, *rest, Due(loop, used=(*used, key)), *progress.todo[1:])
+        step = first.step if isinstance(first.step, Act) else head
+        return self._take(replace(progress, todo=todo), step, found_as(self.screen, target, row))
+
+    def _finish(self, progress: Progress) -> Next:
+        if progress.helped:
+            return Halt("the workflow's steps are used up")
+        if move := self._obstacle(progress):
+            return move
+        if last := progress.last:
+            if dialog_of(self.screen) and not last.step.effect.opens_dialog:
+                return self._await(progress, "a dialog that was not shown is open")
+            if effects.lingers(last, self.screen, self.memory):
+                return self._await(progress, "the app did not accept the last step")
+        done = Action(action_type="status", goal_status="complete")
+        return Move(done, progress, Footing.FINISHED, "Every step had its effect")
+
+    def _obstacle(self, progress: Progress) -> Move | None:
+        """Answer a dialog that has come up since the demonstration."""
+        last = progress.last
+        expected = last is not None and last.step.effect.opens_dialog
+        if progress.helped or not dialog_of(self.screen):
+            return None
+        if last and last.element and not last.step.leads and "confirm" not in progress.search.tried:
+            label = next(iter(texts_of(last.screen, last.element)), "")
+            button = None if expected else confirming_button(self.screen, label, last.step.harm)
+            if button:
+                after = progress.search.then("confirm")
+                probe = Probe(search.tap(button.bounds.centre), after, f"confirm “{label}”")
+                return self._probing(progress, probe)
+        probe = search.clear_the_way(self.screen, progress.search, dialog_expected=expected)
+        return self._probing(progress, probe) if probe else None
+
+    def _seek(self, progress: Progress, step: Act | Read, problem: str) -> Move | Halt:
+        if progress.helped:
+            return Halt(problem)
+        if not progress.search.found_new_way and (move := self._obstacle(progress)):
+            return move
+        just_opened = progress.last is not None and progress.last.step.action_type == "open_app"
+        probe = search.clear_the_way(self.screen, progress.search, dialog_expected=True)
+        if progress.last:  # before the first step, the screen in front is none of our business
+            probe = probe or search.look_further(
+                step, self.screen, progress.search, self.memory, just_opened=just_opened
+            )
+        elif step.package == self.screen.package:
+            probe = search.scroll_on(self.screen, progress.search, ["down", "up"])
+        else:
+            probe = None
+        return self._probing(progress, probe, problem) if probe else Halt(problem)
+
+    def _await(self, progress: Progress, problem: str) -> Move | Halt:
+        if progress.helped:
+            return Halt(problem)
+        if move := self._obstacle(progress):
+            return move
+        if progress.search.tried.count("effect") >= _MOST_WAITS:
+            return Halt(problem)
+        probe = Probe(search.WAIT, progress.search.then("effect"), "wait")
+        return self._probing(progress, probe, problem)
+
+    def _probing(self, progress: Progress, probe: Probe, problem: str = "") -> Move:
+        reason = f"{problem}: {probe.reason}" if problem else probe.reason
+        after = replace(progress, search=probe.search)
+        return Move(probe.action, after, Footing.SEARCHING, reason[0].upper() + reason[1:])
+
+
+def _text(step: Read, element: Element) -> str:
+    text = element.value if element.editable else element.text or element.description
+    if not (step.before or step.after):
+        return text if element.editable else text.strip()
+    text = tidy(text)
+    framed = text.startswith(step.before) and text.endswith(step.after)
+    return text.removeprefix(step.before).removesuffix(step.after) if framed else ""
+
+
+def _joined(earlier: tuple[str, ...], visible: tuple[str, ...]) -> tuple[str, ...]:
+    """Add what a scroll has revealed to what was read before it."""
+    shared = range(min(len(earlier), len(visible)), 0, -1)
+    return earlier + visible[next((n for n in shared if earlier[-n:] == visible[:n]), 0) :]
+
+
+def _row_keys(screen: Screen, listed: list[Element]) -> dict[str, Element]:
+    """Rows by their text, numbered so that equal ones stay apart."""
+    texts = [
+        " ".join(e.text for e in (control, *screen.descendants(control)) if e.text) or control.label
+        for control in (control_of(screen, row) for row in listed)
+    ]
+    return {f"{texts[:n].count(texts[n])} {texts[n]}": row for n, row in enumerate(listed)}

@@ -1,0 +1,94 @@
+"""Recall as a policy: follow every route that fits the goal, and take the surest move."""
+
+from collections.abc import Callable, Iterator
+from datetime import date
+
+from magnet.memory import Memory, Use, Workflow
+from magnet.policies.goals.fit import Fit, fit
+from magnet.policies.goals.forms import Bindings
+from magnet.policies.protocol import Decision, Situation
+from magnet.policies.recall.progress import Footing, Move, begin
+from magnet.policies.recall.route import Route
+from magnet.policies.risk import harm
+
+Reword = Callable[[str, list[str]], str | None]
+"""Restate a goal in one of the given wordings, or say that none means the same."""
+
+_MOST_ROUTES = 6
+
+
+class Recall:
+    def __init__(self, memory: Memory, reword: Reword | None = None) -> None:
+        self._memory = memory
+        self._reword = reword
+        self._routes: list[Route] | None = None
+        self._followed = 0
+        self._used: set[str] = set()
+        self._improvised = False
+
+    def decide(self, situation: Situation) -> Decision:
+        if self._routes is None or len(situation.history) < self._followed:
+            self._routes, self._followed = self._plan(situation), 0
+        for step in situation.history[self._followed :]:
+            for route in self._routes:
+                route.follow(step)
+        self._followed = len(situation.history)
+        if not self._routes:
+            return Decision(None, "recall", "No verified workflow fits this goal")
+        proposals = [(route, route.propose(situation.screen)) for route in self._routes]
+        moves = [(route, move) for route, move in proposals if isinstance(move, Move)]
+        if moves:
+            route, move = min(moves, key=lambda pair: (pair[1].footing, pair[0].strays))
+            return self._take(route, move, situation)
+        route, halt = min(proposals, key=lambda pair: pair[0].strays)
+        reason = f"Recall of “{route.workflow.title}” stopped: {halt.reason}"
+        return Decision(None, "recall", reason)
+
+    def _take(self, route: Route, move: Move, situation: Situation) -> Decision:
+        workflow = route.workflow
+        uses = move.uses
+        if workflow.id not in self._used or move.reroutes:
+            uses = (Use(bank="procedural", id=workflow.id, stale=move.reroutes), *uses)
+        self._used.add(workflow.id)
+        self._improvised |= bool(move.repair or move.reroutes or move.footing == Footing.HEALED)
+        rehearsed = (
+            workflow.standing == "vouched"
+            and move.footing == Footing.AS_SHOWN
+            and not (self._improvised or route.strays)
+        )
+        confirm = None if rehearsed else harm(move.action, situation.screen)
+        return Decision(move.action, "recall", move.reason, uses, move.repair, confirm)
+
+    def _plan(self, situation: Situation) -> list[Route]:
+        goal, today = situation.goal, situation.now and situation.now.date()
+        fits = fitting(self._memory, goal, today)
+        if not fits and self._reword:
+            fits = self._fitting_reworded(self._reword, goal, today)
+            self._improvised = True
+        return [
+            Route(w, begin(w, found, Bindings(found.values, today)), self._memory, goal)
+            for w, found in fits[:_MOST_ROUTES]
+        ]
+
+    def _fitting_reworded(
+        self, reword: Reword, goal: str, today: date | None
+    ) -> list[tuple[Workflow, Fit]]:
+        """A model may choose the wording, but every value must stand in the user's own goal."""
+        near = (w for w in self._memory.workflows_near(goal, k=5) if w.standing != "unverified")
+        wordings = list(dict.fromkeys(workflow.wording for workflow in near))
+        restated = reword(goal, wordings) if wordings else None
+        fits = fitting(self._memory, restated, today) if restated else []
+        return [(w, found) for w, found in fits if all(text in goal for text in _texts(found))]
+
+
+def fitting(memory: Memory, goal: str, today: date | None) -> list[tuple[Workflow, Fit]]:
+    """The verified workflows whose patterns account for the goal with the most fixed words."""
+    verified = (w for w in memory.workflows_fitting(goal) if w.standing != "unverified")
+    fits = [(w, found) for w in verified if (found := fit(w.pattern, goal, today))]
+    least = min((found.size for _, found in fits), default=0)
+    return [(workflow, found) for workflow, found in fits if found.size == least]
+
+
+def _texts(found: Fit) -> Iterator[str]:
+    for values in (found.values, *found.items):
+        yield from values.values()

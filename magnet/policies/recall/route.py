@@ -1,0 +1,66 @@
+"""One workflow followed through an episode, whoever takes the steps."""
+
+from dataclasses import replace
+
+from magnet.device import Action, Screen, Step
+from magnet.memory import Memory, Workflow
+from magnet.memory.steps import Act
+from magnet.policies.reading import is_launcher
+from magnet.policies.recall.actions import same_action
+from magnet.policies.recall.pilot import Pilot
+from magnet.policies.recall.progress import Halt, Move, Progress
+from magnet.policies.recall.search import Search
+from magnet.policies.risk import harm
+
+
+class Route:
+    """`strays` counts the steps that were not this route's."""
+
+    def __init__(self, workflow: Workflow, start: Progress | Halt, memory: Memory, goal: str):
+        self.workflow = workflow
+        self.strays = 0
+        self._state = start
+        self._memory = memory
+        self._goal = goal
+        self._proposed: tuple[Screen, Move | Halt] | None = None
+
+    def propose(self, screen: Screen) -> Move | Halt:
+        if isinstance(self._state, Halt):
+            return self._state
+        if self._proposed is None or self._proposed[0] is not screen:
+            self._proposed = screen, Pilot(self._memory, self._goal, screen).next_move(self._state)
+        return self._proposed[1]
+
+    def follow(self, step: Step) -> None:
+        move = self.propose(step.screen)
+        self._proposed = None
+        if isinstance(move, Move) and same_action(move.action, step.action, step.screen):
+            self._state = move.progress
+        elif isinstance(self._state, Progress) and step.action.action_type not in (
+            "wait",
+            "scroll",
+        ):
+            self.strays += 1
+            helped = replace(self._state, checked=True, helped=True, search=Search())
+            self._state = _after_help(helped, step)
+
+
+def _after_help(progress: Progress, step: Step) -> Progress | Halt:
+    """Cross off what someone else has done. A change that this route would not make ends it."""
+    action = step.action
+    danger = harm(action, step.screen)
+    if is_launcher(step.screen) or not (danger or action.action_type == "input_text"):
+        return progress
+    for place, due in enumerate(progress.todo):
+        if isinstance(due.step, Act) and due.step.texts and not danger:
+            if progress.values.adding(due.item).text(due.step.texts[0]) == _typed(action):
+                return replace(progress, todo=progress.todo[:place] + progress.todo[place + 1 :])
+        elif isinstance(due.step, Act) and danger and due.step.harm == danger:
+            return progress.past(place + 1)
+        elif danger and not (isinstance(due.step, Act) and due.step.leads):
+            break
+    return Halt("the episode has left this workflow")
+
+
+def _typed(action: Action) -> str | None:
+    return f"{{secret:{action.secret}}}" if action.secret else action.text
