@@ -80,7 +80,7 @@ class AndroidDevice:
         return self._secrets.scrub(self._observe())
 
     def glance(self, picture: bool = True) -> Screen:
-        """The screen this moment, settled or not, and without waking or unlocking the phone.
+        """The screen this moment, settled or not, with any lock screen or dialog left in place.
 
         Once a secret is known it has no picture, which could show the value where the tree did not.
         """

@@ -10,6 +10,7 @@ from magnet.device.pictures import blank
 from magnet.device.screen import Screen
 
 _TEXT_ATTRIBUTES = ("text", "content-desc", "hint")
+_DOT = "•"
 _SEPARATORS = r"[\s().\-]"
 
 
@@ -39,7 +40,8 @@ class Secrets:
         if not self._names:
             return screen
         values = sorted(self._names, key=len, reverse=True)
-        pattern = re.compile("|".join(f"({_as_shown(value)})" for value in values), re.IGNORECASE)
+        forms = (f"({_as_shown(value)}|{_as_shown(value.upper())})" for value in values)
+        pattern = re.compile("|".join(forms))
 
         def placeholder(match: re.Match[str]) -> str:
             return f"{{secret:{self._names[values[(match.lastindex or 1) - 1]]}}}"
@@ -48,7 +50,10 @@ class Secrets:
         areas = []
         for node in root.iter():
             # A password field shows its last character for a moment.
-            exposed = node.get("password") == "true" and node.get("text", "") != node.get("hint")
+            shown = node.get("text", "")
+            exposed = node.get("password") == "true" and _DOT in shown and bool(shown.strip(_DOT))
+            if exposed:
+                node.set("text", _DOT * len(shown))
             for attribute in _TEXT_ATTRIBUTES:
                 text, found = pattern.subn(placeholder, node.get(attribute, ""))
                 if found:

@@ -8,7 +8,7 @@ from magnet.device.adb import Adb
 from magnet.device.errors import ActionRefused, DeviceError
 from magnet.device.screen import Element, Point, Screen
 from magnet.device.uiautomator import Rejected, Uiautomator
-from magnet.device.watcher import Watcher
+from magnet.device.watcher import KEYBOARD, Watcher
 
 MAX_TEXT = 100_000
 
@@ -40,6 +40,9 @@ class Typist:
         if at is not None:
             self._server.inject("click", *at)
         screen = self._watcher.until(ready, _FOCUSING)
+        if at and ready(screen) and not screen.keyboard:
+            # Otherwise it would come up after the next look, over whatever is tapped then.
+            screen = self._watcher.until(lambda now: now.keyboard is not None, KEYBOARD)
         # Some web views and games show a keyboard for a field that is not in the tree.
         if ready(screen) or (screen.keyboard and not screen.focused_field):
             return screen

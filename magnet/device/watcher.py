@@ -19,6 +19,7 @@ from magnet.device.windows import SYSTEM_UI
 REACTION = 0.8  # For an action's effect to begin.
 _STEADY = 0.1  # With no change at all.
 _TICKING = 0.6  # With only words changing, as on a stopwatch.
+KEYBOARD = 0.6  # For the keyboard to come up after a field has taken the focus.
 _RESTLESS = 3.0  # The longest wait for a screen that keeps moving or loading.
 _POLL = 0.025
 _UNLOCKING = 3.0
@@ -76,7 +77,10 @@ class Watcher:
                 if _layout(screen) != _layout(previous):
                     moved = now
             at_rest = now - changed >= _STEADY or asked - moved >= _TICKING
-            if (at_rest and not _loading(screen, before)) or now - started >= _RESTLESS:
+            more_to_come = _loading(screen, before) or (
+                _keyboard_due(screen, before) and now - started < KEYBOARD
+            )
+            if (at_rest and not more_to_come) or now - started >= _RESTLESS:
                 return screen
 
     def observe(self, before: Screen | None, seconds: float) -> Screen:
@@ -187,6 +191,11 @@ def _loading(screen: Screen, before: Screen | None) -> bool:
         )
 
     return before is not None and busy(screen) and not busy(before)
+
+
+def _keyboard_due(screen: Screen, before: Screen | None) -> bool:
+    newly_focused = before and screen.focused_field and not before.focused_field
+    return bool(newly_focused and not screen.keyboard)
 
 
 def _maybe_locked(screen: Screen) -> bool:
