@@ -1,7 +1,6 @@
-"""The screen as Android's tools report it, with their flaws."""
+"""Screenshots as Android's tools take them, and their ways of failing."""
 
 import io
-import re
 
 from PIL import Image
 
@@ -35,13 +34,3 @@ class Capture:
         if self._faults.strikes(Fault.SCREENSHOT_TRUNCATED, kind):
             return data[: len(data) // 2]
         return data
-
-    def live_tree(self) -> str:
-        """The element tree, with a dot for each character that XML cannot hold."""
-        return re.sub(
-            r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", ".", self._phone.hierarchy()
-        )
-
-    def hierarchy(self) -> str:
-        """The tree as a dump has it: each half of an emoji's surrogate pair is a dot too."""
-        return re.sub(r"[\U00010000-\U0010ffff]", "..", self.live_tree())

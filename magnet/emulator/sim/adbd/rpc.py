@@ -119,7 +119,7 @@ class Rpc:
                 return (
                     None
                     if faults.strikes(Fault.HIERARCHY_NULL, method)
-                    else system.capture.hierarchy()
+                    else system.phone.hierarchy()
                 )
             case "takeScreenshot", [scale, quality]:
                 if faults.strikes(Fault.SCREENSHOT_NULL, method):
@@ -187,7 +187,7 @@ class Rpc:
         """Selectors read the live tree, so unlike a dump they see emoji."""
         if selector.get("childOrSibling"):
             raise JavaError("java.lang.UnsupportedOperationException: child and sibling selectors")
-        nodes = list(ElementTree.fromstring(self._system.capture.live_tree()).iter("node"))
+        nodes = list(ElementTree.fromstring(self._system.phone.hierarchy(emoji=True)).iter("node"))
         for field, attribute in _ATTRIBUTES.items():
             for suffix, compare in _COMPARISONS.items():
                 if (value := selector.get(field + suffix)) is not None:

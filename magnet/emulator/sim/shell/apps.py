@@ -53,10 +53,11 @@ def _intent(words: list[str]) -> _Intent:
                 intent.extras[key] = value
             case ["-t" | "-f" | "--user", _, *words]:
                 pass
-            case [word, *words] if word and not word.startswith("-"):
-                intent = replace(intent, data=word) if ":" in word else replace(intent, target=word)
-            case _:
-                words = words[1:]
+            case [word, *words]:
+                if ":" in word:
+                    intent = replace(intent, data=word)
+                elif word and not word.startswith("-"):
+                    intent = replace(intent, target=word)
     return intent
 
 

@@ -78,6 +78,15 @@ def test_apps_are_started_listed_and_removed(sh):
     assert sh("pm list packages settings").out == "package:com.android.settings\n"
 
 
+def test_launchable_activities_are_listed_without_labels(sh, system):
+    intent = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER"
+    listed = re.findall(r"\S+/\S+", sh(f"cmd package query-activities --brief {intent}").out)
+    assert len(listed) == len(system.phone.apps)
+    resolved = sh("cmd package resolve-activity --brief com.android.settings").out.split()[-1]
+    assert resolved == "com.android.settings/.Settings"
+    assert resolved in listed
+
+
 def test_clipper_answers_only_in_front(sh):
     assert "result=0" in sh("am broadcast -a clipper.get").out
     sh("am start -n ca.zgrs.clipper/.Main; am broadcast -a clipper.set -e text a\\ b")
