@@ -113,6 +113,10 @@ class Act(Record):
     leads: bool = False
     optional: bool = False
 
+    @property
+    def has_visible_effect(self) -> bool:
+        return self.effect.changes_screen or self.effect.echoes_text
+
 
 class Read(Record):
     """Take an element's text, less `before` and `after`, for later steps to use as `name`."""

@@ -59,7 +59,7 @@ class Workflow(Record):
         return self.with_leaves(
             lambda step: (
                 step.model_copy(update={"target": renamed[step.target]})
-                if step.target in renamed
+                if step.target and step.target in renamed
                 else step
             )
         )

@@ -15,7 +15,7 @@ class Situation:
     """Everything that a policy may know.
 
     `history` holds the steps taken so far, whoever chose them. `problem` says why the last of
-    them was refused or may not have landed.
+    them may not have landed, or why it was `refused` and nothing was sent.
     """
 
     goal: str
@@ -24,6 +24,7 @@ class Situation:
     now: datetime | None = None
     apps: tuple[str, ...] = ()
     problem: str | None = None
+    refused: bool = False
 
 
 @dataclass(frozen=True)

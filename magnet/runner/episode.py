@@ -140,8 +140,9 @@ class Episode:
 
         observed = monotonic()
         history = tuple(self._history)
+        refused = self._problem is not None and not self._faults
         decision = policy.decide(
-            Situation(self._goal, screen, history, self._now, self._apps, self._problem)
+            Situation(self._goal, screen, history, self._now, self._apps, self._problem, refused)
         )
         decided = monotonic()
 

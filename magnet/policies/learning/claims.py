@@ -77,7 +77,7 @@ class Claims:
         return sorted(spans, key=lambda span: (not self.is_free(span), not self.is_set_off(span)))
 
     def is_quoted_text(self, text: str) -> bool:
-        return bool(text) and any(f"{left}{text}{right}" in self.goal for left, right in _QUOTES)
+        return bool(text) and any(text.join(marks) in self.goal for marks in _QUOTES)
 
     def quotations(self) -> list[Span]:
         found = re.finditer(r"\"([^\"]+)\"|“([^”]+)”|(?<!\w)'(.+?)'(?!\w)", self.goal, re.DOTALL)

@@ -9,7 +9,7 @@ from magnet.memory.steps import Act, Effect
 from magnet.memory.values import Ref, Value, has_fixed_text
 from magnet.policies.learning.claims import Claims
 from magnet.policies.learning.draft import Draft, DraftLoop, refs_in
-from magnet.policies.learning.picks import picks_moment
+from magnet.policies.learning.picks import OPTIONS, picks_moment
 from magnet.policies.learning.typed import moment_refs
 from magnet.policies.reading import dialog_of, labels_of, scroller_of, switch_of
 from magnet.policies.recall.effects import shows_typed
@@ -65,7 +65,7 @@ def _sets(draft: Draft) -> bool | None:
         return None
     later = _same_switch(shown.after, switch) if shown.after else None
     if later is None:  # the tap closed a list of options, or opened a page from the switch's row
-        is_option = switch.class_name.endswith(("RadioButton", "CheckedTextView"))
+        is_option = switch.class_name.endswith(OPTIONS)
         direct = shown.element == switch or shown.after is None
         return not switch.checked if direct and not is_option else None
     if later.checked != switch.checked or switch.class_name.endswith("RadioButton"):

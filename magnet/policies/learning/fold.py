@@ -94,7 +94,7 @@ def _names(lesson: Lesson, memory: Memory, namer: Namer | None) -> Names:
         return Names(title, tuple(descriptions))
     for place, draft in enumerate(lesson.leaves):
         shown = draft.shown
-        if draft.element and draft.is_fixed and shown.after:
+        if draft.element and draft.is_fixed and shown.after and _is_new(draft, memory):
             worded = namer.describe(shown.before, shown.action, shown.after)
             descriptions[place] = worded or descriptions[place]
     steps = [d.step.model_copy(update={"target": d.element and _called(d)}) for d in lesson.leaves]
@@ -102,6 +102,12 @@ def _names(lesson: Lesson, memory: Memory, namer: Namer | None) -> Names:
     return Names(
         namer.title(lesson.goal, describe(steps, str), similar) or title, tuple(descriptions)
     )
+
+
+def _is_new(draft: Draft, memory: Memory) -> bool:
+    near = memory.targets_near(_called(draft), k=3, package=draft.screen.package)
+    matches = (target.find(draft.screen) for target in near)
+    return not any(match and match.certain and match.element == draft.element for match in matches)
 
 
 def _cluster_of(goal: str, memory: Memory) -> list[str]:

@@ -68,7 +68,7 @@ def _settled(
         if claims.text(span) != slot.example:
             part = Bindings({ref.slot: claims.text(span)}, claims.today).text((ref,))
             form = next((f for f, make in TEXT_FORMS.items() if make(slot.example) == part), _LOST)
-        return Ref(slot=slot.name, form=form, plus=length and length.name)
+        return Ref(slot=slot.name, form=form, plus=length.name if length else None)
 
     if isinstance(draft, DraftLoop):
         return replace(draft, loop=rewriting(draft.loop, settle))

@@ -20,6 +20,7 @@ from magnet.policies.recall.labels import is_details, names, tidy
 from magnet.policies.recall.locate import Found, locate, peers, row_around
 from magnet.policies.risk import harm_in
 
+OPTIONS = ("RadioButton", "CheckedTextView")
 FIRST = Nth(value=("1",))
 _SUPERLATIVE = re.compile(
     r"\b(?:newest|oldest|latest|earliest|most recent|first|top|last)\b(?! name)|最[新早近]|第一",
@@ -56,8 +57,8 @@ class Picker:
         for picker in self._labels_touched():
             if choice := picker.day() or picker.moment(used) or picker.labelled():
                 return Pick(picker.element, (choice,))
-        choice = self.beside() or self.nth()
-        return Pick(self.element, (choice,)) if choice else None
+        placed = self.beside() or self.nth()
+        return Pick(self.element, (placed,)) if placed else None
 
     def unexplained(self) -> Pick:
         """A row of the user's data, where the goal asks for "the newest", is no fixed target."""
@@ -73,10 +74,10 @@ class Picker:
         return isinstance(found, Found) and found.element == self.element
 
     def day(self) -> Day | None:
-        if not month.is_grid(self.alike):
+        if not month.is_grid(month.cells_among(self.alike)):
             return None
-        for span in self.claims.moments("date"):
-            for week_start in (None, 6, 0, 5):
+        for week_start in (None, 6, 0, 5):
+            for span in reversed(self.claims.moments("date")):  # "Today is…" comes first
                 if self.finds(choice := Day(slot=key(span), week_start=week_start)):
                     self.claims.add(Claim(span, kind="date"))
                     return choice
@@ -192,8 +193,8 @@ class Picker:
         starts_sentence = re.search(r"(?:^|[.!?。，]\s*)$", claims.goal[: span.start])
         if starts_sentence or harm_in(text) or not among_others:
             return False
-        switch = switch_of(self.screen, self.element)
-        return not choice.any_case or (switch is not None and "Switch" not in switch.class_name)
+        switch = switch_of(self.screen, self.element) or self.element
+        return not choice.any_case or switch.class_name.endswith(OPTIONS + ("CheckBox",))
 
     def _times_in_row(self) -> list[Ref]:
         row = row_around(self.screen, self.element, self.alike)

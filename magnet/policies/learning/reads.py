@@ -86,7 +86,8 @@ def _choices(source: Source, picker: Picker) -> Iterator[Choice]:
         yield Unproved()  # a second demonstration must show that it is this row, or this place
         row = row_around(screen, element, picker.alike)
         captions = (Beside(value=(text.rstrip(":："),)) for e in row for text in labels_of(e))
-        yield from filter(picker.finds, (*captions, FIRST))
+        guesses: tuple[Choice, ...] = (*captions, FIRST)
+        yield from (guess for guess in guesses if picker.finds(guess))
 
 
 def _column(steps: Sequence[Shown], source: Source, claims: Claims) -> list[str]:

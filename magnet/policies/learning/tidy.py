@@ -29,7 +29,11 @@ class Shown:
         fields = [e for e in self.before.elements if e.editable and e.bounds.contains(point)]
         if fields and self.action.action_type == "input_text":
             return fields[-1]
-        return self.before.at(point)
+        smallest = self.before.at(point)
+        aimed = [e for e in self.before.elements if e.bounds.centre == point and e.label]
+        if smallest and aimed and not aimed[-1].bounds.encloses(smallest.bounds):
+            return aimed[-1]  # its very centre was hit, through something that overlaps it
+        return smallest
 
     @property
     def changed(self) -> bool:

@@ -186,7 +186,7 @@ def _beside(screen: Screen, target: Target, text: str) -> list[Element]:
 
 
 def _day(screen: Screen, target: Target, choice: Day, values: Bindings) -> Found | Missing:
-    day, cells = values.day(choice.slot), peers(screen, target)
+    day, cells = values.day(choice.slot), month.cells_among(peers(screen, target))
     shown = month.month_shown(screen, cells, values.today) if len(cells) >= 28 else None
     if day is None or shown is None:
         return Missing("no month's grid is on the screen")

@@ -35,6 +35,12 @@ def _first_day(match: re.Match[str], today: date | None) -> date | None:
     return date(year, month, 1) if year and month in range(1, 13) else None
 
 
+def cells_among(alike: Sequence[Element]) -> list[Element]:
+    """The days, without the weekdays' initials and the frames that may share their role."""
+    numbered = [element for element in alike if element.text.strip().isdecimal()]
+    return numbered if len(numbered) >= 28 else list(alike)
+
+
 def is_grid(cells: Sequence[Element]) -> bool:
     return len(cells) >= 28 and len({cell.bounds.left for cell in cells}) == WEEK
 

@@ -215,8 +215,8 @@ class Pilot:
             button = None if expected else confirming_button(self.screen, label, last.step.harm)
             if button:
                 after = progress.search.then("confirm")
-                probe = Probe(search.tap(button.bounds.centre), after, f"confirm “{label}”")
-                return self._probing(progress, probe)
+                yes = Probe(search.tap(button.bounds.centre), after, f"confirm “{label}”")
+                return self._probing(progress, yes)
         probe = search.clear_the_way(self.screen, progress.search, dialog_expected=expected)
         return self._probing(progress, probe) if probe else None
 

@@ -32,6 +32,9 @@ class Recall:
         for step in situation.history[self._followed :]:
             for route in self._routes:
                 route.follow(step)
+        if situation.problem and len(situation.history) > self._followed:
+            for route in self._routes:
+                route.rewind(situation)
         self._followed = len(situation.history)
         if not self._routes:
             return Decision(None, "recall", "No verified workflow fits this goal")

@@ -5,12 +5,15 @@ from dataclasses import replace
 from magnet.device import Action, Screen, Step
 from magnet.memory import Memory, Workflow
 from magnet.memory.steps import Act
-from magnet.policies.reading import is_launcher
+from magnet.policies.protocol import Situation
+from magnet.policies.reading import content, is_launcher
 from magnet.policies.recall.actions import same_action
 from magnet.policies.recall.pilot import Pilot
 from magnet.policies.recall.progress import Halt, Move, Progress
 from magnet.policies.recall.search import Search
 from magnet.policies.risk import harm
+
+_MOST_REWINDS = 2
 
 
 class Route:
@@ -19,7 +22,8 @@ class Route:
     def __init__(self, workflow: Workflow, start: Progress | Halt, memory: Memory, goal: str):
         self.workflow = workflow
         self.strays = 0
-        self._state = start
+        self._state = self._before = start
+        self._rewinds = 0
         self._memory = memory
         self._goal = goal
         self._proposed: tuple[Screen, Move | Halt] | None = None
@@ -33,6 +37,7 @@ class Route:
 
     def follow(self, step: Step) -> None:
         move = self.propose(step.screen)
+        self._before = self._state
         self._proposed = None
         if isinstance(move, Move) and same_action(move.action, step.action, step.screen):
             self._state = move.progress
@@ -43,6 +48,20 @@ class Route:
             self.strays += 1
             helped = replace(self._state, checked=True, helped=True, search=Search())
             self._state = _after_help(helped, step)
+
+    def rewind(self, situation: Situation) -> None:
+        """Take the last step back if it was never sent, or if the screen proves that it was lost.
+
+        A step that cannot be undone, or that showed no effect when demonstrated, proves nothing.
+        """
+        taken = self._state.last if isinstance(self._state, Progress) else None
+        step = situation.history[-1]
+        visible = taken and not taken.step.harm and taken.step.has_visible_effect
+        lost = visible and content(step.screen) == content(situation.screen)
+        if (situation.refused or lost) and self._rewinds < _MOST_REWINDS:
+            self._state, self._rewinds = self._before, self._rewinds + 1
+        elif situation.refused:
+            self._state = Halt(situation.problem or "")
 
 
 def _after_help(progress: Progress, step: Step) -> Progress | Halt:
