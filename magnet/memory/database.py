@@ -54,7 +54,7 @@ CREATE TABLE variants (
     package TEXT NOT NULL,
     name TEXT NOT NULL,
     resource_id TEXT NOT NULL,
-    pictured_text TEXT,  -- NULL where the patch may show anything
+    pictured_text TEXT,  -- NULL where it is not known
     look TEXT NOT NULL,
     PRIMARY KEY (target, id));
 CREATE INDEX variants_by_fingerprint ON variants (fingerprint);

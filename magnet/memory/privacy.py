@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel
 
@@ -13,19 +13,21 @@ from magnet.memory.look import Look
 from magnet.memory.pattern import slots_of
 from magnet.memory.steps import Act, Read
 from magnet.memory.survey import Traits
+from magnet.memory.values import spell
 from magnet.memory.workflow import Workflow
 
 R = TypeVar("R", bound=BaseModel)
 
 LOCAL_NUMBER_DIGITS = 7
 SHORTEST_EXCERPT = 16
+ICON_SHARE = 0.15
 
 _NOT_TEXT = frozenset(
     {"id", "target", "origin", "package", "class_name", "picture", "separator"}
     | {"kind", "by", "over", "standing", "action_type", "direction", "scrolls", "form", "harm"}
 )
 _IDS = ("resource_id", "container")
-_PROGRAMMERS_ID = re.compile(r"[\w.]+:id/[\w.]+|[a-z]+(?:_[a-z]+|[A-Z][a-z]+|_?\d)*")
+_PROGRAMMERS_ID = re.compile(r"[\w.]+:id/[\w.]+|[a-z]+(?:_+[a-z]+|[A-Z][a-z]+|_?\d)*")
 _WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W_\u2e80-\ud7ff]+")
 
 
@@ -40,6 +42,19 @@ class Values:
                 self._by_first_word[words[0]].append((value, _joined(words)))
             if (number := "".join(words)).isdigit() and len(number) >= LOCAL_NUMBER_DIGITS:
                 self._by_last_digits[number[-LOCAL_NUMBER_DIGITS:]].append(value)
+
+    @classmethod
+    def of(cls, workflows: Sequence[Workflow], typed: Iterable[str]) -> Self:
+        """Without the names of apps, which people type only to find them in the launcher."""
+        apps = {
+            spell(text).casefold()
+            for workflow in workflows
+            for step in workflow.leaves()
+            if isinstance(step, Act) and step.action_type == "open_app"
+            for text in step.texts or ()
+        }
+        values = [*typed, *(value for workflow in workflows for value in _values_of(workflow))]
+        return cls(value for value in values if value.strip().casefold() not in apps)
 
     def shown_in(self, text: str) -> set[str]:
         words = _words(text)
@@ -57,7 +72,7 @@ class Values:
         return shown
 
 
-def values_of(workflow: Workflow) -> Iterator[str]:
+def _values_of(workflow: Workflow) -> Iterator[str]:
     """Its example values, the parts of names among them, and any fixed text that it types."""
     for slot in slots_of(workflow.pattern):
         yield slot.example
@@ -115,10 +130,21 @@ def shared_look(look: Look, pictured_text: str | None, values: Values) -> Look:
         look.model_copy(update={"label": label, "neighbours": neighbours}),
         lambda text: "" if values.shown_in(text) else text,
     )
+    if pictured_text is None:
+        pictured_text = _text_within(look)
     lines = None if pictured_text is None else [pictured_text, *pictured_text.splitlines()]
     if lines is None or shared.label != look.label or any(map(values.shown_in, lines)):
         return shared.model_copy(update={"patch": None})
     return shared
+
+
+def _text_within(look: Look) -> str | None:
+    """What a patch shows, judged by its look alone. A row or a field may show anything."""
+    is_icon_sized = max(look.bounds.width, look.bounds.height) <= ICON_SHARE * min(look.size)
+    if not (look.kind in ("icon", "text", "toggle") or (look.is_picture and is_icon_sized)):
+        return None
+    under = [other for other in look.neighbours if other.bounds.overlap(look.bounds).area]
+    return None if under else look.label
 
 
 def texts_of(record: BaseModel) -> list[str]:

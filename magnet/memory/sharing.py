@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from magnet.memory import catalog
 from magnet.memory.look import Look
 from magnet.memory.pack import FORMAT, Manifest, Pack, PackedTarget, PackedVariant, picture_name
-from magnet.memory.privacy import Values, shared_look, shared_workflow, texts_of, values_of
+from magnet.memory.privacy import Values, shared_look, shared_workflow, texts_of
 from magnet.memory.record import Record
 from magnet.memory.rows import MAX_VARIANTS_TRIED
 from magnet.memory.store import Memory
@@ -41,7 +41,7 @@ def export(memory: Memory, only: Sequence[str] = ()) -> Export:
     with memory.database.reading() as db:
         everything = memory.workflows()
         typed = [row[0] for row in db.execute("SELECT value FROM typed_values")]
-        values = Values([*typed, *(value for w in everything for value in values_of(w))])
+        values = Values.of(everything, typed)
         chosen = [memory.workflow(catalog.full_id(memory, id)) for id in only] or everything
         shared = {workflow.id: shared_workflow(workflow, values) for workflow in chosen}
         workflows = tuple(workflow for _, workflow in sorted(shared.items()) if workflow)
@@ -55,7 +55,7 @@ def export(memory: Memory, only: Sequence[str] = ()) -> Export:
     manifest = Manifest(format=FORMAT, workflows=workflows, targets=targets)
     return Export(
         pack=Pack(manifest=manifest, pictures=pictures),
-        texts=tuple(sorted(texts_of(manifest), key=str.casefold)),
+        texts=tuple(sorted({text.strip() for text in texts_of(manifest)})),
         left_out=tuple(id for id, workflow in shared.items() if workflow is None),
     )
 
@@ -186,5 +186,4 @@ def _place(look: Look) -> object:
         look.label,
         look.row,
         look.bounds,
-        look.paper,
     )

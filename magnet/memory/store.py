@@ -159,13 +159,13 @@ class Memory:
             return [Transition.model_validate_json(row[0]) for row in db.execute(query, [package])]
 
     def clusters(self) -> list[tuple[Workflow, ...]]:
-        """Groups of workflows in which every two goals are alike, largest first."""
+        """Groups of workflows in which every two goals are alike, values aside. Largest first."""
         from magnet.memory.clusters import cliques
 
         workflows = self.workflows()
         if not workflows:
             return []
-        vectors = self._embeddings.vectors([w.goal or w.title for w in workflows])
+        vectors = self._embeddings.vectors([workflow.wording for workflow in workflows])
         return [tuple(workflows[i] for i in clique) for clique in cliques(vectors)]
 
     def stats(self) -> Stats:

@@ -30,7 +30,7 @@ def import_paths(memory: Memory, paths: Iterable[Path]) -> list[Imported]:
     """Each path is a pack, a demo folder, or a folder with such things in it."""
     found = dict.fromkeys(source.resolve() for path in paths for source in _sources(path))
     waiting = deque((p, read_pack(p) if is_pack(p) else load_demo(p)) for p in found)
-    if all(isinstance(one, Trajectory) and _why_skipped(one) for _, one in waiting):
+    if all(isinstance(one, Trajectory) and why_not_learnable(one) for _, one in waiting):
         return [_import(memory, *source) for source in waiting]  # which writes nothing
     with memory.database.writing():
         # Let go of each demo once it is learned: its decoded screens are large.
@@ -43,16 +43,17 @@ def approve_run(memory: Memory, folder: Path) -> list[Workflow]:
     unverified = {
         path: demo
         for path, demo in demos.items()
-        if demo.outcome == "unverified" and not _why_skipped(demo)
+        if demo.outcome == "unverified" and not why_not_learnable(demo)
     }
     if not unverified:
-        reasons = {_why_skipped(demo) or "it passed already" for demo in demos.values()}
+        reasons = {why_not_learnable(demo) or "it passed already" for demo in demos.values()}
         raise InputError(
             f"{folder} holds no unverified episode to approve: {'; '.join(sorted(reasons))}."
         )
     with memory.database.writing():
-        origins = [_fold(memory, path, demo, "vouched") for path, demo in unverified.items()]
-        return [workflow for origin in origins for workflow in memory.workflows_from(origin)]
+        return [
+            w for path, demo in unverified.items() for w in _fold(memory, path, demo, "vouched")
+        ]
 
 
 def _sources(path: Path) -> list[Path]:
@@ -88,27 +89,22 @@ def _import(memory: Memory, path: Path, source: Pack | Trajectory) -> Imported:
         return Imported(
             path, "pack", "imported" if new.workflows or new.variants else "known", detail
         )
-    if reason := _why_skipped(source):
+    if reason := why_not_learnable(source):
         return Imported(path, "demo", "skipped", reason)
     standing: Standing = "vouched" if source.outcome == "passed" else "unverified"
     known = memory.has(_origin(path, source, standing))
-    learned = memory.workflows_from(_fold(memory, path, source, standing))
+    learned = _fold(memory, path, source, standing)
     if not learned:
         return Imported(path, "demo", "skipped", "no workflow could be learned from it")
     detail = "; ".join(f"{w.id} ({w.standing}) {w.title}" for w in learned)
     return Imported(path, "demo", "known" if known else "imported", detail)
 
 
-def _why_skipped(demo: Trajectory) -> str | None:
-    if demo.outcome not in ("passed", "unverified"):
-        return f"its outcome is {demo.outcome}"
-    return "it gave up" if demo.gave_up else why_not_learnable(demo)
-
-
-def _fold(memory: Memory, path: Path, demo: Trajectory, standing: Standing) -> str:
+def _fold(memory: Memory, path: Path, demo: Trajectory, standing: Standing) -> list[Workflow]:
+    """What it taught, now or when it was first folded."""
     origin = _origin(path, demo, standing)
-    fold(memory, origin, demo, (), standing)
-    return origin
+    learned = fold(memory, origin, demo, (), standing)
+    return [learned] if learned else memory.workflows_from(origin)
 
 
 def _origin(path: Path, demo: Trajectory, standing: Standing) -> str:

@@ -272,5 +272,5 @@ def test_fitting_agrees_with_a_full_scan(tmp_path_factory, patterns, goal):
 
 
 def test_clusters_group_alike_goals(memory):
-    put(memory, workflow("a"), workflow("b", value="Hugo Pereiras"), workflow("c", "Feed ", "fish"))
+    put(memory, workflow("a"), workflow("b", value="Wei Zhang"), workflow("c", "Feed ", "fish"))
     assert [set(ids(group)) for group in memory.clusters()] == [{"a", "b"}, {"c"}]

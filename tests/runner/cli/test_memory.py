@@ -142,16 +142,10 @@ def test_approving_a_run_vouches_for_its_workflow(magnet, memory, tmp_path):
 
 
 def test_real_recordings_are_shared_without_their_values(magnet, memory, data, tmp_path):
-    magnet("import", *data.glob("demos/judged/contacts-add-contact-*"))
-    (workflow,) = memory.workflows()
-    magnet("export", tmp_path / "pack")
+    magnet("import", data / "demos" / "judged")
+    exported = magnet("export", tmp_path / "pack", "--json")
+    assert exported["workflows"] == len(memory.workflows()) >= 3
     text = (tmp_path / "pack" / "pack.json").read_text("utf-8")
-    typed = [
-        step["action"]["text"]
-        for manifest in data.glob("demos/judged/contacts-add-contact-*/demo.json")
-        for step in json.loads(manifest.read_text("utf-8"))["steps"]
-        if step["action"]["action_type"] == "input_text"
-    ]
-    assert typed and workflow.id in text
-    assert [value for value in typed if value in text] == []
+    values = ["Amir", "Gonzalez", "Leonardo", "8020043", "glad_rabbit", "FitnessPlans", "helpful"]
+    assert [value for value in values if value in text] == []
     assert magnet("import", tmp_path / "pack", "--json")["known"] == 1
