@@ -4,6 +4,7 @@ Requests are retried here and not by the client library, so that every attempt i
 delay stated in the body is honoured.
 """
 
+import os
 import re
 import time
 from collections.abc import Sequence
@@ -52,8 +53,7 @@ class Endpoint:
             max_retries=0,
             timeout=openai.Timeout(options.timeout, connect=min(10, options.timeout)),
         )
-        if provider.catalogue != "openai":
-            self._client.organization = self._client.project = None
+        self._headers = {} if name.startswith("openai:") else _without_openai_settings(key)
 
     @property
     def priced(self) -> bool:
@@ -82,7 +82,12 @@ class Endpoint:
 
     def _send(self, messages: Sequence[Message]) -> Reply:
         body = {"model": self._model, "messages": list(map(wire.encode, messages))}
-        answer = self._client.post("/chat/completions", body=body | self._parameters, cast_to=str)
+        answer = self._client.post(
+            "/chat/completions",
+            body=body | self._parameters,
+            options={"headers": self._headers},
+            cast_to=str,
+        )
         try:
             completion = wire.Completion.model_validate_json(answer)
         except ValidationError:
@@ -158,15 +163,21 @@ class Endpoint:
         return " ".join(text.split())[:400].rstrip(".")
 
 
+def _without_openai_settings(key: str) -> dict[str, str | openai.Omit]:
+    """The client adds headers from OPENAI_ variables, which are no other provider's business."""
+    custom = re.findall(r"^\s*([^:\s]+)\s*:", os.environ.get("OPENAI_CUSTOM_HEADERS", ""), re.M)
+    omitted = dict.fromkeys(["OpenAI-Organization", "OpenAI-Project", *custom], openai.omit)
+    return {**omitted, "Authorization": f"Bearer {key or 'none'}"}
+
+
 def _wait_before_retry(error: openai.APIError, failures: int) -> float | None:
     """Seconds, or None where waiting cannot help."""
     backoff = float(0.5 * 2**failures)
     if not isinstance(error, openai.APIStatusError):
         return backoff
     headers, body = error.response.headers, error.response.text
-    if (error.status_code not in (408, 409, 429) and error.status_code < 500) or _NO_QUOTA.search(
-        body
-    ):
+    passing = error.status_code in (408, 409, 429) or error.status_code >= 500
+    if not passing or _NO_QUOTA.search(body):
         return None
     number, after = r"\d+(?:\.\d+)?", headers.get("retry-after", "")
     if milliseconds := re.fullmatch(number, headers.get("retry-after-ms", "")):

@@ -120,7 +120,7 @@ def load_processor(source: str) -> Any:
     if usual is None or "video_processor" not in usual.get_attributes():
         return AutoProcessor.from_pretrained(source, trust_remote_code=False)
 
-    class WithoutVideo(ProcessorMixin):
+    class WithoutVideo(ProcessorMixin):  # type: ignore[misc]
         def __init__(self, *parts: Any, **options: Any) -> None:
             options.pop("video_processor", None)
             super().__init__(*parts[: len(self.get_attributes())], **options)

@@ -24,7 +24,7 @@ class Call:
     why: str = ""
 
 
-_WRAPPING = r"(?:\s|</?\w+>|`|[\[\],])*"
+_WRAPPING = r"(?:\s|</?\w+>|`|[\[\]},])*"
 _OPENS_LINE = re.compile(rf"{_WRAPPING}(?:json|python|\**actions?\**:\**)?{_WRAPPING}", re.I)
 _CLOSES_LINE = re.compile(_WRAPPING)
 _VERB_KEYS = ("action_type", "action", "name", "type")
@@ -35,7 +35,7 @@ _ARGUMENT = re.compile(
     r"""\s*(?P<key>\w+)\s*=\s*(?:
         (?P<quote>['"])(?P<string>(?:\\.|[^\\])*?)(?P=quote)
             (?=\s*,\s*\w+\s*=|\s*,?\s*\)[ \t]*(?:</\w+>|`|\r?\n|\Z))
-        |(?P<bare>[\[(][-\d\s.,\[\]]*[\])]|[-\w.]+)
+        |(?P<bare>\[[-\d\s.,\[\]]*\]|\([-\d\s.,]*\)|[-\w.]+)
     )\s*,?\s*""",
     re.VERBOSE | re.DOTALL,
 )
@@ -58,9 +58,10 @@ def split_reasoning(text: str) -> tuple[str, str]:
         answer = re.search(r"<tool_call>|<answer>", text)
         end = answer.start() if answer else len(text)
         return text[opening.end() : end].strip(), text[end:]
-    # A lone tag counts only where it ends a line or leads the answer, not inside a quoted string.
-    if lone := re.search(r"</think(?:ing)?>(?=\s*(?:\n|\Z|[<{`]|(?:do|finish)\())", text):
-        return text[: lone.start()].strip(), text[lone.end() :].strip()
+    for lone in re.finditer(r"</think(?:ing)?>(\s*\n)?", text):
+        quotes = re.sub(r"\\.", "", text[: lone.start()].rpartition("\n")[2]).count('"')
+        if lone[1] or quotes % 2 == 0:  # else it is text to be typed
+            return text[: lone.start()].strip(), text[lone.end() :].strip()
     return "", text
 
 
@@ -105,7 +106,9 @@ def function_calls(text: str, verbs: Collection[str]) -> Iterator[Call]:
 def keyword_calls(text: str, verbs: Collection[str]) -> Iterator[Call]:
     for line in _KEYWORD.finditer(text):
         if line["verb"].lower() in verbs:
-            yield Call(line["verb"], {"point": line["point"], "value": line["value"]})
+            lead = text[: line.start("verb")].strip().lower()
+            announced = not lead or lead.endswith(("action:", "actions:"))
+            yield Call(line["verb"], {"point": line["point"], "value": line["value"]}, announced)
 
 
 def _standing(text: str, start: int, end: int) -> bool | None:

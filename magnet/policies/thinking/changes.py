@@ -15,7 +15,7 @@ _STATUS_BAR_SHARE = 0.06
 
 def action_in_words(screen: Screen, action: Action) -> str:
     """Without coordinates, which a model would take for points in its own frame."""
-    words = [action.action_type, action.direction or action.goal_status]
+    words: list[str | None] = [action.action_type, action.direction or action.goal_status]
     if action.secret:
         words.append(f"{{secret:{action.secret}}}")
     elif (text := action.app_name or action.text) is not None:

@@ -34,7 +34,7 @@ class Namer:
         touched = before.at(action.point) if action.point else None
         profile = self._model.profile
         images = {
-            "Before:": View(before, profile).picture(hint=touched and touched.bounds),
+            "Before:": View(before, profile).picture(hint=touched.bounds if touched else None),
             "After:": View(after, profile).picture(),
         }
         prompt = render(
