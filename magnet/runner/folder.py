@@ -51,6 +51,8 @@ class RunFolder:
                 )
             return None
         run = cls.open(path)
+        if (command := run.plan.request.command) != request.command:
+            raise InputError(f"{path} holds the output of `magnet {command}`. Name another --out.")
         run.refuse(differences(run.plan.request, request))
         return run
 

@@ -27,7 +27,7 @@ _MAX_BYTES = 1_000_000
 
 def _listed(value: object) -> object:
     if isinstance(value, str):
-        return [part.strip() for part in value.split(",") if part.strip()]
+        return [part.strip() for part in value.split(",") if part.strip()] or [""]
     return value
 
 

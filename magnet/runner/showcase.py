@@ -19,7 +19,7 @@ from magnet.runner.terminal import console, printable
 from magnet.tasks.suites import open_suite
 
 SUITE, DRIFT, ITERATIONS = "starter", "appearance:1", 3
-_REPEATED = 4  # Tasks to run again in each iteration; every task is demonstrated.
+_REPEATED = 3  # Tasks to run again in each iteration; every task is demonstrated.
 _MARK = ".magnet-demo"
 _OURS = ("memory", "demos", *MADE)
 

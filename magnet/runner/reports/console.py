@@ -50,7 +50,7 @@ def show_result(result: EpisodeResult, out: Console) -> None:
     answer = None if result.answer is None else f"Answer: {result.answer}"
     for line in filter(None, (result.reason, result.warning, answer)):
         out.print(printable(line))
-    if result.lesson == "unverified":
+    if result.lesson == "unverified" and set(result.decided_by) != {"recall"}:
         out.print(f'If it worked, let it be recalled: magnet memory approve "{result.folder}"')
     else:
         out.print(f"Log and screens: {result.folder}", style="dim")
