@@ -221,8 +221,12 @@ class Adb:
 
     @contextmanager
     def _deadline(self, seconds: float, streams: list[socket.socket]) -> Iterator[None]:
+        def expire() -> None:
+            for stream in streams:
+                cut(stream)
+
         started = time.monotonic()
-        watchdog = threading.Timer(seconds, lambda: [cut(stream) for stream in streams])
+        watchdog = threading.Timer(seconds, expire)
         watchdog.daemon = True
         watchdog.start()
         try:

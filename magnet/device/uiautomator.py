@@ -12,6 +12,7 @@ import threading
 import time
 from contextlib import suppress
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
 from magnet.device.adb import Adb, Unreachable, cut
@@ -42,7 +43,8 @@ class Uiautomator:
         if self._alive():
             return
         self._hang_up()
-        jar = distribution("uiautomator2").locate_file("uiautomator2/assets/u2.jar").read_bytes()
+        bundled = distribution("uiautomator2").locate_file("uiautomator2/assets/u2.jar")
+        jar = Path(str(bundled)).read_bytes()
         digest = hashlib.md5(jar, usedforsecurity=False).hexdigest()
         if digest not in self._adb.run(f"toybox md5sum {_JAR}", self._adb.patience.call).text:
             self._adb.push(jar, _JAR)
@@ -52,12 +54,13 @@ class Uiautomator:
         reader.start()
         deadline = time.monotonic() + self._adb.patience.recovery
         while not self._alive():
+            ended = not reader.is_alive()
             if b"already registered" in output:
                 raise DeviceError(
                     f"Another automation tool, such as Appium, is using {self._adb.serial}. "
                     "Stop it or restart the device."
                 )
-            if not reader.is_alive() or time.monotonic() > deadline:
+            if ended or time.monotonic() > deadline:
                 said = output.decode(errors="replace").strip()[-300:] or "it printed nothing"
                 raise DeviceError(f"uiautomator2 did not start on {self._adb.serial}: {said}")
             reader.join(_POLL)

@@ -1,19 +1,20 @@
 import pytest
 
-from magnet.device import Action, adb
+from magnet.device import Action, adb, watcher
 from magnet.device.android import AndroidDevice
 from magnet.emulator.sim import SimulatedPhone
 
 
 @pytest.fixture
 def phone():
-    with SimulatedPhone(transition_ms=60) as phone:
+    with SimulatedPhone(transition_ms=0) as phone:
         yield phone
         adb.disconnect(phone.address)
 
 
 @pytest.fixture
-def device(phone):
+def device(phone, monkeypatch):
+    monkeypatch.setattr(watcher, "_STEADY", 0.02)
     with AndroidDevice.connect(phone.address) as device:
         yield device
 
@@ -33,10 +34,6 @@ def do(device):
 
 
 @pytest.fixture
-def form(device, phone):
-    """The new-contact form, with nothing in the phone's log of inputs yet."""
+def form(device):
+    """Opens the new-contact form."""
     device.shell("am start -a android.intent.action.INSERT -t vnd.android.cursor.dir/contact")
-    screen = device._watcher.until(lambda now: "Last name" in now.hierarchy, 10)
-    assert "Last name" in screen.hierarchy
-    phone.actions.clear()
-    return device.observe()

@@ -12,6 +12,7 @@ from magnet.device.android import AndroidDevice
 from magnet.device.touches import KeyPress
 from magnet.emulator.sim import SimulatedPhone
 
+STEADY = watcher._STEADY
 SETTINGS = "com.android.settings"
 
 
@@ -37,28 +38,30 @@ def test_the_clock_is_the_phones(device):
     assert device.now().replace(second=0) == datetime(2023, 10, 15, 15, 34)
 
 
-@pytest.mark.parametrize(
-    ("fields", "sent"),
-    [
-        ({"action_type": "click", "x": 0, "y": 900}, ["tap 0 900"]),
-        ({"action_type": "double_tap", "x": 5, "y": 900}, ["tap 5 900"] * 2),
-        ({"action_type": "long_press", "x": 5, "y": 900}, ["long_press 5 900"]),
-        ({"action_type": "navigate_back"}, ["key 4"]),
-        ({"action_type": "navigate_home"}, ["key 3"]),
-        ({"action_type": "keyboard_enter"}, ["key 66"]),
-        ({"action_type": "swipe", "direction": "left"}, ["swipe 837 1200 243 1200"]),
-        (
-            {"action_type": "swipe", "direction": "up", "x": 9, "y": 900, "end_x": 7, "end_y": 600},
-            ["swipe 9 900 7 600"],
-        ),
-        ({"action_type": "wait"}, []),
-        ({"action_type": "answer", "text": "42"}, []),
-        ({"action_type": "status", "goal_status": "complete"}, []),
-    ],
-)
-def test_what_each_action_sends(device, phone, fields, sent):
-    device.act(Action(**fields))
-    assert phone.actions == sent
+SENT = [
+    ({"action_type": "click", "x": 0, "y": 900}, ["tap 0 900"]),
+    ({"action_type": "double_tap", "x": 5, "y": 900}, ["tap 5 900"] * 2),
+    ({"action_type": "long_press", "x": 5, "y": 900}, ["long_press 5 900"]),
+    ({"action_type": "navigate_back"}, ["key 4"]),
+    ({"action_type": "navigate_home"}, ["key 3"]),
+    ({"action_type": "keyboard_enter"}, ["key 66"]),
+    ({"action_type": "swipe", "direction": "left"}, ["swipe 837 1200 243 1200"]),
+    (
+        {"action_type": "swipe", "direction": "up", "x": 9, "y": 900, "end_x": 7, "end_y": 600},
+        ["swipe 9 900 7 600"],
+    ),
+    ({"action_type": "wait"}, []),
+    ({"action_type": "answer", "text": "42"}, []),
+    ({"action_type": "status", "goal_status": "complete"}, []),
+]
+
+
+def test_what_each_action_sends(device, phone, monkeypatch):
+    monkeypatch.setattr(android, "REACTION", 0)
+    for fields, sent in SENT:
+        phone.actions.clear()
+        device.act(Action(**fields))
+        assert phone.actions == sent
 
 
 def test_a_point_off_the_screen_is_refused(device, phone):
@@ -74,7 +77,8 @@ def test_scrolling_moves_on_and_skips_no_row(do):
     assert before[-1] in after
 
 
-def test_a_slow_transition_is_waited_out(device, phone, do):
+def test_a_slow_transition_is_waited_out(device, phone, do, monkeypatch):
+    monkeypatch.setattr(watcher, "_STEADY", STEADY)
     phone.system.phone.transition_ms = 700
     screen = do("open_app", app_name="Settings")
     phone.system.phone.transition_ms = 0
@@ -86,7 +90,7 @@ def test_a_screen_that_never_rests_is_still_returned(device, phone, monkeypatch)
     monkeypatch.setattr(watcher, "_RESTLESS", 0.3)
     ticks = itertools.count(1)
     moving = '<hierarchy><node text="{0}" bounds="[0,{0}][1080,2400]"/></hierarchy>'
-    monkeypatch.setattr(phone.system.capture, "hierarchy", lambda: moving.format(next(ticks)))
+    monkeypatch.setattr(phone.system.phone, "hierarchy", lambda **_: moving.format(next(ticks)))
     assert int(device.observe().elements[0].text) > 1
 
 
@@ -94,7 +98,7 @@ def test_a_stopwatch_is_not_waited_on_to_the_limit(device, phone, monkeypatch):
     monkeypatch.setattr(watcher, "_RESTLESS", 3600)
     ticks = itertools.count(1)
     ticking = '<hierarchy><node text="{}" bounds="[0,0][1080,2400]"/></hierarchy>'
-    monkeypatch.setattr(phone.system.capture, "hierarchy", lambda: ticking.format(next(ticks)))
+    monkeypatch.setattr(phone.system.phone, "hierarchy", lambda **_: ticking.format(next(ticks)))
     assert int(device.observe().elements[0].text) > 1
 
 
@@ -146,7 +150,6 @@ def test_a_tap_chosen_for_a_screen_that_has_gone_is_refused(
     device, phone, monkeypatch, command, why
 ):
     monkeypatch.setattr(android, "_FRESH", 0)
-    phone.system.phone.transition_ms = 0
     device.observe()
     device.adb.shell(command)
     with pytest.raises(ActionRefused, match=why):

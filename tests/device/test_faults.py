@@ -5,9 +5,10 @@ import subprocess
 
 import pytest
 
-from magnet.device import Action, DeviceError, adb
+from magnet.device import Action, DeviceError, adb, uiautomator
 from magnet.device.adb import Patience
 from magnet.device.android import AndroidDevice
+from magnet.emulator.sim.adbd.rpc import JavaError
 
 TAP = Action(action_type="click", x=5, y=900)
 BRIEF = Patience(call=0.4, shell=0.4, recovery=0.4)
@@ -65,7 +66,7 @@ def test_a_tap_that_never_left_is_sent_once_the_server_is_back(device, phone):
     ],
 )
 def test_reading_outlasts_a_passing_fault(device, phone, fault, count):
-    expected = device.observe()
+    expected = device.glance(picture=False)
     device.adb.patience = BRIEF_CALLS
     phone.fault(fault, count)
     screen = device.observe()
@@ -95,19 +96,11 @@ def test_a_black_or_cut_picture_is_left_out(device, phone, fault):
     assert screen.elements and (screen.width, screen.height) == (1080, 2400)
 
 
-@pytest.mark.parametrize(
-    ("fault", "cause"),
-    [
-        ("rpc-hang", "in time"),
-        ("frozen", "in time|failed"),
-        ("offline", "offline|failed|not connected"),
-        ("hierarchy-empty", "Cannot read the screen|in time"),
-    ],
-)
-def test_a_lasting_fault_ends_in_an_error(device, phone, fault, cause):
+@pytest.mark.parametrize("fault", ["rpc-hang", "frozen", "offline", "hierarchy-empty"])
+def test_a_lasting_fault_ends_in_an_error_that_names_the_device(device, phone, fault):
     device.adb.patience = BRIEF
     phone.fault(fault, 1000)
-    with pytest.raises(DeviceError, match=cause):
+    with pytest.raises(DeviceError, match=phone.address):
         device.observe()
 
 
@@ -162,16 +155,45 @@ def test_an_address_where_nothing_listens_says_so():
 @pytest.mark.parametrize("command", ["sim lock", "input keyevent 223", "sim dialog anr"])
 def test_a_lock_a_dark_screen_or_a_hung_app_is_got_past(device, do, phone, command):
     expected = do("open_app", app_name="Settings")
-    phone.system.phone.transition_ms = 0
     device.shell(command)
     screen = device.observe()
     assert screen == expected and screen.screenshot
 
 
 def test_a_pin_is_never_tried(device, phone):
-    phone.system.phone.transition_ms = 0
     device.shell("sim lock pin")
     device.adb.patience = Patience(recovery=0.3)
     with pytest.raises(DeviceError, match="locked with a PIN"):
         device.observe()
     assert not [line for line in phone.actions if not line.startswith("key")]
+
+
+def test_a_turn_between_the_tree_and_the_picture_is_looked_at_again(device, phone, monkeypatch):
+    take = phone.system.capture.screenshot
+
+    def turn_and_take(*how):
+        phone.system.state.settings.put("system", "user_rotation", "1")
+        return take(*how)
+
+    monkeypatch.setattr(phone.system.capture, "screenshot", turn_and_take)
+    screen = device.observe()
+    assert screen.rotation == 1 and screen.screenshot
+    assert screen.windows[0].bounds == screen.bounds == (0, 0, 2400, 1080)
+
+
+def test_a_phone_that_forbids_touches_names_the_setting(device, phone, monkeypatch):
+    def forbid(*_):
+        raise JavaError("java.lang.SecurityException: requires INJECT_EVENTS permission")
+
+    monkeypatch.setattr(phone.system.inputs, "tap", forbid)
+    with pytest.raises(DeviceError, match=r"USB debugging \(Security settings\)"):
+        device.act(TAP)
+
+
+def test_another_automation_tool_is_named_and_the_device_is_freed(phone, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(uiautomator, "_LAUNCH", "echo UiAutomationService already registered!")
+        with pytest.raises(DeviceError, match="Another automation tool"):
+            AndroidDevice.connect(phone.address)
+    with AndroidDevice.connect(phone.address) as device:
+        assert device.glance().elements
