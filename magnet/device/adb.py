@@ -102,6 +102,17 @@ def disconnect(address: str) -> None:
         _ask_server(f"host:disconnect:{address}", Patience.call)
 
 
+def identify_by(serial: str, properties: str) -> DeviceInfo:
+    """What `getprop` says a device is. A serial proves nothing: phones have addresses too."""
+    known = dict(_PROPERTY.findall(properties))
+    kind: Literal["physical", "emulator", "simulated"] = "physical"
+    if known.get("ro.magnet.simulated") == "1":
+        kind = "simulated"
+    elif "1" in (known.get("ro.kernel.qemu"), known.get("ro.boot.qemu")):
+        kind = "emulator"
+    return DeviceInfo(serial, known.get("ro.product.model", "unknown"), kind)
+
+
 class Adb:
     """One device, as adb sees it."""
 
@@ -110,14 +121,7 @@ class Adb:
         self.patience = patience or Patience()
 
     def identify(self) -> DeviceInfo:
-        """What the device says it is. A serial proves nothing: phones have addresses too."""
-        known = dict(_PROPERTY.findall(self.run("getprop", self.patience.call).text))
-        kind: Literal["physical", "emulator", "simulated"] = "physical"
-        if known.get("ro.magnet.simulated") == "1":
-            kind = "simulated"
-        elif "1" in (known.get("ro.kernel.qemu"), known.get("ro.boot.qemu")):
-            kind = "emulator"
-        return DeviceInfo(self.serial, known.get("ro.product.model", "unknown"), kind)
+        return identify_by(self.serial, self.run("getprop", self.patience.call).text)
 
     def run(self, command: str, seconds: float | None = None) -> ShellResult:
         """Run a shell command, once. Output that ends without an exit status is an error."""

@@ -135,11 +135,15 @@ class Typist:
         return True
 
     def _press_keys(self, text: str) -> None:
-        # `input text` reads %s as a space and has no escape for it, so it is split there.
-        parts = (part.replace(" ", "%s") for part in re.split(r"(?<=%)(?=s)", text))
-        said = self._adb.shell(" && ".join(f"input text {shlex.quote(part)}" for part in parts))
-        if "Exception" in said:
+        if "Exception" in self._adb.shell(key_commands(text)):
             raise DeviceError(f"{self._adb.serial} did not accept all of the key presses.")
+
+
+def key_commands(text: str) -> str:
+    """The shell commands that type a line of ASCII."""
+    # `input text` reads %s as a space and has no escape for it, so it is split there.
+    parts = (part.replace(" ", "%s") for part in re.split(r"(?<=%)(?=s)", text))
+    return " && ".join(f"input text {shlex.quote(part)}" for part in parts)
 
 
 def _selector(field: Element) -> dict[str, object]:
