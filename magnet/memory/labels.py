@@ -14,6 +14,8 @@ from magnet.memory.encoder import Vectors, default_encoder
 
 SYNONYMS = 0.9
 RELATED = 0.5
+DOUBTFUL = 0.25
+CLEAR = 0.2
 
 _UNSPACED = "\u2e80-\ud7ff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
@@ -82,19 +84,19 @@ def is_literal(label: str) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def is_data(label: str) -> bool:
-    """Whether a row's label reads like the user's (a person, a title) rather than the app's."""
+def personal(label: str) -> float:
+    """Above 0 for what reads like the user's (a person, a title), below for an app's wording."""
     if is_common(label):
-        return False
+        return -CLEAR
     if is_literal(label):
-        return True
-    if re.search(f"[{_UNSPACED}]", label):
-        return not has_common_word(label)
+        return 2 * CLEAR
+    if re.search(f"[{_UNSPACED}]", label):  # the sentence model cannot read it
+        return -CLEAR if has_common_word(label) else CLEAR
     wording, data = (
         np.sort([_vector(sample) @ _vector(label) for sample in _listed(samples)])[-3:].mean()
         for samples in (vocabulary.SAMPLE_WORDING, vocabulary.SAMPLE_DATA)
     )
-    return bool(data > wording)
+    return float(data - wording)
 
 
 @lru_cache(maxsize=65536)
@@ -107,18 +109,15 @@ def contradict(old: str, new: str) -> bool:
         return True
     if is_literal(old) or is_literal(new):
         return True
-    lost, gained = before - after, after - before
-    if _kin(lost, gained):
-        return False
+    akin = _akin(before, after)
+    lost, gained = before - after - akin, after - before - akin
     family = _lexicon().family
     if {family[c] for c in lost if c in family} & {family[c] for c in gained if c in family}:
         return True
     if not (lost | gained).isdisjoint(vocabulary.WEIGHTY.split()):
         return True
-    if not (lost and gained):  # "Contacts" is not "Add contact", but "Edit profile" is "Profile"
-        return not (lost | gained).isdisjoint(vocabulary.COMMANDS.keys() - {"edit", "save", "more"})
     doors = set(vocabulary.DOORS.split())
-    return before <= doors or after <= doors
+    return bool(lost and gained) and (before <= doors or after <= doors)
 
 
 @lru_cache(maxsize=65536)
@@ -129,21 +128,26 @@ def likeness(old: str, new: str) -> float:
     if not old or not new or contradict(old, new):
         return 0.0
     before, after = concepts(old), concepts(new)
-    shared = 2 * len(before & after) / max(1, len(before) + len(after))
-    kin = RELATED * _kin(before - after, after - before)
-    return min(SYNONYMS, max(shared, kin, float(_vector(old) @ _vector(new))))
+    verbs = vocabulary.COMMANDS.keys() - {"edit", "save", "more"}  # "Edit profile" is "Profile"
+    if (before < after or after < before) and (before ^ after) & verbs:
+        return DOUBTFUL  # "Contacts" is seldom "Add contact"
+    shared = 2 * len(before & after) + RELATED * len(_akin(before, after))
+    meaning = float(_vector(old) @ _vector(new))
+    return min(SYNONYMS, max(0.0, shared / (len(before) + len(after)), meaning))
 
 
 def ask_different_things(old: frozenset[str], new: frozenset[str]) -> bool:
     """Whether two dialogs, given as their concepts, share no word or differ in what is at stake."""
     at_stake = set(vocabulary.WEIGHTY.split()) & vocabulary.COMMANDS.keys()
-    return old.isdisjoint(new) or bool(old & at_stake) != bool(new & at_stake)
+    return old.isdisjoint(new) or old & at_stake != new & at_stake
 
 
-def _kin(lost: frozenset[str], gained: frozenset[str]) -> bool:
-    if len(lost) != 1 or len(gained) != 1:
-        return False
-    return any(lost | gained == set(pair.split()) for pair in vocabulary.KIN)
+def _akin(before: frozenset[str], after: frozenset[str]) -> set[str]:
+    """The two commands, if one was swapped for its kin."""
+    for one, other in map(str.split, vocabulary.KIN):
+        if {one, other} <= before ^ after and (one in before) != (other in before):
+            return {one, other}
+    return set()
 
 
 def _vector(label: str) -> Vectors:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from magnet.device.screen import Bounds, Element, Screen
+from magnet.device.screen import Bounds, Element, Point, Screen
 from magnet.memory import labels, patches
+from magnet.memory.proposals import propose
 from magnet.memory.record import Record
 from magnet.memory.survey import MAX_CONTROL_SHARE, Kind, Survey, Traits, survey
+from magnet.memory.theme import Theme
 
 MAX_NEIGHBOURS = 40
 
@@ -15,7 +17,8 @@ class Look(Record):
 
     `label` is what it was called: by itself, by its contents or else by its `row`. `neighbours`
     are the screen's other controls, and `equals` counts those that nothing but their place told
-    from it. `patch` is a PNG, and `paper` the colour around it. `size` is the screen's.
+    from it. `patch` is a PNG of `bounds`, or of `frame` if there is one.
+    `size` and `theme` are the screen's.
     """
 
     package: str = ""
@@ -34,38 +37,55 @@ class Look(Record):
     equals: int = 0
     neighbours: tuple[Traits, ...] = ()
     patch: bytes | None = None
-    paper: patches.Colour | None = None
+    frame: Bounds | None = None
+    theme: Theme = Theme()
 
     @classmethod
     def of(cls, screen: Screen, element: Element) -> Look:
         seen = survey(screen)
         traits = seen.traits[element.index]
         equals = {seen.control[e.index] for e in namesakes(seen, traits)}
-        picture = cls.of_area(screen, element.bounds)
-        is_private = element.password or element.value
+        visible = element.bounds.overlap(screen.bounds)
+        is_control = 0 < visible.area <= MAX_CONTROL_SHARE * screen.bounds.area
+        image = screen.image if is_control and not element.value else None
         return cls(
             **traits._replace(label=traits.label or traits.row)._asdict(),
             package=element.package or screen.package,
             container=container_of(screen, element),
-            size=picture.size,
+            size=(max(1, screen.width), max(1, screen.height)),
             highlighted=is_highlighted(screen, element),
             equals=len(equals - {seen.control[element.index]}),
             neighbours=_neighbours(seen, element),
-            patch=None if is_private else picture.patch,
-            paper=picture.paper,
+            patch=patches.cut(image, visible) if image else None,
+            theme=theme_of(screen),
         )
 
     @classmethod
-    def of_area(cls, screen: Screen, bounds: Bounds) -> Look:
-        """The look of something that the tree does not list."""
-        image, visible = screen.image, bounds.overlap(screen.bounds)
-        is_control = 0 < visible.area <= MAX_CONTROL_SHARE * screen.bounds.area
+    def drawn_at(cls, screen: Screen, point: Point) -> Look | None:
+        """The look of what the picture shows at a point, where the tree lists nothing.
+
+        If the screen shows it more than once, the patch takes in the rest of its row.
+        """
+        if (image := screen.image) is None:
+            return None
+        drawn = propose(image)
+        near = [box for box in drawn if _is_near(box, point)]
+        if not near:
+            return None
+        bounds = frame = min(near, key=lambda box: (not box.contains(point), box.area))
+        if len(patches.copies(patches.cut(image, bounds), image)) > 1:
+            row = [box for box in drawn if box.top < bounds.bottom and bounds.top < box.bottom]
+            lefts, tops, rights, bottoms = zip(*row, strict=True)
+            frame = Bounds(min(lefts), min(tops), max(rights), max(bottoms))
+        patch = patches.cut(image, frame)
         return cls(
             package=screen.package,
             bounds=bounds,
-            size=(max(1, screen.width), max(1, screen.height)),
-            patch=patches.cut(image, visible) if image and is_control else None,
-            paper=patches.paper(image, visible) if image and visible.area else None,
+            size=image.size,
+            equals=max(0, len(patches.copies(patch, image)) - 1),
+            patch=patch,
+            frame=frame,
+            theme=theme_of(screen),
         )
 
     @property
@@ -85,19 +105,18 @@ class Look(Record):
         """
         row = self.row if labels.is_common(self.row) else ""
         is_action = self.row and not self.shows_value and labels.is_common(self.traits.label)
-        update = {"label": self.traits.label if is_action else row, "row": row, "patch": None}
+        label = self.traits.label if is_action else row
+        bare = self.model_copy(update={"label": label, "row": row, "patch": None})
         if self.listed and not row:
-            bounds = Bounds(0, 0, 0, self.bounds.height)
-            return self.model_copy(
-                update=update | {"bounds": bounds, "equals": 0, "neighbours": ()}
+            size, theme = Bounds(0, 0, 0, self.bounds.height), Theme(self.theme.papers[:1])
+            return bare.model_copy(
+                update={"bounds": size, "theme": theme, "equals": 0, "neighbours": ()}
             )
         neighbours = tuple(
             other._replace(label=other.label if labels.is_common(other.label) else "", row="")
             for other in self.neighbours
         )
-        return self.model_copy(
-            update=update | {"neighbours": neighbours, "shows_value": not is_action}
-        )
+        return bare.model_copy(update={"neighbours": neighbours, "shows_value": not is_action})
 
 
 def namesakes(seen: Survey, traits: Traits) -> list[Element]:
@@ -114,10 +133,24 @@ def container_of(screen: Screen, element: Element) -> str:
     return next((a.resource_id for a in screen.ancestors(element) if a.resource_id), "")
 
 
+def theme_of(screen: Screen) -> Theme:
+    """Of the part between the system's bars, and above the keyboard."""
+    bar = screen.height // 20
+    bottom = screen.keyboard.top if screen.keyboard else screen.height - bar
+    area = Bounds(0, bar, screen.width, bottom)
+    return Theme.of(screen.image, area) if screen.image and area.area else Theme()
+
+
 def is_highlighted(screen: Screen, element: Element) -> bool:
     """Whether a passing state colours the element."""
     around = (element, *screen.ancestors(element))
     return not element.enabled or any(e.selected or e.checked for e in around)
+
+
+def _is_near(box: Bounds, point: Point) -> bool:
+    """A finger lands on a button's padding as often as on its label."""
+    pad = min(box.width, box.height)
+    return Bounds(box.left - pad, box.top - pad, box.right + pad, box.bottom + pad).contains(point)
 
 
 def _called_alike(old: Traits, new: Traits) -> bool:
@@ -132,7 +165,7 @@ def _called_alike(old: Traits, new: Traits) -> bool:
         return same_row and (same_label or (old.shows_value and not new.label))
     if old.shows_value and new.shows_value:
         return same_row
-    return same_label and (same_row or bool(old.label and not old.row))
+    return same_label and (same_row or bool(old.label and not old.row and old.kind != "icon"))
 
 
 def _neighbours(seen: Survey, element: Element) -> tuple[Traits, ...]:

@@ -8,6 +8,7 @@ elimination. And the share of controls that found a partner says whether this is
 from __future__ import annotations
 
 import math
+import statistics
 from collections import Counter
 from typing import NamedTuple
 
@@ -25,7 +26,15 @@ STRANGERS = 0.15
 # The signs and the screen's familiarity must add up to this.
 ENOUGH = 1.35
 
-_GENERIC_IDS = {"", "title", "text", "text1", "text2", "label", "icon", "summary", "name"}
+# A row is taken for the user's unless it reads like the app's by this much.
+CAUTION = 0.04
+
+_GENERIC_IDS = {"", "title", "text", "text1", "text2", "label", "icon", "summary", "name"} | {
+    "button",
+    "button1",
+    "button2",
+    "button3",
+}
 _ID_NOISE = {"action", "menu", "btn", "button", "iv", "tv", "ic", "img", "image", "icon", "view"}
 
 
@@ -192,29 +201,49 @@ class Pairing:
         """A place keeps its name wherever it goes. A command acts on the screen that it is on."""
         if self.familiar >= 0.5:
             return True
-        is_place = not labels.is_command(old.name) and not labels.is_literal(old.name)
+        is_place = not any(
+            test(old.name) for test in (labels.is_command, labels.is_answer, labels.is_literal)
+        )
         if is_place and new.tappable and old.kind != "field":
             return True
         return self.familiar >= 0.25 and self._id(old, new) + self._patch(new) > 0.5
 
     def _is_another(self, old: Traits, new: Traits) -> bool:
         """Whether a candidate with another name is a different thing, not the same one reworded."""
-        keeps_its_id = self._old_ids[old.id] == 1 and self._seen.ids[old.resource_id] == 1
-        if keeps_its_id and _id_likeness(old.id, old.id) and new.id != old.id:
+        if old.id != new.id and self._ids_tell_apart(old, new):
             return True
         if not self._seen.has_flags and old.class_name != new.class_name:
             return True
-        if not old.name or not new.name or (old.shows_value and new.shows_value and not old.row):
+        if bool(old.name) != bool(new.name):  # a place alone does not say what an icon is for
+            return max(_wording(old, new) or 0.0, self._id(old, new), self._patch(new)) < 0.3
+        if not old.name or (old.shows_value and new.shows_value and not old.row):
             return False
         is_button = old.kind == "field" or old.class_name.endswith(".Button")
-        if is_button or not (old.listed or new.listed or old.kind == "text"):
+        is_row = old.listed or new.listed or old.kind == "text"
+        return is_row and not is_button and self._is_other_data(old, new)
+
+    def _ids_tell_apart(self, old: Traits, new: Traits) -> bool:
+        """Another id means another control if the old id lives on, or if no other id changed."""
+        if not _is_telling(old.id) or self._old_ids[old.id] > 1:
             return False
-        # An app rewords its own labels, but a user's row with other words is another row.
+        if self._seen.ids[old.resource_id] == 1:
+            return True
+        others = {other.id for other in self._look.neighbours if _is_telling(other.id)}
+        is_stable = len(others) >= 5 and len(others & self._seen.short_ids) >= 0.8 * len(others)
+        return is_stable and _is_telling(new.id) and (_wording(old, new) or 0.0) < labels.SYNONYMS
+
+    def _is_other_data(self, old: Traits, new: Traits) -> bool:
+        """An app rewords its own labels, but a user's row with other words is another row."""
         before, after = labels.concepts(old.name), labels.concepts(new.name)
+        rows = [o.name for o in self._look.neighbours if o.listed and o.name and o.id == old.id]
         shared = before & after
-        alike = sum(shared <= labels.concepts(other.name) for other in self._look.neighbours)
-        is_template = bool(shared) and shared < before and shared < after and alike >= 2
-        return is_template or labels.is_data(old.name) or labels.is_data(new.name)
+        if shared and shared < before and shared < after:
+            prefixed = sum(shared <= labels.concepts(row) for row in rows)
+            if prefixed >= max(2, len(rows) / 2):  # as in "Folder Music" and "Folder Films"
+                return True
+        names = [labels.personal(old.name), labels.personal(new.name)]
+        company = statistics.mean(map(labels.personal, rows)) if rows else 0.0
+        return statistics.mean(names) + company / 2 > -CAUTION
 
 
 def nearness(old: Bounds, size: tuple[int, int], new: Bounds, screen: Screen) -> float:
@@ -239,7 +268,9 @@ def _compatible(old: Traits, new: Traits) -> bool:
     if len(kinds) > 1 and "toggle" in kinds:  # a choice in a dialog may become one in a menu
         is_plain = not (old.row or new.row or old.shows_value or new.shows_value)
         return is_plain and bool(old.label) and labels.plain(old.label) == labels.plain(new.label)
-    return not (old.row and not new.row and new.kind == "text")
+    if old.row and not new.row:
+        return new.kind != "text"
+    return not (old.label and new.row and not old.row and not new.label and new.kind == "box")
 
 
 def _wording(old: Traits, new: Traits) -> float | None:
@@ -272,13 +303,16 @@ def _id_name(id: str) -> str:
     return " ".join(w for w in labels.id_words(id).split() if w not in _ID_NOISE and w.isalpha())
 
 
+def _is_telling(id: str) -> bool:
+    """Not one of Android's stock ids, nor what an obfuscator hands out anew in each release."""
+    return id not in _GENERIC_IDS and (len(id) > 3 or id == "fab" or labels.is_common(id))
+
+
 def _id_likeness(old: str, new: str) -> float:
-    if old in _GENERIC_IDS or new in _GENERIC_IDS or old.rstrip("123") == "button":
+    if not _is_telling(old) or not _is_telling(new):
         return 0.0
-    if old == new:
-        return float(len(old) > 3 or labels.is_common(old) or old == "fab")
     before, after = labels.concepts(_id_name(old)), labels.concepts(_id_name(new))
-    return 0.8 * len(before & after) / max(1, len(before | after))
+    return 1.0 if old == new else 0.8 * len(before & after) / max(1, len(before | after))
 
 
 def _weights(controls: list[Traits]) -> list[float]:

@@ -13,22 +13,25 @@ import PIL.Image
 from numpy.typing import NDArray
 from PIL.Image import Image, Resampling
 
-from magnet.device.screen import Bounds
+from magnet.device.screen import Bounds, Point
 
-Colour = tuple[int, int, int]
 Grey = NDArray[Any]
 
 # The ratios between common screen densities, likeliest first.
 SCALES = (1.0, 0.75, 1.33, 0.67, 1.5, 0.875, 1.14, 0.5, 2.0)
 FLOOR = 0.7
+SAME = 0.9
 # A correlation this high is the patch itself, so no finer search can better it.
-SURE = 0.97
+SURE = 0.985
 # Colours nearer than this differ by compression or by a bar's elevation, not by design.
-COLOUR_TOLERANCE = 20
+COLOUR_TOLERANCE = 40
 
-_CANDIDATES = 12
+_CANDIDATES = 30
 _COARSE_PIXELS = 5
-_KEY_SIDE = 64
+_COARSEST = 14
+_KEY_SIDE = 48
+# How far below the best a rival may score: at full size, and in a thumbnail.
+_RIVAL, _BLUR = 0.1, 0.2
 
 
 class Sighting(NamedTuple):
@@ -43,52 +46,50 @@ def cut(image: Image, bounds: Bounds) -> bytes:
     return buffer.getvalue()
 
 
-def paper(image: Image, bounds: Bounds) -> Colour:
-    """The colour that an element is drawn on: the median just outside its edges."""
-    around = Bounds(bounds.left - 4, bounds.top - 4, bounds.right + 4, bounds.bottom + 4)
-    box = around.overlap(Bounds(0, 0, *image.size))
-    grid = np.asarray(image.resize((64, 64), Resampling.NEAREST, box))
-    ring = np.sort(np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]]), axis=0)
-    red, green, blue = ring[len(ring) // 2].tolist()
-    return red, green, blue
-
-
 def locate(patch: bytes, image: Image, scales: Sequence[float] = SCALES) -> Sighting | None:
     """Where a PNG patch is in the image, in either a light or a dark theme, and how surely.
 
     Later scales are tried only while the earlier ones leave doubt.
     """
-    best = None
+    found: list[Sighting] = []
     for scale in scales:
-        for sighting in sightings(patch, image, scale):
-            if best is None or sighting.score > best.score:
-                best = sighting
-            if best.score > 0.999:
-                break
-        if best and best.score >= SURE:
+        found += sightings(patch, image, scale)
+        if any(sighting.score >= SURE for sighting in found):
             break
-    return best
+    return max(found, key=lambda sighting: sighting.score, default=None)
 
 
-def sightings(patch: bytes, image: Image, scale: float = 1.0) -> Iterator[Sighting]:
-    """Each place that may show the patch, roughly the likeliest first.
+def sightings(patch: bytes, image: Image, scale: float = 1.0) -> list[Sighting]:
+    """The place that shows the patch best, and those that rival it.
 
     A thumbnail of the screen suggests places, and only those are examined at full size.
     """
     template = _template(patch, scale)
     height, width = template.shape
-    if min(height, width) < 4 or width > image.width or height > image.height or template.std() < 1:
-        return
+    if (
+        min(height, width) < 4
+        or width > image.width
+        or height > image.height
+        or not np.ptp(template)
+    ):
+        return []
+    key, best = _busiest(template), 0.0
     found: dict[Bounds, float] = {}
-    coarse = max(1, min(12, min(height, width) // _COARSE_PIXELS))
+    coarse = max(1, min(_COARSEST, min(height, width) // _COARSE_PIXELS))
     for step in dict.fromkeys([coarse, max(1, coarse // 2)]):
-        for x, y in _suggestions(template, image, step):
-            sighting = _examine(template, image, x, y, step)
-            if sighting.score >= FLOOR and sighting.bounds not in found:
-                found[sighting.bounds] = sighting.score
-                yield sighting
-        if max(found.values(), default=0) >= SURE:
-            return
+        worthwhile = 0.3
+        for promise, corner in _suggestions(template, image, step):
+            if promise < worthwhile:
+                break
+            bounds, aligned = _align(template, key, image, corner, step)
+            if aligned >= max(FLOOR, best) - _RIVAL and bounds not in found:
+                found[bounds] = abs(_correlation(template, _grey(image.crop(bounds))))
+                best = max(best, found[bounds])
+                if found[bounds] >= SURE:
+                    worthwhile = max(worthwhile, promise - _BLUR)
+        if best >= SURE:
+            break
+    return [Sighting(bounds, score) for bounds, score in found.items() if score >= FLOOR]
 
 
 def correlation(patch: bytes, image: Image, bounds: Bounds) -> float:
@@ -100,7 +101,7 @@ def correlation(patch: bytes, image: Image, bounds: Bounds) -> float:
 def is_repainted(patch: bytes, image: Image, bounds: Bounds) -> bool:
     """Whether a shape or a colour differs by more than compression explains."""
     old, new = _thumbnails(patch, image, bounds)
-    return bool((np.abs(old - new).max(axis=2) > 2 * COLOUR_TOLERANCE).mean() > 0.03)
+    return bool((np.abs(old - new).max(axis=2) > COLOUR_TOLERANCE).mean() > 0.03)
 
 
 def is_dimmed(patch: bytes, image: Image, bounds: Bounds) -> bool:
@@ -112,20 +113,30 @@ def is_dimmed(patch: bytes, image: Image, bounds: Bounds) -> bool:
     )
 
 
-def agrees_throughout(patch: bytes, image: Image, bounds: Bounds) -> bool:
+def copies(patch: bytes, image: Image, scale: float = 1.0) -> list[Sighting]:
+    """The separate places that show the patch and nothing else, best first."""
+    kept: list[Sighting] = []
+    for sighting in sorted(sightings(patch, image, scale), key=lambda sighting: -sighting.score):
+        is_new = not any(other.bounds.contains(sighting.bounds.centre) for other in kept)
+        if is_new and sighting.score >= SAME and _agrees_throughout(patch, image, sighting.bounds):
+            kept.append(sighting)
+    return kept
+
+
+def _agrees_throughout(patch: bytes, image: Image, bounds: Bounds) -> bool:
     """Whether no part differs. One wrong letter hardly lowers the correlation of a whole row."""
     new = _grey(image.crop(bounds)).astype(np.float32)
     old = cv2.resize(_template(patch, 1.0), new.shape[::-1], interpolation=cv2.INTER_AREA)
-    blur = max(1.0, image.width / 700)
+    blur = max(1.5, min(image.size) / 700)
     old, new = (cv2.GaussianBlur(grey.astype(np.float32), (0, 0), blur) for grey in (old, new))
     old, new = old - old.mean(), new - new.mean()
     gain = float((old * new).sum() / max(1.0, float((new * new).sum())))
-    side = max(3, image.width // 100)
+    side = max(3, min(image.size) // 100)
     worst = cv2.blur(np.abs(old - gain * new), (side, side)).max()
     return bool(worst < 0.15 * np.ptp(old))
 
 
-def _suggestions(template: Grey, image: Image, step: int) -> Iterator[tuple[int, int]]:
+def _suggestions(template: Grey, image: Image, step: int) -> Iterator[tuple[float, Point]]:
     """Corners where the patch fits a screen that is `step` times smaller."""
     columns, rows = image.width // step, image.height // step
     samples = min(step, 2)  # reading a few pixels of each cell is what makes this quick
@@ -138,49 +149,51 @@ def _suggestions(template: Grey, image: Image, step: int) -> Iterator[tuple[int,
     scores = np.abs(cv2.matchTemplate(screen, small, cv2.TM_CCOEFF_NORMED))
     for _ in range(_CANDIDATES):
         y, x = divmod(int(scores.argmax()), scores.shape[1])
-        if scores[y, x] < 0.3:
-            return
-        yield x * step, y * step
+        yield float(scores[y, x]), Point(x * step, y * step)
         scores[max(0, y - 2) : y + 3, max(0, x - 2) : x + 3] = 0
 
 
-def _examine(template: Grey, image: Image, x: int, y: int, step: int) -> Sighting:
-    """Align the patch's busiest part within a step of a corner, then compare all of it."""
+def _align(
+    template: Grey, key: Bounds, image: Image, corner: Point, step: int
+) -> tuple[Bounds, float]:
+    """Where the patch lies within a step of a corner, going by its key part alone."""
     height, width = template.shape
-    near = Bounds(x - step, y - step, x + width + step, y + height + step)
-    near = near.overlap(Bounds(0, 0, *image.size))
-    if near.width < width or near.height < height:
-        return Sighting(near, 0.0)
-    region, key = _grey(image.crop(near)), _busiest(template)
-    spare_x, spare_y = near.width - width, near.height - height
-    scores = cv2.matchTemplate(
-        region[key.top : key.bottom + spare_y, key.left : key.right + spare_x],
-        template[key.top : key.bottom, key.left : key.right],
-        cv2.TM_CCOEFF_NORMED,
+    left, top = max(0, corner.x - step), max(0, corner.y - step)
+    right, bottom = (
+        min(image.width - width, corner.x + step),
+        min(image.height - height, corner.y + step),
     )
-    down, across = divmod(int(np.abs(scores).argmax()), scores.shape[1])
-    score = _correlation(template, region[down : down + height, across : across + width])
-    left, top = near.left + across, near.top + down
-    return Sighting(Bounds(left, top, left + width, top + height), abs(score))
+    region = image.crop((left + key.left, top + key.top, right + key.right, bottom + key.bottom))
+    part = template[key.top : key.bottom, key.left : key.right]
+    scores = np.abs(cv2.matchTemplate(_grey(region), part, cv2.TM_CCOEFF_NORMED))
+    down, across = divmod(int(scores.argmax()), scores.shape[1])
+    left, top = left + across, top + down
+    return Bounds(left, top, left + width, top + height), float(scores[down, across])
 
 
 def _busiest(template: Grey) -> Bounds:
     """The window with the most corners, which pin a position in both directions."""
     height, width = (min(_KEY_SIDE, side) for side in template.shape)
-    corners = np.abs(np.diff(np.diff(template[::2, ::2].astype(np.int16), axis=0), axis=1))
-    left = 2 * int(np.convolve(corners.sum(axis=0), np.ones(width // 2 - 1), "valid").argmax())
-    columns = corners[:, left // 2 : (left + width) // 2]
-    top = 2 * int(np.convolve(columns.sum(axis=1), np.ones(height // 2 - 1), "valid").argmax())
-    left, top = min(left, template.shape[1] - width), min(top, template.shape[0] - height)
+    if (height, width) == template.shape:
+        return Bounds(0, 0, width, height)
+    corners = np.abs(cv2.Sobel(template[::2, ::2], cv2.CV_32F, 1, 1))
+    sums = cv2.blur(corners, (width // 2, height // 2), borderType=cv2.BORDER_CONSTANT)
+    y, x = divmod(int(sums.argmax()), sums.shape[1])
+    left = min(max(0, 2 * x - width // 2), template.shape[1] - width)
+    top = min(max(0, 2 * y - height // 2), template.shape[0] - height)
     return Bounds(left, top, left + width, top + height)
 
 
 def _correlation(one: Grey, other: Grey) -> float:
-    a, b = one.astype(np.float32), other.astype(np.float32)
-    a -= a.mean()
-    b -= b.mean()
-    spread = cv2.norm(a) * cv2.norm(b)
-    return min(1.0, float((a * b).sum()) / spread) if spread > 1 else 0.0
+    (mean, spread), (other_mean, other_spread) = (
+        [float(figure[0, 0]) for figure in cv2.meanStdDev(grey)] for grey in (one, other)
+    )
+    if min(spread, other_spread) < 1:
+        return 0.0
+    apart = cv2.norm(one, other, cv2.NORM_L2SQR) / one.size - (mean - other_mean) ** 2
+    return float(
+        np.clip((spread**2 + other_spread**2 - apart) / (2 * spread * other_spread), -1, 1)
+    )
 
 
 def _thumbnails(patch: bytes, image: Image, bounds: Bounds) -> tuple[Grey, Grey]:

@@ -5,15 +5,14 @@ Nothing here loads the text encoder, so an app that has not changed never pays f
 
 from __future__ import annotations
 
-from magnet.device.screen import Bounds, Element, Point, Screen
+from magnet.device.screen import Element, Point, Screen
 from magnet.memory import labels, patches
-from magnet.memory.look import Look, is_highlighted, namesakes
+from magnet.memory.look import Look, container_of, is_highlighted, namesakes, theme_of
 from magnet.memory.pairing import nearness
 from magnet.memory.survey import survey
 
 FAMILIAR = 0.5
 SAME_PLACE = 0.85
-SAME_PICTURE = 0.9
 
 
 def recognise(look: Look, screen: Screen) -> Element | None:
@@ -30,7 +29,11 @@ def recognise(look: Look, screen: Screen) -> Element | None:
         found = [e for e in found if seen.traits[e.index].label == look.label] or found
     if look.equals or (look.shows_value and len(found) > 1):  # only its place tells it apart
         found = [e for e in found if _is_in_place(look, screen, e)][:1]
-    if len(found) != 1 or is_out_of_play(look, screen, found[0]):
+    if (
+        len(found) != 1
+        or _answers_another_question(look, screen)
+        or is_behind_dialog(look, screen, found[0])
+    ):
         return None
     return found[0] if _is_telling(look, screen, found[0]) else None
 
@@ -53,70 +56,57 @@ def is_worth_guessing(look: Look, screen: Screen) -> bool:
     return _is_same_app(look, screen) or familiarity(look, screen) >= 0.8
 
 
-def is_out_of_play(look: Look, screen: Screen, element: Element) -> bool:
-    """Whether the element lies behind a dialog, or answers another question than the look did."""
-    if look.patch and screen.image and patches.is_dimmed(look.patch, screen.image, element.bounds):
+def is_behind_dialog(look: Look, screen: Screen, element: Element) -> bool:
+    """Some dumps list what a dialog has put out of reach, and only the picture shows its shade."""
+    image = screen.image
+    return bool(look.patch and image and patches.is_dimmed(look.patch, image, element.bounds))
+
+
+def is_restyled(look: Look, screen: Screen, element: Element | None) -> bool:
+    """Whether the theme, the container or the icon is another. State and contents do not count."""
+    if look.theme.differs_from(theme_of(screen)):
         return True
-    return _answers_another_question(look, screen)
-
-
-def is_restyled(look: Look, screen: Screen, element: Element) -> bool:
-    """Whether the theme or the icon is another. State and contents do not count."""
-    if screen.image is None or look.highlighted or is_highlighted(screen, element):
+    if element is None:
         return False
-    if is_repapered(look, screen, element.bounds):
+    container = container_of(screen, element)
+    if look.container and container and not survey(screen).ids[look.container]:
         return True
-    is_still = look.kind in ("icon", "text") and not look.listed and not look.shows_value
-    is_cut_off = abs(look.bounds.height * screen.width / look.size[0] - element.bounds.height) > 2
-    if look.patch is None or not is_still or is_cut_off or _is_covered(screen, element.bounds):
+    is_still = look.kind in ("icon", "text") and not look.shows_value and not look.highlighted
+    if not is_still or look.patch is None or screen.image is None or look.equals:
         return False
-    return patches.is_repainted(look.patch, screen.image, element.bounds)
-
-
-def is_repapered(look: Look, screen: Screen, bounds: Bounds) -> bool:
-    visible = bounds.overlap(screen.bounds)
-    if (
-        look.paper is None
-        or screen.image is None
-        or not visible.area
-        or _is_covered(screen, bounds)
-    ):
+    bounds = element.bounds
+    is_cut_off = abs(look.bounds.height * screen.width / look.size[0] - bounds.height) > 2
+    is_covered = screen.keyboard is not None and screen.keyboard.overlap(bounds).area > 0
+    if look.listed or is_cut_off or is_covered or is_highlighted(screen, element):
         return False
-    now = patches.paper(screen.image, visible)
-    return max(abs(a - b) for a, b in zip(look.paper, now, strict=True)) > patches.COLOUR_TOLERANCE
+    return patches.is_repainted(look.patch, screen.image, bounds)
 
 
-def spot(look: Look, screen: Screen) -> patches.Sighting | None:
-    """The one place that shows the look's patch, where the tree cannot say."""
-    image, seen = screen.image, survey(screen)
-    if look.patch is None or image is None or look.row or look.equals:
+def spot(look: Look, screen: Screen) -> tuple[Point, float] | None:
+    """Where to touch the one place that shows the look's patch, if the tree cannot say."""
+    seen = survey(screen)
+    if look.patch is None or look.row or look.equals or not _is_same_app(look, screen):
         return None
-    if not _is_same_app(look, screen) or (not look.is_picture and not seen.has_blank_pane):
+    if not (look.is_picture or seen.has_blank_pane) or (image := screen.image) is None:
         return None
     for scale in dict.fromkeys([min(image.size) / min(look.size), 1.0]):
-        found = [
-            sighting
-            for sighting in patches.sightings(look.patch, image, scale)
-            if sighting.score >= SAME_PICTURE
-            and patches.agrees_throughout(look.patch, image, sighting.bounds)
-        ]
-        if found:
-            best = max(found, key=lambda sighting: sighting.score)
-            under = screen.at(best.bounds.centre)
-            if not all(other.bounds.contains(best.bounds.centre) for other in found):
-                return None
-            is_unlisted = look.is_picture or under is None or seen.is_blank(under)
-            return (
-                best
-                if is_unlisted and not patches.is_dimmed(look.patch, image, best.bounds)
-                else None
-            )
-    return None
+        if found := patches.copies(look.patch, image, scale):
+            break
+    if len(found) != 1 or patches.is_dimmed(look.patch, image, found[0].bounds):
+        return None
+    (bounds, score), frame = found[0], look.frame or look.bounds
+    point = Point(
+        bounds.left + round((look.bounds.centre.x - frame.left) * scale),
+        bounds.top + round((look.bounds.centre.y - frame.top) * scale),
+    )
+    under = screen.at(point)
+    return (point, score) if look.is_picture or under is None or seen.is_blank(under) else None
 
 
 def _is_findable(look: Look) -> bool:
-    """A row without its values has no width, and is found by the value that the caller has."""
-    return not look.is_picture and (look.bounds.width > 0 or not look.listed)
+    """A row whose values were taken out is found by the value that the caller has."""
+    is_blanked = look.kind == "text" and not look.label and not look.shows_value
+    return not (look.is_picture or is_blanked or (look.listed and not look.bounds.width))
 
 
 def _is_same_app(look: Look, screen: Screen) -> bool:
@@ -138,9 +128,9 @@ def _is_telling(look: Look, screen: Screen, element: Element) -> bool:
         return is_in_place or is_familiar
     if look.kind == "icon" and not look.equals and look.patch and screen.image:
         # One button may serve a whole app, with another icon and function on each screen.
-        alike = abs(patches.correlation(look.patch, screen.image, element.bounds)) >= SAME_PICTURE
-        if alike and (look.resource_id or is_in_place):
-            return True
+        alike = abs(patches.correlation(look.patch, screen.image, element.bounds)) >= patches.SAME
+        if alike or not is_in_place:
+            return alike and bool(look.resource_id or is_in_place)
     if look.resource_id and look.shows_value and is_in_place:
         return familiarity(look, screen) >= FAMILIAR / 2
     return is_familiar and (bool(look.resource_id) or is_in_place)
@@ -171,10 +161,6 @@ def _is_in_place(look: Look, screen: Screen, element: Element) -> bool:
     centre = Point(x * screen.width // look.size[0], y * screen.height // look.size[1])
     near = nearness(look.bounds, look.size, element.bounds, screen) >= SAME_PLACE
     return near and (not look.equals or element.bounds.contains(centre))
-
-
-def _is_covered(screen: Screen, bounds: Bounds) -> bool:
-    return screen.keyboard is not None and screen.keyboard.overlap(bounds).area > 0
 
 
 def _misfit(look: Look, screen: Screen, element: Element) -> float:

@@ -132,6 +132,7 @@ class Survey:
                 label, speaker = self._own[inside.index], inside
             elif holder is not None and not self._own[holder.index]:
                 speaker = holder
+        speaker = self._first_namesake(speaker)
         listed = kind != "picker" and self._is_listed(speaker)
         row = self._row(element, kind, label, listed) if speaker is element else ""
         traits = Traits(
@@ -146,6 +147,15 @@ class Survey:
             shows_value=self._shows_value(speaker, label, row, listed),
         )
         return traits, speaker
+
+    def _first_namesake(self, element: Element) -> Element:
+        """A tab may carry its name three times: on itself, on its icon and as its text."""
+        holder, name = self._holder[element.index], self._own[element.index]
+        if holder is None or not name or self._kind(element) in ("toggle", "field"):
+            return element
+        parts = (holder, *self.screen.descendants(holder))
+        same = [e for e in parts if self._holder[e.index] is holder and self._own[e.index] == name]
+        return next((e for e in same if self._kind(e) == "text"), same[0])
 
     def _kind(self, element: Element) -> Kind:
         if element.editable:
@@ -288,7 +298,8 @@ class Survey:
             return True
         words = labels.id_words(element.resource_id)
         is_button = element.class_name.endswith("Button")
-        return bool(words) and not is_button and not _NAMING_ID.search(words)
+        is_named = _NAMING_ID.search(words) or labels.concepts(label) <= labels.concepts(words)
+        return len(words) > 3 and not is_button and not is_named  # shorter ids are obfuscated
 
 
 @lru_cache(maxsize=8)
@@ -310,8 +321,7 @@ def _is_toggle(element: Element) -> bool:
 def _reads_as_value(element: Element, label: str) -> bool:
     return bool(
         _STATE.fullmatch(label)
-        or re.search(r"\d[:/.-]\d|\d ?%", label)
-        and not re.search(r"[^\W\d]{4}|_", label)
+        or (re.search(r"\d[:/.-]\d|\d ?%", label) and not re.search(r"[^\W\d]{4}|_", label))
         or _VALUE_ID.search(labels.id_words(element.resource_id))
     )
 

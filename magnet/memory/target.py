@@ -6,11 +6,10 @@ import hashlib
 from dataclasses import dataclass
 
 from magnet.device.errors import InputError
-from magnet.device.screen import Bounds, Element, Point, Screen
+from magnet.device.screen import Element, Point, Screen
 from magnet.memory import labels, recognition
 from magnet.memory.look import Look, container_of
 from magnet.memory.pairing import Pairing
-from magnet.memory.proposals import propose
 from magnet.memory.record import Record
 from magnet.memory.survey import survey
 
@@ -54,11 +53,9 @@ class Target(Record):
         """The target under a point: an element, or where the tree has none, what is drawn there."""
         point = Point(x, y)
         element = screen.at(point)
-        if element is None or survey(screen).is_blank(element):
-            drawn = [] if screen.image is None else propose(screen.image)
-            if under := [box for box in drawn if _is_near(box, point)]:
-                box = min(under, key=lambda box: (not box.contains(point), box.area))
-                return cls._with(Look.of_area(screen, box))
+        is_unlisted = element is None or survey(screen).is_blank(element)
+        if is_unlisted and (look := Look.drawn_at(screen, point)):
+            return cls._with(look)
         if element is None:
             raise InputError(
                 f"Nothing is at ({x}, {y}) on this {screen.width}x{screen.height} screen. Give a "
@@ -125,29 +122,22 @@ class Target(Record):
             return None
         pairing, variant = max(pairings, key=lambda entry: entry[0].familiar)
         guess = pairing.guess()
-        if guess is None or recognition.is_out_of_play(variant.look, screen, guess.element):
+        if guess is None or recognition.is_behind_dialog(variant.look, screen, guess.element):
             return None
         point, certain = _point(screen, guess.element), guess.same_name and guess.familiar >= 0.5
         return Match(point, guess.element, guess.score, variant, True, certain, guess.familiar)
 
     def _spot(self, screen: Screen) -> Match | None:
-        matches = [
-            Match(sighting.bounds.centre, None, sighting.score, variant, changed, certain=False)
-            for variant in self.variants
-            if (sighting := recognition.spot(variant.look, screen))
-            for changed in [recognition.is_repapered(variant.look, screen, sighting.bounds)]
-        ]
+        matches = []
+        for variant in self.variants:
+            if found := recognition.spot(variant.look, screen):
+                changed = recognition.is_restyled(variant.look, screen, None)
+                matches.append(Match(found[0], None, found[1], variant, changed, certain=False))
         return min(matches, key=lambda match: match.changed, default=None)
 
 
 def _point(screen: Screen, element: Element) -> Point:
     return screen.reach(element) or element.bounds.centre
-
-
-def _is_near(box: Bounds, point: Point) -> bool:
-    """A finger lands on a button's padding as often as on its label."""
-    pad = min(box.width, box.height)
-    return Bounds(box.left - pad, box.top - pad, box.right + pad, box.bottom + pad).contains(point)
 
 
 def _has_changed(look: Look, screen: Screen, element: Element) -> bool:

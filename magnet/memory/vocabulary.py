@@ -16,8 +16,9 @@ COMMANDS = {
     "add": "add, new, create, compose, insert, plus, 添加, 新建, 创建, 新增",
     "edit": "edit, modify, change, update, 编辑, 修改, 更改",
     "rename": "rename, re name, change name, edit name, retitle, 重命名",
-    "delete": "delete, remove, erase, trash, bin, discard, move to trash, move to bin, throw away, "
+    "delete": "delete, remove, erase, trash, bin, move to trash, move to bin, throw away, "
     "删除, 移除",
+    "discard": "discard, abandon, don t save, 放弃, 舍弃, 不保存",
     "reset": "reset, clear, wipe, 重置, 清除, 清空",
     "search": "search, find, look up, lookup, look for, 搜索, 查找",
     "more": "more, more options, more actions, overflow, options, menu, actions, 更多, 更多选项",
@@ -61,10 +62,13 @@ KIN = (
     "edit rename",
     "more drawer",
     "delete reset",
+    "delete discard",
+    "add start",
+    "pause stop",
 )
 
 # A label that gains one of these does something that the old one did not.
-WEIGHTY = "delete reset pay send logout uninstall all not"
+WEIGHTY = "delete discard reset pay send logout uninstall all not"
 
 # Controls that lead to others. A function that has moved behind one is not that control.
 DOORS = "more drawer back"
@@ -119,7 +123,10 @@ ALTERNATIVES = (
         "apps": "apps, applications, 应用",
     },
     {"on": "on, enable, enabled, activate, 开启, 启用", "off": "off, disable, disabled, 停用"},
-    {"light": "light, 浅色", "dark": "dark, night, 深色, 夜间"},
+    {
+        "light": "light, light theme, light mode, 浅色",
+        "dark": "dark, night, dark theme, dark mode, night mode, 深色, 夜间",
+    },
     {"show": "show, unhide, reveal", "hide": "hide, 隐藏"},
     {"import": "import, 导入", "export": "export, 导出"},
     {"upload": "upload, 上传", "download": "download, 下载"},
@@ -151,7 +158,7 @@ TOPICS = {
     "contact": "contact, person, people, address book, phone book, 联系人, 通讯录",
     "name": "name, title, subject, heading, 名称, 标题, 姓名",
     "text": "text, content, body, description, 内容, 描述",
-    "message": "message, sms, chat, 消息, 短信",
+    "message": "message, sms, chat, conversation, 消息, 短信",
     "notification": "notification, alert, 通知",
     "select": "select, choose, pick, 选择",
     "details": "details, info, information, properties, 详情",
