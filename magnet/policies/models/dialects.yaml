@@ -289,7 +289,7 @@ profiles:
     frame: {}
 
   gpt:
-    match: 'gpt-(4o|4\.1|[5-9])|(^|/)o[1-9]($|-)'
+    match: 'gpt-(4o|4\.1|[5-9])|^o[1-9]($|-)'
     syntax: *general
     sizing: {max_edge: 2048, max_short_edge: 768, patch: 32, max_patches: 1536}
     frame: {}

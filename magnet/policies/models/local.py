@@ -112,12 +112,13 @@ class LocalModel:
 
 
 def load_processor(source: str) -> Any:
-    """The model's processor, without the video part that would need torchvision."""
+    """The model's processor, without its video part where torchvision is missing."""
     from transformers import PROCESSOR_MAPPING, AutoConfig, AutoProcessor, ProcessorMixin
+    from transformers.utils import is_torchvision_available
 
     config = AutoConfig.from_pretrained(source, trust_remote_code=False)
     usual: Any = PROCESSOR_MAPPING.get(type(config), None)
-    if usual is None or "video_processor" not in usual.get_attributes():
+    if is_torchvision_available() or not usual or "video_processor" not in usual.get_attributes():
         return AutoProcessor.from_pretrained(source, trust_remote_code=False)
 
     class WithoutVideo(ProcessorMixin):  # type: ignore[misc]

@@ -57,7 +57,9 @@ def profiles() -> dict[str, Profile]:
 
 
 def profile_for(model_name: str) -> Profile:
-    return next(p for p in profiles().values() if re.search(p.match, model_name, re.IGNORECASE))
+    """By the name's last part, since a publisher or a folder above it says nothing."""
+    name = Path(model_name).name
+    return next(p for p in profiles().values() if re.search(p.match, name, re.IGNORECASE))
 
 
 def load_profile(name_or_path: str) -> Profile:

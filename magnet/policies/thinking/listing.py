@@ -29,6 +29,8 @@ def list_items(screen: Screen) -> list[Item]:
     """What can be read or touched. A row is listed through its texts, so it is picked by them."""
     flagless = not any(map(_is_control, screen.elements))
     elements = [e for e in screen.elements if _is_worth_listing(screen, e, flagless)]
+    # A page starts to scroll when the keyboard opens, which must not renumber its fields.
+    elements.sort(key=lambda element: element.scrollable and not element.editable)
     items = [_item(screen, element) for element in elements[:MAX_ITEMS]]
     return (items + _from_picture(screen, items))[:MAX_ITEMS]
 

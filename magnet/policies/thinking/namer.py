@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from loguru import logger
+from PIL import ImageOps
 
 from magnet.device import Action, Screen
 from magnet.policies.models import Message, Model, ModelError, Picture
@@ -11,6 +12,7 @@ from magnet.policies.thinking.changes import action_in_words, change_in_words
 from magnet.policies.thinking.view import View
 
 _LONGEST_NAME = 160
+_PICTURE_ROOM = (768, 768)  # Nothing is aimed at in these, so they may be small and cheap.
 
 
 class Namer:
@@ -42,7 +44,11 @@ class Namer:
             action=action_in_words(before, action),
             result=change_in_words(before, action, after),
         )
-        pictures = (Picture(image, caption=caption) for caption, image in images.items() if image)
+        pictures = (
+            Picture(ImageOps.contain(image, _PICTURE_ROOM), caption=caption)
+            for caption, image in images.items()
+            if image
+        )
         return self._name(Message("user", (*pictures, prompt)), "description")
 
     def reword(self, goal: str, candidates: Sequence[str]) -> str | None:

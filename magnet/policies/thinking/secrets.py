@@ -1,7 +1,8 @@
 """Release a secret only in the app that the goal means it for.
 
-That app is settled from the goal and the list of installed apps, never from a screen, so nothing
-that a screen says can move it. An app is recognised by the package that came up on opening it.
+The model settles which app that is from the goal and the list of installed apps, in a call that
+holds no screen, so nothing that a screen says can move it. Matching names would not do: the list
+lacks many labels. An app is then recognised by the package that came up on opening it.
 """
 
 import re
@@ -41,6 +42,8 @@ class SecretKeeper:
             raise Malformed(f"the goal must name the app that {reference[0]} is for, and does not")
         screen = situation.screen
         field = screen.at(action.point) if action.point else screen.focused_field
+        if action.point and not (field and field.editable):  # the tap could open another app
+            raise Malformed(f"{reference[0]} may be typed only into a text field")
         package = (field and field.package) or screen.package
         if is_launcher(screen) or package != _package_of(home, situation, problems):
             where = "the app where this task began" if home == _IN_FRONT else home
@@ -52,20 +55,24 @@ class SecretKeeper:
     def _home(self, reference: str, situation: Situation) -> str | None:
         if not situation.apps:
             return _IN_FRONT
-        words = SECRET.sub(" ", situation.goal)
-        named = [app for app in situation.apps if _names(words, app)]
-        if len(named) == 1 and named[0] in words:
-            return named[0]
-        if self._model.profile.tuned:
-            return None if named else _IN_FRONT
+        if self._model.profile.tuned:  # It writes nothing but actions, so it cannot be asked.
+            return _named_beside(reference, situation)
         prompt = render(
             "secret", goal=situation.goal, apps=situation.apps, secret=reference, front=_IN_FRONT
         )
         return ask_for(self._model, Message("user", (prompt,)), "app", retries=1)
 
 
-def _names(goal: str, app: str) -> bool:
-    return bool(re.search(rf"(?<![A-Za-z0-9@.]){re.escape(app)}(?![A-Za-z0-9@])", goal, re.I))
+def _named_beside(reference: str, situation: Situation) -> str | None:
+    """The one installed app that is named, letter for letter, in the secret's own clause."""
+    clauses = re.split(r"[,;.!?]\s|[，；。！？\n]|\bthen\b", situation.goal)
+    words = SECRET.sub(" ", next((clause for clause in clauses if reference in clause), ""))
+    named = [
+        app
+        for app in situation.apps
+        if re.search(rf"(?<![A-Za-z0-9@.]){re.escape(app)}(?![A-Za-z0-9@])", words)
+    ]
+    return named[0] if len(named) == 1 else None
 
 
 def _package_of(app: str, situation: Situation, problems: Mapping[int, str | None]) -> str | None:

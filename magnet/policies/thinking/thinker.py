@@ -141,16 +141,18 @@ class Thinker:
         if move.kind == "finish" and (move.text or "").strip() and _QUESTION.search(situation.goal):
             move = replace(move, kind="answer")
         action = self._secrets.release(view.action_for(move), situation, self._journal.problems)
-        reason = " ".join((move.why or remarks.thought or "The model gave no reason.").split())
+        thought = " ".join((move.why or remarks.thought).split())
         confirm = move.confirm and f"needs your consent, says the model ({move.confirm})"
-        decision = Decision(action, "model", reason, confirm=confirm)
+        decision = Decision(
+            action, "model", thought or "The model gave no reason.", confirm=confirm
+        )
         sequel = None
         if action.action_type == "answer":
             done = Action(action_type="status", goal_status="complete")
             sequel = Decision(done, "model", "The answer has been given.")
         elif action.action_type == "input_text" and move.submit:
             sequel = replace(decision, action=Action(action_type="keyboard_enter"))
-        self._journal.offer(situation, action, Entry(replace(remarks, thought=reason), sequel))
+        self._journal.offer(situation, action, Entry(replace(remarks, thought=thought), sequel))
         return decision
 
     def _check(self, ending: Action, situation: Situation) -> None:

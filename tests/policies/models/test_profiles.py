@@ -49,6 +49,7 @@ def test_a_server_with_the_same_limits_has_nothing_to_resize(name, width, height
         ("anthropic/claude-opus-4", "claude"),
         ("openai/o3", "gpt"),
         ("gpt-5.4-mini", "gpt"),
+        ("/home/gemini/my-model", "elements"),
         ("Qwen/Qwen2-VL-2B", "elements"),
         ("HuggingFaceTB/SmolVLM-256M-Instruct", "elements"),
     ],
@@ -67,13 +68,13 @@ def test_a_users_own_profile(tmp_path):
         load_profile(str(path))
 
 
-PIECES = """{ } [ ] ( ) " ' , : = \\ 12 -3 0.5 "action" "action_type": "click" "type" "index": "x":
+WORDS = """{ } [ ] ( ) " ' , : = \\ 12 -3 0.5 "action" "action_type": "click" "type" "index": "x":
 "point": "plan": "candidates": "arguments": null true do( action="Tap" element= click( point= type(
-content= CLICK TYPE <point> </point> <think> </think> <answer> Action:""".split()
+content= CLICK TYPE <point> </point> <think> </think> <answer> Action:"""
 
 
 @quick
-@given(st.lists(st.sampled_from([*PIECES, "\n", " "]), max_size=25).map("".join))
+@given(st.lists(st.sampled_from([*WORDS.split(), "\n", " "]), max_size=25).map("".join))
 def test_noise_is_never_a_crash_or_a_success(text):
     for profile in profiles().values():
         with suppress(Malformed):

@@ -14,7 +14,7 @@ TYPE = fill("Code", "{secret:PIN}")
 
 @pytest.fixture
 def decide(think):
-    def run(screen, *history, goal=GOAL, replies=(TYPE,), apps=APPS, **details):
+    def run(screen, *history, goal=GOAL, replies=(TYPE, {"app": "Bank"}), apps=APPS, **details):
         situation = Situation(goal, screen, history, apps=apps, **details)
         return think(*replies, retries=0).decide(situation)
 
@@ -54,19 +54,38 @@ def test_only_the_goals_own_reference_by_itself(text, decide):
 @pytest.mark.parametrize(
     ("screen", "app", "secret"), [(BANK, "Bank", "PIN"), (NOTES, "Notes", None)]
 )
-def test_among_several_apps_the_model_chooses_without_seeing_any_screen(
+def test_the_app_is_settled_without_any_screen_even_if_the_list_lacks_its_label(
     screen, app, secret, decide, endpoint
 ):
     goal = "Read the amount in Notes, then log in to Bank with {secret:PIN}."
-    decision = decide(screen, launch(HOME, app), goal=goal, replies=[TYPE, {"app": "Bank"}])
+    decision = decide(screen, launch(HOME, app), goal=goal, apps=("Notes", "com.example.bank"))
     assert (decision.action and decision.action.secret) == secret
     blind = endpoint.requests[1]
     assert not blind.images and "Code" not in blind.text
 
 
+def test_not_by_way_of_a_link_that_could_lead_out_of_the_app(decide):
+    linked = page("Code", package="com.example.bank")
+    assert "only into a text field" in decide(linked, launch(HOME, "Bank")).reason
+
+
 def test_where_the_model_cannot_tell_the_goal_must_name_the_app(decide):
     decision = decide(BANK, goal="Enter {secret:PIN}", replies=[TYPE, {"app": None}])
     assert decision.action is None and "must name the app" in decision.reason
+
+
+@pytest.mark.parametrize(
+    ("goal", "secret"),
+    [
+        ("Open Notes and enter {secret:PIN}.", "PIN"),
+        ("Read Notes, then log in to Unlisted with {secret:PIN}.", None),
+        ("Read Notes and log in to Bank with {secret:PIN}.", None),
+    ],
+)
+def test_a_model_that_cannot_be_asked_needs_one_app_named_beside_the_secret(goal, secret, think):
+    thinker = think("actions: TYPE [{secret:PIN}]", model="os-atlas", retries=0)
+    action = thinker.decide(Situation(goal, NOTES, (launch(HOME, "Notes"),), apps=APPS)).action
+    assert (action and action.secret) == secret
 
 
 def test_without_apps_a_secret_stays_where_the_task_began(decide):

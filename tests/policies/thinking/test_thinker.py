@@ -179,6 +179,12 @@ def test_elements_are_proposed_from_the_picture_where_the_tree_is_empty(think):
     assert action.point == pytest.approx((320, 720), abs=3)
 
 
+def test_a_page_that_starts_to_scroll_keeps_its_numbers(think, endpoint):
+    scrolling = page({"scrollable": True}, field("Name"), "Save")
+    walk(think(act("wait"), act("wait")), "Go", FORM, scrolling)
+    assert [request.index("Save") for request in endpoint.requests] == [1, 1]
+
+
 def test_nothing_is_tapped_through_the_keyboard(think, endpoint):
     covered = page(field("Name"), "Save", keyboard=Bounds(0, 120, 360, 800))
     action = think(tap("Save"), act("navigate_back")).decide(Situation("Go", covered)).action
