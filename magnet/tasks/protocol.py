@@ -23,7 +23,7 @@ class Task(Protocol):
         """Whether the environment has ended the episode by itself, which counts as done."""
 
     def judge(self, device: Device, answer: str | None) -> float:
-        """A score from 0 to 1; only 1 passes. It changes nothing, so it can also run at the start."""
+        """A score from 0 to 1; only 1 passes. It changes nothing, so it may run at the start."""
 
     def tear_down(self, device: Device) -> None: ...
 

@@ -72,7 +72,7 @@ class YamlTask:
                 must_run(device, command)
 
     def changes(self, device: Device) -> tuple[str, ...]:
-        """How the output of the `unchanged` commands differs from the start, `apart_from` or not."""
+        """How the output of the `unchanged` commands differs from the start, allowed or not."""
         return tuple(line for command in self._before for line in self._changed(device, command))
 
     def side_effects(self, device: Device) -> tuple[str, ...]:
@@ -133,7 +133,7 @@ def _plain(text: str) -> str:
 
 
 def shows(screen: Screen, text: str) -> bool:
-    """Whether an element holds the text, in any case but as whole words: "saved" is not "unsaved"."""
+    """Whether an element holds the text in whole words, in any case: not "saved" in "unsaved"."""
     wanted = _plain(text)
     edge = "[a-z0-9]"
     pattern = re.compile(

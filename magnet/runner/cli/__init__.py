@@ -9,7 +9,17 @@ from typing import Annotated
 
 import typer
 
-from magnet.runner.cli import demo, doctor, emulator, evaluate, exits, memory, run, sweep
+from magnet.runner.cli import (
+    androidworld,
+    demo,
+    doctor,
+    emulator,
+    evaluate,
+    exits,
+    memory,
+    run,
+    sweep,
+)
 
 app = typer.Typer(
     help="An Android agent runner that learns a task once, then repeats it with no model.",
@@ -27,6 +37,7 @@ app.command()(sweep.report)
 app.command()(doctor.doctor)
 app.add_typer(memory.app, name="memory")
 app.add_typer(emulator.app, name="emulator")
+app.add_typer(androidworld.app, name="androidworld")
 app.add_typer(evaluate.app, name="eval")
 
 

@@ -49,7 +49,9 @@ def _reply_to_latest(hand: Hand, task: Any) -> None:
 
 
 def _resend(hand: Hand, task: Any) -> None:
-    _open_thread(hand, task.params["name"])
+    """The set-up leaves the app inside a conversation."""
+    hand.open(_APP)
+    hand.tap("Navigate up", named(task.params["name"], "conversation_address"))
     _write(hand, hand.find(_BUBBLE).text)
 
 

@@ -53,7 +53,7 @@ def _draft_contact(hand: Hand, task: Any) -> None:
     params = task.params
     routes.draft_contact(hand, params["first"], params["last"], params["phone"])
     hand.close_keyboard()
-    hand.tap(with_id("phone_label"), params["phone_label"])
+    hand.tap("Mobile Phone", params["phone_label"])
 
 
 def _timer(hand: Hand, task: Any) -> None:

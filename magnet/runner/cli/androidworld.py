@@ -1,0 +1,112 @@
+"""`magnet androidworld`."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from magnet.device import Fault, InputError
+from magnet.runner.cli import exits, options
+from magnet.runner.terminal import ask, attended, console, print_json, printable
+
+app = typer.Typer(help="Get an emulator ready for AndroidWorld.", no_args_is_help=True)
+
+Yes = Annotated[
+    bool,
+    typer.Option("--yes", help="Let AndroidWorld wipe an emulator that was not created for it."),
+]
+
+
+@app.command()
+def setup(
+    context: typer.Context,
+    apps: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[APP]...", help="Default: every app that is not set up yet."),
+    ] = None,
+    device: options.Device = None,
+    keep: Annotated[
+        bool,
+        typer.Option("--keep", help="Save the named apps as they are, after setting up by hand."),
+    ] = False,
+    yes: Yes = False,
+    as_json: options.Json = False,
+) -> None:
+    """Install AndroidWorld's apps and go through their first screens, once for each emulator."""
+    from magnet.runner import phones
+    from magnet.tasks.androidworld import require_androidworld
+
+    require_androidworld()
+    from magnet.tasks.androidworld.apps import Inventory, app_names, keep_app, set_up_app
+    from magnet.tasks.androidworld.environment import official_env
+    from magnet.tasks.androidworld.preflight import prepare
+
+    named = [name.casefold() for name in apps or ()]
+    if unknown := [name for name in named if name not in app_names()]:
+        raise InputError(f"AndroidWorld has no app {unknown[0]!r}, only {', '.join(app_names())}.")
+    if keep and not named:
+        raise InputError("--keep needs the names of the apps that you set up by hand.")
+
+    out, failed = console(stderr=as_json), {}
+    with phones.open_phone(phones.choose_one(options.settings(context))) as opened:
+        if opened.info.kind == "simulated":
+            out.print("The simulated phone comes set up, and takes no further apps.")
+            wanted = []
+        else:
+            phone = prepare(opened, _confirm(yes))
+            env, inventory = official_env(phone), Inventory.of(phone)
+            wanted = named or [name for name in app_names() if not inventory.is_set_up(name)]
+        for name in wanted:
+            try:
+                (keep_app if keep else set_up_app)(env, name)
+                out.print(f"ok       {name}")
+            except Fault as error:
+                failed[name] = str(error)
+                out.print(printable(f"problem  {name}: {error}"))
+    if failed:
+        out.print(
+            "Run this again to retry those apps. Or go through an app's first screens by hand, "
+            "then run `magnet androidworld setup --keep APP`."
+        )
+    if as_json:
+        print_json({"set_up": [name for name in wanted if name not in failed], "failed": failed})
+    raise typer.Exit(exits.ERROR if failed else exits.OK)
+
+
+@app.command()
+def check(
+    context: typer.Context,
+    device: options.Device = None,
+    yes: Yes = False,
+    as_json: options.Json = False,
+) -> None:
+    """Say which of AndroidWorld's tasks can run on a device, and why the others cannot."""
+    from magnet.runner import phones
+    from magnet.tasks.androidworld import open_androidworld, require_androidworld
+
+    require_androidworld()
+    from magnet.tasks.androidworld.apps import Inventory, app_names
+
+    with phones.open_phone(phones.choose_one(options.settings(context))) as phone:
+        suite = open_androidworld("androidworld", phone, _confirm(yes))
+        inventory = Inventory.of(phone)
+        complete = phone.info.kind == "simulated" or not suite.unsupported
+    doubts = list(filter(None, map(inventory.doubt, filter(inventory.is_set_up, app_names()))))
+
+    out = console(stderr=as_json)
+    for reason in dict.fromkeys(suite.unsupported.values()):
+        tasks = [task for task, why in suite.unsupported.items() if why == reason]
+        out.print(f"Cannot run, as {reason}: {', '.join(tasks)}.")
+    for doubt in doubts:
+        out.print(f"Note: {doubt}. Open the app once, then run `setup --keep` for it.")
+    total = len(suite.tasks) + len(suite.unsupported)
+    out.print(f"{len(suite.tasks)} of {total} tasks can run. {suite.caveat}".strip())
+    if as_json:
+        print_json({"tasks": [*suite.tasks], "unsupported": {**suite.unsupported}, "notes": doubts})
+    raise typer.Exit(exits.OK if complete else exits.ERROR)
+
+
+def _confirm(yes: bool) -> Callable[[str], bool | None] | None:
+    if yes:
+        return lambda _: True
+    return ask if attended() else None
