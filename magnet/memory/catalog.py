@@ -4,6 +4,7 @@ import sqlite3
 from collections import defaultdict
 
 from magnet.device.errors import InputError
+from magnet.memory.labels import id_words
 from magnet.memory.look import Look
 from magnet.memory.record import Record
 from magnet.memory.retention import Retention, counter
@@ -119,9 +120,9 @@ def repairs(memory: Memory) -> list[KeptRepair]:
 
 
 def _name(db: sqlite3.Connection, target: str) -> str:
-    """By its present label, where it has one."""
-    best = kept_variants(db, target, 1)
-    if best and best[0].variant.look.label:
-        return f"“{best[0].variant.look.label}”"
-    row = db.execute("SELECT description FROM targets WHERE id = ?", (target,)).fetchone()
-    return (row and row["description"]) or "an unlabelled element"
+    """By its present label, or else by its kind and id."""
+    look = next((kept.variant.look for kept in kept_variants(db, target, 1)), Look())
+    if look.label:
+        return f"“{look.label}”"
+    kind = "element" if look.kind == "box" else look.kind
+    return f"the {id_words(look.resource_id) or 'unlabelled'} {kind}"

@@ -8,8 +8,8 @@ angle; the shortlist is then scored by true cosine.
 import hashlib
 import json
 import sqlite3
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -108,7 +108,8 @@ class Index:
             return []
         query = self._embeddings.encoder.encode([text])
         size = min(max(SHORTLIST, 4 * count), len(self._serials))
-        _, positions = self._codes.search(_code(query), size)
+        with _one_thread():
+            _, positions = self._codes.search(_code(query), size)
         serials = json.dumps([self._serials[position] for position in positions[0]])
         with self._database.reading() as db:
             keys = db.execute(
@@ -139,6 +140,17 @@ class Index:
                 f" ORDER BY serial LIMIT {BATCH}",
                 {"seen": seen, "bank": bank, "package": package},
             ).fetchall()
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """On a busy machine, FAISS's threads wait for each other far longer than a scan takes."""
+    threads = faiss.omp_get_max_threads()
+    faiss.omp_set_num_threads(1)
+    try:
+        yield
+    finally:
+        faiss.omp_set_num_threads(threads)
 
 
 def _with_tables(db: sqlite3.Connection) -> sqlite3.Connection:

@@ -28,6 +28,7 @@ _NOT_TEXT = frozenset(
 )
 _IDS = ("resource_id", "container")
 _PROGRAMMERS_ID = re.compile(r"[\w.]+:id/[\w.]+|[a-z]+(?:_+[a-z]+|[A-Z][a-z]+|_?\d)*")
+_FILE_NAME = re.compile(r"(.+)\.[A-Za-z]\w{0,4}")
 _WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W_\u2e80-\ud7ff]+")
 
 
@@ -54,6 +55,8 @@ class Values:
             for text in step.texts or ()
         }
         values = [*typed, *(value for workflow in workflows for value in _values_of(workflow))]
+        stems = (found[1] for value in values if (found := _FILE_NAME.fullmatch(value)))
+        values += [stem for stem in stems if not labels.is_common(stem)]  # as a title shows it
         return cls(value for value in values if value.strip().casefold() not in apps)
 
     def shown_in(self, text: str) -> set[str]:
@@ -78,8 +81,6 @@ def _values_of(workflow: Workflow) -> Iterator[str]:
         yield slot.example
         if slot.kind == "name":
             yield from slot.example.split()
-        if slot.kind == "identifier":
-            yield slot.example.rpartition(".")[0]
     for step in workflow.leaves():
         if isinstance(step, Act) and step.action_type == "input_text":
             yield from (part for text in step.texts or () for part in text if isinstance(part, str))
@@ -115,7 +116,11 @@ def shared_look(look: Look, pictured_text: str | None, values: Values) -> Look:
     """
 
     def unless_personal(text: str) -> str:
-        return text if labels.has_common_word(text) and not labels.is_literal(text) else ""
+        words = _words(text)
+        is_mostly_common = labels.is_common(text) or (
+            2 * sum(map(labels.has_common_word, words)) > len(words)
+        )
+        return text if is_mostly_common and not labels.is_literal(text) else ""
 
     neighbours = tuple(
         other._replace(label=unless_personal(other.label), row=unless_personal(other.row))

@@ -14,6 +14,8 @@ from magnet.memory.target import Target, Variant
 from magnet.memory.workflow import Workflow
 from magnet.memory.writer import Writer, name_of
 
+SAME_SCREEN_SHARE = 0.8
+
 
 class Export(Record):
     """`texts` is every text in the pack that came from a goal or a screen. `left_out` holds the
@@ -63,10 +65,10 @@ def export(memory: Memory, only: Sequence[str] = ()) -> Export:
 def merge(memory: Memory, pack: Pack, origin: str) -> Merged:
     """Add what the memory lacks. What it has is never replaced, and nothing arrives vouched."""
     with memory.writing(origin) as writer, memory.database.writing() as db:
-        before, renamed, held_back = memory.stats(), {}, 0
+        before, held_back = memory.stats(), 0
+        renamed = {t.id: _local_id(db, t) or t.id for t in pack.manifest.targets}
         for target in pack.manifest.targets:
-            renamed[target.id], refused = _merge_target(memory, db, writer, target, pack)
-            held_back += refused
+            held_back += _merge_target(db, writer, target, renamed[target.id], pack)
         for packed in pack.manifest.workflows:
             workflow = packed.with_targets(renamed)
             if workflow.standing == "vouched":
@@ -112,10 +114,9 @@ def _packed(
 
 
 def _merge_target(
-    memory: Memory, db: sqlite3.Connection, writer: Writer, target: PackedTarget, pack: Pack
-) -> tuple[str, int]:
-    """Its id here, and how many of its looks were held back."""
-    id = _local_id(db, target) or target.id
+    db: sqlite3.Connection, writer: Writer, target: PackedTarget, id: str, pack: Pack
+) -> int:
+    """Store it as `id`, and return how many of its looks were held back."""
     rows = db.execute("SELECT id, look FROM variants WHERE target = ?", (id,)).fetchall()
     known = {row["id"] for row in rows} | {_place(_look(row)) for row in rows}
     new = [v for v in target.variants if v.id not in known and _place(v.look) not in known]
@@ -125,7 +126,7 @@ def _merge_target(
         (id,),
     ).fetchone()
     if vouched:  # another's look would send the user's own steps to an element they never saw
-        return id, len(new)
+        return len(new)
     variants = tuple(
         Variant(
             id=v.id, look=v.look.model_copy(update={"patch": pack.pictures.get(v.picture or "")})
@@ -139,11 +140,11 @@ def _merge_target(
         "UPDATE variants SET pictured_text = '' WHERE target = ? AND id = ?",
         [(id, variant.id) for variant in variants],
     )
-    return id, 0
+    return 0
 
 
 def _local_id(db: sqlite3.Connection, target: PackedTarget) -> str | None:
-    """The target here that has this id, or a look that is the same in all but its surroundings."""
+    """The target here that has this id, or the same look in the same place on the same screen."""
     if db.execute("SELECT 1 FROM targets WHERE id = ?", (target.id,)).fetchone():
         return target.id
     for look in (variant.look for variant in target.variants):
@@ -156,7 +157,7 @@ def _local_id(db: sqlite3.Connection, target: PackedTarget) -> str | None:
             (look.package, name_of(look), look.resource_id, target.holds_value),
         )
         for row in rows.fetchall():
-            if _place(_look(row)) == _place(look):
+            if _place(_look(row)) == _place(look) and _same_screen(_look(row), look):
                 return str(row["target"])
     return None
 
@@ -174,16 +175,15 @@ def _has_route(memory: Memory, workflow: Workflow) -> bool:
     ]
 
 
+def _same_screen(local: Look, packed: Look) -> bool:
+    """Every dialog has its OK in one place, so the words around it must agree too."""
+    here, there = ({other.label for other in look.neighbours} - {""} for look in (local, packed))
+    return len(here & there) >= SAME_SCREEN_SHARE * len(there) and bool(there or not here)
+
+
 def _look(row: sqlite3.Row) -> Look:
     return Look.model_validate_json(row["look"])
 
 
 def _place(look: Look) -> object:
-    return (
-        look.package,
-        look.class_name,
-        look.resource_id,
-        look.label,
-        look.row,
-        look.bounds,
-    )
+    return look.package, look.theme, look.traits

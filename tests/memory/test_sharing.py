@@ -9,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from magnet.device import InputError
-from magnet.memory import Memory, sharing
+from magnet.memory import Look, Memory, sharing
 from magnet.memory.encoder import NgramEncoder
 from magnet.memory.pack import read_pack, write_pack
-from magnet.memory.privacy import Values
+from magnet.memory.privacy import Values, shared_look
+from magnet.memory.survey import Traits
 from tests.memory.samples import buttons, looks, relabel, teach, workflow
 
 
@@ -67,12 +68,23 @@ def test_a_pack_cannot_vouch_for_itself(pack, tmp_path):
     assert other.workflow("call").standing == "checked"
 
 
-def test_the_same_task_learned_elsewhere_is_no_duplicate(pack, tmp_path):
-    other, screen = Memory(tmp_path / "other"), buttons("Save", "Cancel")
-    with other.writing("demo") as writer:
-        target = writer.add_target(screen, screen.elements[1], "save")
-        writer.put_workflow(workflow("mine", value="Ines Costa", targets=[target]))
-    assert merge(other, pack) == (0, 0, 0, 0)
+@pytest.mark.parametrize(
+    ("around", "added"), [(("Rename", "Cancel", "Help"), 0), (("Delete", "Cancel"), 1)]
+)
+def test_a_task_learned_elsewhere_merges_only_from_the_same_screen(memory, tmp_path, around, added):
+    other = Memory(tmp_path / "other")
+    for one, id, beside in (memory, "theirs", ("Rename", "Cancel")), (other, "mine", around):
+        screen = buttons("OK", *beside)
+        with one.writing("demo") as writer:
+            target = writer.add_target(screen, screen.elements[1], "confirm")
+            writer.put_workflow(workflow(id, targets=[target]))
+    assert merge(other, export(memory, tmp_path / "pack")) == (added, added, added, 0)
+
+
+def test_rows_that_read_like_names_are_not_shared():
+    rows = tuple(Traits(label=text, listed=True) for text in ("Jun Berg", "a.md", "Settings"))
+    shared = shared_look(Look(neighbours=rows), "", Values([]))
+    assert [row.label for row in shared.neighbours] == ["", "", "Settings"]
 
 
 def test_a_packs_repairs_reach_imported_workflows_but_not_vouched_ones(memory, pack, tmp_path):
@@ -112,13 +124,15 @@ def test_no_typed_value_is_exported(memory, tmp_path):
         ("my_notes.md", "My notes.md, 2 kB", True),
         ("Remember to buy oat milk today", "Remember to buy oat mi…", True),
         ("Save the date for Friday", "Save", False),
+        ("packing.md", "packing", True),
+        ("settings.txt", "Settings", False),
         ("张伟", "呼叫张伟", True),
         ("🎉", "🎉", True),
         ("", "anything", False),
     ],
 )
 def test_values_are_recognised_as_apps_show_them(value, text, shown):
-    assert bool(Values([value]).shown_in(text)) is shown
+    assert bool(Values.of([], [value]).shown_in(text)) is shown
 
 
 @pytest.mark.parametrize(
