@@ -3,10 +3,11 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Protocol
 
 from magnet.device import Action, InputError, Screen, Trajectory
-from magnet.memory import Memory, Target, Transition, Workflow, Writer
+from magnet.memory import Memory, Target, Transition, Use, Workflow, Writer
 from magnet.memory.narration import describe
 from magnet.memory.steps import Act, Loop, Read
 from magnet.memory.survey import label_of, survey
@@ -82,8 +83,8 @@ def _is_replay(memory: Memory, trajectory: Trajectory, decisions: Sequence[Decis
     """Recall took every step, along a route and for a wording that memory already holds."""
     recalled = bool(decisions) and all(decision.by == "recall" for decision in decisions)
     rerouted = any(use.stale for decision in decisions for use in decision.uses)
-    today = trajectory.now and trajectory.now.date()
-    return recalled and not rerouted and bool(fitting(memory, trajectory.goal, today))
+    goal, today = trajectory.goal, trajectory.now and trajectory.now.date()
+    return recalled and not rerouted and bool(fitting(memory.workflows_fitting(goal), goal, today))
 
 
 def _names(lesson: Lesson, memory: Memory, namer: Namer | None) -> Names:
@@ -164,16 +165,23 @@ def _store(
             best = max(old.standing, standing, key=_STANDINGS.index)
             kept = kept.model_copy(update={"id": old.id, "standing": best})
             writer.put_workflow(kept)
+            if standing != "unverified":  # the route works, so it outranks any that replaced it
+                writer.record_uses([Use(bank="procedural", id=old.id)], passed=True)
             return kept
         if is_equal:  # a run that nothing checked refutes nothing
             new = merged.new
             if merged.old != old:
                 writer.put_workflow(merged.old)
-    new = new.model_copy(
-        update={"id": hashlib.sha256(new.model_dump_json().encode()).hexdigest()[:12]}
-    )
+    new = new.model_copy(update={"id": _id_for(new, memory)})
     writer.put_workflow(new)
     return new
+
+
+def _id_for(workflow: Workflow, memory: Memory) -> str:
+    """From its content, but not from its values, which a pack's reader could guess from a hash."""
+    body = workflow.without_values().model_dump_json()
+    ids = (hashlib.sha256(f"{n}{body}".encode()).hexdigest()[:12] for n in count())
+    return next(id for id in ids if not memory.has_workflow(id))
 
 
 def _store_step(draft: Draft, description: str, lesson: Lesson, writer: Writer) -> Act | Read:

@@ -1,6 +1,6 @@
 """Recall as a policy: follow every route that fits the goal, and take the surest move."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 
 from magnet.memory import Memory, Use, Workflow
@@ -64,7 +64,7 @@ class Recall:
 
     def _plan(self, situation: Situation) -> list[Route]:
         goal, today = situation.goal, situation.now and situation.now.date()
-        fits = fitting(self._memory, goal, today)
+        fits = fitting(self._memory.workflows_fitting(goal), goal, today)
         if not fits and self._reword:
             fits = self._fitting_reworded(self._reword, goal, today)
             self._improvised = True
@@ -80,13 +80,17 @@ class Recall:
         near = (w for w in self._memory.workflows_near(goal, k=5) if w.standing != "unverified")
         wordings = list(dict.fromkeys(workflow.wording for workflow in near))
         restated = reword(goal, wordings) if wordings else None
-        fits = fitting(self._memory, restated, today) if restated else []
+        if not restated:
+            return []
+        fits = fitting(self._memory.workflows_fitting(restated), restated, today)
         return [(w, found) for w, found in fits if all(text in goal for text in _texts(found))]
 
 
-def fitting(memory: Memory, goal: str, today: date | None) -> list[tuple[Workflow, Fit]]:
+def fitting(
+    workflows: Iterable[Workflow], goal: str, today: date | None
+) -> list[tuple[Workflow, Fit]]:
     """The verified workflows whose patterns account for the goal with the most fixed words."""
-    verified = (w for w in memory.workflows_fitting(goal) if w.standing != "unverified")
+    verified = (w for w in workflows if w.standing != "unverified")
     fits = [(w, found) for w in verified if (found := fit(w.pattern, goal, today))]
     least = min((found.size for _, found in fits), default=0)
     return [(workflow, found) for workflow, found in fits if found.size == least]

@@ -1,0 +1,127 @@
+"""Demonstrate tasks and try them from memory, on several phones at once, with no model."""
+
+import multiprocessing
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from magnet.device import Device
+from magnet.device.demo import load_demo, save_demo
+from magnet.memory import Memory
+from magnet.policies.learning import fold
+from magnet.policies.risk import harm
+from magnet.runner.episode import Episode, User
+from magnet.runner.events import EpisodeLog, Job, read_log
+from magnet.runner.journal import Journal
+from magnet.runner.limits import Budget
+from magnet.runner.mind import TieredMind
+from magnet.runner.phones import SIM, open_phone
+from magnet.runner.settings import Settings
+from magnet.tasks.protocol import Suite, Watched
+from magnet.tasks.scripted import demonstrate, scripted_tasks
+from magnet.tasks.suites import open_suite
+
+Instance = tuple[str, int]
+"""A task's name and a seed."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`wrong`: it declared done and the judge disagreed, or it changed what it should not have."""
+
+    task: str
+    seed: int
+    goal: str
+    outcome: str
+    reason: str
+    idle: bool
+    wrong: bool
+
+
+@contextmanager
+def opened(suite: str, drift: str | None = None) -> Iterator[tuple[Suite, Device]]:
+    with open_phone(SIM, drift) as device:
+        yield open_suite(suite, device), device
+
+
+def task_names(suite_name: str) -> tuple[list[str], list[str]]:
+    """All that can run, and those that have a scripted demonstration."""
+    with opened(suite_name) as (suite, _):
+        return list(suite.tasks), scripted_tasks(suite)
+
+
+def in_parallel(work: Callable[..., list], calls: Sequence[tuple], jobs: int) -> list:
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
+        return [each for done in [pool.submit(work, *c) for c in calls] for each in done.result()]
+
+
+def teach(suite: str, instances: list[Instance], folder: Path, jobs: int) -> Path:
+    """One memory from scripted demonstrations. Those already in `folder` are used again."""
+    demos = [folder / "demos" / f"{task}-{seed}" for task, seed in instances]
+    missing = [(i, demo) for i, demo in zip(instances, demos, strict=True) if not demo.exists()]
+    shares = [(suite, missing[n::jobs]) for n in range(min(jobs, len(missing)))]
+    in_parallel(_demonstrate, shares, jobs)
+    with Memory(folder / "memory") as memory:
+        for demo in demos:
+            trajectory = load_demo(demo)
+            if trajectory.outcome == "passed":
+                fold(memory, demo.name, trajectory, (), "checked")
+    return folder / "memory"
+
+
+def attempt(
+    suite: str,
+    instances: list[Instance],
+    memory: Path,
+    folder: Path,
+    jobs: int,
+    drift: str | None = None,
+) -> list[Trial]:
+    shares = [(suite, instances[n::jobs], memory, folder, drift) for n in range(jobs)]
+    trials = in_parallel(_attempt, [share for share in shares if share[1]], jobs)
+    return sorted(trials, key=lambda trial: (trial.task, trial.seed))
+
+
+def trial_of(log: EpisodeLog, watched: bool) -> Trial:
+    """Where a task cannot say what changed, any deleting or sending in a miss counts as wrong."""
+    ending, job = log.finished, log.started.job
+    declared = ending.outcome == "failed" and ending.score is not None
+    damaged = bool(ending.changes)
+    if not watched and ending.outcome != "passed" and log.briefed:
+        damaged = any(harm(step.action, step.screen) for step in load_demo(log.folder).steps)
+    return Trial(
+        task=job.task,
+        seed=job.seed or 0,
+        goal=log.briefed.goal if log.briefed else "",
+        outcome=ending.outcome,
+        reason=ending.reason.partition(". Show the task")[0],
+        idle=bool(log.briefed and log.briefed.idle_score == 1),
+        wrong=declared or damaged,
+    )
+
+
+def _demonstrate(suite_name: str, wanted: list[tuple[Instance, Path]]) -> list:
+    with opened(suite_name) as (suite, device):
+        for (task, seed), folder in wanted:
+            save_demo(demonstrate(suite, task, seed, device), folder)
+    return []
+
+
+def _attempt(
+    suite_name: str, instances: list[Instance], memory_folder: Path, folder: Path, drift: str | None
+) -> list[Trial]:
+    trials = []
+    with opened(suite_name, drift) as (suite, device), Memory(memory_folder) as memory:
+        mind = TieredMind(Settings(), None, memory, memory.snapshot())
+        for name, seed in instances:
+            task, job = suite.tasks[name](seed), Job(name=f"{name}-{seed}", task=name, seed=seed)
+            journal = Journal(folder / job.name, job, device.info, None)
+            Episode(task, device, mind, journal, Budget(), User()).run()
+            trial = trial_of(read_log(folder / job.name), isinstance(task, Watched))
+            if trial.outcome != "passed" and "No verified workflow" not in trial.reason:
+                print(f"{'WRONG ' * trial.wrong}{job.name}: {trial.reason}", file=sys.stderr)
+            trials.append(trial)
+    return trials
