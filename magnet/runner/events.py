@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 
 from magnet.device import DeviceInfo, InputError, MagnetError, Outcome
+from magnet.device.files import replace_file
 from magnet.memory.entries import Use
 from magnet.memory.record import Record
 from magnet.policies.protocol import Decision
@@ -110,9 +111,10 @@ class Finished(Record):
 
 
 class Learned(Record):
-    """The episode was folded into memory. `spend` went on naming what was learned."""
+    """The episode was folded into memory. `workflow` is the title of what it taught."""
 
     event: Literal["learned"] = "learned"
+    workflow: str | None = None
     warning: str | None = None
     spend: Spend = Spend()
 
@@ -154,7 +156,17 @@ def label(device: DeviceInfo) -> str:
 
 def append(folder: Path, event: Event) -> None:
     with (folder / LOG).open("ab") as log:
-        log.write(event.model_dump_json().encode() + b"\n")
+        log.write(_line(event))
+
+
+def conclude(log: EpisodeLog, learned: Learned) -> None:
+    """Add the last line whole or not at all: a torn one would spoil a finished episode."""
+    events = filter(None, (log.started, log.briefed, *log.steps, log.finished, learned))
+    replace_file(log.folder / LOG, b"".join(map(_line, events)))
+
+
+def _line(event: Event) -> bytes:
+    return event.model_dump_json().encode() + b"\n"
 
 
 def read_log(folder: Path) -> EpisodeLog | None:

@@ -48,9 +48,12 @@ def show_event(event: Event) -> None:
 def show_result(result: EpisodeResult, out: Console) -> None:
     out.print(Text.assemble((result.outcome, _COLOURS[result.outcome]), f" ({_effort(result)})"))
     answer = None if result.answer is None else f"Answer: {result.answer}"
-    for line in filter(None, (result.reason, result.warning, answer)):
+    learned = (
+        f"Learned: {result.learned}" if result.learned and result.outcome == "passed" else None
+    )
+    for line in filter(None, (result.reason, result.warning, answer, learned)):
         out.print(printable(line))
-    if result.lesson == "unverified" and set(result.decided_by) != {"recall"}:
+    if result.learned and result.outcome == "unverified":
         out.print(f'If it worked, let it be recalled: magnet memory approve "{result.folder}"')
     else:
         out.print(f"Log and screens: {result.folder}", style="dim")

@@ -25,6 +25,7 @@ class EpisodeResult(Record):
     warning: str | None
     changes: tuple[str, ...]
     lesson: Lesson | None
+    learned: str | None
     answer: str | None
     score: float | None
     idle_score: float | None
@@ -156,6 +157,7 @@ def result_of(log: EpisodeLog) -> EpisodeResult:
         warning=finished.warning or (log.learned.warning if log.learned else None),
         changes=finished.changes,
         lesson=finished.lesson,
+        learned=log.learned.workflow if log.learned else None,
         answer=finished.answer,
         score=finished.score,
         idle_score=briefed.idle_score if briefed else None,
