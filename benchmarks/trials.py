@@ -18,11 +18,11 @@ from magnet.runner.events import EpisodeLog, Job, read_log
 from magnet.runner.journal import Journal
 from magnet.runner.limits import Budget
 from magnet.runner.mind import TieredMind
-from magnet.runner.phones import SIM, open_phone
+from magnet.runner.phones import BROWSER, SIM, open_phone
 from magnet.runner.settings import Settings
 from magnet.tasks.protocol import Suite, Watched
 from magnet.tasks.scripted import demonstrate, scripted_tasks
-from magnet.tasks.suites import open_suite
+from magnet.tasks.suites import needs_browser, open_suite
 
 Instance = tuple[str, int]
 """A task's name and a seed."""
@@ -43,7 +43,7 @@ class Trial:
 
 @contextmanager
 def opened(suite: str, drift: str | None = None) -> Iterator[tuple[Suite, Device]]:
-    with open_phone(SIM, drift) as device:
+    with open_phone(BROWSER if needs_browser(suite) else SIM, drift) as device:
         yield open_suite(suite, device), device
 
 

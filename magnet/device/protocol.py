@@ -14,6 +14,11 @@ class DeviceInfo:
     model: str
     kind: Literal["physical", "emulator", "simulated", "browser"]
 
+    @property
+    def is_practice(self) -> bool:
+        """Whether what is learned here would only mislead on a real phone."""
+        return self.kind in ("simulated", "browser")
+
 
 class Device(Protocol):
     @property

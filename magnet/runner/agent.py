@@ -75,7 +75,7 @@ class Agent:
 
     @cached_property
     def memory(self) -> Memory:
-        folder = self.settings.memory_folder(self.device.info.kind == "simulated")
+        folder = self.settings.memory_folder(self.device.info.is_practice)
         return self._opened.enter_context(Memory(folder))
 
     def run(

@@ -1,4 +1,4 @@
-"""What `--device` means: SERIAL, HOST:PORT, avd:NAME or sim, and what no `--device` means."""
+"""What `--device` means: SERIAL, HOST:PORT, avd:NAME, sim or browser, and what none means."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,6 +10,7 @@ from magnet.runner.settings import Settings
 from magnet.runner.terminal import console
 
 SIM = "sim"
+BROWSER = "browser"
 _PRIVATE = "magnet_private"  # The AVD name of a simulated phone that one command has to itself.
 
 
@@ -26,7 +27,7 @@ def choose(settings: Settings, simulated_only: bool = False) -> tuple[str, ...]:
     for spec in specs:
         if not spec:
             raise InputError("--device is empty. Name a serial, HOST:PORT, avd:NAME or sim.")
-        if specs.count(spec) > 1 and spec != SIM and not spec.startswith("avd:"):
+        if specs.count(spec) > 1 and spec not in (SIM, BROWSER) and not spec.startswith("avd:"):
             raise InputError(f"--device names {spec} twice. Name each phone once.")
         if settings.drift and spec != SIM:
             raise InputError(
@@ -47,7 +48,12 @@ def choose_one(settings: Settings) -> str:
 def open_phone(spec: str, drift: str | None = None) -> Iterator[Device]:
     """Whatever is started for the phone ends with the block."""
     from magnet.device.android import AndroidDevice
+    from magnet.device.browser import BrowserDevice
 
+    if spec == BROWSER:
+        with BrowserDevice.launch() as browser:
+            yield browser
+        return
     with ExitStack() as stack:
         serial = stack.enter_context(_simulated(drift)) if spec == SIM else spec
         yield stack.enter_context(AndroidDevice.connect(serial))
@@ -58,8 +64,8 @@ def memory_folder(settings: Settings) -> Path:
     if settings.memory:
         return settings.memory
     spec = settings.device[0] if settings.device else default()
-    if spec == SIM or spec.startswith("avd:"):
-        return settings.memory_folder(simulated=spec == SIM)
+    if spec in (SIM, BROWSER) or spec.startswith("avd:"):
+        return settings.memory_folder(simulated=spec in (SIM, BROWSER))
     if adb.is_address(spec):
         adb.connect(spec)
     return settings.memory_folder(simulated=adb.Adb(spec).identify().kind == "simulated")

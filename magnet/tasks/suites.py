@@ -4,13 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from magnet.device import Device, InputError
+from magnet.tasks import miniwob
 from magnet.tasks.protocol import Suite
 from magnet.tasks.suite_file import load_suite
 from magnet.tasks.yaml_suite import yaml_suite
 
 STARTER = Path(__file__).with_name("starter.yaml")
 ANDROIDWORLD = ("androidworld", "androidworld-easy")
-BUILT_IN = ("starter", *ANDROIDWORLD)
+BUILT_IN = ("starter", *ANDROIDWORLD, miniwob.NAME)
 
 
 def open_suite(
@@ -21,6 +22,8 @@ def open_suite(
         from magnet.tasks.androidworld import open_androidworld
 
         return open_androidworld(str(name_or_path), device, confirm)
+    if name_or_path == miniwob.NAME:
+        return miniwob.open_miniwob(device)
     return yaml_suite(_file(name_or_path), device.info)
 
 
@@ -30,14 +33,20 @@ def check_suite(name_or_path: str | Path) -> None:
         from magnet.tasks.androidworld import require_androidworld
 
         require_androidworld()
+    elif name_or_path == miniwob.NAME:
+        miniwob.require_miniwob()
     else:
         load_suite(_file(name_or_path))
 
 
 def needs_simulated_phone(name_or_path: str | Path) -> bool:
-    if name_or_path in ANDROIDWORLD:
+    if name_or_path in ANDROIDWORLD or needs_browser(name_or_path):
         return False
     return load_suite(_file(name_or_path)).only_on == ("simulated",)
+
+
+def needs_browser(name_or_path: str | Path) -> bool:
+    return name_or_path == miniwob.NAME
 
 
 def _file(name_or_path: str | Path) -> Path:

@@ -15,7 +15,7 @@ from magnet.runner.settings import Settings
 from magnet.runner.sweeps.pool import Pool
 from magnet.runner.sweeps.schedule import begin, iterate
 from magnet.runner.terminal import ask, attended, console, printable
-from magnet.tasks.suites import BUILT_IN, check_suite, needs_simulated_phone
+from magnet.tasks.suites import BUILT_IN, check_suite, needs_browser, needs_simulated_phone
 
 
 def run_sweep(
@@ -24,6 +24,8 @@ def run_sweep(
     """A sweep that a fault stops is returned unfinished, after saying why."""
     check_suite(request.suite)
     models = Models.open(settings)
+    if needs_browser(request.suite) and not settings.device:
+        settings = settings.model_copy(update={"device": (phones.BROWSER,)})
     devices = phones.choose(settings, needs_simulated_phone(request.suite))
     request = _settled(request, settings, devices)
     path = out.expanduser().absolute() if out else default_path(request)

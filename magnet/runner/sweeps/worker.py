@@ -32,7 +32,7 @@ class Worker:
         self.model_name = self._models.name if self._models else None
         self.offer = Offer(
             device=label(device.info),
-            memory=str(request.settings.memory_folder(device.info.kind == "simulated")),
+            memory=str(request.settings.memory_folder(device.info.is_practice)),
             tasks=tuple(self._suite.select(request.tasks)),
             unsupported={} if request.tasks else dict(self._suite.unsupported),
             caveat=self._suite.caveat,

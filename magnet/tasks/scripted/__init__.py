@@ -1,11 +1,11 @@
-"""Scripted demonstrations on the simulated phone. They know each task's values; no agent does."""
+"""Scripted demonstrations on the simulated phone and in the browser. No agent sees a script."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from magnet.device import Device, InputError, Outcome, Trajectory
 from magnet.tasks.protocol import Suite
-from magnet.tasks.scripted import androidworld, starter
+from magnet.tasks.scripted import androidworld, miniwob, starter
 from magnet.tasks.scripted.hand import Hand
 
 # For each suite: its scripts, and what they are given of a task that is set up.
@@ -13,6 +13,7 @@ _BOOKS: Mapping[str, tuple[Mapping[str, Callable[[Hand, Any], None]], Callable[[
     "starter": (starter.SCRIPTS, lambda task: task.values),
     "androidworld": (androidworld.SCRIPTS, lambda task: task.official),
     "androidworld-easy": (androidworld.SCRIPTS, lambda task: task.official),
+    "miniwob": (miniwob.SCRIPTS, lambda task: task.goal),
 }
 
 
@@ -27,7 +28,7 @@ def demonstrate(suite: Suite, task_name: str, seed: int, device: Device) -> Traj
     The outcome is `failed` over the step budget, and `unverified` if the judge agreed at the start.
     """
     suite.select([task_name])
-    if task_name not in scripted_tasks(suite) or device.info.kind != "simulated":
+    if task_name not in scripted_tasks(suite) or device.info.kind in ("physical", "emulator"):
         raise InputError(
             f"There is no script for {task_name} on {device.info.serial}. "
             "Show it once with `magnet record`."
