@@ -32,8 +32,16 @@ def _listed(value: object) -> object:
     return value if isinstance(value, list) else [value] if value else []
 
 
+def _text(value: object) -> object:
+    if isinstance(value, dict):
+        raise ValueError("expected text; if it holds a colon and a space, put it in quotes")
+    if isinstance(value, str) and not value.strip():
+        raise ValueError("is empty; if it starts with #, put it in quotes")
+    return value
+
+
 Several = Annotated[tuple[_T, ...], BeforeValidator(_listed)]
-Text = Annotated[str, Field(pattern=r"\S")]
+Text = Annotated[str, BeforeValidator(_text)]
 
 
 class _Strict(BaseModel):
@@ -50,7 +58,7 @@ class Parameter(_Strict):
     choices: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
     pattern: Text | None = None
     between: tuple[int, int] | None = None
-    count: PositiveInt | None = None
+    count: Annotated[int, Field(ge=1, le=1000)] | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -193,10 +201,11 @@ class _Loader(yaml.BaseLoader):
 
 def load_suite(path: Path) -> SuiteSpec:
     """Read a suite and find its mistakes now, before anything runs on a phone."""
+    text = read_text(path, _LARGEST_FILE)
     try:
-        data = yaml.load(read_text(path, _LARGEST_FILE), _Loader)
+        data = yaml.load(text, _Loader)
     except yaml.YAMLError as error:
-        raise InputError(f"{path}{_yaml_problem(error)}") from error
+        raise InputError(f"{path}{_yaml_problem(error, text)}") from error
     if not isinstance(data, dict):
         raise InputError(f"{path} is not a suite: it needs a `tasks:` key with named tasks.")
     try:
@@ -211,13 +220,15 @@ def load_suite(path: Path) -> SuiteSpec:
     return suite
 
 
-def _yaml_problem(error: yaml.YAMLError) -> str:
+def _yaml_problem(error: yaml.YAMLError, text: str) -> str:
     if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
         return f" is not YAML: {str(error).splitlines()[0]}. Save it as UTF-8 text."
-    mend = "Indent with spaces, and quote text that starts with { or holds a colon and a space."
+    mend = "Use plain spaces, and quote text that starts with { or holds a colon and a space."
     if "twice" in str(error.problem):
         mend = "Rename or remove one."
-    return f", line {error.problem_mark.line + 1}: {error.problem}. {mend}"
+    number = error.problem_mark.line
+    line = "".join(text.splitlines()[number : number + 1]).strip(" ")
+    return f", line {number + 1}: {error.problem}, in {line[:80]!r}. {mend}"
 
 
 def _rehearse(name: str, task: TaskSpec) -> None:

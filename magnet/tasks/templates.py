@@ -68,6 +68,10 @@ def _single_quoted(text: str) -> str:
     return f"'{text}'" if quoted == text else quoted
 
 
+def _starts_word(command: str, position: int) -> bool:
+    return position == 0 or command[position - 1] in " \t\n;&|("
+
+
 def _open_quote(before: str) -> str:
     """The quotation mark that is open at the end of a command's beginning, if any."""
     opened = [""]
@@ -75,6 +79,10 @@ def _open_quote(before: str) -> str:
     last = ""
     while token := _SHELL_TOKEN.match(before, position):
         last = before[position] if opened[-1] == "'" else token[0]
+        if last == "#" and opened[-1] not in ("'", '"') and _starts_word(before, position):
+            last = before[position:].partition("\n")[0]
+            if position + len(last) == len(before):
+                raise ValueError("a value cannot stand in a comment; remove it")
         position += len(last)
         if last in ("'", '"', "`") and last == opened[-1]:
             opened.pop()

@@ -15,7 +15,8 @@ from magnet.tasks.protocol import Brief, Suite, Task
 from magnet.tasks.suite_file import DEFAULT_MAX_STEPS, Check, SuiteSpec, draw, load_suite
 from magnet.tasks.templates import fill_command, fill_text
 
-_RECENT_APP = re.compile(r"(?:realActivity|mActivityComponent)=\{?([\w.]+)/")
+_RECENT_APP = re.compile(r"\b(?:A=(?:\d+:)?|realActivity=|mActivityComponent=)\{?([\w.]+)")
+_LETTER = r"[^\W_\u0e00-\u1dff\u2e80-\U0010ffff]"  # Not of scripts without spaces.
 _KINDS = {
     "simulated": "the simulated phone (--device sim)",
     "emulator": "an emulator",
@@ -135,11 +136,10 @@ def _plain(text: str) -> str:
 def shows(screen: Screen, text: str) -> bool:
     """Whether an element holds the text in whole words, in any case: not "saved" in "unsaved"."""
     wanted = _plain(text)
-    edge = "[a-z0-9]"
     pattern = re.compile(
-        (f"(?<!{edge})" if re.match(edge, wanted) else "")
+        (f"(?<!{_LETTER})" if re.match(_LETTER, wanted) else "")
         + re.escape(wanted)
-        + (f"(?!{edge})" if re.match(edge, wanted[-1:]) else "")
+        + (f"(?!{_LETTER})" if re.match(_LETTER, wanted[-1:]) else "")
     )
     return any(
         pattern.search(_plain(shown))

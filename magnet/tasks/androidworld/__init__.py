@@ -16,8 +16,8 @@ GUIDE = "https://github.com/google-research/android_world#installation"
 def require_androidworld() -> None:
     try:
         with warnings.catch_warnings(action="ignore"):  # pydub warns where ffmpeg is missing.
-            importlib.import_module("android_world.suite_utils")
-            importlib.import_module("android_world.registry")
+            for module in ("android_world", "android_world.suite_utils", "android_world.registry"):
+                importlib.import_module(module)
     except ImportError as error:
         absent = error.name == "android_world"
         problem = "is not installed here" if absent else f"cannot be imported ({error})"

@@ -16,11 +16,13 @@ from android_world.env import interface, representation_utils
 
 from magnet.device import DeviceError, Screen, adb
 from magnet.device.android import AndroidDevice
+from magnet.tasks.androidworld.consent import ensure_expendable
 from magnet.tasks.androidworld.forest import to_forest
 
 
 def official_env(device: AndroidDevice) -> Any:
     """An `AsyncEnv` for AndroidWorld's tasks and runner. Closing it leaves the device open."""
+    ensure_expendable(device)
     return interface.AsyncAndroidEnv(_Controller(device))
 
 

@@ -23,30 +23,36 @@ _SHORT_SLEEP = 0.05
 
 
 @contextmanager
-def official(doing: str, *, hurry: bool = False) -> Iterator[None]:
-    """Run AndroidWorld's code with temporary files of its own, and its errors as faults.
+def official(doing: str) -> Iterator[None]:
+    """Run AndroidWorld's code, with its errors as faults and its log in ours."""
+    log = logging.getLogger("absl")
+    log.addFilter(_to_debug_log)
+    try:
+        yield
+    except MagnetError:
+        raise
+    except Exception as error:
+        raise Fault(
+            f"AndroidWorld failed while {doing}: {type(error).__name__}: {error}"
+        ) from error
+    finally:
+        log.removeFilter(_to_debug_log)
 
-    Its fixed names, such as task.html, would collide between workers. `hurry` cuts its fixed
-    sleeps short, for the simulated phone, whose state changes at once.
+
+@contextmanager
+def isolated(doing: str, *, hurry: bool) -> Iterator[None]:
+    """Run part of a task with its own temporary folder, as its files' names are fixed.
+
+    `hurry` cuts its fixed sleeps short, for the simulated phone, whose state changes at once.
     """
-    with ExitStack() as stack:
+    with official(doing), ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="magnet-androidworld-"))
         stack.enter_context(patch.object(file_utils, "get_local_tmp_directory", lambda: folder))
         stack.enter_context(patch.object(user_data_generation, "_TMP", folder))
-        log = logging.getLogger("absl")
-        log.addFilter(_to_debug_log)
-        stack.callback(log.removeFilter, _to_debug_log)
         clock = SimpleNamespace(time=time.time, sleep=lambda _: time.sleep(_SHORT_SLEEP))
         for module in _SLEEPERS if hurry else ():
             stack.enter_context(patch.object(module, "time", clock))
-        try:
-            yield
-        except MagnetError:
-            raise
-        except Exception as error:
-            raise Fault(
-                f"AndroidWorld failed while {doing}: {type(error).__name__}: {error}"
-            ) from error
+        yield
 
 
 def _to_debug_log(record: logging.LogRecord) -> bool:

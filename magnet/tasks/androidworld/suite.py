@@ -11,7 +11,7 @@ from android_world import registry, suite_utils
 from magnet.device import Device, DeviceError, Fault
 from magnet.tasks.androidworld.apps import Inventory, app_names, package_of
 from magnet.tasks.androidworld.environment import official_env
-from magnet.tasks.androidworld.isolation import official
+from magnet.tasks.androidworld.isolation import isolated
 from magnet.tasks.androidworld.preflight import prepare
 from magnet.tasks.commands import difference, run
 from magnet.tasks.protocol import Brief, Suite
@@ -95,7 +95,7 @@ class OfficialTask:
     def set_up(self, device: Device) -> Brief:
         phone = prepare(device)  # An emulator that was restarted is no longer root.
         self._hurry = phone.info.kind == "simulated"
-        with official(f"setting up {self._name}", hurry=self._hurry):
+        with isolated(f"setting up {self._name}", hurry=self._hurry):
             self.official = task = instantiate(self._name, self._seed)
             self._env = official_env(phone)
             task.initialize_task(self._env)
@@ -110,12 +110,12 @@ class OfficialTask:
 
     def judge(self, device: Device, answer: str | None) -> float:
         self._env.interaction_cache = answer or ""
-        with official(f"judging {self._name}", hurry=self._hurry):
+        with isolated(f"judging {self._name}", hurry=self._hurry):
             return float(self.official.is_successful(self._env))
 
     def tear_down(self, device: Device) -> None:
         if self._env is not None:
-            with official(f"tearing down {self._name}", hurry=self._hurry):
+            with isolated(f"tearing down {self._name}", hurry=self._hurry):
                 self.official.tear_down(self._env)
 
     def changes(self, device: Device) -> tuple[str, ...]:

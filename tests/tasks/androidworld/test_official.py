@@ -1,0 +1,232 @@
+"""The official tasks and judges, on the simulated phone."""
+
+import json
+import time
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("android_world.registry", reason="AndroidWorld is not installed")
+
+from android_env.components.errors import AdbControllerError
+from android_world import suite_utils
+from android_world.env.setup_device import apps as official_apps
+from android_world.task_evals.single import sms
+from android_world.utils import file_utils
+
+from magnet.device import Action, ActionRefused, Fault
+from magnet.device.hierarchy import parse_screen
+from magnet.policies.protocol import Decision
+from magnet.runner.androidworld_agent import MagnetAgent
+from magnet.runner.cli import main
+from magnet.runner.events import Spend, read_log
+from magnet.tasks.androidworld.env_device import EnvDevice
+from magnet.tasks.androidworld.environment import official_env, run_adb
+from magnet.tasks.androidworld.forest import to_forest, to_hierarchy
+from magnet.tasks.androidworld.isolation import isolated
+from magnet.tasks.androidworld.suite import instantiate, task_names
+from magnet.tasks.scripted import demonstrate, scripted_tasks
+from magnet.tasks.scripted.hand import Hand
+from magnet.tasks.suites import open_suite
+
+SNAPSHOTS = "/data/data/android_world/snapshots"
+DONE = Action(action_type="status", goal_status="complete")
+
+
+@pytest.fixture(scope="module")
+def suite(device):
+    return open_suite("androidworld", device)
+
+
+@pytest.fixture
+def emulator(phone, posing_as, monkeypatch):
+    monkeypatch.setattr(phone.system, "name", "magnet-androidworld")
+    return posing_as("emulator")
+
+
+@pytest.fixture
+def without(device):
+    """Hide a path on the phone for one test."""
+    hidden = []
+
+    def hide(path):
+        device.shell(f"mv {path} {path}.hidden")
+        hidden.append(path)
+
+    yield hide
+    for path in hidden:
+        device.shell(f"rm -rf {path}; mv {path}.hidden {path}")
+
+
+def test_every_task_is_offered_or_explained(suite):
+    assert sorted([*suite.tasks, *suite.unsupported]) == task_names()
+    assert (len(task_names()), len(task_names(easy_only=True))) == (116, 61)
+    assert len(scripted_tasks(suite)) >= 48
+    assert "org.tasks) is not installed" in suite.unsupported["TasksDueOnDate"]
+    assert "no AndroidWorld score" in suite.caveat
+
+
+def test_goals_are_those_of_the_official_seeds(suite, device, data):
+    lines = (data / "androidworld" / "goals.jsonl").read_text("utf-8").splitlines()
+    rows = [row for row in map(json.loads, lines) if row["task"] == "SimpleCalendarEventsOnDate"]
+    row = next(row for row in rows if "goal_before_init" in row)
+    task = suite.tasks[row["task"]](row["seed"])
+    brief = task.set_up(device)
+    task.tear_down(device)
+    assert (brief.goal, brief.max_steps) == (row["goal"], 10)
+
+
+@pytest.mark.parametrize(
+    ("name", "outcome"),
+    [
+        ("ContactsNewContactDraft", "passed"),
+        ("ExpenseDeleteSingle", "passed"),
+        ("MarkorEditNote", "passed"),
+        ("SimpleCalendarAnyEventsOnDate", "passed"),
+        ("SimpleSmsReply", "passed"),
+        ("SystemWifiTurnOnVerify", "unverified"),
+    ],
+)
+def test_scripts_satisfy_the_official_judges(suite, device, name, outcome):
+    demo = demonstrate(suite, name, 7, device)
+    assert (demo.outcome, demo.now.date().isoformat()) == (outcome, "2023-10-15")
+
+
+def test_half_a_task_scores_half_and_its_changes_are_told(suite, device):
+    task = suite.tasks["TurnOffWifiAndTurnOnBluetooth"](30)
+    task.set_up(device)
+    device.shell("svc wifi disable")
+    assert task.judge(device, None) == 0.5
+    assert task.changes(device) == ("- wifi_on=1", "+ wifi_on=0")
+    task.tear_down(device)
+
+
+def test_an_app_without_its_snapshot_is_not_run(emulator, without):
+    without(f"{SNAPSHOTS}/net.gsantner.markor")
+    suite = open_suite("androidworld-easy", emulator)
+    assert suite.unsupported["MarkorDeleteNote"] == "the app markor has no snapshot to start from"
+    assert "cannot run here" in suite.caveat
+
+
+def test_a_fresh_emulator_is_sent_to_set_up(emulator, without):
+    without(SNAPSHOTS)
+    with pytest.raises(Fault, match="magnet androidworld setup"):
+        open_suite("androidworld", emulator)
+
+
+def test_another_api_level_is_refused(phone, emulator, monkeypatch):
+    monkeypatch.setitem(phone.system.properties, "ro.build.version.sdk", "34")
+    with pytest.raises(Fault, match="API level 34"):
+        open_suite("androidworld", emulator)
+
+
+def test_set_up_saves_only_apps_that_got_through_their_first_screens(
+    emulator, without, monkeypatch, capsys
+):
+    def lost(env):
+        raise ValueError('Target text "Skip" not found.')
+
+    monkeypatch.setattr("magnet.runner.phones.open_phone", lambda spec: nullcontext(emulator))
+    monkeypatch.setattr(official_apps.ContactsApp, "setup", lost)
+    for package in ("com.android.settings", "com.google.android.contacts"):
+        without(f"{SNAPSHOTS}/{package}")
+    command = ["androidworld", "setup", "--device", emulator.info.serial, "--json"]
+
+    assert main([*command, "settings", "contacts"]) == 3
+    result = json.loads(capsys.readouterr().out)
+    assert result["set_up"] == ["settings"] and "Skip" in result["failed"]["contacts"]
+    saved = emulator.shell(f"ls {SNAPSHOTS}").split()
+    assert "com.android.settings" in saved and "com.google.android.contacts" not in saved
+
+    assert main([*command, "--keep", "contacts"]) == 0
+    assert "com.google.android.contacts" in emulator.shell(f"ls {SNAPSHOTS}").split()
+
+
+def test_a_failing_command_runs_once(device):
+    with pytest.raises(AdbControllerError, match="status 1"):
+        run_adb(device, ["shell", "echo ran >> /sdcard/count; false"])
+    assert device.shell("cat /sdcard/count; rm /sdcard/count") == "ran\n"
+
+
+def test_androidworld_is_left_as_it_was_found():
+    with pytest.raises(Fault, match="while judging: KeyError"), isolated("judging", hurry=True):
+        folder = Path(file_utils.get_local_tmp_directory())
+        assert folder.name.startswith("magnet-androidworld-")
+        raise KeyError
+    assert not folder.exists() and sms.time is time
+
+
+def test_a_screen_survives_the_forest(device):
+    device.shell("am start -a android.intent.action.INSERT -t vnd.android.cursor.dir/contact")
+    hand = Hand(device)
+    hand.type("First name", "A & <B>")
+    screen = hand.screen
+    assert screen.keyboard
+    assert parse_screen(to_hierarchy(to_forest(screen.hierarchy)), screen.screenshot) == screen
+
+
+def test_typing_through_the_environment_is_exact_or_refused(device):
+    env = official_env(device)
+    hand = Hand(EnvDevice(env, env.get_state))
+    device.shell("am force-stop com.google.android.contacts")
+    hand.open("contacts")
+    hand.type("Search contacts", "old")
+    hand.type("Search contacts", "it's 5%s * $HOME", replacing=True)
+    assert hand.find("Search contacts").value == "it's 5%s * $HOME"
+    with pytest.raises(ActionRefused, match="only ASCII"):
+        hand.type("Search contacts", "Café")
+    with pytest.raises(ActionRefused, match="No app is called"):
+        hand.open("x; reboot")
+
+
+@dataclass
+class Replay:
+    actions: list
+
+    def policy(self):
+        return self
+
+    def decide(self, situation):
+        return Decision(self.actions[len(situation.history)], "script", "Replayed.")
+
+    def spend(self):
+        return Spend()
+
+    def has_seen(self, goal):
+        return False
+
+    def is_old(self, use):
+        return None
+
+
+def official_score(device, name, out, **agent):
+    agent = MagnetAgent(official_env(device), transition_pause=0, out=out, **agent)
+    (episode,) = suite_utils.run(suite_utils.Suite({name: [instantiate(name, 7)]}), agent)
+    agent.close()
+    return episode["is_successful"], read_log(out / "0001").finished.outcome
+
+
+def test_the_official_runner_agrees(suite, device, tmp_path):
+    name = "SimpleCalendarEventsOnDate"
+    actions = [step.action for step in demonstrate(suite, name, 7, device).steps]
+    assert official_score(device, name, tmp_path, mind=Replay(actions)) == (1, "unverified")
+
+
+@pytest.mark.parametrize(
+    ("actions", "outcome"),
+    [
+        ([Action(action_type="status", goal_status="infeasible")], "failed"),
+        ([Action(action_type="answer", text=str(n)) for n in range(10)] + [DONE], "failed"),
+        ([], "error"),
+    ],
+)
+def test_only_declaring_done_scores_and_errors_still_count(device, tmp_path, actions, outcome):
+    score = official_score(device, "SystemWifiTurnOnVerify", tmp_path, mind=Replay(actions))
+    assert score == (0, outcome)
+
+
+def test_an_agent_with_an_empty_memory_earns_nothing(device, tmp_path):
+    score = official_score(device, "SystemWifiTurnOnVerify", tmp_path, memory=tmp_path / "memory")
+    assert score == (0, "stuck")
