@@ -12,7 +12,7 @@ from magnet.memory.target import Target
 
 
 def measure(data_folder: Path) -> dict:
-    """Score the cases of `app-updates/pairs.json`. Any point given for an absent target is wrong."""
+    """Score the cases of `app-updates/pairs.json`. Any point for an absent target is wrong."""
     folder = Path(data_folder) / "app-updates"
     cases = [_case(folder, pair) for pair in json.loads((folder / "pairs.json").read_text("utf-8"))]
     results = [case["result"] for case in cases]

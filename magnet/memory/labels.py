@@ -20,7 +20,7 @@ CLEAR = 0.2
 _UNSPACED = "\u2e80-\ud7ff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_FILE_OR_ADDRESS = re.compile(r"\w[_@]\w|\w\.[a-z]\w{1,3}\b|[a-z]{2}[A-Z][a-z]{2}")
+_FILE_OR_ADDRESS = re.compile(r"\w[_@]\w|/\w+/|\w\.[a-z]\w{1,3}\b|[a-z]{2}[A-Z][a-z]{2}")
 
 
 class _Lexicon(NamedTuple):
@@ -35,7 +35,7 @@ def plain(label: str) -> str:
     folded = unicodedata.normalize("NFKC", label).casefold()
     folded = "".join(letter for letter in folded if unicodedata.category(letter) != "Cf")
     folded = " ".join(folded.replace("\u2010", "-").replace("\u2019", "'").split())
-    return folded.rstrip(".: ") or folded
+    return re.sub(r"(?<=[^.\s]) ?(\.\.\.|[.:])$", "", folded)
 
 
 def id_words(resource_id: str) -> str:
@@ -53,7 +53,7 @@ def concepts(label: str) -> frozenset[str]:
         singular = phrase[0].removesuffix("s")
         if len(phrase) > 1 or phrase[0] not in vocabulary.FILLERS.split():
             found.add(phrases.get(phrase) or phrases.get((singular,)) or singular)
-    return frozenset(found)
+    return frozenset(found or _words(label))
 
 
 def is_command(label: str) -> bool:
@@ -131,6 +131,8 @@ def likeness(old: str, new: str) -> float:
     verbs = vocabulary.COMMANDS.keys() - {"edit", "save", "more"}  # "Edit profile" is "Profile"
     if (before < after or after < before) and (before ^ after) & verbs:
         return DOUBTFUL  # "Contacts" is seldom "Add contact"
+    if before != after and vocabulary.SYMBOLS.keys() & {old, new}:
+        return DOUBTFUL  # "+" does not say what it adds
     shared = 2 * len(before & after) + RELATED * len(_akin(before, after))
     meaning = float(_vector(old) @ _vector(new))
     return min(SYNONYMS, max(0.0, shared / (len(before) + len(after)), meaning))

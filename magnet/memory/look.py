@@ -44,7 +44,11 @@ class Look(Record):
     def of(cls, screen: Screen, element: Element) -> Look:
         seen = survey(screen)
         traits = seen.traits[element.index]
-        equals = {seen.control[e.index] for e in namesakes(seen, traits)}
+        equals = {
+            seen.control[other.index]
+            for other in namesakes(seen, traits)
+            if not element.editable or seen.traits[other.index].label == traits.label
+        }
         visible = element.bounds.overlap(screen.bounds)
         is_control = 0 < visible.area <= MAX_CONTROL_SHARE * screen.bounds.area
         image = screen.image if is_control and not element.value else None

@@ -18,7 +18,7 @@ from magnet.memory.look import Look
 from magnet.memory.survey import Traits, survey
 
 # What each sign adds to the likeness of two labels, which runs from 0 to 1.
-ID, KIND, PLACE, PATCH = 0.4, 0.2, 0.15, 0.4
+ID, KIND, PLACE, PATCH = 0.4, 0.2, 0.15, 0.7
 # Two candidates nearer than this are equals.
 MARGIN = 0.08
 # Labels less alike than this are strangers, whatever else agrees.
@@ -124,7 +124,8 @@ class Pairing:
         look, image = self._look, self._screen.image
         if look.patch is None or image is None or "icon" not in (look.kind, new.kind) or look.row:
             return 0.0
-        return max(0.0, 2 * abs(patches.correlation(look.patch, image, new.bounds)) - 1)
+        alike = abs(patches.correlation(look.patch, image, new.bounds))
+        return max(0.0, (alike - patches.FLOOR) / (1 - patches.FLOOR))
 
     def _pair_off(self) -> dict[int, int]:
         pairs = [(-a, i, j) for i, row in enumerate(self._affinity) for j, a in enumerate(row) if a]
@@ -219,7 +220,7 @@ class Pairing:
         if not old.name or (old.shows_value and new.shows_value and not old.row):
             return False
         is_button = old.kind == "field" or old.class_name.endswith(".Button")
-        is_row = old.listed or new.listed or old.kind == "text"
+        is_row = old.listed or new.listed or old.kind == "text" or "Layout" in old.class_name
         return is_row and not is_button and self._is_other_data(old, new)
 
     def _ids_tell_apart(self, old: Traits, new: Traits) -> bool:
@@ -279,9 +280,8 @@ def _wording(old: Traits, new: Traits) -> float | None:
         figures = labels.is_literal(old.label) or labels.is_literal(new.label)
         return 0.4 if figures or not old.label else max(0.3, labels.likeness(old.label, new.label))
     if old.row and new.row:
-        own = (
-            _words(old.label, new.label) if old.label and new.label and not old.shows_value else 1.0
-        )
+        is_named = old.label and new.label and not old.shows_value
+        own = _words(old.label, new.label) if is_named else 1.0
         row = _words(old.row, new.row)
         return None if own is None or row is None else row * (0.5 + own / 2)
     if old.label and new.label and (old.row or new.row):

@@ -83,7 +83,11 @@ def sightings(patch: bytes, image: Image, scale: float = 1.0) -> list[Sighting]:
                 break
             bounds, aligned = _align(template, key, image, corner, step)
             if aligned >= max(FLOOR, best) - _RIVAL and bounds not in found:
-                found[bounds] = abs(_correlation(template, _grey(image.crop(bounds))))
+                found[bounds] = abs(
+                    _correlation(
+                        template, _grey(image.crop(bounds.overlap(Bounds(0, 0, *image.size))))
+                    )
+                )
                 best = max(best, found[bounds])
                 if found[bounds] >= SURE:
                     worthwhile = max(worthwhile, promise - _BLUR)
@@ -125,11 +129,10 @@ def copies(patch: bytes, image: Image, scale: float = 1.0) -> list[Sighting]:
 
 def _agrees_throughout(patch: bytes, image: Image, bounds: Bounds) -> bool:
     """Whether no part differs. One wrong letter hardly lowers the correlation of a whole row."""
-    new = _grey(image.crop(bounds)).astype(np.float32)
-    old = cv2.resize(_template(patch, 1.0), new.shape[::-1], interpolation=cv2.INTER_AREA)
+    now = _grey(image.crop(bounds))
+    then = cv2.resize(_template(patch, 1.0), now.shape[::-1], interpolation=cv2.INTER_AREA)
     blur = max(1.5, min(image.size) / 700)
-    old, new = (cv2.GaussianBlur(grey.astype(np.float32), (0, 0), blur) for grey in (old, new))
-    old, new = old - old.mean(), new - new.mean()
+    old, new = (cv2.GaussianBlur(grey - grey.mean(), (0, 0), blur) for grey in (then, now))
     gain = float((old * new).sum() / max(1.0, float((new * new).sum())))
     side = max(3, min(image.size) // 100)
     worst = cv2.blur(np.abs(old - gain * new), (side, side)).max()

@@ -120,10 +120,8 @@ def _is_telling(look: Look, screen: Screen, element: Element) -> bool:
     has_name = look.row or (look.label and labels.plain(look.label) == labels.plain(now.label))
     if has_name and (look.resource_id or now.tappable or now.kind == "field"):
         return True
-    is_in_place, is_familiar = (
-        _is_in_place(look, screen, element),
-        familiarity(look, screen) >= FAMILIAR,
-    )
+    is_in_place = _is_in_place(look, screen, element)
+    is_familiar = familiarity(look, screen) >= FAMILIAR
     if has_name:
         return is_in_place or is_familiar
     if look.kind == "icon" and not look.equals and look.patch and screen.image:

@@ -19,6 +19,7 @@ MAX_CONTROL_SHARE = 0.2
 
 _GLYPHS = re.compile("[\ue000-\uf8ff]")  # an icon font's characters
 _STATE = re.compile(r"^(?i:on|off|开启?|关闭?)$|,? (ON|OFF)$")
+_WORDS = re.compile(r"(?!(?i:[ap]m)\b)[^\W\d_]{2}")
 _NAMING_ID = re.compile(
     r"title|label|name|item|button|btn|action|menu|tab|header|message|^text\d*$"
 )
@@ -116,9 +117,9 @@ class Survey:
 
     def is_blank(self, element: Element) -> bool:
         """Whether this is a pane that the tree says nothing more about, such as a game's canvas."""
-        inside = (e for e in self.screen.elements if element.bounds.encloses(e.bounds))
         if element.editable or self._is_small(element):
             return False
+        inside = (e for e in self.screen.elements if element.bounds.encloses(e.bounds))
         return not any(map(self._is_small, inside))
 
     def _describe(self, element: Element) -> tuple[Traits, Element]:
@@ -216,13 +217,9 @@ class Survey:
 
     def _title(self, texts: list[Element]) -> Element | None:
         """The first that has words, before an initial, a time or an icon's description."""
-
-        def rank(element: Element) -> tuple[bool, bool]:
-            return sum(map(str.isalpha, self._own[element.index])) < 2 or bool(
-                re.fullmatch(r"[\d\W]+([ap]m)?", self._own[element.index], re.IGNORECASE)
-            ), not element.text
-
-        return min(texts, key=rank, default=None)
+        return min(
+            texts, key=lambda e: (not _WORDS.search(self._own[e.index]), not e.text), default=None
+        )
 
     def _is_listed(self, element: Element) -> bool:
         if any(map(is_list, self.screen.ancestors(element))):
@@ -256,11 +253,9 @@ class Survey:
             if any(_are_stacked_peers(element, other) for other in inside):
                 break
             texts = [e for e in (box, *inside) if self._own[e.index] and not e.editable]
-            title = self._title(
-                texts
-                if element.text and not _is_toggle(element)
-                else [e for e in texts if e is not element]
-            )
+            if not element.text or _is_toggle(element):  # only a text can be its own row's title
+                texts = [e for e in texts if e is not element]
+            title = self._title(texts)
             if title is not None and title is not element and _can_name(title, element):
                 return title
             if box is self._holder[element.index]:
@@ -284,6 +279,7 @@ class Survey:
         return next(above, title)
 
     def _shows_value(self, element: Element, label: str, row: str, listed: bool) -> bool:
+        """A time, a summary, a picker's choice, or any text whose id does not call it a name."""
         if element.editable:
             return not element.label
         if not label or not element.text or _is_toggle(element):
