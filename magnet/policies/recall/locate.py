@@ -1,10 +1,11 @@
 """Find the element that a step means. Two equal candidates are a reason to stop."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from magnet.device import Element, Point, Screen
 from magnet.memory import Look, Match, Repair, Target, Use
+from magnet.memory.labels import SYNONYMS, likeness, plain
 from magnet.memory.steps import CHARACTER, Beside, Choice, Day, Every, Fixed, Labelled, Nth, Only
 from magnet.memory.values import Ref
 from magnet.policies.goals.forms import Bindings
@@ -70,6 +71,17 @@ def locate(screen: Screen, target: Target, choice: Choice, values: Bindings) -> 
 def found_as(screen: Screen, target: Target, element: Element) -> Found:
     """An element that was chosen for its role in place of the target."""
     return _found(screen, target, target.match(screen, element))
+
+
+def by_name(screen: Screen, target: Target) -> Found | None:
+    """In a menu that was opened to look for a button, its name is all that is left of it."""
+    called = {variant.look.label for variant in target.variants} - {""}
+    entries = [e for e in screen.elements if e.label and control_of(screen, e).clickable]
+    same = [e for e in entries if any(plain(name) == plain(e.label) for name in called)]
+    alike = same or [e for e in entries if any(likeness(n, e.label) >= SYNONYMS for n in called)]
+    if len(_one_for_each_control(screen, alike)) != 1:
+        return None
+    return replace(found_as(screen, target, alike[0]), certain=bool(same))
 
 
 def peers(screen: Screen, target: Target) -> list[Element]:
@@ -143,7 +155,8 @@ def _found(screen: Screen, target: Target, match: Match) -> Found:
 
 
 def name_of(target: Target) -> str:
-    return target.variants[0].look.label or target.description
+    look = target.variants[0].look
+    return look.label or " ".join(re.findall(r"[^\W_]+", look.resource_id.rpartition("/")[2])) or look.kind
 
 
 def _labelled(

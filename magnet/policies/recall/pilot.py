@@ -10,7 +10,7 @@ from magnet.policies.reading import control_of, dialog_of, is_launcher, switch_o
 from magnet.policies.recall import effects, search
 from magnet.policies.recall.actions import action_for, is_done
 from magnet.policies.recall.labels import tidy
-from magnet.policies.recall.locate import Found, Missing, found_as, locate, name_of, rows
+from magnet.policies.recall.locate import Found, Missing, by_name, found_as, locate, name_of, rows
 from magnet.policies.recall.progress import (
     Due,
     Footing,
@@ -115,6 +115,8 @@ class Pilot:
     def _locate(self, progress: Progress, due: Due, step: Act | Read) -> Found | Missing:
         target = self.memory.target(step.target or "")
         found = locate(self.screen, target, step.choices[0], progress.values.adding(due.item))
+        if isinstance(found, Missing) and progress.search.found_new_way and step.choices[0] == Fixed():
+            found = by_name(self.screen, target) or found
         if isinstance(found, Missing) or found.element is None or isinstance(step, Read):
             return found
         if not found.certain and harm_of(self.screen, found.element) not in (None, step.harm):
@@ -212,6 +214,7 @@ class Pilot:
             return None
         if last and last.element and not last.step.leads and "confirm" not in progress.search.tried:
             label = next(iter(texts_of(last.screen, last.element)), "")
+            label = {True: "Turn on", False: "Turn off", None: label}[last.step.sets]
             button = None if expected else confirming_button(self.screen, label, last.step.harm)
             if button:
                 after = progress.search.then("confirm")

@@ -3,6 +3,7 @@
 import re
 
 from magnet.device import Element, Screen
+from magnet.memory.labels import SYNONYMS, likeness
 from magnet.policies.reading import control_of, dialog_of, labels_of
 from magnet.policies.risk import agrees, harm_in
 
@@ -36,12 +37,12 @@ def confirming_button(screen: Screen, label: str, harm: str | None) -> Element |
     text = _text(screen)
     if not dialog_of(screen) or _COMPLAINS.search(text) or harm_in(text) not in (None, harm):
         return None
-    verb = label.casefold().partition(" ")[0]
+    verb = " ".join(label.casefold().split()[: 2 if label.startswith("Turn ") else 1])
     buttons = _buttons(screen)
     repeats = [
         button
         for button in buttons
-        if (verb and button.label.casefold() == verb) or (harm and harm_in(button.label) == harm)
+        if (verb and likeness(verb, button.label) >= SYNONYMS) or (harm and harm_in(button.label) == harm)
     ]
     about_it = (verb and verb in text.casefold()) or (harm and harm_in(text)) or _ASKS.search(text)
     yes = repeats or [button for button in buttons if about_it and agrees(button.label)]
