@@ -1,5 +1,7 @@
 """See and touch a phone. Back ends are imported from their own modules."""
 
+from loguru import logger
+
 from magnet.device.action import Action, ActionType, Direction
 from magnet.device.errors import ActionRefused, DeviceError, Fault, InputError, MagnetError
 from magnet.device.protocol import Device, DeviceInfo
@@ -25,3 +27,6 @@ __all__ = [
     "Step",
     "Trajectory",
 ]
+
+# Every part imports this one. A program that wants our log calls `logger.enable("magnet")`.
+logger.disable("magnet")

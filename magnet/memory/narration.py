@@ -43,6 +43,8 @@ def describe_step(step: Act | Read, name_of: Callable[[str], str]) -> str:
         words = f"Open {text}"
     elif step.action_type == "answer":
         words = f"Answer {text}"
+    elif step.action_type == "input_text" and not text:
+        words = f"Clear {element or 'the focused field'}"
     elif step.action_type == "input_text":
         words = f"Type {text} into {element or 'the focused field'}"
     elif step.sets is not None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -49,6 +50,8 @@ def set_up_logging() -> None:
     """Warnings only, and never the values of variables, which may be secrets."""
     from loguru import logger
 
+    import_module("magnet.device")  # which turns the log off when first imported
+    logger.enable("magnet")
     logger.remove()
     logger.add(
         lambda line: sys.stderr.write(line),  # type: ignore[arg-type]

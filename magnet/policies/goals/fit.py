@@ -23,9 +23,13 @@ class Fit:
     items: tuple[Values, ...] = ()
 
     @property
+    def texts(self) -> list[str]:
+        return [text for values in (self.values, *self.items) for text in values.values()]
+
+    @property
     def size(self) -> int:
         """How much of the goal went into slots: the smaller, the more specific the pattern."""
-        return sum(len(text) for values in (self.values, *self.items) for text in values.values())
+        return sum(map(len, self.texts))
 
 
 def fit(pattern: Pattern, goal: str, today: date | None = None) -> Fit | None:

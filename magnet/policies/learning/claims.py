@@ -11,7 +11,23 @@ from magnet.policies.goals.forms import TEXT_FORMS, Bindings
 from magnet.policies.goals.kinds import accepts, kind_of
 
 _QUOTES = ('""', "''", "“”", "‘’", "「」", "《》")
-_FILLERS = ("the", "an", "my", "is", "as", "on", "in", "of", "and", "with", "for", "into", "called")
+_FILLERS = {
+    "the",
+    "an",
+    "my",
+    "is",
+    "be",
+    "as",
+    "on",
+    "in",
+    "of",
+    "and",
+    "with",
+    "for",
+    "into",
+    "to",
+}
+_FILLERS |= {"from", "that", "named", "called", "titled", "through", "just"}
 _EDGE = "A-Za-z0-9_"
 _MOMENT_KINDS: tuple[SlotKind, ...] = ("date", "time", "duration", "ordinal")
 
@@ -111,7 +127,7 @@ class Claims:
             text = self.text(claim.span)
             quoted = self.is_quoted(claim.span)
             kind = claim.kind or ("text" if quoted else kind_of(text, picked=claim.picked))
-            named = claim.kind or claim.name or self._word_before(claim.span) or kind
+            named = claim.kind or self._called(claim) or kind
             name = _unused(_identifier(named) or "value", {slot.name for slot in slots.values()})
             slots[claim.span] = Slot(name=name, kind=kind, quoted=quoted, example=text)
         return slots
@@ -148,11 +164,20 @@ class Claims:
             return Claim(span, name=first.name)
         return None if first.picked or second.picked else Claim(span, kind="name")
 
-    def _word_before(self, span: Span) -> str:
-        """The word that the goal calls the value by: "the note X", or "the X folder"."""
-        before = re.findall(r"[A-Za-z_]{2,}", self.goal[max(0, span.start - 20) : span.start])[-1:]
-        after = re.findall(r"^\W{1,2}([a-z]{3,})", self.goal[span.end :])
-        return next((word for word in before + after if word.lower() not in _FILLERS), "")
+    def _called(self, claim: Claim) -> str:
+        """A field's short name, or the goal's own word: "the note X", "the X folder", a column."""
+        field = re.sub(r"(?i)^(?:type|enter)(?: an?| your| the)? ", "", claim.name)
+        if field and len(field.split()) <= 2 and not field.lower().startswith("search"):
+            return field
+        fixed = list(self.goal)
+        for span in (other.span for other in self.made):  # a slot's name must give no value away
+            fixed[span.start : span.end] = "\0" * (span.end - span.start)
+        before, after = "".join(fixed[: claim.span.start]), "".join(fixed[claim.span.end :])
+        row = before.rpartition("\n")[2]
+        header = next((line for line in before.split("\n")[:-1] if "|" in line), "").split("|")
+        words = header[row.count("|") :][:1] + re.findall(r"(?<=\s)([A-Za-z_]{2,})\W*$", before)
+        words += re.findall(r"^\W{1,2}([a-z]{3,})", after)
+        return next((word for word in words if word and word.lower() not in _FILLERS), "")
 
 
 def key(span: Span) -> str:

@@ -29,7 +29,7 @@ class Draft:
 
     @property
     def is_fixed(self) -> bool:
-        return self.step.choices[:1] == (Fixed(),)
+        return Fixed() in self.step.choices
 
     @property
     def holds_value(self) -> bool:

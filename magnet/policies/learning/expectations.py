@@ -10,6 +10,7 @@ from magnet.memory.values import Ref, Value, has_fixed_text
 from magnet.policies.learning.claims import Claims
 from magnet.policies.learning.draft import Draft, DraftLoop, refs_in
 from magnet.policies.learning.picks import OPTIONS, picks_moment
+from magnet.policies.learning.tidy import is_slider
 from magnet.policies.learning.typed import moment_refs
 from magnet.policies.reading import dialog_of, labels_of, scroller_of, switch_of
 from magnet.policies.recall.effects import shows_typed
@@ -31,7 +32,8 @@ def with_expectations(drafts: list[Draft | DraftLoop], claims: Claims) -> list[D
     for index, draft in enumerate(drafts):
         if isinstance(draft, Draft) and isinstance(draft.step, Act):
             following = next(iter(drafts[index + 1 :]), None)
-            effect, sets = _effect(draft, claims), _sets(draft)
+            effect = _effect(draft, claims)
+            sets = None if picks_moment(draft.step.choices, claims) else _sets(draft)
             enters = draft.shown.does("input_text", "long_press") or sets is not None
             leads = not (unsaved or enters) and _leads(draft, draft.step, following)
             needs = (*checks.get(index, ()), *_evidence(draft, draft.step))
@@ -47,7 +49,8 @@ def _effect(draft: Draft, claims: Claims) -> Effect:
     if shown.after is None:
         return Effect()
     typing, text = shown.does("input_text"), shown.action.text
-    may_rest = typing or picks_moment(draft.step.choices, claims) or shown.does("navigate_home")
+    sets_level = picks_moment(draft.step.choices, claims) or bool(element and is_slider(element))
+    may_rest = typing or sets_level or shown.does("navigate_home")
     again = Target.of(shown.before, element).find(shown.after) if element else None
     return Effect(
         changes_screen=shown.changed and not may_rest,

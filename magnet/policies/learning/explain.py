@@ -86,7 +86,8 @@ class Explainer:
         draft = self._drafts[index]
         if isinstance(draft.step, Act) and (draft.step.optional or is_slider(element)):
             return
-        pick = picker.by_value(used) or picker.unexplained()
+        harm_follows = any(harm(later.action, later.before) for later in self._steps[index:])
+        pick = picker.by_value(used) or picker.unexplained(harm_follows=harm_follows)
         if not self._steps[index].does("swipe"):
             draft = replace(draft, element=pick.element)
         elif pick.element != element:

@@ -61,7 +61,9 @@ def fold(
     if memory.has(origin):
         return None
     learns = standing and not why_not_learnable(trajectory)
-    lesson = study(trajectory) if learns and not _is_replay(memory, trajectory, decisions) else None
+    goal, today = trajectory.goal, trajectory.now and trajectory.now.date()
+    fits = fitting(memory.workflows_fitting(goal), goal, today)
+    lesson = study(trajectory) if learns and not (fits and _is_replay(decisions)) else None
     names = _names(lesson, memory, namer) if lesson else None
     with memory.writing(origin) as writer:
         if not writer.is_new:
@@ -69,6 +71,7 @@ def fold(
         if standing in ("checked", "vouched"):
             writer.note_goal(trajectory.goal)
             writer.note_values(step.action.text for step in trajectory.steps if step.action.text)
+            writer.note_values(text for _, found in fits for text in found.texts)
             for repair in (decision.repair for decision in decisions if decision.repair):
                 writer.repair(repair)
         if standing != "unverified":
@@ -79,12 +82,10 @@ def fold(
     return None
 
 
-def _is_replay(memory: Memory, trajectory: Trajectory, decisions: Sequence[Decision]) -> bool:
-    """Recall took every step, along a route and for a wording that memory already holds."""
+def _is_replay(decisions: Sequence[Decision]) -> bool:
+    """Recall took every step, along a route that memory already holds."""
     recalled = bool(decisions) and all(decision.by == "recall" for decision in decisions)
-    rerouted = any(use.stale for decision in decisions for use in decision.uses)
-    goal, today = trajectory.goal, trajectory.now and trajectory.now.date()
-    return recalled and not rerouted and bool(fitting(memory.workflows_fitting(goal), goal, today))
+    return recalled and not any(use.stale for decision in decisions for use in decision.uses)
 
 
 def _names(lesson: Lesson, memory: Memory, namer: Namer | None) -> Names:

@@ -40,7 +40,7 @@ def fold_rows(goal: str, drafts: Drafts) -> Drafts:
             head, *rest = _common(rounds)
             target = Target.of(head.screen, head.element) if head.element else None
             counts = [len(peers(draft.screen, target)) for draft in heads if target]
-            body = [head.changing(choices=(choice,), leads=False, needs=(), sets=None), *rest]
+            body = [head.changing(choices=(choice,), leads=False, sets=None), *rest]
             loop = draft_loop(
                 body, over="rows", selects=_selects(rounds), consumes=counts[-1] < counts[0]
             )
@@ -79,7 +79,7 @@ def _shape(draft: Draft, *, named: bool) -> tuple[object, ...]:
     label = draft.element.label if draft.element and draft.is_fixed and named else None
     if not isinstance(step, Act):
         return "read", draft.role, step.choices[:1]
-    choice = [type(choice) for choice in step.choices[:1]]
+    choice = [type(choice) for choice in step.choices[:1] if named]
     return step.action_type, draft.role, label, choice, step.texts and step.texts[0], step.direction
 
 
@@ -176,7 +176,9 @@ def _selects(rounds: list[list[Draft]]) -> bool:
 
 def _every(heads: list[Draft]) -> Every | None:
     """The choice of all rows, if the rounds left out none that is like those they took."""
-    elements = [draft.element for draft in heads if draft.element and not slots_in(draft.step)]
+    elements = [
+        draft.element for draft in heads if draft.element and not slots_in(draft.step.choices)
+    ]
     first = heads[0]
     if len(elements) < len(heads) or not all(isinstance(draft.step, Act) for draft in heads):
         return None

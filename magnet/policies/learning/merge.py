@@ -90,7 +90,9 @@ def _choices(
     if Fixed() in old.choices and Fixed() in new.choices:
         match = target.find(draft.screen) if old.target != new.target else None
         if old.target == new.target or (match and match.element == draft.element):
-            return old.choices
+            return (Fixed(),)
+        if same_role and Unproved() in old.choices:
+            return ()
         passed_over = match and match.certain and match.element
         is_rival = (
             passed_over and draft.element and are_twins(draft.screen, passed_over, draft.element)

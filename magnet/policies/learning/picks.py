@@ -60,13 +60,22 @@ class Picker:
         placed = self.beside() or self.nth()
         return Pick(self.element, (placed,)) if placed else None
 
-    def unexplained(self) -> Pick:
-        """A row of the user's data, where the goal asks for "the newest", is no fixed target."""
+    def unexplained(self, *, harm_follows: bool) -> Pick:
+        """A row of the user's data that the goal does not name was chosen for some unseen reason.
+
+        A second demonstration can show that it is always that row, or always the first.
+        """
+        goal = self.claims.goal
         row = " ".join(texts_of(self.screen, control_of(self.screen, self.element)))
-        is_data = is_listed(self.screen, self.element) and re.search(r"\d", row)
-        if not (is_data and _SUPERLATIVE.search(self.claims.goal)):
-            return Pick(self.element, (Fixed(),))
-        return Pick(self.element, (Unproved(), FIRST) if self.finds(FIRST) else ())
+        in_list = is_listed(self.screen, self.element) or len(self.alike) > 1
+        named = any(
+            self.claims.places(word, any_case=True) for word in self.element.label.split()[:1]
+        )
+        is_data = in_list and re.search(r"\d", row) and re.search(r"[^\W\d]", row)
+        if is_data and _SUPERLATIVE.search(goal):
+            return Pick(self.element, (Unproved(), FIRST) if self.finds(FIRST) else ())
+        doubt = (Unproved(),) if is_data and harm_follows and not named else ()
+        return Pick(self.element, (*doubt, Fixed()))
 
     def finds(self, choice: Choice, *claims: Span) -> bool:
         values = self.claims.values().adding({key(span): self.claims.text(span) for span in claims})
@@ -86,16 +95,8 @@ class Picker:
     def moment(self, used: list[Ref]) -> Labelled | None:
         """A number on a dial or wheel. Its fellows tell whether it is an hour or a minute."""
         numbers = {int(e.label) for e in self.alike if e.label.isdecimal()}
-        in_fives = all(number % 5 == 0 for number in numbers)
-        refs = [
-            ref
-            for ref in moment_refs(self.claims)
-            if len(numbers) < 3
-            or in_fives == (ref.form in ("minute", MINUTES))
-            or max(numbers) > 31
-        ]
-        if 3 <= len(numbers) <= 24 and not in_fives:
-            refs.sort(key=lambda ref: not ref.form.startswith("hour"))
+        forms = _forms_on_dial(numbers)
+        refs = [ref for ref in moment_refs(self.claims) if not forms or ref.form in forms]
         for ref in sorted(refs, key=lambda ref: ref in used):
             if len(self.alike) > 1 and self.finds(choice := Labelled(value=(ref,))):
                 used.append(claim_moment(self.claims, ref))
@@ -206,6 +207,17 @@ class Picker:
             if ref.form in ("HH:MM", "H:MM AM") and not ref.plus
             if any(label.startswith(values.text((ref,)) or "\n") for label in labels)
         ]
+
+
+def _forms_on_dial(numbers: set[int]) -> tuple[str, ...]:
+    """What a dial of these numbers sets; nothing where too few show to tell, as on a wheel."""
+    if len(numbers) < 8:
+        return ()
+    if all(number % 5 == 0 for number in numbers) or max(numbers) > 31:
+        return "minute", MINUTES, "year"
+    if max(numbers) > 24:
+        return ("day",)
+    return ("hour",) if max(numbers) > 12 or 0 in numbers else ("hour of 12", "hour", "month")
 
 
 def picks_moment(choices: tuple[Choice, ...], claims: Claims) -> bool:

@@ -143,7 +143,9 @@ def _fixed(screen: Screen, target: Target) -> Found | Missing:
 
 def _found(screen: Screen, target: Target, match: Match) -> Found:
     element, variant = match.element, match.variant
-    look = Look.of(screen, element) if match.changed and element else None
+    look = None
+    if match.changed:
+        look = Look.of(screen, element) if element else Look.drawn_at(screen, match.point)
     return Found(
         point=aim(screen, element) if element else match.point,
         element=element,
@@ -156,7 +158,11 @@ def _found(screen: Screen, target: Target, match: Match) -> Found:
 
 def name_of(target: Target) -> str:
     look = target.variants[0].look
-    return look.label or " ".join(re.findall(r"[^\W_]+", look.resource_id.rpartition("/")[2])) or look.kind
+    return (
+        look.label
+        or " ".join(re.findall(r"[^\W_]+", look.resource_id.rpartition("/")[2]))
+        or look.kind
+    )
 
 
 def _labelled(

@@ -115,7 +115,11 @@ class Pilot:
     def _locate(self, progress: Progress, due: Due, step: Act | Read) -> Found | Missing:
         target = self.memory.target(step.target or "")
         found = locate(self.screen, target, step.choices[0], progress.values.adding(due.item))
-        if isinstance(found, Missing) and progress.search.found_new_way and step.choices[0] == Fixed():
+        if (
+            isinstance(found, Missing)
+            and progress.search.found_new_way
+            and step.choices[0] == Fixed()
+        ):
             found = by_name(self.screen, target) or found
         if isinstance(found, Missing) or found.element is None or isinstance(step, Read):
             return found

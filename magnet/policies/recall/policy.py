@@ -1,6 +1,6 @@
 """Recall as a policy: follow every route that fits the goal, and take the surest move."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from datetime import date
 
 from magnet.memory import Memory, Use, Workflow
@@ -83,7 +83,7 @@ class Recall:
         if not restated:
             return []
         fits = fitting(self._memory.workflows_fitting(restated), restated, today)
-        return [(w, found) for w, found in fits if all(text in goal for text in _texts(found))]
+        return [(w, found) for w, found in fits if all(text in goal for text in found.texts)]
 
 
 def fitting(
@@ -94,8 +94,3 @@ def fitting(
     fits = [(w, found) for w in verified if (found := fit(w.pattern, goal, today))]
     least = min((found.size for _, found in fits), default=0)
     return [(workflow, found) for workflow, found in fits if found.size == least]
-
-
-def _texts(found: Fit) -> Iterator[str]:
-    for values in (found.values, *found.items):
-        yield from values.values()

@@ -42,7 +42,8 @@ def confirming_button(screen: Screen, label: str, harm: str | None) -> Element |
     repeats = [
         button
         for button in buttons
-        if (verb and likeness(verb, button.label) >= SYNONYMS) or (harm and harm_in(button.label) == harm)
+        if (verb and likeness(verb, button.label) >= SYNONYMS)
+        or (harm and harm_in(button.label) == harm)
     ]
     about_it = (verb and verb in text.casefold()) or (harm and harm_in(text)) or _ASKS.search(text)
     yes = repeats or [button for button in buttons if about_it and agrees(button.label)]
