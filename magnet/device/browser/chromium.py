@@ -34,15 +34,17 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def launched() -> Iterator[Browser]:
+def launched(scale: int) -> Iterator[Browser]:
+    """The scale is the display's own: under an emulated one, a tap after a picture can go astray."""
     require_playwright()
     from playwright.sync_api import Error, sync_playwright
 
     program = find_chromium()
+    options = ["--disable-gpu", f"--force-device-scale-factor={scale}"]
     with sync_playwright() as playwright:
         try:
             browser = playwright.chromium.launch(
-                executable_path=program, args=["--disable-gpu"], handle_sigint=False
+                executable_path=program, args=options, handle_sigint=False
             )
         except Error as error:
             if program is None and "Executable doesn't exist" in error.message:

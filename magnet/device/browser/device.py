@@ -43,13 +43,16 @@ class BrowserDevice:
     def __init__(self, browser: Browser, cleanup: ExitStack) -> None:
         self._cleanup = cleanup
         self._info = DeviceInfo("browser", f"Chromium {browser.version}", "browser")
-        self._page = browser.new_page(no_viewport=True, locale="en-US", accept_downloads=False)
+        self._page = browser.new_page(
+            viewport={"width": WIDTH, "height": HEIGHT},
+            device_scale_factor=_PICTURE_SCALE,
+            locale="en-US",
+            accept_downloads=False,
+        )
         scripts = (Path(__file__).with_name(name).read_text("utf-8") for name in _SCRIPTS)
         self._page.add_init_script("(() => {\n" + "\n".join(scripts) + "\n})();")
         self._page.reload()
         self._session = self._page.context.new_cdp_session(self._page)
-        metrics = {"width": WIDTH, "height": HEIGHT, "deviceScaleFactor": _PICTURE_SCALE}
-        self._session.send("Emulation.setDeviceMetricsOverride", {**metrics, "mobile": False})
         self._secrets = Secrets()
         self._served: dict[Path, str] = {}
         self._seen: Screen | None = None
@@ -58,7 +61,7 @@ class BrowserDevice:
     @classmethod
     def launch(cls) -> Self:
         with ExitStack() as stack:
-            browser = stack.enter_context(launched())
+            browser = stack.enter_context(launched(_PICTURE_SCALE))
             with _as_device_errors():
                 device = cls(browser, ExitStack())
             device._cleanup.push(stack.pop_all())

@@ -68,15 +68,27 @@ XMLHttpRequest.prototype.send = function (...given) {
 watchPromise(new Promise((over) => window.addEventListener("load", over)));
 window.addEventListener("beforeunload", () => begin("leaving"));
 
-const watched = new Set(); // Animations, and the addresses of images.
+const watched = new WeakSet();
+const images = new Map(); // By address. Holding one keeps it loaded.
 
 // An image that a style names has no size until it has loaded. Says whether it is a new one.
 function watchImage(address) {
-  if (watched.has(address)) return false;
-  watched.add(address);
-  watchPromise(Object.assign(new Image(), { src: address }).decode());
+  if (images.has(address)) return false;
+  images.set(address, Object.assign(new Image(), { src: address }));
+  watchPromise(images.get(address).decode());
   return true;
 }
+
+// An icon that takes another image under the pointer would shrink away in the middle of a tap.
+window.addEventListener("DOMContentLoaded", () => {
+  const own = [...document.styleSheets].filter((sheet) => !sheet.href || sheet.href.startsWith(`${origin}/`));
+  for (const sheet of own) {
+    for (const rule of sheet.cssRules) {
+      const file = /:(hover|active).*content: url\("(.*?)"\)/.exec(rule.cssText)?.[2];
+      if (file) watchImage(new URL(file, sheet.href ?? document.baseURI).href);
+    }
+  }
+});
 
 function isBusy() {
   for (const animation of document.getAnimations()) {

@@ -5,6 +5,11 @@ const MOMENT_EXAMPLES = {
   "datetime-local": "2024-12-31T17:30",
 };
 
+// A phone's fields have no small buttons inside, which a tap that is meant to focus would press.
+const phoneStyle = new CSSStyleSheet();
+phoneStyle.replaceSync("::-webkit-inner-spin-button, ::-webkit-calendar-picker-indicator { display: none }");
+document.adoptedStyleSheets.push(phoneStyle);
+
 // Scrolls the innermost thing at a point that can scroll that way, and says whether there is one.
 function scroll(x, y, left, top) {
   const axis = left ? "X" : "Y";

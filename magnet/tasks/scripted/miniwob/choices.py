@@ -50,6 +50,8 @@ def _link_behind_tabs(hand: Hand, goal: str) -> None:
     for tab in tabs:
         if not hand.all(link):
             hand.tap(control(tab))
+        if page.is_over(hand):
+            return
     hand.tap(link)
 
 

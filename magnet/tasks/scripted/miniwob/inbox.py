@@ -13,8 +13,11 @@ _REWORDED = ("-forward-nl", "-forward-nl-turk", "-nl-turk")
 
 def _handle_email(hand: Hand, goal: str) -> None:
     unquoted = re.sub(r'".*"', "", goal)
-    names = [name for name in re.findall(r"\b[A-Z][\w-]+", unquoted) if not _opens(name, goal)]
-    to = re.search(rf"\b(?:to|[Ss]end|[Gg]ive|[Ff]orward) ({'|'.join(names)})\b(?!'s)", unquoted)
+    capitals = re.findall(r"\b(?!Email)[A-Z][\w-]+", unquoted)
+    names = [name for name in capitals if not _opens(name, goal)]
+    to = re.search(
+        rf"\b(?:to|email|[Ss]end|[Gg]ive|[Ff]orward) ({'|'.join(names)})\b(?!'s)", unquoted
+    )
     recipient = to[1] if to and len(names) > 1 else None
     sender = next((name for name in names if name != recipient), recipient)
     if sender is None:

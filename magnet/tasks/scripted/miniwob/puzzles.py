@@ -71,7 +71,7 @@ def _worth(cell: int, mine: set[int], theirs: set[int]) -> tuple[bool, bool, int
 
 
 SCRIPTS: Scripts = {
-    "ascending-numbers": lambda hand, _: hand.tap(*map(control, "12345")),
+    "ascending-numbers": lambda hand, _: hand.tap(*[hand.find(control(n)) for n in "12345"]),
     "find-greatest": _greatest,
     "find-word": _word,
     "guess-number": _guess,
