@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 
 from magnet.device import Action, Screen, Step
 from magnet.memory.entries import Repair, Use
+from magnet.memory.record import Record
 
 Decider = Literal["recall", "model", "look-ahead", "user", "script"]
 
@@ -27,6 +28,22 @@ class Situation:
     refused: bool = False
 
 
+class Candidate(Record):
+    """A step that look-ahead weighed.
+
+    `prediction` is None where nothing is known of its result, and `source` is "memory" or the
+    model that made it. `picture` is a small JPEG of the screen expected after it.
+    """
+
+    action: Action
+    words: str
+    reason: str
+    prediction: str | None = None
+    source: str | None = None
+    picture: bytes | None = None
+    chosen: bool = False
+
+
 @dataclass(frozen=True)
 class Decision:
     """The next action, or None with the reason for stopping.
@@ -41,6 +58,7 @@ class Decision:
     uses: tuple[Use, ...] = ()
     repair: Repair | None = None
     confirm: str | None = None
+    candidates: tuple[Candidate, ...] = ()
 
 
 class Policy(Protocol):
