@@ -91,6 +91,11 @@ class AndroidDevice:
         self._seen, self._seen_at = self._sized(screen), time.monotonic()
         return self._secrets.scrub(self._seen)
 
+    def picture(self) -> bytes | None:
+        """The display this moment, with no tree. There is none once a secret is known."""
+        self._check_open()
+        return None if self._secrets else self._watcher.picture()
+
     def act(self, action: Action) -> None:
         if action.action_type in ("answer", "status"):
             return
@@ -130,6 +135,13 @@ class AndroidDevice:
     def conceal(self, name: str, value: str) -> None:
         """Keep a value that the user typed out of later screens, as for a secret typed here."""
         self._secrets.conceal(name, value)
+
+    def type_privately(self, text: str) -> None:
+        """Set the focused field to a text by the route that secrets take."""
+        self._check_open()
+        self._seen = screen = self._sized(self._watcher.dump())
+        self._reaction = REACTION
+        self._typist.type_secret(screen, text, clear=True)
 
     def touches(self) -> TouchStream:
         """The user's gestures from now on, in the pixels of the latest `observe` or `glance`."""

@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -39,6 +39,7 @@ class _Manifest(BaseModel):
     goal: Annotated[str, Field(min_length=1)]
     outcome: Outcome
     now: datetime | None = None
+    fixed: tuple[Annotated[str, Field(min_length=1)], ...] = ()
     steps: Annotated[list[_SavedStep], Field(max_length=MAX_STEPS)]
 
     @field_validator("now")
@@ -60,13 +61,12 @@ def load_demo(folder: str | Path) -> Trajectory:
         if size > MAX_DEMO_BYTES:
             raise InputError(f"{folder} is larger than the limit of {MAX_DEMO_BYTES / 1e9:g} GB.")
         steps.append(Step(screen, saved.action))
-    return Trajectory(manifest.goal, tuple(steps), manifest.outcome, manifest.now)
+    return Trajectory(manifest.goal, tuple(steps), manifest.outcome, manifest.now, manifest.fixed)
 
 
 def save_demo(trajectory: Trajectory, folder: str | Path) -> None:
     writer = DemoWriter(folder, trajectory.goal, trajectory.now)
-    for step in trajectory.steps:
-        writer.append(step)
+    writer.revise(trajectory.goal, trajectory.steps, trajectory.fixed)
     writer.finish(trajectory.outcome)
 
 
@@ -83,6 +83,7 @@ class DemoWriter:
         if not goal.strip():
             raise InputError("A demo needs a goal that says what it does.")
         self._goal, self._now = goal, now
+        self._fixed: tuple[str, ...] = ()
         self._outcome: Outcome = "unverified"
         self._steps: list[tuple[Step, _SavedStep]] = []
         self._stems = (f"{number:02}" for number in itertools.count())
@@ -92,7 +93,7 @@ class DemoWriter:
     @property
     def trajectory(self) -> Trajectory:
         steps = tuple(step for step, _ in self._steps)
-        return Trajectory(self._goal, steps, self._outcome, self._now)
+        return Trajectory(self._goal, steps, self._outcome, self._now, self._fixed)
 
     def append(self, step: Step) -> None:
         if len(self._steps) >= MAX_STEPS:
@@ -114,6 +115,19 @@ class DemoWriter:
         for name in filter(None, (saved.hierarchy, saved.screenshot)):
             (self.folder / name).unlink(missing_ok=True)
 
+    def revise(self, goal: str, steps: Sequence[Step], fixed: tuple[str, ...]) -> None:
+        """Make the folder hold these, writing only from the first step that differs."""
+        pairs = zip(steps, self.trajectory.steps, strict=False)
+        same = sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs))
+        replaced = len(self._steps) - same
+        for step in steps[same:]:  # First, so that a crash in between loses no step.
+            self.append(step)
+        for _ in range(replaced):
+            self.remove(same)
+        if (goal, fixed) != (self._goal, self._fixed):
+            with self._saving():
+                self._goal, self._fixed = goal, fixed
+
     def finish(self, outcome: Outcome) -> Trajectory:
         with self._saving():
             self._outcome = outcome
@@ -128,6 +142,7 @@ class DemoWriter:
                 goal=self._goal,
                 outcome=self._outcome,
                 now=self._now,
+                fixed=self._fixed,
                 steps=[saved for _, saved in self._steps],
             )
             text = manifest.model_dump_json(indent=1, exclude_defaults=True)

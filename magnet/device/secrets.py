@@ -37,11 +37,11 @@ class Secrets:
 
     def scrub(self, screen: Screen) -> Screen:
         """The screen with `{secret:NAME}` in place of each value, and those places blanked."""
-        if not self._names:
+        if not self._names and not any(e.password and _is_peeking(e.text) for e in screen.elements):
             return screen
         values = sorted(self._names, key=len, reverse=True)
         forms = (f"({_as_shown(value)}|{_as_shown(value.upper())})" for value in values)
-        pattern = re.compile("|".join(forms))
+        pattern = re.compile("|".join(forms) or "(?!)")
 
         def placeholder(match: re.Match[str]) -> str:
             return f"{{secret:{self._names[values[(match.lastindex or 1) - 1]]}}}"
@@ -49,9 +49,8 @@ class Secrets:
         root = parse_tree(screen.hierarchy)
         areas = []
         for node in root.iter():
-            # A password field shows its last character for a moment.
             shown = node.get("text", "")
-            exposed = node.get("password") == "true" and _DOT in shown and bool(shown.strip(_DOT))
+            exposed = node.get("password") == "true" and _is_peeking(shown)
             if exposed:
                 node.set("text", _DOT * len(shown))
             for attribute in _TEXT_ATTRIBUTES:
@@ -68,6 +67,11 @@ class Secrets:
         picture = screen.screenshot and blank(screen.screenshot, [a for a in areas if a.area])
         hierarchy = ElementTree.tostring(root, encoding="unicode")
         return parse_screen(hierarchy, picture, (screen.width, screen.height))
+
+
+def _is_peeking(shown: str) -> bool:
+    """A password field shows its last character for a moment."""
+    return _DOT in shown and bool(shown.strip(_DOT))
 
 
 def _as_shown(value: str) -> str:

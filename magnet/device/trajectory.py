@@ -20,12 +20,16 @@ class Step:
 
 @dataclass(frozen=True)
 class Trajectory:
-    """`now` is the device's clock at the start. The last screen is that of a `status` step."""
+    """`now` is the device's clock at the start. The last screen is that of a `status` step.
+
+    `fixed` holds words of the goal that must not become a slot.
+    """
 
     goal: str
     steps: tuple[Step, ...]
     outcome: Outcome
     now: datetime | None = None
+    fixed: tuple[str, ...] = ()
 
     @property
     def gave_up(self) -> bool:

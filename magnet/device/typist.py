@@ -77,6 +77,7 @@ class Typist:
 
     def type_secret(self, screen: Screen, secret: str, clear: bool) -> None:
         """A secret is only ever set directly: clipboards keep a history, and commands are seen."""
+        self._server.mute()
         field = screen.focused_field
         if field and (clear or not field.value):
             if self._set(field, secret):

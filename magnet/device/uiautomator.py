@@ -22,6 +22,7 @@ _JAR = "/data/local/tmp/u2.jar"
 _PORT = 9008
 _LAUNCH = f"CLASSPATH={_JAR} app_process / com.wetest.uia2.Main -p {_PORT}"
 _POLL = 0.05
+_LOG_TAGS = ("UIAutomatorStub", "UiObject2", "UiObject")
 _BROKEN = ("UiAutomation not connected", "DeadObjectException", "DeadSystem")
 _NO_INJECTION = (
     "The phone does not let adb touch it. In its developer options, turn on "
@@ -38,6 +39,7 @@ class Uiautomator:
         self._adb = adb
         self._process: socket.socket | None = None
         self._suspect = False
+        self._mending = threading.Lock()
 
     def start(self) -> None:
         if self._alive():
@@ -71,6 +73,10 @@ class Uiautomator:
             self._http("GET", "/stop", None, self._adb.patience.call / 10)
         self._hang_up()
 
+    def mute(self) -> None:
+        """Keep the server's requests, which hold what is typed, out of logcat until a restart."""
+        self._adb.query("; ".join(f"setprop log.tag.{tag} S" for tag in _LOG_TAGS))
+
     def read(self, method: str, *params: object) -> Any:
         """Call something that is safe to repeat, mending the link and the server as needed."""
         return self._adb.retrying(lambda: self._call(method, params), mend=self._mend)
@@ -92,10 +98,11 @@ class Uiautomator:
 
     def _mend(self) -> None:
         """One failure may be the link's. After two in a row, the server is started afresh."""
-        if self._suspect:
-            self.stop()
-        self._suspect = not self._suspect
-        self.start()
+        with self._mending:
+            if self._suspect:
+                self.stop()
+            self._suspect = not self._suspect
+            self.start()
 
     def _call(self, method: str, params: tuple[object, ...]) -> Any:
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}

@@ -102,7 +102,7 @@ class Watcher:
 
     def with_picture(self, tree: Screen) -> Screen | None:
         """None if the phone was turned after the tree was read. A black picture is left out."""
-        picture = self._picture()
+        picture = self.picture()
         if picture is None:
             return tree
         width, height = picture_size(picture)
@@ -120,7 +120,7 @@ class Watcher:
     def locked(self) -> bool:
         return _LOCKED.search(self._adb.query("dumpsys window")) is not None
 
-    def _picture(self) -> bytes | None:
+    def picture(self) -> bytes | None:
         for take in (self._jpeg, self._jpeg, self._png):
             with suppress(ValueError, Rejected):
                 if picture := take():

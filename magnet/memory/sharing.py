@@ -70,7 +70,7 @@ def merge(memory: Memory, pack: Pack, origin: str) -> Merged:
         for target in pack.manifest.targets:
             held_back += _merge_target(db, writer, target, renamed[target.id], pack)
         for packed in pack.manifest.workflows:
-            workflow = packed.with_targets(renamed)
+            workflow = packed.with_targets(renamed).asking_for_secrets()
             if workflow.standing == "vouched":
                 workflow = workflow.model_copy(update={"standing": "checked"})
             if not _has_route(memory, workflow):

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, Self
 
 from magnet.memory.narration import describe
-from magnet.memory.pattern import Pattern, slots_of, squash, without_examples
+from magnet.memory.pattern import Pattern, Slot, slots_of, squash, without_examples
 from magnet.memory.record import Record
 from magnet.memory.steps import Act, Every, Loop, Read, WorkflowStep
-from magnet.memory.values import has_fixed_text
+from magnet.memory.values import Ref, Secret, has_fixed_text
 
 __all__ = ["Standing", "Workflow", "squash"]
 
@@ -63,6 +63,29 @@ class Workflow(Record):
                 else step
             )
         )
+
+    def asking_for_secrets(self) -> Self:
+        """A copy that types no secret but those that the goal names, for each of which it asks."""
+        slots: dict[str, Slot] = {}
+
+        def asked(part: str | Ref | Secret) -> str | Ref:
+            if not isinstance(part, Secret):
+                return part
+            slots[part.secret] = Slot(name=part.secret)
+            return Ref(slot=part.secret)
+
+        def change(step: Act | Read) -> Act | Read:
+            if not isinstance(step, Act) or not step.texts:
+                return step
+            return step.model_copy(
+                update={"texts": tuple(tuple(map(asked, t)) for t in step.texts)}
+            )
+
+        changed, pattern = self.with_leaves(change), list(self.pattern)
+        for slot in slots.values():
+            words = pattern.pop() if pattern and isinstance(pattern[-1], str) else ""
+            pattern += [f"{words} Use ", slot, "."]
+        return changed.model_copy(update={"pattern": tuple(pattern)})
 
     def without_values(self) -> Self:
         """A copy to share. Where fixed text was typed, recall of the copy stops at that step."""

@@ -12,7 +12,7 @@ from typing import Self
 from magnet.device import Device, InputError
 from magnet.memory import Memory
 from magnet.runner import phones
-from magnet.runner.episode import Episode, User
+from magnet.runner.episode import Episode, Show, User
 from magnet.runner.events import label
 from magnet.runner.folder import RunFolder, default_path, exclusively
 from magnet.runner.journal import Journal, Watch
@@ -34,6 +34,7 @@ class Agent:
     `device`, `model`, `memory` and any further keyword are settings, as the command line's flags
     are; `device` may also be an open `Device`. `ask` puts a yes-or-no question to a person, `yes`
     consents to harmful steps on a physical phone, and `watch` is given each event as it happens.
+    `show` lets a person take the step at which a run is stuck.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class Agent:
         *,
         yes: bool = False,
         ask: Callable[[str], bool | None] | None = None,
+        show: Show | None = None,
         watch: Watch | None = None,
         **settings: object,
     ) -> None:
@@ -51,7 +53,7 @@ class Agent:
         self._given = None if isinstance(device, str) else device
         self.settings = load_settings(device=named, model=model, memory=memory, **settings)
         self._models = Models.open(self.settings)
-        self._user, self._watch = User(ask, yes), watch
+        self._user, self._watch = User(ask, yes, show), watch
         self._opened = ExitStack()
         weakref.finalize(self, self._opened.close)
 
@@ -85,7 +87,7 @@ class Agent:
 
         The episode is added to the run in `out`, or makes a new run in the user's data folder.
         """
-        goal = _checked(goal)
+        goal = checked_goal(goal)
         task = goal if expect is None else expect_task(goal, expect, DEFAULT_STEPS)
         request = Request(command="run")
         path = Path(out).expanduser().absolute() if out else default_path(request)
@@ -111,7 +113,7 @@ class Agent:
         return result_of(run.log(job)).model_copy(update={"folder": str(run.episode(job))})
 
 
-def _checked(goal: str) -> str:
+def checked_goal(goal: str) -> str:
     if not goal.strip():
         raise InputError('The goal is empty. Say what to do, such as "Turn wifi off."')
     if len(goal) > MAX_GOAL:

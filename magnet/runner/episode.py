@@ -1,6 +1,6 @@
 """The one episode loop: look, decide, act, until there is an outcome."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Protocol
@@ -26,6 +26,9 @@ from magnet.tasks.protocol import Brief, Task, Watched
 
 _FAULTS_IN_A_ROW = 3
 
+Show = Callable[[Device, str, str, bool], Sequence[Step]]
+"""Given the goal, why it is stuck and whether they helped before: the steps that a person took."""
+
 
 class Mind(Protocol):
     """What an episode needs of memory and the models."""
@@ -45,6 +48,7 @@ class User:
 
     ask: Callable[[str], bool | None] | None = None
     yes: bool = False
+    show: Show | None = None
 
 
 class Episode:
@@ -72,6 +76,7 @@ class Episode:
         self._answer: str | None = None
         self._problem: str | None = None
         self._faults = 0
+        self._helped = False
         self._began, self._spent_before = monotonic(), mind.spend()
         self._needs_teardown = False
         self.bad_input: InputError | None = None
@@ -147,6 +152,9 @@ class Episode:
         decided = monotonic()
 
         ending = self._objection(decision, screen)
+        lost = ending is not None and (ending.outcome, ending.lesson) == ("stuck", "demote")
+        if ending and lost and (shown := self._shown(ending.reason)):
+            return self._ending_after(shown[-1].action, "")
         action = None if ending else decision.action
         picture = self._journal.keep(screen, action)
         sent = action is not None and self._send(Step(screen, action))
@@ -165,6 +173,32 @@ class Episode:
             )
         )
         return self._ending_after(action, decision.reason) if action else ending
+
+    def _shown(self, reason: str) -> Sequence[Step]:
+        """Let the user take over, and log what they did. Their time is not the episode's."""
+        if self._user.show is None:
+            return ()
+        asked = monotonic()
+        steps = self._user.show(self._device, self._goal, reason, self._helped)
+        self._began += monotonic() - asked
+        for step in steps:
+            self._history.append(step)
+            self._helped, self._problem = True, None
+            self._journal.write(
+                Stepped(
+                    decision=Decision(step.action, "user", "You showed it."),
+                    old=(),
+                    sent=True,
+                    problem=None,
+                    screenshot=self._journal.keep(step.screen, step.action),
+                    size=(step.screen.width, step.screen.height),
+                    spend=Spend(),
+                    observe_seconds=0,
+                    decide_seconds=0,
+                    act_seconds=0,
+                )
+            )
+        return steps
 
     def _objection(self, decision: Decision, screen: Screen) -> Finished | None:
         """The ending, if this decision must not be carried out."""

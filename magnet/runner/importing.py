@@ -3,7 +3,7 @@
 import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -92,7 +92,7 @@ def _import(memory: Memory, path: Path, source: Pack | Trajectory) -> Imported:
     if reason := why_not_learnable(source):
         return Imported(path, "demo", "skipped", reason)
     standing: Standing = "vouched" if source.outcome == "passed" else "unverified"
-    known = memory.has(_origin(path, source, standing))
+    known = memory.has(origin_of(path, source, standing))
     learned = _fold(memory, path, source, standing)
     if not learned:
         return Imported(path, "demo", "skipped", "no workflow could be learned from it")
@@ -102,13 +102,22 @@ def _import(memory: Memory, path: Path, source: Pack | Trajectory) -> Imported:
 
 def _fold(memory: Memory, path: Path, demo: Trajectory, standing: Standing) -> list[Workflow]:
     """What it taught, now or when it was first folded."""
-    origin = _origin(path, demo, standing)
-    learned = fold(memory, origin, demo, (), standing)
+    origin = origin_of(path, demo, standing)
+    learned = fold(memory, origin, _naming_its_secrets(demo), (), standing)
+    if learned and learned != learned.asking_for_secrets():
+        raise InputError(f"{path} types a secret in a way that no goal could name. Record it anew.")
     return [learned] if learned else memory.workflows_from(origin)
 
 
-def _origin(path: Path, demo: Trajectory, standing: Standing) -> str:
+def _naming_its_secrets(demo: Trajectory) -> Trajectory:
+    """A folder may be anybody's, so it does not get to choose which variable is typed."""
+    typed = dict.fromkeys(f"{{secret:{s.action.secret}}}" for s in demo.steps if s.action.secret)
+    unnamed = "".join(f" Use {secret}." for secret in typed if secret not in demo.goal)
+    return replace(demo, goal=demo.goal + unnamed)
+
+
+def origin_of(path: Path, demo: Trajectory, standing: Standing) -> str:
     """A demo that is recorded again, corrected or approved in the same folder is a new origin."""
     steps = [(step.action.model_dump_json(), step.screen.hierarchy) for step in demo.steps]
-    content = ascii((demo.goal, demo.now, standing, steps))
+    content = ascii((demo.goal, demo.now, standing, steps, *demo.fixed))
     return f"{path}#{hashlib.sha256(content.encode()).hexdigest()[:8]}"

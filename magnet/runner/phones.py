@@ -71,6 +71,11 @@ def memory_folder(settings: Settings) -> Path:
     return settings.memory_folder(simulated=adb.Adb(spec).identify().kind == "simulated")
 
 
+def has_window(device: Device) -> bool:
+    """False for a simulated phone that this command started: nobody else can touch it."""
+    return device.shell("getprop ro.boot.qemu.avd_name").strip() != _PRIVATE
+
+
 def attached() -> list[DeviceInfo]:
     """The phones that answer, without the simulated ones that other commands started."""
     found = []

@@ -4,8 +4,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from magnet.device import Device, Fault, InputError
-from magnet.device.demo import save_demo
+from magnet.device import Device, InputError
 from magnet.memory import Memory
 from magnet.runner import phones
 from magnet.runner.folder import MADE, default_path, exclusively
@@ -31,7 +30,7 @@ def showcase(out: Path | None) -> Summary:
         _make_room(path)
         say("The phone is simulated and driven through real adb. No model is used.\n")
         with phones.open_phone(phones.SIM) as device:
-            say("Learning each task from one scripted demonstration", style="bold")
+            say("Recording each task once, from scripted touches on the glass", style="bold")
             tasks = _seed(path, device)
             request = Request(
                 command="demo",
@@ -59,18 +58,15 @@ def showcase(out: Path | None) -> Summary:
 
 
 def _seed(path: Path, device: Device) -> list[str]:
-    from magnet.policies.learning import fold
-    from magnet.tasks.scripted import demonstrate
+    from magnet.runner.recording.review import keep
+    from magnet.runner.recording.scripted import record_scripted
 
     suite = open_suite(SUITE, device)
     tasks = suite.select(None)
     with Memory(path / "memory") as memory:
         for number, task in enumerate(tasks, 1):
-            shown = demonstrate(suite, task, 0, device)
-            if shown.outcome != "passed":
-                raise Fault(f"The scripted demonstration of {task} ended as {shown.outcome}.")
-            save_demo(shown, path / "demos" / task)
-            fold(memory, str((path / "demos" / task).resolve()), shown, (), "checked")
+            shown = record_scripted(suite, task, 0, device, path / "demos" / task)
+            keep(shown, memory, "checked")
             place = f"{number:>{len(str(len(tasks)))}}/{len(tasks)}"
             console().print(printable(f"  {place} {shown.goal} ({len(shown.steps)} steps)"))
     return tasks

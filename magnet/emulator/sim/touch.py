@@ -14,6 +14,7 @@ EV_SYN, EV_KEY, EV_ABS = 0, 1, 3
 SLOT, POSITION_X, POSITION_Y, TRACKING_ID = 0x2F, 0x35, 0x36, 0x39
 _RANGE = 32768
 _TOUCH_SLOP = 21
+_EDGE = 54
 # Kernel code: label and largest value.
 AXES = {
     SLOT: ("ABS_MT_SLOT", 9),
@@ -115,7 +116,18 @@ class Hardware:
             (since, start), end = finger.landed, self._pixel(finger)
             finger.landed = None
             end = end if math.dist(start, end) > _TOUCH_SLOP else start
-            self._inputs.swipe(*start, *end, round((now - since) * 1000))
+            if key := self._navigation(start, end):
+                self._inputs.key(KEYCODES[key])
+            else:
+                self._inputs.swipe(*start, *end, round((now - since) * 1000))
+
+    def _navigation(self, start: tuple[int, int], end: tuple[int, int]) -> str | None:
+        """A swipe inwards from a side goes back, and one up from the bottom goes home."""
+        (x, y), (width, height) = start, self._phone.size
+        across, down = end[0] - x, end[1] - y
+        if abs(across) > abs(down):
+            return "BACK" if (x if across > 0 else width - x) < _EDGE else None
+        return "HOME" if down < 0 and height - y < _EDGE else None
 
     def _pixel(self, finger: _Finger) -> tuple[int, int]:
         u, v = (finger.axes.get(axis, 0) / _RANGE for axis in (POSITION_X, POSITION_Y))

@@ -27,7 +27,7 @@ _FILLERS = {
     "into",
     "to",
 }
-_FILLERS |= {"from", "that", "named", "called", "titled", "through", "just"}
+_FILLERS |= {"that", "named", "called", "titled", "through", "just"}
 _EDGE = "A-Za-z0-9_"
 _MOMENT_KINDS: tuple[SlotKind, ...] = ("date", "time", "duration", "ordinal")
 
@@ -57,6 +57,7 @@ class Claims:
         self.today = today
         self.made: list[Claim] = []
         self._reserved: list[Span] = []
+        self._fixed: list[Span] = []
 
     def text(self, span: Span) -> str:
         return self.goal[span.start : span.end]
@@ -68,6 +69,10 @@ class Claims:
     def reserve(self, words: str) -> None:
         """Keep these words fixed, as an app's name is."""
         self._reserved += self.places(words, any_case=True)[:1]
+
+    def fix(self, words: str) -> None:
+        """Keep these words out of every slot, wherever they stand, because the user said so."""
+        self._fixed += self.places(words)
 
     def is_free(self, span: Span) -> bool:
         return not any(span.meets(claim.span) for claim in self.made)
@@ -90,6 +95,7 @@ class Claims:
         found = re.finditer(left + re.escape(text) + right, self.goal, re.I if any_case else 0)
         spans = [Span(*match.span()) for match in found]
         spans = [span for span in spans if not any(map(span.meets, self._reserved))]
+        spans = self._unfixed(spans)
         return sorted(spans, key=lambda span: (not self.is_free(span), not self.is_set_off(span)))
 
     def is_quoted_text(self, text: str) -> bool:
@@ -97,11 +103,11 @@ class Claims:
 
     def quotations(self) -> list[Span]:
         found = re.finditer(r"\"([^\"]+)\"|“([^”]+)”|(?<!\w)'(.+?)'(?!\w)", self.goal, re.DOTALL)
-        return [Span(*match.span(match.lastindex or 0)) for match in found]
+        return self._unfixed([Span(*match.span(match.lastindex or 0)) for match in found])
 
     def matches(self, wording: str) -> list[Span]:
         found = re.finditer(rf"(?<![{_EDGE}])(?:{wording})(?![{_EDGE}])", self.goal, re.IGNORECASE)
-        return [Span(*match.span()) for match in found]
+        return self._unfixed([Span(*match.span()) for match in found])
 
     def moments(self, kind: SlotKind) -> list[Span]:
         """The dates, times, durations or ordinals that are not part of some other value."""
@@ -139,6 +145,9 @@ class Claims:
             parts += [self.goal[at : span.start], slot]
             at = span.end
         return tuple(part for part in (*parts, self.goal[at:]) if part != "")
+
+    def _unfixed(self, spans: list[Span]) -> list[Span]:
+        return [span for span in spans if not any(map(span.meets, self._fixed))]
 
     def _joined(self) -> Iterator[Claim]:
         claims = sorted(self.made, key=lambda claim: (claim.span.start, -claim.span.end))

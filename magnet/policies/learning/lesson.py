@@ -38,6 +38,8 @@ class Lesson:
 
 def study(trajectory: Trajectory) -> Lesson:
     claims = Claims(trajectory.goal, trajectory.now and trajectory.now.date())
+    for words in trajectory.fixed:
+        claims.fix(words)
     steps = tidy(trajectory)
     explainer = Explainer(steps, claims)
     drafts = with_expectations(explainer.explain(), claims)

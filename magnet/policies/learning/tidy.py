@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from magnet.device import Action, Direction, Element, Screen, Trajectory
-from magnet.policies.reading import content, control_of, is_launcher, layout, switch_of
+from magnet.policies.reading import (
+    content,
+    control_of,
+    is_launcher,
+    layout,
+    switch_of,
+    without_goal,
+)
 from magnet.policies.risk import harm
 
 _REVEALED_BY_SWIPE: dict[Direction | None, Direction] = {"up": "down", "down": "up"}
@@ -44,11 +51,15 @@ class Shown:
 
 
 def tidy(trajectory: Trajectory) -> list[Shown]:
-    steps = [step for step in trajectory.steps if step.action.action_type != "wait"]
+    steps = [
+        replace(step, screen=without_goal(step.screen, trajectory.goal))
+        for step in trajectory.steps
+        if step.action.action_type != "wait"
+    ]
     afters = [*(step.screen for step in steps[1:]), None]
     shown = [Shown(s.screen, s.action, after) for s, after in zip(steps, afters, strict=True)]
     kept = [step for step in shown if not step.does("status") and not _is_idle(step)]
-    return list(_without_scrolls(_with_whole_entries(_without_detours(_with_apps_opened(kept)))))
+    return list(_without_scrolls(_with_whole_entries(_without_detours(with_apps_opened(kept)))))
 
 
 def _is_idle(step: Shown) -> bool:
@@ -65,7 +76,7 @@ def _is_idle(step: Shown) -> bool:
     return inert and any(e.clickable for e in before.elements) and before.image == after.image
 
 
-def _with_apps_opened(steps: list[Shown]) -> list[Shown]:
+def with_apps_opened(steps: list[Shown]) -> list[Shown]:
     """However an app was found on the launcher, it is opened by its name."""
     kept: list[Shown] = []
     for step in steps:

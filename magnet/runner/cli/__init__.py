@@ -17,6 +17,7 @@ from magnet.runner.cli import (
     evaluate,
     exits,
     memory,
+    record,
     run,
     sweep,
 )
@@ -30,10 +31,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(demo.demo)
+app.command()(record.record)
 app.command()(run.run)
 app.command()(sweep.sweep)
 app.command()(sweep.evolve)
 app.command()(sweep.report)
+app.command()(record.mcp)
 app.command()(doctor.doctor)
 app.add_typer(memory.app, name="memory")
 app.add_typer(emulator.app, name="emulator")

@@ -32,6 +32,7 @@ def run(
 ) -> None:
     """Do one goal on a phone, from memory or with a model."""
     from magnet.runner.agent import Agent
+    from magnet.runner.recording.dialogue import show_step
     from magnet.runner.reports.console import show_event, show_result
 
     with Agent(
@@ -40,6 +41,7 @@ def run(
         memory,
         yes=yes,
         ask=ask if attended() else None,
+        show=show_step if attended() else None,
         watch=show_event,
         drift=drift,
         planner=planner,

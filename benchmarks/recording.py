@@ -1,0 +1,109 @@
+"""Record every starter task through raw touches, then replay it with new values and no model.
+
+The touches are scripted: 300 ms apart, key by key, with one corrected typo in each task that types.
+`--tree-ms` and `--picture-ms` slow the recorder's reading down, as a real phone would.
+"""
+
+import argparse
+import json
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from trials import opened
+
+from magnet.device.android import AndroidDevice
+from magnet.memory import Memory
+from magnet.runner.episode import Episode, User
+from magnet.runner.events import Job
+from magnet.runner.journal import Journal
+from magnet.runner.limits import Budget
+from magnet.runner.mind import TieredMind
+from magnet.runner.recording import review, touch
+from magnet.runner.recording.film import Film
+from magnet.runner.recording.scripted import record_scripted
+from magnet.runner.settings import Settings
+
+GAP = 0.3
+ROTATIONS = {"portrait": 0, "landscape": 1}
+
+
+class SlowReading:
+    """Answers late, with what was true `moment` of the way through the wait."""
+
+    def __init__(self, device: AndroidDevice, options: argparse.Namespace) -> None:
+        self._device, self._options = device, options
+        self.locked = device.locked
+
+    def glance(self, picture: bool):
+        return self._late(lambda: self._device.glance(picture), self._options.tree_ms)
+
+    def picture(self):
+        return self._late(self._device.picture, self._options.picture_ms)
+
+    def _late(self, read, milliseconds: int):
+        time.sleep(milliseconds / 1000 * self._options.moment)
+        result = read()
+        time.sleep(milliseconds / 1000 * (1 - self._options.moment))
+        return result
+
+
+def measure(rotation: int, options: argparse.Namespace, folder: Path) -> dict:
+    gaps, misses, steps, pictured, doubted = [], [], 0, 0, 0
+    with opened("starter") as (suite, device), Memory(folder / "memory") as memory:
+        device.shell(f"settings put system user_rotation {rotation}")
+        tasks = suite.select(options.tasks.split(",") if options.tasks else None)
+        for task in tasks:
+            recording = record_scripted(suite, task, 0, device, folder / "demos" / task, GAP, gaps)
+            if any(step.screen.rotation != rotation for step in recording.steps):
+                raise SystemExit(f"{task} turned the screen.")
+            review.keep(recording, memory)
+            steps += len(recording.steps)
+            pictured += sum(step.screen.screenshot is not None for step in recording.steps)
+            doubted += len(review.doubted(recording))
+        mind = TieredMind(Settings(), None, memory, memory.snapshot())
+        replays = [(task, seed) for task in tasks for seed in range(1, options.seeds + 1)]
+        for task, seed in replays:
+            job = Job(name=f"{task}-{seed}", task=task, seed=seed)
+            journal = Journal(folder / "replays" / job.name, job, device.info, None)
+            ending = Episode(suite.tasks[task](seed), device, mind, journal, Budget(), User()).run()
+            if ending.outcome != "passed":
+                misses.append(job.name)
+                print(f"{job.name}: {ending.outcome}: {ending.reason}", file=sys.stderr)
+    return {
+        "tasks": len(tasks),
+        "touches": len(gaps) + len(tasks),
+        "median_gap_ms": round(statistics.median(gaps) * 1000),
+        "steps": steps,
+        "steps_with_picture": pictured,
+        "steps_doubted": doubted,
+        "replays": len(replays),
+        "passed": len(replays) - len(misses),
+        "missed": misses,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tasks", help="names, joined by commas (default: all)")
+    parser.add_argument("--seeds", type=int, default=3, help="replays of each task")
+    parser.add_argument("--only", choices=ROTATIONS)
+    parser.add_argument("--tree-ms", type=int, default=0)
+    parser.add_argument("--picture-ms", type=int, default=0)
+    parser.add_argument("--moment", type=float, default=0.5, help="when in a slow read it looks")
+    parser.add_argument("--out", type=Path, help="keep the demos and replays here")
+    options = parser.parse_args()
+    touch.Film = lambda device, failed: Film(SlowReading(device, options), failed)
+    with tempfile.TemporaryDirectory() as scratch:
+        results = {
+            name: measure(rotation, options, (options.out or Path(scratch)) / name)
+            for name, rotation in ROTATIONS.items()
+            if options.only in (None, name)
+        }
+    print(json.dumps({"device": "Simulated phone", "model": None, **results}, indent=2))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,142 @@
+"""The terminal's side of recording: start and stop, the review, and helping a run that is stuck."""
+
+import os
+import sys
+import threading
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from magnet.device import Device, InputError, Step
+from magnet.device.android import AndroidDevice
+from magnet.runner import phones
+from magnet.runner.recording import review
+from magnet.runner.recording.recording import DONE, Recording, in_words
+from magnet.runner.recording.remote import Remote
+from magnet.runner.recording.server import PageServer
+from magnet.runner.recording.touch import TouchRecorder
+from magnet.runner.terminal import console, printable
+
+NO_WINDOW = "The simulated phone has no window, so it is shown on a page."
+
+_POLL = 0.1
+_CHOICES = (
+    "Enter keeps it. Or: `remove N` (a recorded step), `goal NEW WORDING`, "
+    "`fix SLOT` (keep its words as they are), `discard`."
+)
+
+
+def record_touches(device: AndroidDevice, recording: Recording, what: str) -> None:
+    """Until Enter is pressed."""
+    out = console()
+
+    def so_far() -> Text:
+        return Text("\n".join(_numbered(recording.steps)))
+
+    with TouchRecorder(device, recording) as recorder:
+        out.print(f"Recording. Do {what} on the phone, then press Enter here.", style="bold")
+        entered = threading.Thread(target=_await_enter, args=(sys.stdin.fileno(),), daemon=True)
+        entered.start()
+        with Live(console=out, transient=True, get_renderable=so_far, redirect_stdout=False):
+            while entered.is_alive() and not recorder.broken.is_set():
+                entered.join(_POLL)
+
+
+def record_on_page(
+    device: AndroidDevice, recording: Recording, port: int = 0, reviewed: bool = True
+) -> bool:
+    """Until the user keeps the recording or discards it. True if they keep it."""
+    remote = Remote(device, recording, reviewed)
+    with PageServer(remote, port) as server:
+        console().print(f"Record at {server.url}", style="bold")
+        while not server.over.wait(_POLL):  # In steps, or Windows would not take Ctrl-C.
+            pass
+    return remote.stage == "kept"
+
+
+def show(recording: Recording, learned: review.Preview, out: Console) -> None:
+    out.print("Recorded", style="bold")
+    for line in _numbered(recording.steps):
+        out.print(line)
+    if learned.steps:
+        out.print(Text.assemble(("Learned  ", "bold"), printable(learned.wording)))
+    for slot in learned.slots:
+        out.print(printable(f"     {slot} was “{slot.example}”"), style="cyan")
+    for step in learned.steps:
+        out.print(printable(f"   - {step}"))
+    for note in learned.notes:
+        out.print(printable(note), style="yellow")
+
+
+def correct(recording: Recording) -> bool:
+    """Show the workflow and take corrections. True if the user keeps it."""
+    out = console()
+    show(recording, review.preview(recording), out)
+    while True:
+        out.print(_CHOICES, style="dim")
+        word, _, rest = _answer("> ").partition(" ")
+        try:
+            match word.lower():
+                case "" | "keep" | "y" | "yes":
+                    return True
+                case "discard":
+                    return False
+                case "remove" if rest.strip().isdecimal():
+                    recording.remove(int(rest))
+                case "goal":
+                    review.reword(recording, rest)
+                case "fix":
+                    review.keep_fixed(recording, rest)
+                case _:
+                    continue
+        except InputError as error:
+            out.print(printable(str(error)), style="red")
+        else:
+            show(recording, review.preview(recording), out)
+
+
+def show_step(device: Device, goal: str, reason: str, helped: bool) -> Sequence[Step]:
+    """Offer to let the user take the step at which a run is stuck. Returns what they did."""
+    if not isinstance(device, AndroidDevice):
+        return ()
+    out = console()
+    out.print(printable(f"Stuck: {reason}"), style="yellow")
+    choices = "y: on the phone, w: on a web page, " + "d: the task is done, " * helped + "n: stop"
+    answer = _answer(f"Show the next step? [{choices}] ").lower()[:1]
+    if answer == "d" and helped:
+        return (Step(device.observe(), DONE),)
+    if answer not in ("y", "w"):
+        return ()
+    recording = Recording(goal, None, None)
+    if answer == "y" and phones.has_window(device):
+        record_touches(device, recording, "that step")
+    else:
+        out.print("Take that step and choose Finish." if answer == "w" else NO_WINDOW)
+        if not record_on_page(device, recording, reviewed=False):
+            return ()
+    for value, name in recording.transcript.privacy.known.items():
+        device.conceal(name, value)
+    if review.doubted(recording):
+        out.print("That was quicker than the screen could be read, so it cannot be learned.")
+        return ()
+    return recording.steps
+
+
+def _numbered(steps: Sequence[Step]) -> list[str]:
+    return [printable(f"{number:>3}. {in_words(step)}") for number, step in enumerate(steps, 1)]
+
+
+def _answer(prompt: str) -> str:
+    """Ctrl-D is taken as Ctrl-C, so that it never counts as consent."""
+    print(prompt, end="", file=sys.stderr, flush=True)
+    if not (line := sys.stdin.readline()):
+        raise KeyboardInterrupt
+    return line.strip()
+
+
+def _await_enter(descriptor: int) -> None:
+    """Past `sys.stdin`, whose lock a waiting thread would hold when Python exits."""
+    while os.read(descriptor, 1) not in (b"", b"\n"):
+        pass

@@ -1,0 +1,107 @@
+"""Keep passwords out of a recording: their names go in, and nothing that could spell them."""
+
+import os
+import re
+from xml.etree import ElementTree
+
+from magnet.device import Bounds, Element, Screen
+from magnet.device.hierarchy import node_bounds, parse_screen, parse_tree
+from magnet.device.pictures import blank
+from magnet.device.secrets import Secrets
+from magnet.policies.goals.forms import SECRET
+from magnet.runner.recording.fields import FieldId, fields, held
+
+_MASK = "•" * 8  # Whatever the length.
+_SHORTEST = 4  # Hiding a shorter value wherever it stands would garble every screen.
+_PASSWORD_WORDS = ("PASS", "PWD", "PIN")
+_VAGUE = ("android", "app", "apps", "mobile", "client")
+
+
+class Privacy:
+    """A field that was once seen as a password field stays one, as when its eye icon is tapped."""
+
+    def __init__(self, goal: str) -> None:
+        self.wanted: list[str] = list(dict.fromkeys(SECRET.findall(goal)))
+        self.known: dict[str, str] = {}  # Names, by value.
+        self._secrets = Secrets()
+        self._fields: dict[FieldId, str | None] = {}
+        self._used: set[str] = set()
+        for name in self.wanted:
+            self.learn(name, os.environ.get(name, ""))
+
+    def learn(self, name: str, value: str) -> None:
+        if len(value.strip("•* ")) >= _SHORTEST and "•" not in value:
+            self.known[value] = name
+            self._secrets.conceal(name, value)
+
+    def notice(self, screen: Screen) -> None:
+        for field in fields(screen):
+            if field.password:
+                self._fields.setdefault(FieldId.of(screen, field), None)
+
+    def secret_fields(self, screen: Screen) -> list[Element]:
+        return [f for f in fields(screen) if f.password or FieldId.of(screen, f) in self._fields]
+
+    def name_for(self, screen: Screen, field: Element) -> str:
+        """One of the goal's references, or else a name that only this app's field would get."""
+        id = FieldId.of(screen, field)
+        if name := self._fields.get(id):
+            return name
+        words = _words(field.label) or _words(field.resource_id.rpartition("/")[2]) or ["PASSWORD"]
+        if self.wanted:
+            name = min(
+                self.wanted,
+                key=lambda name: (
+                    not any(word in name.upper() for word in (*words, *_PASSWORD_WORDS)),
+                    name in self._used,
+                    -sum(word in name.upper() for word in words),
+                ),
+            )
+        else:
+            parts = [part for part in screen.package.split(".") if part not in _VAGUE]
+            name = "_".join([*_words("".join(parts[-1:])), *words[-3:]])
+        self._fields[id] = name
+        self._used.add(name)
+        return name
+
+    def hide(self, text: str) -> str:
+        for value in sorted(self.known, key=len, reverse=True):
+            text = text.replace(value, f"{{secret:{self.known[value]}}}")
+        return text
+
+    def fit_to_keep(self, screen: Screen) -> Screen:
+        """The screen as it may be saved. Its dump states its size, in case it has no picture."""
+        root, picture = parse_tree(screen.hierarchy), screen.screenshot
+        root.attrib |= {"width": str(screen.width), "height": str(screen.height)}
+        secret = self.secret_fields(screen)
+        filled = [field for field in secret if held(field)]
+        for node in root.iter():
+            for field in filled:
+                if (node_bounds(node), node.get("text")) == (field.bounds, field.text):
+                    node.attrib |= {"text": _MASK, "password": "true"}
+                    if field.text in field.description:
+                        node.set("content-desc", "")
+        if any(field.focused for field in secret) or (filled and screen.keyboard):
+            picture = None  # A key may still be lit, or enlarged above the keyboard.
+            _blank_keys(root, screen)
+        elif picture and filled:
+            picture = blank(picture, [field.bounds for field in filled])
+        return self._secrets.scrub(parse_screen(ElementTree.tostring(root, "unicode"), picture))
+
+
+def _blank_keys(root: ElementTree.Element, screen: Screen) -> None:
+    """Leave of the keyboard only its outline: its previews and its layer tell what was pressed."""
+    if screen.keyboard is None:
+        return
+    apps = {element.package for element in screen.elements}
+    root[:] = [window for window in root if window.get("package", "") in apps]
+    outline = {"package": "inputmethod", "resource-id": "android:id/inputArea", "clickable": "true"}
+    ElementTree.SubElement(root, "node", outline, bounds=_written(screen.keyboard))
+
+
+def _written(bounds: Bounds) -> str:
+    return "[{},{}][{},{}]".format(*bounds)
+
+
+def _words(text: str) -> list[str]:
+    return [word.upper() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", text)]

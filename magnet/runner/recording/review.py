@@ -1,0 +1,83 @@
+"""Show what a recording teaches, let it be corrected, and put it into memory."""
+
+import tempfile
+from dataclasses import dataclass
+
+from magnet.device import InputError, Trajectory
+from magnet.memory import Memory, Workflow, catalog
+from magnet.memory.pattern import Slot, slots_of
+from magnet.memory.workflow import Standing
+from magnet.policies.learning import fold, why_not_learnable
+from magnet.runner.agent import checked_goal
+from magnet.runner.importing import origin_of
+from magnet.runner.recording.recording import Recording
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The workflow that would be learned. It has no `steps` where nothing would be."""
+
+    wording: str
+    slots: tuple[Slot, ...]
+    steps: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def preview(recording: Recording) -> Preview:
+    """Learned into a memory that is thrown away, so that a discarded recording leaves nothing."""
+    trajectory = recording.trajectory
+    if reason := why_not_learnable(trajectory):
+        return Preview(trajectory.goal, (), (), (f"Nothing can be learned: {reason}.",))
+    with tempfile.TemporaryDirectory(prefix="magnet-") as folder, Memory(folder) as scratch:
+        fold(scratch, "preview", trajectory, (), "vouched")
+        (kept,) = catalog.workflows(scratch)
+    slots = tuple({slot.name: slot for slot in slots_of(kept.workflow.pattern)}.values())
+    return Preview(kept.workflow.wording, slots, kept.steps, _notes(recording, trajectory))
+
+
+def doubted(recording: Recording) -> list[int]:
+    """The numbers of the steps that may have been paired with the wrong screen."""
+    return [n for n, step in enumerate(recording.steps, 1) if step in recording.doubted]
+
+
+def reword(recording: Recording, goal: str) -> None:
+    recording.transcript.goal = checked_goal(goal)
+    recording.fixed = tuple(words for words in recording.fixed if words in recording.goal)
+    recording.save()
+
+
+def keep_fixed(recording: Recording, name: str) -> None:
+    """Make a slot's words part of the goal's wording."""
+    slots = {slot.name: slot for slot in preview(recording).slots}
+    if (slot := slots.get(name.strip().strip("[]"))) is None:
+        raise InputError(f"There is no slot {name}. The slots are: {', '.join(slots) or 'none'}.")
+    recording.fixed += (slot.example,)
+    recording.save()
+
+
+def keep(recording: Recording, memory: Memory, standing: Standing = "vouched") -> Workflow:
+    trajectory = recording.trajectory
+    if reason := why_not_learnable(trajectory):
+        raise InputError(f"Nothing can be learned from this recording: {reason}.")
+    if standing != "unverified":
+        recording.mark_passed()
+    origin = origin_of((recording.folder or memory.folder).resolve(), trajectory, standing)
+    return fold(memory, origin, trajectory, (), standing) or memory.workflows_from(origin)[0]
+
+
+def _notes(recording: Recording, trajectory: Trajectory) -> tuple[str, ...]:
+    typed = dict.fromkeys(step.action.secret for step in trajectory.steps if step.action.secret)
+    return (
+        *(
+            f"Step {number} came before the phone's screen could be read, so it may be wrong. "
+            "If it is, record again a little more slowly."
+            for number in doubted(recording)
+        ),
+        *(f"To replay it, set the environment variable {name}." for name in typed),
+        *(
+            f"No step types {{secret:{name}}}. If it went into an ordinary field, it was recorded "
+            f"as text: discard this, set {name} and record again."
+            for name in recording.transcript.privacy.wanted
+            if name not in typed
+        ),
+    )

@@ -1,0 +1,118 @@
+"""Record what a finger does on the phone itself."""
+
+import queue
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from time import monotonic
+from typing import Self
+
+from magnet.device.android import AndroidDevice
+from magnet.device.touches import Gesture, Touch
+from magnet.runner.recording.film import Film
+from magnet.runner.recording.pairing import REACTION, Frame, Pairing, pair
+from magnet.runner.recording.recording import Recording
+
+# All in seconds.
+_IDLE = 0.3
+_HELD = 1.0  # A finger may be down this long before its gesture is reported.
+_CAUSED = 0.6  # For which a change on the screen is put down to the last touch.
+_IN_FLIGHT = 0.3
+
+
+class TouchRecorder:
+    """Records while its block runs. `broken` is set if the phone is lost; leaving then raises."""
+
+    def __init__(self, device: AndroidDevice, recording: Recording) -> None:
+        self._device, self._recording = device, recording
+        self._gestures: queue.SimpleQueue[Gesture | None] = queue.SimpleQueue()
+        self._last: Pairing | None = None
+        self._fed = 0.0
+        self._errors: list[Exception] = []
+        self.broken = threading.Event()
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            self._touches = stack.enter_context(self._device.touches())
+            self.film = Film(self._device, self._fail)
+            stack.callback(self.film.stop)
+            self.film.catch_up()
+            self._threads = [self._start(self._listen), self._start(self._transcribe)]
+            self._cleanup = stack.pop_all()
+        return self
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        with self._cleanup:
+            self.broken.wait(_IN_FLIGHT)
+            self._touches.close()
+            for thread in self._threads:
+                thread.join()
+            locked = self.film.frames()[-1].locked
+        if kind is None and self._errors:
+            raise self._errors[0]
+        if kind is None:
+            self._recording.end(None if locked else self._device.observe())
+
+    def _start(self, work: Callable[[], None]) -> threading.Thread:
+        def guarded() -> None:
+            try:
+                work()
+            except Exception as error:
+                self._fail(error)
+
+        thread = threading.Thread(target=guarded, daemon=True)
+        thread.start()
+        return thread
+
+    def _fail(self, error: Exception) -> None:
+        self._errors.append(error)
+        self.broken.set()
+
+    def _listen(self) -> None:
+        try:
+            for gesture in self._touches:
+                self._gestures.put(gesture)
+        finally:
+            self._gestures.put(None)
+
+    def _transcribe(self) -> None:
+        while True:
+            with suppress(queue.Empty):
+                if (gesture := self._gestures.get(timeout=_IDLE)) is None:
+                    break
+                self._take(gesture)
+            if self._gestures.empty():
+                self._feed(self.film.frames(), monotonic() - _HELD)
+                self._recording.save()
+        self._feed(self.film.frames(), monotonic())
+        self._recording.save()
+
+    def _take(self, gesture: Gesture) -> None:
+        touch = gesture if isinstance(gesture, Touch) else None
+        lands = gesture.up if touch and touch.kind == "tap" else gesture.down
+        frames = self.film.frames(until=lands + REACTION)
+        pairing = pair(frames, lands, self._last)
+        before, after = pairing.before, pairing.after
+        self._feed(frames, before.asked)
+        self._last = pairing
+        if before.locked or after.locked:
+            return
+        transcript = self._recording.transcript
+        was_typing, count = transcript.is_typing, len(transcript.closed)
+        transcript.did(
+            gesture, self.film.pictured(before, gesture.down), after.screen, pairing.sure
+        )
+        if touch and not pairing.sure and len(transcript.closed) > count:
+            step = transcript.closed[-1]
+            moved = before.screen.at(touch.start) != after.screen.at(touch.start)
+            if step.action.point and step.action.action_type != "scroll" and (moved or was_typing):
+                self._recording.doubted.append(step)
+
+    def _feed(self, frames: list[Frame], until: float) -> None:
+        """Show the transcript what came between the gestures, once and in order."""
+        for frame in frames:
+            if self._fed < frame.asked <= until:
+                self._fed = frame.asked
+                by_itself = self._last is None or frame.asked > self._last.lands + _CAUSED
+                if not frame.locked:
+                    self._recording.transcript.saw(frame.screen, by_itself)

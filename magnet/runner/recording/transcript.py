@@ -1,0 +1,265 @@
+"""Gestures and screens in, steps out. Nothing here touches a phone, a clock or a file."""
+
+import math
+from dataclasses import dataclass
+
+from magnet.device import Action, Element, Point, Screen, Step
+from magnet.device.touches import Gesture, Touch
+from magnet.policies.goals.forms import SECRET
+from magnet.policies.learning.tidy import Shown, with_apps_opened
+from magnet.policies.reading import is_launcher, layout, texts_of
+from magnet.runner.recording.fields import FieldId, as_meant, field_at, held
+from magnet.runner.recording.gestures import Key, is_editing_command, meaning
+from magnet.runner.recording.privacy import Privacy
+
+_DOUBLE_TAP = 0.15  # Seconds from one finger's lifting to the next one's landing.
+_DOUBLE_TAP_SLOP = 50  # Pixels.
+_TOUCHES = ("click", "double_tap", "long_press")
+_ENTER = Action(action_type="keyboard_enter")
+
+
+@dataclass
+class _Entry:
+    """Typing into one field, read from what the field shows and not from the keys."""
+
+    field: FieldId
+    screen: Screen
+    point: Point
+    initial: str
+    value: str
+    secret: str | None
+    told: str = ""  # The exact text, where it passed through this computer.
+    keyed: bool = False
+    entered: Screen | None = None  # The screen on which Enter was pressed.
+
+
+class Transcript:
+    """Every screen in `steps` is fit to be saved."""
+
+    def __init__(self, goal: str) -> None:
+        self.goal = goal
+        self.privacy = Privacy(goal)
+        self.closed: list[Step] = []
+        self._entry: _Entry | None = None
+        self._screen: Screen | None = None
+        self._tap: Touch | None = None
+
+    @property
+    def steps(self) -> list[Step]:
+        """With the entry that is still being typed."""
+        return self._with_entry(self._entry) if self._entry else list(self.closed)
+
+    @property
+    def is_typing(self) -> bool:
+        return self._entry is not None
+
+    def saw(self, screen: Screen, by_itself: bool = False) -> None:
+        """`by_itself`: no touch can have caused a change, so text that appears was typed.
+
+        That is how typing is noticed that reaches the phone without a key event.
+        """
+        earlier, self._screen = self._screen, screen
+        self.privacy.notice(screen)
+        if self._entry is None and earlier and (field := earlier.focused_field):
+            now = FieldId.of(earlier, field).find(screen)
+            grew = now and now.focused and held(now) not in ("", held(field))
+            if grew and (by_itself or self._ends_on(self.closed, FieldId.of(earlier, field))):
+                self._open(earlier, field)
+        if self._entry:
+            self._follow(self._entry, screen)
+        elif self.closed and not is_launcher(screen):
+            last = self.closed[-1]
+            if last.action.action_type == "click" and is_launcher(last.screen):
+                self._open_app(screen)
+
+    def did(self, gesture: Gesture, screen: Screen, after: Screen, sure: bool = True) -> None:
+        """Take a gesture, with the screens before it and soon after it."""
+        self.saw(screen)
+        what = meaning(gesture, screen)
+        tap, self._tap = self._tap, None
+        if isinstance(what, Key):
+            self._press(what, screen, screen.focused_field)
+        elif what is None:
+            return
+        elif typing := self._secret_key(what, screen, after, sure):
+            self._press(Key.EDIT, *typing)
+        elif not self._edits(what, screen):
+            if isinstance(gesture, Touch) and what.action_type == "click":
+                if tap and self.closed and _doubles(tap, gesture, screen):
+                    first = self.closed.pop()
+                    screen, what = (
+                        first.screen,
+                        what.model_copy(update={"action_type": "double_tap"}),
+                    )
+                else:
+                    self._tap = gesture
+            self.close_entry()
+            self._add(screen, what)
+
+    def set_text(self, screen: Screen, text: str) -> None:
+        """The focused field is being set to this text."""
+        self.saw(screen)
+        self._press(Key.EDIT, screen, screen.focused_field)
+        if self._entry:
+            self._entry.told = text
+
+    def acted(self, screen: Screen, action: Action) -> None:
+        """Take an action as it stands, but for a password, which is replaced by its name."""
+        self.saw(screen)
+        self._screen = None  # What this action changes is accounted for.
+        self.close_entry()
+        field = field_at(screen, action.point) if action.action_type == "input_text" else None
+        if field and action.text and field in self.privacy.secret_fields(screen):
+            name = self.privacy.name_for(screen, field)
+            self.privacy.learn(name, action.text)
+            action = action.model_copy(update={"text": None, "secret": name, "clear_text": True})
+        self._add(screen, action)
+
+    def close_entry(self) -> None:
+        entry, self._entry = self._entry, None
+        if entry is None:
+            return
+        if entry.secret:
+            self.privacy.learn(entry.secret, entry.told or entry.value)
+        self.closed = self._with_entry(entry)
+
+    def _add(self, screen: Screen, action: Action) -> None:
+        self.closed.append(Step(self.privacy.fit_to_keep(screen), action))
+
+    def _press(self, key: Key, screen: Screen, field: Element | None) -> None:
+        entry = self._entry
+        if entry and (entry.entered or (field and FieldId.of(screen, field) != entry.field)):
+            self.close_entry()
+        if self._entry is None and field:
+            self._open(screen, field)
+        if self._entry and key is Key.ENTER:
+            self._entry.entered = self.privacy.fit_to_keep(screen)
+        elif self._entry:
+            self._entry.keyed = True
+        elif key is Key.ENTER:
+            self._add(screen, _ENTER)
+
+    def _open(self, screen: Screen, field: Element) -> None:
+        is_secret = field in self.privacy.secret_fields(screen)
+        self._entry = _Entry(
+            FieldId.of(screen, field),
+            self.privacy.fit_to_keep(screen),
+            screen.reach(field) or field.bounds.centre,
+            initial=held(field),
+            value=held(field),
+            secret=self.privacy.name_for(screen, field) if is_secret else None,
+        )
+
+    def _follow(self, entry: _Entry, screen: Screen) -> None:
+        """Enter may clear the field, so after it only a new line keeps the entry going."""
+        if (field := entry.field.find(screen)) is None:
+            return
+        if entry.entered and held(field).count("\n") > entry.value.count("\n"):
+            entry.entered = None
+        if entry.entered is None:
+            entry.value = held(field)
+
+    def _secret_key(
+        self, action: Action, screen: Screen, after: Screen, sure: bool
+    ) -> tuple[Screen, Element] | None:
+        """The password field that a touch spells into, although no keyboard was seen under it.
+
+        An app may draw its own keys, and the keyboard may have come up since the last dump.
+        """
+        point = action.point
+        if point is None or field_at(screen, point):
+            return None
+        element = screen.at(point)
+        is_key = element is not None and any(len(text) == 1 for text in texts_of(screen, element))
+        covered = after.keyboard is not None and after.keyboard.contains(point)
+        for field in self.privacy.secret_fields(screen):
+            id = FieldId.of(screen, field)
+            later = id.find(after)
+            same_kind = later is not None and later.password == field.password
+            grew = later and same_kind and len(held(later)) > len(held(field))
+            small = element is not None and element.bounds.width * 2 < screen.width
+            if grew or (is_key and small) or (covered and later and later.focused and same_kind):
+                return screen, field
+        rising = [field for field in self.privacy.secret_fields(after) if field.focused]
+        return (after, rising[0]) if rising and covered and not sure else None
+
+    def _edits(self, action: Action, screen: Screen) -> bool:
+        """Moving the cursor, selecting and pasting belong to the entry."""
+        if action.point is None or action.action_type not in _TOUCHES:
+            return False
+        field, entry = field_at(screen, action.point), self._entry
+        if entry and field and FieldId.of(screen, field) == entry.field:
+            return entry.entered is None
+        if not is_editing_command(screen, action.point):
+            return False
+        if entry is None and self.closed and self.closed[-1].action.action_type in _TOUCHES:
+            last = self.closed[-1]
+            if pressed := field_at(last.screen, last.action.point):
+                self._open(last.screen, pressed)
+        return self._entry is not None and self._entry.entered is None
+
+    def _with_entry(self, entry: _Entry) -> list[Step]:
+        steps, screen, point = list(self.closed), entry.screen, entry.point
+        if actions := self._typed(entry):
+            while self._ends_on(steps, entry.field, secret=entry.secret):
+                first = steps.pop()
+                screen, point = first.screen, first.action.point or point
+            aim = {"x": point.x, "y": point.y}
+            steps += [Step(screen, action.model_copy(update=aim)) for action in actions]
+        if entry.entered and not self._moved_on(entry.field, entry.entered):
+            steps.append(Step(entry.entered, _ENTER))
+        return steps
+
+    def _typed(self, entry: _Entry) -> list[Action]:
+        if entry.secret:  # Some password fields show nothing at all.
+            typed = entry.keyed or entry.value != entry.initial
+            return [Action(action_type="input_text", secret=entry.secret, clear_text=True)] * typed
+        if entry.value == entry.initial:
+            return []
+        meant = f"{self.goal}\n{entry.told}"
+        text, clear = entry.value, bool(entry.initial)
+        if clear and text.startswith(entry.initial) and as_meant(text, self.goal) not in self.goal:
+            text, clear = text.removeprefix(entry.initial), False
+        else:
+            text = as_meant(text, meant)
+        parts = SECRET.split(self.privacy.hide(text))
+        pieces = [{"secret" if n % 2 else "text": part} for n, part in enumerate(parts) if part]
+        return [
+            Action.model_validate(
+                {"action_type": "input_text", "clear_text": clear and not n} | one
+            )
+            for n, one in enumerate(pieces or [{"text": ""}])
+        ]
+
+    def _moved_on(self, id: FieldId, before: Screen) -> bool:
+        """Whether Enter only took the cursor to the form's next field."""
+        now = self._screen
+        if now is None or now.focused_field is None or id.find(now) is None:
+            return False
+        other = FieldId.of(now, now.focused_field)
+        return other != id and len(layout(now) & layout(before)) * 2 > len(layout(before))
+
+    @staticmethod
+    def _ends_on(steps: list[Step], id: FieldId, secret: str | None = None) -> bool:
+        """Whether the last step touched this field, or typed this secret into it."""
+        if not steps:
+            return False
+        screen, action = steps[-1].screen, steps[-1].action
+        counts = action.action_type in _TOUCHES or (secret and action.secret == secret)
+        field = field_at(screen, action.point) if counts else None
+        return field is not None and FieldId.of(screen, field) == id
+
+    def _open_app(self, after: Screen) -> None:
+        afters = [*(step.screen for step in self.closed[1:]), after]
+        shown = [Shown(s.screen, s.action, a) for s, a in zip(self.closed, afters, strict=True)]
+        self.closed = [Step(one.before, one.action) for one in with_apps_opened(shown)]
+
+
+def _doubles(first: Touch, second: Touch, screen: Screen) -> bool:
+    """The same key of a keypad, pressed twice, is no double tap."""
+    element = screen.at(second.start)
+    return (
+        0 < second.down - first.up < _DOUBLE_TAP
+        and math.dist(first.start, second.start) < _DOUBLE_TAP_SLOP
+        and not (element and len(element.label) == 1)
+    )
