@@ -20,6 +20,7 @@ from magnet.runner.cli import (
     record,
     run,
     sweep,
+    train,
 )
 
 app = typer.Typer(
@@ -42,6 +43,7 @@ app.add_typer(memory.app, name="memory")
 app.add_typer(emulator.app, name="emulator")
 app.add_typer(androidworld.app, name="androidworld")
 app.add_typer(evaluate.app, name="eval")
+app.add_typer(train.app, name="train")
 
 
 def _show_version(asked: bool) -> None:
