@@ -15,7 +15,7 @@ from pathlib import Path
 
 import app_updates
 import recordings
-from trials import Trial, attempt, in_parallel, task_names, teach, trial_of
+from trials import Trial, attempt, in_parallel, task_names, teach, tell, trial_of
 
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
@@ -165,7 +165,7 @@ def _evolve(seed_memory: Path, out: Path, redesign: str, tasks: list[str]) -> li
     logs = (read_log(path.parent) for path in sorted(folder.rglob("events.jsonl")))
     trials = [trial_of(log, watched=True) for log in logs]
     for trial in (trial for trial in trials if trial.outcome != "passed"):
-        print(f"{'WRONG ' * trial.wrong}{redesign} {trial.task}: {trial.reason}", file=sys.stderr)
+        tell(trial, redesign)
     return [(redesign, trials, json.loads(printed.stdout))]
 
 

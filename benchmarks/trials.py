@@ -122,6 +122,12 @@ def _attempt(
             Episode(task, device, mind, journal, Budget(), User()).run()
             trial = trial_of(read_log(folder / job.name), isinstance(task, Watched))
             if trial.outcome != "passed" and "No verified workflow" not in trial.reason:
-                print(f"{'WRONG ' * trial.wrong}{job.name}: {trial.reason}", file=sys.stderr)
+                tell(trial, drift)
             trials.append(trial)
     return trials
+
+
+def tell(trial: Trial, drift: str | None) -> None:
+    """Say why a trial missed, as the benchmark goes."""
+    words = ("WRONG" * trial.wrong, drift, f"{trial.task}-{trial.seed}:", trial.reason)
+    print(*filter(None, words), file=sys.stderr)

@@ -73,6 +73,8 @@ class Pairing:
         total = self._evidence(chosen) + self.familiar
         if same_name and not old.row:
             is_it = self._may_have_moved(old, new)
+        elif self._is_the_editor(old, new):
+            is_it = True
         else:
             is_it = total >= ENOUGH and (same_name or not self._is_another(old, new))
         return (
@@ -208,6 +210,12 @@ class Pairing:
         if is_place and new.tappable and old.kind != "field":
             return True
         return self.familiar >= 0.25 and self._id(old, new) + self._patch(new) > 0.5
+
+    def _is_the_editor(self, old: Traits, new: Traits) -> bool:
+        """A field that fills its screen has no name and few neighbours, and needs none."""
+        width, height = self._look.size
+        shares = old.bounds.area / (width * height), new.bounds.area / self._screen.bounds.area
+        return old.kind == new.kind == "field" and min(shares) > 0.3 and self.familiar >= 0.25
 
     def _is_another(self, old: Traits, new: Traits) -> bool:
         """Whether a candidate with another name is a different thing, not the same one reworded."""

@@ -1,10 +1,33 @@
 """Read structure off a screen: controls, rows, switches and dialogs, in nested or flat trees."""
 
+from dataclasses import replace
+
 from magnet.device import Bounds, Element, Screen
+from magnet.memory.pattern import squash
 from magnet.memory.twins import is_list
 
 _DIALOG_SHARE = 0.8
 _CONTROL_SHARE = 0.25
+
+
+def without_goal(screen: Screen, goal: str) -> Screen:
+    """The screen less any plain text that only restates the goal: it is no target, and no source."""
+    words = squash(goal)
+    for banner in reversed(screen.elements if not dialog_of(screen) else ()):
+        parts = [banner, *screen.descendants(banner)]
+        if squash("".join(part.text for part in parts)) != words:
+            continue
+        touchable = control_of(screen, banner).clickable or is_listed(screen, banner)
+        if touchable or banner.parent is None or any(p.editable or p.checkable for p in parts):
+            break
+
+        def moved(index: int, start: int = banner.index, count: int = len(parts)) -> int:
+            return index - count if index > start else index
+
+        rest = screen.elements[: banner.index] + screen.elements[banner.index + len(parts) :]
+        kept = (replace(e, index=moved(e.index), parent=e.parent and moved(e.parent)) for e in rest)
+        return replace(screen, elements=tuple(kept))
+    return screen
 
 
 def texts_of(screen: Screen, element: Element) -> list[str]:

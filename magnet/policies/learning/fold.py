@@ -199,6 +199,8 @@ def _store_step(draft: Draft, description: str, lesson: Lesson, writer: Writer) 
         target = drawn.id
     step = draft.step.model_copy(update={"target": target})
     if isinstance(step, Act) and shown.after:
-        transition = Transition.of(shown.before, shown.action, shown.after, target, lesson.values)
+        transition = Transition.of(
+            shown.before, shown.action, shown.after, target, lesson.values, lesson.goal
+        )
         writer.add_transition(transition.model_copy(update={"leads": step.leads}))
     return step

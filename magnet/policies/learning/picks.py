@@ -195,7 +195,7 @@ class Picker:
         if starts_sentence or harm_in(text) or not among_others:
             return False
         switch = switch_of(self.screen, self.element) or self.element
-        return not choice.any_case or switch.class_name.endswith(OPTIONS + ("CheckBox",))
+        return not choice.any_case or switch.class_name.endswith((*OPTIONS, "CheckBox"))
 
     def _times_in_row(self) -> list[Ref]:
         row = row_around(self.screen, self.element, self.alike)

@@ -9,7 +9,14 @@ from magnet.memory.labels import SYNONYMS, likeness, plain
 from magnet.memory.steps import CHARACTER, Beside, Choice, Day, Every, Fixed, Labelled, Nth, Only
 from magnet.memory.values import Ref
 from magnet.policies.goals.forms import Bindings
-from magnet.policies.reading import control_of, in_reading_order, labels_of, level_with, texts_of
+from magnet.policies.reading import (
+    control_of,
+    in_reading_order,
+    is_listed,
+    labels_of,
+    level_with,
+    texts_of,
+)
 from magnet.policies.recall import month
 from magnet.policies.recall.labels import mentions, names
 
@@ -176,12 +183,22 @@ def _labelled(
             e for e in screen.elements if e.class_name == like and control_of(screen, e).clickable
         ]
         return _one_for_each_control(screen, [e for e in alike if e.text.strip() == text])
+    if not any(_is_known(target, element) for element in alike):  # redesigned, so ids mislead
+        alike = list(dict.fromkeys((*_row_titles(screen), *alike)))
     around = (fold(choice.before), fold(choice.after))
     named = [e for e in alike if any(names(fold(t), fold(text), *around) for t in labels_of(e))]
     for value in choice.beside:
         also = values.text(value)
         named = [e for e in named if also and _row_shows(screen, e, alike, also)]
     return _one_for_each_control(screen, named)
+
+
+def _row_titles(screen: Screen) -> list[Element]:
+    """The first words of each row of a list, past any avatar's initials."""
+    worded = [
+        e for e in screen.elements if len(e.text) > 2 and is_listed(screen, e) and not e.editable
+    ]
+    return _one_for_each_control(screen, worded)
 
 
 def _row_shows(screen: Screen, element: Element, alike: list[Element], text: str) -> bool:

@@ -27,6 +27,7 @@ from magnet.policies.risk import harm_of
 
 _FAMILIAR = 0.5
 _MOST_WAITS = 2
+_RECENT_COMMANDS = 2
 _MOST_PAGE_TURNS = 24
 
 Next = Move | Halt | Progress
@@ -76,7 +77,7 @@ class Pilot:
             return self._skip_ahead(progress) or self._seek(progress, step, found.reason)
         if step.optional and not found.certain:
             return progress.past()
-        strange = found.familiar < _FAMILIAR and not step.optional
+        strange = found.familiar < _FAMILIAR and not step.optional and not progress.expects_dialog
         if strange and declining_button(self.screen) and (move := self._obstacle(progress)):
             return move
         if found.element and self.screen.keyboard and not self.screen.reach(found.element):
@@ -102,6 +103,7 @@ class Pilot:
         action = action_for(step, self.screen, found, values, self.goal)
         taken = Taken(step, self.screen, action, element, values)
         after = replace(progress.past(), last=taken, checked=False, helped=False, search=Search())
+        after = replace(after, commands=progress.commands + _commands(step, self.screen, element))
         return Move(
             action,
             after,
@@ -140,7 +142,10 @@ class Pilot:
             if not isinstance(passed, Act) or not isinstance(step, Act):
                 return None
             plain = passed.choices[0] == Fixed() and not passed.texts and passed.sets is None
-            if not (passed.leads or passed.optional or (progress.helped and plain)):
+            opened = (
+                progress.search.found_new_way and passed.effect.opens_dialog and not passed.harm
+            )
+            if not (passed.leads or passed.optional or (plain and (progress.helped or opened))):
                 return None
             if step.target and (progress.helped or not step.harm):
                 found = self._locate(progress, later, step)
@@ -203,7 +208,7 @@ class Pilot:
         if move := self._obstacle(progress):
             return move
         if last := progress.last:
-            if dialog_of(self.screen) and not last.step.effect.opens_dialog:
+            if dialog_of(self.screen) and not progress.expects_dialog:
                 return self._await(progress, "a dialog that was not shown is open")
             if effects.lingers(last, self.screen, self.memory):
                 return self._await(progress, "the app did not accept the last step")
@@ -213,16 +218,17 @@ class Pilot:
     def _obstacle(self, progress: Progress) -> Move | None:
         """Answer a dialog that has come up since the demonstration."""
         last = progress.last
-        expected = last is not None and last.step.effect.opens_dialog
+        expected = progress.expects_dialog
         if progress.helped or not dialog_of(self.screen):
             return None
         if last and last.element and not last.step.leads and "confirm" not in progress.search.tried:
-            label = next(iter(texts_of(last.screen, last.element)), "")
-            label = {True: "Turn on", False: "Turn off", None: label}[last.step.sets]
-            button = None if expected else confirming_button(self.screen, label, last.step.harm)
+            recent = progress.commands[-_RECENT_COMMANDS:]
+            button = None if expected else confirming_button(self.screen, recent, last.step.harm)
             if button:
                 after = progress.search.then("confirm")
-                yes = Probe(search.tap(button.bounds.centre), after, f"confirm “{label}”")
+                yes = Probe(
+                    search.tap(button.bounds.centre), after, f"confirm with “{button.label}”"
+                )
                 return self._probing(progress, yes)
         probe = search.clear_the_way(self.screen, progress.search, dialog_expected=expected)
         return self._probing(progress, probe) if probe else None
@@ -258,6 +264,13 @@ class Pilot:
         reason = f"{problem}: {probe.reason}" if problem else probe.reason
         after = replace(progress, search=probe.search)
         return Move(probe.action, after, Footing.SEARCHING, reason[0].upper() + reason[1:])
+
+
+def _commands(step: Act, screen: Screen, element: Element | None) -> tuple[str, ...]:
+    if step.sets is not None:
+        return ("Turn on" if step.sets else "Turn off",)
+    pressed = element and step.action_type == "click" and Fixed() in step.choices
+    return tuple(texts_of(screen, element)[:1]) if element and pressed else ()
 
 
 def _text(step: Read, element: Element) -> str:

@@ -36,7 +36,10 @@ class Taken:
 
 @dataclass(frozen=True)
 class Progress:
-    """`checked`: the last step had its effect. `helped`: someone else has acted since."""
+    """`checked`: the last step had its effect. `helped`: someone else has acted since.
+
+    `gathered` is what has been read of a long list, and `commands` the buttons pressed so far.
+    """
 
     todo: tuple[Due, ...]
     values: Bindings
@@ -45,6 +48,11 @@ class Progress:
     helped: bool = False
     search: Search = field(default_factory=Search)
     gathered: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+
+    @property
+    def expects_dialog(self) -> bool:
+        return self.last is not None and self.last.step.effect.opens_dialog
 
     def past(self, count: int = 1) -> "Progress":
         return replace(self, todo=self.todo[count:], gathered=())

@@ -1,10 +1,12 @@
 """Recognise what apps put in the way: offers, confirmations and complaints."""
 
 import re
+from collections.abc import Sequence
 
 from magnet.device import Element, Screen
 from magnet.memory.labels import SYNONYMS, likeness
 from magnet.policies.reading import control_of, dialog_of, labels_of
+from magnet.policies.recall.labels import mentions
 from magnet.policies.risk import agrees, harm_in
 
 _DECLINES = re.compile(
@@ -23,7 +25,7 @@ _ASKS = re.compile(r"\b(?:sure|confirm)\b|确[定认]要", re.IGNORECASE)
 
 def declining_button(screen: Screen) -> Element | None:
     """A button that closes an offer or a notice, and decides nothing."""
-    buttons = _buttons(screen)
+    buttons = [button for button in _buttons(screen) if button.text]
     declines = [button for button in buttons if _DECLINES.fullmatch(button.label.rstrip(".!"))]
     if declines:
         return declines[0]
@@ -32,20 +34,21 @@ def declining_button(screen: Screen) -> Element | None:
     return buttons[0] if lone and not _COMPLAINS.search(text) and not harm_in(text) else None
 
 
-def confirming_button(screen: Screen, label: str, harm: str | None) -> Element | None:
-    """The yes of a dialog that asks about the very button just pressed, and about nothing worse."""
-    text = _text(screen)
+def confirming_button(screen: Screen, commands: Sequence[str], harm: str | None) -> Element | None:
+    """The yes of a dialog that asks about the buttons just pressed, and about nothing worse."""
+    text, buttons = _text(screen), _buttons(screen)
     if not dialog_of(screen) or _COMPLAINS.search(text) or harm_in(text) not in (None, harm):
         return None
-    verb = " ".join(label.casefold().split()[: 2 if label.startswith("Turn ") else 1])
-    buttons = _buttons(screen)
+    verbs = [" ".join(c.split()[: 2 if c.startswith("Turn ") else 1]) for c in commands]
+    verbs = [verb for verb in verbs if not agrees(verb)]
     repeats = [
         button
         for button in buttons
-        if (verb and likeness(verb, button.label) >= SYNONYMS)
+        if any(likeness(verb, button.label) >= SYNONYMS for verb in verbs)
         or (harm and harm_in(button.label) == harm)
     ]
-    about_it = (verb and verb in text.casefold()) or (harm and harm_in(text)) or _ASKS.search(text)
+    named = any(mentions(text.casefold(), verb.casefold()) for verb in verbs)
+    about_it = named or (harm and harm_in(text)) or _ASKS.search(text)
     yes = repeats or [button for button in buttons if about_it and agrees(button.label)]
     return yes[0] if len(yes) == 1 and len(buttons) <= 3 else None
 

@@ -6,7 +6,7 @@ from magnet.device import Action, Screen, Step
 from magnet.memory import Memory, Workflow
 from magnet.memory.steps import Act
 from magnet.policies.protocol import Situation
-from magnet.policies.reading import content, is_launcher
+from magnet.policies.reading import content, is_launcher, without_goal
 from magnet.policies.recall.actions import same_action
 from magnet.policies.recall.pilot import Pilot
 from magnet.policies.recall.progress import Halt, Move, Progress
@@ -32,7 +32,8 @@ class Route:
         if isinstance(self._state, Halt):
             return self._state
         if self._proposed is None or self._proposed[0] is not screen:
-            self._proposed = screen, Pilot(self._memory, self._goal, screen).next_move(self._state)
+            pilot = Pilot(self._memory, self._goal, without_goal(screen, self._goal))
+            self._proposed = screen, pilot.next_move(self._state)
         return self._proposed[1]
 
     def follow(self, step: Step) -> None:
