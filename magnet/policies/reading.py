@@ -11,7 +11,7 @@ _CONTROL_SHARE = 0.25
 
 
 def without_goal(screen: Screen, goal: str) -> Screen:
-    """The screen less any plain text that only restates the goal: it is no target, and no source."""
+    """The screen less plain text that only restates the goal: it is no target, and no source."""
     words = squash(goal)
     for banner in reversed(screen.elements if not dialog_of(screen) else ()):
         parts = [banner, *screen.descendants(banner)]

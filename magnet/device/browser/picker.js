@@ -30,7 +30,7 @@ function openPicker(select) {
   shadow.adoptedStyleSheets[0].replaceSync(PICKER_STYLE);
   picker = add(shadow, "dialog", { oncancel: closePicker });
   picker.onmouseup = (event) => event.target === picker && closePicker();
-  const list = add(picker, "div", { role: "listbox" });
+  const list = add(picker, "div", { role: "listbox", id: "android:id/select_dialog_listview" });
   const rows = new Map();
   const commit = () => {
     const changed = [...rows].some(([o, row]) => o.selected !== (row.ariaChecked === "true"));
@@ -42,7 +42,7 @@ function openPicker(select) {
   };
   for (const option of [...select.options].filter((option) => !option.hidden)) {
     const disabled = option.matches(":disabled");
-    const row = add(list, "div", { role: "option", textContent: option.label });
+    const row = add(list, "div", { role: "option", id: "android:id/text1", textContent: option.label });
     Object.assign(row, { ariaChecked: `${option.selected}`, ariaDisabled: `${disabled}` });
     rows.set(option, row);
     row.onclick = () => {
@@ -52,7 +52,7 @@ function openPicker(select) {
       commit();
     };
   }
-  if (select.multiple) add(picker, "button", { textContent: "OK", onclick: commit });
+  if (select.multiple) add(picker, "button", { id: "android:id/button1", textContent: "OK", onclick: commit });
   picker.showModal();
 }
 

@@ -12,6 +12,7 @@ from magnet.policies.goals.kinds import accepts
 
 _ALIKE = ('"“”„', "'‘’", ".。", ",，、", ":：", ";；", "?？", "!！", "(（", ")）")
 _LAST_SEPARATOR = r"\s*(?:[,，、]\s*(?:and\b)?|\band\b|和)\s*"
+_NO_ITEMS = ("nothing", "none")
 _MOST_TRIES = 20_000
 
 Values = Mapping[str, str]
@@ -115,6 +116,9 @@ class _Parser:
     ) -> Iterator[tuple[int, tuple[Values, ...]]]:
         """The text between separators is one item each, so that a list has only one reading."""
         for end in self.ends(at, until):
+            if self.text[at:end] in _NO_ITEMS:
+                yield end, ()
+                continue
             read = [self.item(items, text) for text in _split(self.text[at:end], items.separator)]
             if None not in read:
                 yield end, tuple(values for values in read if values is not None)

@@ -127,11 +127,14 @@ def _sightings(
 
 def _evidence(draft: Draft, step: Act) -> tuple[Value, ...]:
     """A number that the goal does not explain was perhaps worked out from the numbers on the
-    screen. It is repeated only where those are the same."""
-    screen, element = draft.screen, draft.element
+    screen, and a word picked out of a passage. It is repeated only where those are the same."""
+    screen, element, typed = draft.screen, draft.element, draft.shown.action.text or ""
     value = step.texts[0] if step.texts and draft.shown.does("input_text") else ()
-    if has_fixed_text(value) and re.fullmatch(r"[-\d.,]+", draft.shown.action.text or ""):
+    if has_fixed_text(value) and re.fullmatch(r"[-\d.,]+", typed):
         around = list(screen.elements)
+    elif has_fixed_text(value):
+        shown = (e.text for e in screen.elements if e != element)
+        return tuple((text,) for text in shown if mentions(text, typed))[:1]
     elif element and draft.is_fixed and element.label.lstrip("-").isdecimal():
         around = [] if scroller_of(screen, element) else peers(screen, Target.of(screen, element))
     else:

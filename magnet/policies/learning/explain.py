@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from magnet.device import Element
-from magnet.memory.steps import CHARACTER, Act, Labelled, Share
+from magnet.memory.steps import CHARACTER, Act, Fixed, Labelled, Share
 from magnet.memory.values import Ref, Value
 from magnet.policies.learning import typed
 from magnet.policies.learning.claims import Claim, Claims, key
@@ -30,6 +30,7 @@ class Explainer:
         self._drafts = [_plain(step) for step in steps]
         self._reads: list[tuple[int, Draft]] = []
         self._keypads: dict[int, tuple[int, Value]] = {}
+        self._cells = 0
         self.read_texts: dict[str, str] = {}
 
     def explain(self) -> list[Draft | DraftLoop]:
@@ -88,6 +89,9 @@ class Explainer:
             return
         harm_follows = any(harm(later.action, later.before) for later in self._steps[index:])
         pick = picker.by_value(used) or picker.unexplained(harm_follows=harm_follows)
+        if Fixed() in pick.choices and picker.is_blank_cell:
+            self._cells += 1  # a move on a board depends on how the one before it was answered
+            pick = replace(pick, choices=() if self._cells > 1 else pick.choices)
         if not self._steps[index].does("swipe"):
             draft = replace(draft, element=pick.element)
         elif pick.element != element:

@@ -8,10 +8,11 @@ from functools import cached_property
 from magnet.device import Element, Screen
 from magnet.memory import Target
 from magnet.memory.steps import Beside, Choice, Day, Fixed, Labelled, Nth, Unproved
+from magnet.memory.survey import label_of
 from magnet.memory.values import Ref
 from magnet.policies.goals.forms import MINUTES, PLACE
 from magnet.policies.goals.kinds import kind_of
-from magnet.policies.learning.claims import Claim, Claims, Span, key
+from magnet.policies.learning.claims import Claim, Claims, Span, key, span_of
 from magnet.policies.learning.draft import slots_in
 from magnet.policies.learning.typed import claim_moment, moment_refs
 from magnet.policies.reading import control_of, is_listed, labels_of, switch_of, texts_of
@@ -21,6 +22,7 @@ from magnet.policies.recall.locate import Found, locate, peers, row_around
 from magnet.policies.risk import harm_in
 
 OPTIONS = ("RadioButton", "CheckedTextView")
+_ALL_OF = re.compile(r"\b(?:all|every|each)(?: the)? \w+ (?:by|from|with) \W?$", re.I)
 FIRST = Nth(value=("1",))
 _SUPERLATIVE = re.compile(
     r"\b(?:newest|oldest|latest|earliest|most recent|first|top|last)\b(?! name)|最[新早近]|第一",
@@ -58,6 +60,8 @@ class Picker:
             if choice := picker.day() or picker.moment(used) or picker.labelled():
                 return Pick(picker.element, (choice,))
         placed = self.beside() or self.nth()
+        if isinstance(placed, Beside) and self._is_one_of_all(placed):
+            return Pick(self.element, ())
         return Pick(self.element, (placed,)) if placed else None
 
     def unexplained(self, *, harm_follows: bool) -> Pick:
@@ -76,6 +80,18 @@ class Picker:
             return Pick(self.element, (Unproved(), FIRST) if self.finds(FIRST) else ())
         doubt = (Unproved(),) if is_data and harm_follows and not named else ()
         return Pick(self.element, (*doubt, Fixed()))
+
+    @property
+    def is_blank_cell(self) -> bool:
+        """Whether nothing but its place in a grid tells the element from others, as on a board."""
+        blank = [e for e in self.alike if not label_of(self.screen, e)]
+        lines = len({e.bounds.top for e in blank}), len({e.bounds.left for e in blank})
+        return self.element in blank and min(lines) > 1 and len(blank) > max(lines)
+
+    def _is_one_of_all(self, choice: Beside) -> bool:
+        """In "all posts by Ann", the one row that was shown says nothing of how many there are."""
+        spans = filter(None, map(span_of, slots_in(choice)))
+        return any(_ALL_OF.search(self.claims.goal[: span.start]) for span in spans)
 
     def finds(self, choice: Choice, *claims: Span) -> bool:
         values = self.claims.values().adding({key(span): self.claims.text(span) for span in claims})

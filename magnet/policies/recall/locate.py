@@ -95,7 +95,8 @@ def peers(screen: Screen, target: Target) -> list[Element]:
     """The elements that play the target's role as well as any does, in reading order."""
     scores = [(target.resembles(screen, element), element) for element in screen.elements]
     floor = max([_SAME_ROLE] + [score - _AS_GOOD for score, _ in scores])
-    alike = [element for score, element in scores if score >= floor]
+    numbered = {role(v.look) for v in target.variants if re.search(r"\d$", v.look.resource_id)}
+    alike = [e for score, e in scores if score >= floor or role(e) in numbered]
     return in_reading_order([e for e in alike if _is_known(target, e)] or alike)
 
 

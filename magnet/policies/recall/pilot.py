@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from magnet.device import Action, Element, Screen
 from magnet.memory import Memory
 from magnet.memory.narration import describe_step
-from magnet.memory.steps import Act, Fixed, Loop, Read
+from magnet.memory.steps import Act, Fixed, Labelled, Loop, Read
 from magnet.policies.reading import control_of, dialog_of, is_launcher, switch_of, texts_of
 from magnet.policies.recall import effects, search
 from magnet.policies.recall.actions import action_for, is_done
@@ -248,6 +248,10 @@ class Pilot:
             probe = search.scroll_on(self.screen, progress.search, ["down", "up"])
         else:
             probe = None
+        harmless = all(isinstance(due.step, Act) and not due.step.harm for due in progress.todo)
+        named = isinstance(step.choices[0], Labelled) and step.package == self.screen.package
+        if harmless and named:
+            probe = probe or search.another_tab(self.screen, progress.search)
         return self._probing(progress, probe, problem) if probe else Halt(problem)
 
     def _await(self, progress: Progress, problem: str) -> Move | Halt:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from datetime import date
 
 from magnet.memory import Memory, Use, Workflow
+from magnet.memory.steps import Labelled
 from magnet.policies.goals.fit import Fit, fit
 from magnet.policies.goals.forms import Bindings
 from magnet.policies.protocol import Decision, Situation
@@ -41,7 +42,7 @@ class Recall:
         proposals = [(route, route.propose(situation.screen)) for route in self._routes]
         moves = [(route, move) for route, move in proposals if isinstance(move, Move)]
         if moves:
-            route, move = min(moves, key=lambda pair: (pair[1].footing, pair[0].strays))
+            route, move = min(moves, key=lambda pair: _rank(*pair))
             return self._take(route, move, situation)
         route, halt = min(proposals, key=lambda pair: pair[0].strays)
         reason = f"Recall of “{route.workflow.title}” stopped: {halt.reason}"
@@ -84,6 +85,13 @@ class Recall:
             return []
         fits = fitting(self._memory.workflows_fitting(restated), restated, today)
         return [(w, found) for w, found in fits if all(text in goal for text in found.texts)]
+
+
+def _rank(route: Route, move: Move) -> tuple[int, int, bool]:
+    """Of equally sure moves, one to what the goal names beats one that may only lead there."""
+    last = move.progress.last
+    arrives = last is not None and isinstance(last.step.choices[0], Labelled)
+    return move.footing, route.strays, not arrives
 
 
 def fitting(

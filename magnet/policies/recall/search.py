@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from magnet.device import Action, Direction, Element, Point, Screen
 from magnet.memory import Memory
 from magnet.memory.steps import Act, Read
-from magnet.policies.reading import content, dialog_of, labels_of
+from magnet.policies.reading import content, dialog_of, labels_of, texts_of
 from magnet.policies.recall.prompts import declining_button, is_permission_request
 from magnet.policies.risk import harm_of
 
@@ -82,6 +82,19 @@ def scroll_on(screen: Screen, search: Search, directions: Sequence[Direction]) -
             action = Action(action_type="scroll", direction=direction, x=x, y=y)
             after = replace(search.then(direction), scrolled_from=content(screen))
             return Probe(action, after, f"scroll {direction}")
+    return None
+
+
+def another_tab(screen: Screen, search: Search) -> Probe | None:
+    """What is picked by its name may be under any tab, so look under each once."""
+    bars = (e for e in screen.elements if e.class_name.endswith(("TabWidget", "TabLayout")))
+    tabs = [e for bar in bars for e in screen.descendants(bar) if e.parent == bar.index]
+    named = {f"tab {texts[0]}": tab for tab in tabs if (texts := texts_of(screen, tab))}
+    seen = [name for name, tab in named.items() if tab.selected or name in search.tried]
+    for name, tab in named.items():
+        if name not in seen and tab.clickable and not harm_of(screen, tab):
+            after = Search(("wait", *seen, name))
+            return Probe(tap(tab.bounds.centre), after, f"look under the {name}")
     return None
 
 
