@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from time import monotonic
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from loguru import logger
 
@@ -18,7 +18,7 @@ from magnet.device import (
 )
 from magnet.memory.entries import Use
 from magnet.policies.protocol import Decision, Policy, Situation
-from magnet.runner.events import Briefed, Finished, Spend, Stepped, cause_of
+from magnet.runner.events import Briefed, Finished, Sources, Spend, Stepped, cause_of
 from magnet.runner.journal import Journal
 from magnet.runner.limits import DEFAULT_STEPS, Budget, is_loop
 from magnet.runner.verdicts import judged, unchecked
@@ -40,6 +40,13 @@ class Mind(Protocol):
     def has_seen(self, goal: str) -> bool: ...
 
     def is_old(self, use: Use) -> bool | None: ...
+
+
+@runtime_checkable
+class Citing(Protocol):
+    """A mind that can say, for the report, what the memories behind a decision are."""
+
+    def sources(self, decision: Decision) -> Sources: ...
 
 
 @dataclass(frozen=True)
@@ -162,6 +169,7 @@ class Episode:
             Stepped(
                 decision=decision,
                 old=tuple(map(self._mind.is_old, decision.uses)),
+                sources=self._sources(decision),
                 sent=sent,
                 problem=self._problem if action else None,
                 screenshot=picture,
@@ -258,6 +266,9 @@ class Episode:
             score = self._task.judge(self._device, self._answer)
             return judged(score, self._idle_score, self._user.ask)
         return None
+
+    def _sources(self, decision: Decision) -> Sources:
+        return self._mind.sources(decision) if isinstance(self._mind, Citing) else Sources()
 
     def _spend(self) -> Spend:
         return self._mind.spend() - self._spent_before

@@ -12,6 +12,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from magnet.device import DeviceInfo, InputError, MagnetError, Outcome
 from magnet.device.files import replace_file
 from magnet.memory.entries import Use
+from magnet.memory.look import Look
 from magnet.memory.record import Record
 from magnet.policies.protocol import Decision
 
@@ -70,6 +71,17 @@ class Briefed(Record):
     seen: bool
 
 
+class Sources(Record):
+    """What a decision's ids stood for, so that a report needs no memory beside it.
+
+    `names` gives a workflow's title or a target's description, and `replaced` the look that the
+    decision's repair takes over from.
+    """
+
+    names: dict[str, str] = Field(default_factory=dict)
+    replaced: Look | None = None
+
+
 class Stepped(Record):
     """A decision and what came of it. `sent` is false where nothing was done to the phone.
 
@@ -81,6 +93,7 @@ class Stepped(Record):
     event: Literal["stepped"] = "stepped"
     decision: Decision
     old: tuple[bool | None, ...]
+    sources: Sources = Sources()
     sent: bool
     problem: str | None
     screenshot: str | None

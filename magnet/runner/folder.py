@@ -18,7 +18,8 @@ from magnet.runner.plan import Plan, Request, differences, new_id, slug
 from magnet.runner.settings import data_folder
 
 PLAN, EPISODES, COPIES = "run.json", "episodes", ".memory"
-MADE = (PLAN, EPISODES, COPIES, "summary.json", "summary.md", "junit.xml", "report.html")
+REPORT, PATCHES = "report.html", "report-patches"
+MADE = (PLAN, EPISODES, COPIES, "summary.json", "summary.md", "junit.xml", REPORT, PATCHES)
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from magnet.device import InputError
-from magnet.memory import Memory, Snapshot, Use
-from magnet.policies.protocol import Policy
-from magnet.runner.events import Spend
+from magnet.memory import Memory, Snapshot, UnknownEntry, Use
+from magnet.policies.protocol import Decision, Policy
+from magnet.runner.events import Sources, Spend
 from magnet.runner.settings import Settings
 
 if TYPE_CHECKING:
@@ -96,6 +97,20 @@ class TieredMind:
     def is_old(self, use: Use) -> bool | None:
         share = self.memory.old_share([use], self.old, use.bank)
         return None if share is None else share == 1
+
+    def sources(self, decision: Decision) -> Sources:
+        names, replaced = {}, None
+        for use in decision.uses:
+            with suppress(UnknownEntry):
+                if use.bank == "procedural":
+                    names[use.id] = self.memory.workflow(use.id).title
+                else:
+                    names[use.id] = self.memory.target(use.id).description
+        if repair := decision.repair:
+            with suppress(UnknownEntry):
+                looks = {v.id: v.look for v in self.memory.target(repair.target).variants}
+                replaced = looks.get(repair.replaces)
+        return Sources(names=names, replaced=replaced)
 
 
 def _open(spec: str, settings: Settings, price_key: str) -> Model:

@@ -1,8 +1,9 @@
 """Everything that is derived from a run's event logs."""
 
 from magnet.device.files import replace_file
-from magnet.runner.folder import RunFolder
+from magnet.runner.folder import REPORT, RunFolder
 from magnet.runner.reports.gates import Gates
+from magnet.runner.reports.html import html
 from magnet.runner.reports.junit import junit
 from magnet.runner.reports.markdown import markdown
 from magnet.runner.reports.summary import Summary, summarise
@@ -19,6 +20,7 @@ def write_reports(run: RunFolder, gates: Gates | None = None) -> Summary:
         "summary.json": summary.model_dump_json(indent=2),
         "summary.md": markdown(summary),
         "junit.xml": junit(summary),
+        REPORT: html(run, summary),
     }
     for name, text in reports.items():
         replace_file(run.path / name, f"{text}\n".encode())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from rich import box
 from rich.console import Console
@@ -17,6 +18,7 @@ from rich.table import Table
 from rich.text import Text
 
 from magnet.runner.events import EpisodeLog, Event, Stepped
+from magnet.runner.folder import REPORT
 from magnet.runner.reports import words
 from magnet.runner.reports.summary import EpisodeResult, Summary, result_of
 from magnet.runner.sweeps.schedule import Tick
@@ -57,6 +59,7 @@ def show_result(result: EpisodeResult, out: Console) -> None:
         out.print(f'If it worked, let it be recalled: magnet memory approve "{result.folder}"')
     else:
         out.print(f"Log and screens: {result.folder}", style="dim")
+    out.print(f"Open {(Path(result.folder).absolute().parents[1] / REPORT).as_uri()}", style="dim")
 
 
 @contextmanager
@@ -101,6 +104,7 @@ def show_summary(summary: Summary, out: Console) -> None:
     for line in summary.shortfalls:
         out.print(printable(line), style="bold red")
     out.print(f"Logs and reports: {summary.folder}")
+    out.print(f"Open {Path(summary.folder, REPORT).absolute().as_uri()}")
 
 
 def _show_table(table: words.Table, out: Console) -> None:

@@ -1,4 +1,4 @@
-"""The sentences and tables that the console and the Markdown summary share."""
+"""The sentences and tables that the console, the Markdown summary and the page share."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -18,6 +18,14 @@ def counted(number: int, noun: str) -> str:
 
 def share(value: float | None) -> str:
     return "-" if value is None else f"{value:.0%}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{seconds * 1000:.0f} ms"
+    if seconds < 120:
+        return f"{seconds:.1f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
 
 
 def headline(summary: Summary) -> list[str]:
