@@ -35,8 +35,7 @@ def find_chromium() -> str | None:
 
 @contextmanager
 def launched(scale: int) -> Iterator[Browser]:
-    """The scale is the display's own: under an emulated one, a tap after a picture can go astray."""
-    require_playwright()
+    """The scale is the display's own: under an emulated one, taps after a picture go astray."""
     from playwright.sync_api import Error, sync_playwright
 
     program = find_chromium()

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from magnet.device.action import Action
-from magnet.device.browser.chromium import first_line, launched
+from magnet.device.browser.chromium import first_line, launched, require_playwright
 from magnet.device.browser.server import serve
 from magnet.device.errors import ActionRefused, DeviceError, InputError
 from magnet.device.hierarchy import parse_screen
@@ -40,8 +40,8 @@ _WAITING_MS = 1000
 class BrowserDevice:
     """A `Device`. Open one with `launch`, and close it or use it as a context manager."""
 
-    def __init__(self, browser: Browser, cleanup: ExitStack) -> None:
-        self._cleanup = cleanup
+    def __init__(self, browser: Browser) -> None:
+        self._cleanup = ExitStack()
         self._info = DeviceInfo("browser", f"Chromium {browser.version}", "browser")
         self._page = browser.new_page(
             viewport={"width": WIDTH, "height": HEIGHT},
@@ -60,10 +60,9 @@ class BrowserDevice:
 
     @classmethod
     def launch(cls) -> Self:
-        with ExitStack() as stack:
-            browser = stack.enter_context(launched(_PICTURE_SCALE))
-            with _as_device_errors():
-                device = cls(browser, ExitStack())
+        require_playwright()
+        with ExitStack() as stack, _as_device_errors():
+            device = cls(stack.enter_context(launched(_PICTURE_SCALE)))
             device._cleanup.push(stack.pop_all())
             return device
 

@@ -33,7 +33,7 @@ class _Server(ThreadingHTTPServer):
 def serve(folder: Path) -> Iterator[str]:
     """The folder's address while the block lasts. Its text files are taken to be UTF-8."""
     with _Server(("127.0.0.1", 0), partial(_Pages, directory=str(folder))) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
+        Thread(target=partial(server.serve_forever, poll_interval=0.1), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
