@@ -27,10 +27,16 @@ params:
   folder: &folders [Archive, Drafts, Family, Projects, School, Work]
   other_folders: {choices: *folders, count: 3}
 
+# What a task's screens show depends on its seed alone: not on the time, nor on the task before.
 setup:
+  - sim clock stop 2023-10-15T15:34
   - content delete --uri content://com.android.contacts/raw_contacts
   - rm -rf /sdcard/Documents/Markor && mkdir -p /sdcard/Documents/Markor
   - settings put global airplane_mode_on 0
+  - settings put global wifi_on 1
+  - settings put global bluetooth_on 1
+
+teardown: sim clock run
 
 tasks:
   add_contact:

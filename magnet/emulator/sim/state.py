@@ -74,17 +74,25 @@ class Settings:
 
 
 class Clock:
-    """The phone's time, in UTC. It keeps running after it is set."""
+    """The phone's time, in UTC. It runs on from where it is set, until it is stopped."""
 
     def __init__(self) -> None:
         self._offset = 0.0
+        self._stopped: datetime | None = None
         self._booted = time.monotonic()
 
     def now(self) -> datetime:
-        return datetime.fromtimestamp(time.time() + self._offset, UTC)
+        return self._stopped or datetime.fromtimestamp(time.time() + self._offset, UTC)
 
     def set(self, moment: datetime) -> None:
-        self._offset = moment.timestamp() - time.time()
+        self._offset, self._stopped = moment.timestamp() - time.time(), None
+
+    def stop_at(self, moment: datetime) -> None:
+        self._stopped = moment
+
+    def resume(self) -> None:
+        """Show the time that it would have shown had it not been stopped."""
+        self._stopped = None
 
     def uptime(self) -> float:
         """Seconds since the phone started."""

@@ -1,5 +1,7 @@
 """`sim`: the one command that no real phone has, for tests and demos."""
 
+from datetime import UTC, datetime
+
 from magnet.emulator.sim.console import run_console
 from magnet.emulator.sim.drift import Drift
 from magnet.emulator.sim.shell.call import Call, CommandError, Program
@@ -7,6 +9,7 @@ from magnet.emulator.sim.shell.call import Call, CommandError, Program
 _USAGE = """usage: sim drift appearance:SEED|workflow:SEED|none
        sim dialog permission|anr
        sim lock [pin]|unlock
+       sim clock stop YYYY-MM-DDThh:mm|run
        sim actions [clear]
        sim fault [NAME [COUNT [MATCH]]|clear]
        sim emu CONSOLE COMMAND"""
@@ -24,6 +27,10 @@ def sim(call: Call) -> None:
         case ["lock"] | ["lock", "pin"] | ["unlock"]:
             system.phone.locked = "lock" in call.args
             system.inputs.needs_pin = "pin" in call.args
+        case ["clock", "stop", moment]:
+            system.state.clock.stop_at(datetime.fromisoformat(moment).replace(tzinfo=UTC))
+        case ["clock", "run"]:
+            system.state.clock.resume()
         case ["actions"]:
             call.print(*system.inputs.log)
         case ["actions", "clear"]:
