@@ -38,6 +38,10 @@ def checks(settings: Settings) -> Iterator[Check]:
     if encoder.status == "problem" and not (settings.model or settings.planner or settings.actor):
         encoder = Check("encoder", "note", f"{encoder.detail} Recall works without it.")
     yield encoder
+    sdk = _check("sdk", _sdk)
+    if sdk.status == "problem" and not any(spec.startswith(phones.AVD) for spec in settings.device):
+        sdk = Check("sdk", "note", f"{sdk.detail} Only `magnet emulator` and avd:NAME need it.")
+    yield sdk
 
 
 def _check(name: str, examine: Callable[[], tuple[Status, str]]) -> Check:
@@ -51,6 +55,17 @@ def _adb() -> tuple[Status, str]:
     path = adb.find_adb()
     listed = ", ".join(f"{device.serial} ({device.state})" for device in adb.list_devices())
     return "ok", f"{path} lists {listed or 'no device'}."
+
+
+def _sdk() -> tuple[Status, str]:
+    from magnet.emulator.avds import list_avds
+    from magnet.emulator.sdk import Sdk
+
+    sdk = Sdk.find()
+    sdk.run("emulator", "-accel-check", seconds=30)
+    if names := ", ".join(avd.name for avd in list_avds(sdk)):
+        return "ok", f"{sdk.root} can run emulators, and has the AVDs {names}."
+    return "note", f"{sdk.root} has no AVD. Make one with `magnet emulator create`."
 
 
 def _device(settings: Settings, named: str | None) -> tuple[Status, str]:

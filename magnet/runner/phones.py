@@ -1,6 +1,6 @@
 """What `--device` means: SERIAL, HOST:PORT, avd:NAME, sim or browser, and what none means."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from magnet.runner.terminal import console
 
 SIM = "sim"
 BROWSER = "browser"
+AVD = "avd:"
 _PRIVATE = "magnet_private"  # The AVD name of a simulated phone that one command has to itself.
 
 
@@ -27,7 +28,7 @@ def choose(settings: Settings, simulated_only: bool = False) -> tuple[str, ...]:
     for spec in specs:
         if not spec:
             raise InputError("--device is empty. Name a serial, HOST:PORT, avd:NAME or sim.")
-        if specs.count(spec) > 1 and spec not in (SIM, BROWSER) and not spec.startswith("avd:"):
+        if specs.count(spec) > 1 and not repeatable(spec):
             raise InputError(f"--device names {spec} twice. Name each phone once.")
         if settings.drift and spec != SIM:
             raise InputError(
@@ -35,6 +36,11 @@ def choose(settings: Settings, simulated_only: bool = False) -> tuple[str, ...]:
                 "use `magnet emulator sim --drift`."
             )
     return specs
+
+
+def repeatable(spec: str) -> bool:
+    """Whether it names a phone that is started on demand, and so can be had several times."""
+    return spec in (SIM, BROWSER) or spec.startswith(AVD)
 
 
 def choose_one(settings: Settings) -> str:
@@ -45,8 +51,17 @@ def choose_one(settings: Settings) -> str:
 
 
 @contextmanager
-def open_phone(spec: str, drift: str | None = None) -> Iterator[Device]:
-    """Whatever is started for the phone ends with the block."""
+def open_phone(
+    spec: str,
+    drift: str | None = None,
+    *,
+    repeated: bool = False,
+    on_death: Callable[[str], object] | None = None,
+) -> Iterator[Device]:
+    """Whatever is started for the phone ends with the block.
+
+    An AVD that is `repeated` is a read-only copy. `on_death` hears of an emulator that dies.
+    """
     from magnet.device.android import AndroidDevice
     from magnet.device.browser import BrowserDevice
 
@@ -55,7 +70,13 @@ def open_phone(spec: str, drift: str | None = None) -> Iterator[Device]:
             yield browser
         return
     with ExitStack() as stack:
-        serial = stack.enter_context(_simulated(drift)) if spec == SIM else spec
+        serial = spec
+        if spec == SIM:
+            serial = stack.enter_context(_simulated(drift))
+        elif spec.startswith(AVD):
+            from magnet.emulator.fleet import lease
+
+            serial = stack.enter_context(lease(spec.removeprefix(AVD), repeated, on_death))
         yield stack.enter_context(AndroidDevice.connect(serial))
 
 
@@ -64,7 +85,7 @@ def memory_folder(settings: Settings) -> Path:
     if settings.memory:
         return settings.memory
     spec = settings.device[0] if settings.device else default()
-    if spec in (SIM, BROWSER) or spec.startswith("avd:"):
+    if repeatable(spec):
         return settings.memory_folder(simulated=spec in (SIM, BROWSER))
     if adb.is_address(spec):
         adb.connect(spec)

@@ -113,10 +113,13 @@ def test_what_a_model_worked_out_is_recalled_only_once_it_was_checked(magnet, mo
 def test_doctor_names_each_mend(magnet, monkeypatch):
     Path("file").write_text("not a folder")
     monkeypatch.setenv("MAGNET_ENCODER", ".")
+    monkeypatch.setenv("ANDROID_HOME", ".")
     status, result, _ = magnet("doctor", "--device=sim", "--memory=file", "--model=nonsense")
     checks = {check["name"]: check for check in result["checks"]}
     assert status == 3
-    assert [check["status"] for check in checks.values()] == ["ok", "ok", *["problem"] * 3]
+    statuses = [check["status"] for check in checks.values()]
+    assert statuses == ["ok", "ok", *["problem"] * 3, "note"]
+    assert "ANDROID_HOME" in checks["sdk"]["detail"]
     assert "PROVIDER:NAME" in checks["model"]["detail"]
     assert "MAGNET_ENCODER" in checks["encoder"]["detail"]
 

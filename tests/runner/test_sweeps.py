@@ -11,13 +11,16 @@ import pytest
 
 from magnet.device import adb
 from magnet.memory import Memory
+from magnet.policies.learning import fold
 from magnet.runner.cli import main
 from magnet.runner.events import read_log
-from magnet.runner.phones import attached
+from magnet.runner.phones import attached, open_phone
 from magnet.runner.plan import Request
 from magnet.runner.sweeps.executor import Order
-from magnet.runner.sweeps.pool import Pool
+from magnet.runner.sweeps.pool import local_pool
 from magnet.runner.sweeps.schedule import begin
+from magnet.tasks.scripted import demonstrate
+from magnet.tasks.suites import open_suite
 
 TASKS = ["starter", "--tasks=wifi_off", "--drift=appearance:1", "--device=sim", "--json"]
 EVOLVE = ["evolve", *TASKS, "--iterations=1", "--repeats=2"]
@@ -91,12 +94,25 @@ def test_a_shard_learns_nothing_until_it_is_merged(wifi_memory, tmp_path, capsys
 
 def test_a_worker_that_dies_is_replaced_and_its_episode_is_run(tmp_path):
     request = Request(command="sweep", suite="starter", tasks=("wifi_off",))
-    with Pool(request, ["sim"], tmp_path, yes=False, ask=None) as pool:
+    with local_pool(request, ["sim"], tmp_path, yes=False, ask=None) as pool:
         assert adb.list_devices()
         assert attached() == []  # Another command would not take this phone for its default.
         run = begin(tmp_path, request, pool.offer)
         (job,) = run.plan.jobs(0)
         order = Order(job=job, folder=run.episode(job), memory=tmp_path / "m", old=run.plan.old)
-        pool._workers[0]._child._process.kill()
+        pool._stations[0]._child._process.kill()
         assert list(pool.run(iter([order]))) == [order]
     assert read_log(order.folder).finished.outcome == "stuck"
+
+
+@pytest.mark.parametrize("task", ["delete_note", "wifi_off"])
+def test_a_starter_lesson_depends_neither_on_the_time_nor_on_the_task_before(task, tmp_path):
+    digests = []
+    with open_phone("sim") as device:
+        for number, before in enumerate(["true", "date 02030405; svc bluetooth disable"]):
+            device.shell(before)
+            shown = demonstrate(open_suite("starter", device), task, 0, device)
+            with Memory(tmp_path / str(number)) as memory:
+                assert fold(memory, "demo", shown, (), "checked")
+                digests.append(memory.digest())
+    assert digests[0] == digests[1]

@@ -6,10 +6,13 @@ from typing import Annotated
 import typer
 
 from magnet.device import InputError
-from magnet.runner.cli import options
+from magnet.runner.cli import avds, options
 from magnet.runner.terminal import console
 
 app = typer.Typer(help="Start and manage phones to run on.", no_args_is_help=True)
+app.command("list")(avds.list_)
+for command in avds.create, avds.start, avds.stop, avds.snapshot:
+    app.command()(command)
 
 
 @app.command()

@@ -35,6 +35,10 @@ Repeats = Annotated[
 MaxSweepCost = Annotated[
     float | None, typer.Option(metavar="USD", help="Start no more episodes once this is spent.")
 ]
+Ray = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Use the phones that this Ray cluster's nodes offer."),
+]
 MinSuccess = Annotated[
     float | None, typer.Option(metavar="RATE", help="Exit with 1 below this rate, from 0 to 1.")
 ]
@@ -55,6 +59,7 @@ def sweep(
         typer.Option(metavar="I/N", help="Run part I of N; `magnet report` merges the parts."),
     ] = None,
     device: options.Devices = None,
+    ray: Ray = None,
     drift: options.Drift = None,
     model: options.Model = None,
     planner: options.Planner = None,
@@ -81,7 +86,7 @@ def sweep(
         command="sweep", suite=suite, tasks=_names(tasks), seed=seed, repeats=repeats, shard=part
     )
     settings = options.settings(context, **({"learn": False} if part else {}))
-    _carry_out(request, settings, min_success, baseline, yes, out, as_json)
+    _carry_out(request, settings, min_success, baseline, yes, ray, out, as_json)
 
 
 def evolve(
@@ -94,6 +99,7 @@ def evolve(
     seed: Seed = DEFAULT_SEED,
     repeats: Repeats = 1,
     device: options.Devices = None,
+    ray: Ray = None,
     drift: options.Drift = None,
     model: options.Model = None,
     planner: options.Planner = None,
@@ -123,7 +129,14 @@ def evolve(
         iterations=iterations,
     )
     _carry_out(
-        request, options.settings(context, learn=True), min_success, baseline, yes, out, as_json
+        request,
+        options.settings(context, learn=True),
+        min_success,
+        baseline,
+        yes,
+        ray,
+        out,
+        as_json,
     )
 
 
@@ -167,6 +180,7 @@ def _carry_out(
     min_success: float | None,
     baseline: Path | None,
     yes: bool,
+    ray: str | None,
     out: Path | None,
     as_json: bool,
 ) -> NoReturn:
@@ -174,7 +188,7 @@ def _carry_out(
     from magnet.runner.sweeps.launch import run_sweep
 
     gates = Gates.load(min_success, baseline)
-    summary = run_sweep(request, settings, out, gates, yes)
+    summary = run_sweep(request, settings, out, gates, yes, ray)
     present(summary, as_json)
     _exit(summary, gated=gates is not None)
 

@@ -1,5 +1,6 @@
 """A sweep from the command line: choose phones and a folder, run, and always report."""
 
+from collections.abc import Callable
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -12,26 +13,59 @@ from magnet.runner.plan import Request
 from magnet.runner.reports import Gates, Summary, write_reports
 from magnet.runner.reports.console import progress
 from magnet.runner.settings import Settings
-from magnet.runner.sweeps.pool import Pool
+from magnet.runner.sweeps import cluster
+from magnet.runner.sweeps.dispatch import Dispatcher
+from magnet.runner.sweeps.pool import local_pool
 from magnet.runner.sweeps.schedule import begin, iterate
 from magnet.runner.terminal import ask, attended, console, printable
 from magnet.tasks.suites import BUILT_IN, check_suite, needs_browser, needs_simulated_phone
 
 
 def run_sweep(
-    request: Request, settings: Settings, out: Path | None, gates: Gates | None, yes: bool
+    request: Request,
+    settings: Settings,
+    out: Path | None,
+    gates: Gates | None,
+    yes: bool,
+    ray: str | None = None,
 ) -> Summary:
     """A sweep that a fault stops is returned unfinished, after saying why."""
     check_suite(request.suite)
     models = Models.open(settings)
     if needs_browser(request.suite) and not settings.device:
         settings = settings.model_copy(update={"device": (phones.BROWSER,)})
-    devices = phones.choose(settings, needs_simulated_phone(request.suite))
-    request = _settled(request, settings, devices)
+    simulated_only = needs_simulated_phone(request.suite)
+    carry_out = partial(_carry_out, models, settings.max_sweep_cost, out, gates)
+    if ray is None:
+        devices = phones.choose(settings, simulated_only)
+        request = _settled(request, settings, devices)
+        asking = ask if attended() else None
+        return carry_out(request, lambda path: local_pool(request, devices, path, yes, asking))
+
+    named = bool(settings.device)
+    if not named and (simulated_only or settings.drift):
+        settings = settings.model_copy(update={"device": (phones.SIM,)})
+    wanted = phones.choose(settings) if settings.device else ()
+    with cluster.connected(ray.strip()):
+        berths = cluster.berths(wanted)
+        request = _settled(request, settings, tuple(berth.device for berth in berths))
+        return carry_out(
+            request, lambda path: cluster.cluster_pool(request, berths, path, yes, named)
+        )
+
+
+def _carry_out(
+    models: Models | None,
+    max_cost: float | None,
+    out: Path | None,
+    gates: Gates | None,
+    request: Request,
+    open_pool: Callable[[Path], Dispatcher],
+) -> Summary:
     path = out.expanduser().absolute() if out else default_path(request)
     RunFolder.find(path, request)
 
-    with exclusively(path), Pool(request, devices, path, yes, ask if attended() else None) as pool:
+    with exclusively(path), open_pool(path) as pool:
         run = begin(path, request, pool.offer)
         if run.is_finished():
             console().print(f"{path} is finished already. Name another --out to run again.")
@@ -39,7 +73,7 @@ def run_sweep(
             for iteration in run.plan.iterations:
                 title = f"Iteration {iteration}" if request.iterations else Path(request.suite).name
                 shown = partial(progress, title)
-                iterate(run, iteration, pool, models, shown, settings.max_sweep_cost)
+                iterate(run, iteration, pool, models, shown, max_cost)
         except Fault as error:
             if write_reports(run).complete:  # Only learning failed, which no summary would show.
                 raise

@@ -1,5 +1,6 @@
 """A worker in a process of its own: what it says to the pool, and its main program."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -24,6 +25,7 @@ class Assignment(Record):
 
     request: Request
     device: str
+    repeated: bool
     lock: Path
     yes: bool
     attended: bool
@@ -81,8 +83,16 @@ def _work(parent: Parent, assignment: Assignment) -> None:
         parent.send(Question(text=text).model_dump_json())
         return parent.receive() == "yes"
 
+    def give_up(reason: str) -> None:
+        """End at once, so that the episode counts as cut short and is run on a new emulator."""
+        parent.send(Failure(reason=reason).model_dump_json())
+        os._exit(1)
+
     request = assignment.request
-    with FileLock(assignment.lock), open_phone(assignment.device, request.settings.drift) as device:
+    phone = open_phone(
+        assignment.device, request.settings.drift, repeated=assignment.repeated, on_death=give_up
+    )
+    with FileLock(assignment.lock), phone as device:
         worker = Worker(request, device, assignment.yes, ask if assignment.attended else None)
         ready = Ready(offer=worker.offer, device=device.info, model=worker.model_name)
         parent.send(ready.model_dump_json())
