@@ -73,6 +73,11 @@ def record(
         if kept:
             trusted = web or attended() or not review.doubted(recording)
             _keep(recording, store, trusted, shown=attended() and not web, as_json=as_json)
+            given = {"device": device, "memory": memory}
+            flags = "".join(f' --{flag} "{value}"' for flag, value in given.items() if value)
+            if trusted:
+                replay = f'Replay it, with any values: magnet run "{recording.goal}"{flags}'
+                console(stderr=as_json).print(printable(replay))
             return
         recording.discard()
     console(stderr=as_json).print("Discarded. Nothing was kept.")
@@ -137,9 +142,7 @@ def _keep(recording: Recording, memory: Memory, trusted: bool, shown: bool, as_j
         dialogue.show(recording, learned, out)
     out.print(printable(f"Kept as {workflow.id} in {memory.folder}"), style="green")
     out.print(printable(f"The demo is in {recording.folder}"))
-    if trusted:
-        out.print(printable(f'Replay it with any values: magnet run "{workflow.wording}"'))
-    else:
+    if not trusted:
         out.print(
             f"If its steps are right, let it be recalled: magnet memory approve {workflow.id}"
         )

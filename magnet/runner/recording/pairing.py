@@ -11,6 +11,7 @@ from functools import cached_property
 from magnet.device import Screen
 
 REACTION = 0.15  # Seconds for a gesture's effect to reach the tree.
+_SPAN = 1.5  # A dump that took this many times the pause between two gestures may show any screen.
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,9 @@ def pair(frames: Sequence[Frame], lands: float, last: Pairing | None) -> Pairing
             between = (n for n, f in enumerate(begun) if f.got > last.lands and f.state not in ends)
             found = next(between, None)
             at, sure = (at, False) if found is None else (found, True)
+        read = begun[at]
+        spans_both = read.got - read.asked > _SPAN * (lands - last.lands)
+        sure = sure and read.got > last.lands and not spans_both
     while at + 1 < len(begun) and begun[at + 1].state == begun[at].state:
         at += 1
     return Pairing(begun[at], after, lands, sure)

@@ -75,6 +75,9 @@ class Privacy:
         root.attrib |= {"width": str(screen.width), "height": str(screen.height)}
         secret = self.secret_fields(screen)
         filled = [field for field in secret if held(field)]
+        for field in filled:
+            if name := self._fields.get(FieldId.of(screen, field)):
+                self.learn(name, field.text)
         for node in root.iter():
             for field in filled:
                 if (node_bounds(node), node.get("text")) == (field.bounds, field.text):

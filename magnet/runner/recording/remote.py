@@ -122,7 +122,7 @@ class Remote:
                     self.screen = self._device.observe()
                 recording.end(self.screen)
                 self.stage = "review" if self._reviewed else "kept"
-            case Words(do="reword", text=text):
+            case Words(do="reword", text=text) if not live:
                 review.reword(recording, text)
             case Words(do="fix", text=name) if not live:
                 review.keep_fixed(recording, name)

@@ -47,7 +47,8 @@ class Transcript:
     @property
     def steps(self) -> list[Step]:
         """With the entry that is still being typed."""
-        return self._with_entry(self._entry) if self._entry else list(self.closed)
+        entry = self._entry
+        return self._with_entry(entry) if entry else list(self.closed)
 
     @property
     def is_typing(self) -> bool:
@@ -67,10 +68,8 @@ class Transcript:
                 self._open(earlier, field)
         if self._entry:
             self._follow(self._entry, screen)
-        elif self.closed and not is_launcher(screen):
-            last = self.closed[-1]
-            if last.action.action_type == "click" and is_launcher(last.screen):
-                self._open_app(screen)
+        elif self._was_click and is_launcher(self.closed[-1].screen) and not is_launcher(screen):
+            self._open_app(screen)
 
     def did(self, gesture: Gesture, screen: Screen, after: Screen, sure: bool = True) -> None:
         """Take a gesture, with the screens before it and soon after it."""
@@ -85,7 +84,7 @@ class Transcript:
             self._press(Key.EDIT, *typing)
         elif not self._edits(what, screen):
             if isinstance(gesture, Touch) and what.action_type == "click":
-                if tap and self.closed and _doubles(tap, gesture, screen):
+                if tap and self._was_click and _doubles(tap, gesture, screen):
                     first = self.closed.pop()
                     screen, what = (
                         first.screen,
@@ -122,6 +121,10 @@ class Transcript:
         if entry.secret:
             self.privacy.learn(entry.secret, entry.told or entry.value)
         self.closed = self._with_entry(entry)
+
+    @property
+    def _was_click(self) -> bool:
+        return bool(self.closed) and self.closed[-1].action.action_type == "click"
 
     def _add(self, screen: Screen, action: Action) -> None:
         self.closed.append(Step(self.privacy.fit_to_keep(screen), action))
@@ -170,15 +173,16 @@ class Transcript:
         if point is None or field_at(screen, point):
             return None
         element = screen.at(point)
-        is_key = element is not None and any(len(text) == 1 for text in texts_of(screen, element))
+        is_small = element is not None and element.bounds.width * 2 < screen.width
+        labels = texts_of(screen, element) if element and is_small and not screen.keyboard else []
+        is_key = any(len(label) == 1 and label.isalnum() for label in labels)
         covered = after.keyboard is not None and after.keyboard.contains(point)
         for field in self.privacy.secret_fields(screen):
             id = FieldId.of(screen, field)
             later = id.find(after)
             same_kind = later is not None and later.password == field.password
             grew = later and same_kind and len(held(later)) > len(held(field))
-            small = element is not None and element.bounds.width * 2 < screen.width
-            if grew or (is_key and small) or (covered and later and later.focused and same_kind):
+            if grew or is_key or (covered and later and later.focused and same_kind):
                 return screen, field
         rising = [field for field in self.privacy.secret_fields(after) if field.focused]
         return (after, rising[0]) if rising and covered and not sure else None

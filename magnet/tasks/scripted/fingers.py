@@ -92,7 +92,7 @@ class Fingers:
             }
             if key in keys:
                 return self._touch(screen, keys[key])
-            ways = ("Shift", "Letter keyboard") if key.isalpha() else _LAYERS
+            ways: tuple[str, ...] = ("Shift", "Letter keyboard") if key.isalpha() else _LAYERS
             if "~" in keys:  # The last layer.
                 ways = ("Letter keyboard",)
             if way := next((way for way in ways if way in keys), None):

@@ -1,0 +1,58 @@
+"""Timelines of a phone that is slow to read. Page N shows from 100 ms after the Nth tap."""
+
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from magnet.runner.recording.pairing import Frame, Shot, pair, picture_for
+from tests.runner.recording.screens import button, screen
+
+TAPS = 6
+
+
+@cache
+def page(number):
+    return screen(button(f"Page {number}"))
+
+
+def pairings(gap, latency, moment, offset):
+    taps = [2 + gap * number for number in range(TAPS)]
+    period = max(0.05, latency / 2)
+    starts = (offset * period + period * n for n in range(int((6 + gap * TAPS) / period)))
+    frames = [
+        Frame(at, at + latency, page(sum(tap + 0.1 <= at + latency * moment for tap in taps)))
+        for at in starts
+    ]
+    last = None
+    for tap in taps:
+        yield (last := pair(frames, tap, last))
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.floats(0.01, 0.3), st.floats(0, 0.75), st.floats(0, 1), st.floats(0.3, 2))
+def test_a_quick_user_is_paired_with_the_screen_they_saw(latency, moment, offset, gap):
+    found = list(pairings(gap, latency, moment, offset))
+    assert [one.before.screen for one in found] == [page(n) for n in range(TAPS)]
+
+
+@pytest.mark.parametrize("moment", [0, 0.5, 1])
+def test_a_screen_that_was_never_read_is_doubted(moment):
+    found = list(pairings(gap=0.3, latency=1.5, moment=moment, offset=0.3))
+    assert any(one.before.screen != page(n) for n, one in enumerate(found))
+    assert not all(one.sure for one in found)
+
+
+def test_a_tap_that_did_nothing_keeps_its_screen():
+    frames = [Frame(n / 20, n / 20 + 0.01, page(int(n > 28))) for n in range(40)]
+    first = pair(frames, 1.0, None)
+    second = pair(frames, 1.3, first)
+    assert (first.before.screen, second.before.screen, second.sure) == (page(0), page(0), True)
+
+
+def test_a_picture_counts_only_if_it_was_taken_while_the_tree_stood():
+    frames = [Frame(n / 10, n / 10 + 0.02, page(n >= 10)) for n in range(14)]
+    earlier, during, later = Shot(0.7, 1.2, b"old"), Shot(1.05, 1.4, b"it"), Shot(1.3, 1.9, b"new")
+    assert picture_for(frames[12], frames, [earlier, during, later], until=1.3) == b"it"
+    assert picture_for(frames[12], frames, [earlier, later], until=1.3) is None
