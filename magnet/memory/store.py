@@ -133,9 +133,9 @@ class Memory:
             )
             return _ranked_workflows(db, rows)
 
-    def workflows_near(self, goal: str, k: int = 3) -> list[Workflow]:
+    def workflows_near(self, goal: str, k: int = 3, floor: float | None = None) -> list[Workflow]:
         """Workflows with a similar title or goal, verified or not, best retained first."""
-        ids = json.dumps(self._nearest("procedural", None, goal, k))
+        ids = json.dumps(self._nearest("procedural", None, goal, k, floor))
         with self.database.reading() as db:
             query = "SELECT * FROM workflows WHERE id IN (SELECT value FROM json_each(?))"
             return _ranked_workflows(db, db.execute(query, (ids,)))[:k]
@@ -233,8 +233,11 @@ class Memory:
         """Supply the encoder's vectors for stored titles, goals or descriptions, in bulk."""
         self._embeddings.add(texts, vectors)
 
-    def _nearest(self, bank: Bank, package: str | None, text: str, k: int) -> list[str]:
-        return self._index(bank, package).nearest(text, max(k, self._candidates), self._floor)
+    def _nearest(
+        self, bank: Bank, package: str | None, text: str, k: int, floor: float | None = None
+    ) -> list[str]:
+        count = max(k, self._candidates)
+        return self._index(bank, package).nearest(text, count, floor or self._floor)
 
     def _index(self, bank: Bank, package: str | None) -> Index:
         from magnet.memory.index import Index

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from magnet.device import Element
 from magnet.memory import Target
 from magnet.memory.pattern import Items, Pattern, Slot, squash
 from magnet.memory.steps import Act, Every
 from magnet.policies.goals.fit import is_list_separator
 from magnet.policies.learning.draft import Draft, DraftLoop, draft_loop, renaming, slots_in
-from magnet.policies.reading import control_of, is_listed
-from magnet.policies.recall.locate import peers, row_name
+from magnet.policies.reading import is_listed
+from magnet.policies.recall.locate import peers, row_name, row_of
 
 Drafts = list[Draft | DraftLoop]
 _ALL = re.compile(r"\b(?:all|every|each|everything)\b(?! but| except)|所有|全部|每", re.IGNORECASE)
@@ -186,23 +187,22 @@ def _every(heads: list[Draft]) -> Every | None:
     listed = peers(first.screen, target)
     if len(listed) < 2 and not is_listed(first.screen, elements[0]):
         return None
-    taken = [row_name(d.screen, e) for d, e in zip(heads, elements, strict=True)]
-    marks = set.intersection(*(_marks(draft) for draft in heads))
-    left = [row for row in listed if row_name(first.screen, row) not in taken]
-    if any(marks <= _marks(replace(first, element=row)) for row in left):
+    taken = [
+        row_of(draft.screen, element, peers(draft.screen, target))
+        for draft, element in zip(heads, elements, strict=True)
+    ]
+    marks = set.intersection(*map(_marks, taken))
+    shown = (row_of(first.screen, element, listed) for element in listed)
+    left = [row for row in shown if row_name(row) not in map(row_name, taken)]
+    if any(marks <= _marks(row) for row in left):
         return None
-    spared = tuple(row_name(first.screen, row) for row in left)
-    return Every(marks=tuple(sorted(marks)), spared=spared)
+    return Every(marks=tuple(sorted(marks)), spared=tuple(map(row_name, left)))
 
 
-def _marks(draft: Draft) -> set[str]:
+def _marks(row: list[Element]) -> set[str]:
     """What a row is called as a kind, such as "File" before its name."""
-    if draft.element is None:
-        return set()
-    row = control_of(draft.screen, draft.element)
-    inside = (row, *draft.screen.descendants(row))
-    texts = {word for element in inside for word in element.text.split()}
-    starts = (element.description.partition(" ")[0] for element in inside)
+    texts = {word for element in row for word in element.text.split()}
+    starts = (element.description.partition(" ")[0] for element in row)
     return {word for word in starts if word.isalpha() and word not in texts}
 
 

@@ -15,10 +15,10 @@ from magnet.policies.goals.kinds import kind_of
 from magnet.policies.learning.claims import Claim, Claims, Span, key, span_of
 from magnet.policies.learning.draft import slots_in
 from magnet.policies.learning.typed import claim_moment, moment_refs
-from magnet.policies.reading import control_of, is_listed, labels_of, switch_of, texts_of
+from magnet.policies.reading import control_of, is_listed, labels_of, switch_of
 from magnet.policies.recall import month
 from magnet.policies.recall.labels import is_details, names, tidy
-from magnet.policies.recall.locate import Found, locate, peers, row_around
+from magnet.policies.recall.locate import Found, locate, peers, row_around, row_name, row_of
 from magnet.policies.risk import harm_in
 
 OPTIONS = ("RadioButton", "CheckedTextView")
@@ -70,12 +70,11 @@ class Picker:
         A second demonstration can show that it is always that row, or always the first.
         """
         goal = self.claims.goal
-        row = " ".join(texts_of(self.screen, control_of(self.screen, self.element)))
+        row = row_of(self.screen, self.element, self.alike)
+        shown = " ".join(label for element in row for label in labels_of(element))
         in_list = is_listed(self.screen, self.element) or len(self.alike) > 1
-        named = any(
-            self.claims.places(word, any_case=True) for word in self.element.label.split()[:1]
-        )
-        is_data = in_list and re.search(r"\d", row) and re.search(r"[^\W\d]", row)
+        named = any(self.claims.places(word, any_case=True) for word in row_name(row).split()[:1])
+        is_data = in_list and re.search(r"\d", shown) and re.search(r"[^\W\d]", shown)
         if is_data and _SUPERLATIVE.search(goal):
             return Pick(self.element, (Unproved(), FIRST) if self.finds(FIRST) else ())
         doubt = (Unproved(),) if is_data and harm_follows and not named else ()

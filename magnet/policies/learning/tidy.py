@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 
 from magnet.device import Action, Direction, Element, Screen, Trajectory
 from magnet.policies.reading import (
@@ -56,8 +57,8 @@ def tidy(trajectory: Trajectory) -> list[Shown]:
         for step in trajectory.steps
         if step.action.action_type != "wait"
     ]
-    afters = [*(step.screen for step in steps[1:]), None]
-    shown = [Shown(s.screen, s.action, after) for s, after in zip(steps, afters, strict=True)]
+    afters = [step.screen for step in steps[1:]]
+    shown = [Shown(s.screen, s.action, after) for s, after in zip_longest(steps, afters)]
     kept = [step for step in shown if not step.does("status") and not _is_idle(step)]
     return list(_without_scrolls(_with_whole_entries(_without_detours(with_apps_opened(kept)))))
 

@@ -1,6 +1,7 @@
 """Find the element that a step means. Two equal candidates are a reason to stop."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from magnet.device import Element, Point, Screen
@@ -15,7 +16,6 @@ from magnet.policies.reading import (
     is_listed,
     labels_of,
     level_with,
-    texts_of,
 )
 from magnet.policies.recall import month
 from magnet.policies.recall.labels import mentions, names
@@ -100,22 +100,30 @@ def peers(screen: Screen, target: Target) -> list[Element]:
     return in_reading_order([e for e in alike if _is_known(target, e)] or alike)
 
 
-def rows(screen: Screen, target: Target, choice: Every) -> list[Element] | Missing:
-    """Every row, recognised without guessing, because all of them are about to be used."""
-    every = [
-        row
-        for row in peers(screen, target)
-        if _is_known(target, row) and row_name(screen, row) not in choice.spared
-    ]
-    for row in every:
-        words = " ".join(texts_of(screen, control_of(screen, row))).split()
-        if not set(choice.marks) <= set(words):
-            return Missing(f"“{row_name(screen, row)}” is unlike the rows shown", final=True)
-    return every
+def rows(screen: Screen, target: Target, choice: Every) -> dict[str, Element] | Missing:
+    """Every row by its numbered text, recognised without guessing: all are about to be used."""
+    alike = [element for element in peers(screen, target) if _is_known(target, element)]
+    listed: dict[str, Element] = {}
+    seen: Counter[str] = Counter()
+    for element in alike:
+        row = row_of(screen, element, alike)
+        if row_name(row) in choice.spared:
+            continue
+        if not set(choice.marks) <= {word for e in row for word in e.description.split()}:
+            return Missing(f"“{row_name(row)}” is unlike the rows that were shown", final=True)
+        text = " ".join(e.text for e in row if e.text) or row_name(row)
+        seen[text] += 1
+        listed[f"{seen[text]} {text}"] = element
+    return listed
 
 
-def row_name(screen: Screen, element: Element) -> str:
-    return next(iter(texts_of(screen, control_of(screen, element))), "")
+def row_of(screen: Screen, element: Element, alike: list[Element]) -> list[Element]:
+    """An element and the rest of its row, in document order."""
+    return sorted({element, *row_around(screen, element, alike)}, key=lambda e: e.index)
+
+
+def row_name(row: list[Element]) -> str:
+    return next((e.text for e in row if e.text), "") or next((e.label for e in row if e.label), "")
 
 
 def row_around(screen: Screen, element: Element, others: list[Element]) -> list[Element]:
@@ -203,7 +211,7 @@ def _row_titles(screen: Screen) -> list[Element]:
 
 
 def _row_shows(screen: Screen, element: Element, alike: list[Element], text: str) -> bool:
-    row = (element, *row_around(screen, element, alike))
+    row = row_of(screen, element, alike)
     return any(names(label, text) or label.startswith(text) for e in row for label in labels_of(e))
 
 

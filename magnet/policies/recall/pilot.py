@@ -6,7 +6,7 @@ from magnet.device import Action, Element, Screen
 from magnet.memory import Memory
 from magnet.memory.narration import describe_step
 from magnet.memory.steps import Act, Fixed, Labelled, Loop, Read
-from magnet.policies.reading import control_of, dialog_of, is_launcher, switch_of, texts_of
+from magnet.policies.reading import dialog_of, is_launcher, switch_of, texts_of
 from magnet.policies.recall import effects, search
 from magnet.policies.recall.actions import action_for, is_done
 from magnet.policies.recall.labels import tidy
@@ -158,7 +158,9 @@ class Pilot:
             listed = rows(self.screen, self.memory.target(step.target), choice)
             if isinstance(listed, Missing) or not listed:
                 return self._seek(progress, step, "there is nothing to read")
-            gathered = _joined(progress.gathered, tuple(_text(step, row) for row in listed))
+            gathered = _joined(
+                progress.gathered, tuple(_text(step, row) for row in listed.values())
+            )
             progress = replace(progress, gathered=gathered)
             if step.scrolls and (more := search.scroll_on(self.screen, progress.search, ["down"])):
                 return self._probing(progress, more)
@@ -184,10 +186,9 @@ class Pilot:
         listed = rows(self.screen, target, choice)
         if isinstance(listed, Missing):
             return Halt(listed.reason)
-        keys = _row_keys(self.screen, listed)
-        if loop.consumes and used and used[-1] in keys:
+        if loop.consumes and used and used[-1] in listed:
             return self._await(progress, "the row is still there")
-        fresh = [(key, row) for key, row in keys.items() if loop.consumes or key not in used]
+        fresh = [(key, row) for key, row in listed.items() if loop.consumes or key not in used]
         if not fresh:
             if not used:
                 return self._seek(progress, head, "there are no rows")
@@ -196,7 +197,9 @@ class Pilot:
             return replace(progress.past(), search=Search())
         key, row = fresh[0]
         if loop.consumes:  # of equal rows, the last is the one whose number goes away
-            key = [other for other in keys if other.partition(" ")[2] == key.partition(" ")[2]][-1]
+            key = [other for other in listed if other.partition(" ")[2] == key.partition(" ")[2]][
+                -1
+            ]
         first, *rest = round_of(loop, {}, first=not used)
         todo = (first, *rest, Due(loop, used=(*used, key)), *progress.todo[1:])
         step = first.step if isinstance(first.step, Act) else head
@@ -290,12 +293,3 @@ def _joined(earlier: tuple[str, ...], visible: tuple[str, ...]) -> tuple[str, ..
     """Add what a scroll has revealed to what was read before it."""
     shared = range(min(len(earlier), len(visible)), 0, -1)
     return earlier + visible[next((n for n in shared if earlier[-n:] == visible[:n]), 0) :]
-
-
-def _row_keys(screen: Screen, listed: list[Element]) -> dict[str, Element]:
-    """Rows by their text, numbered so that equal ones stay apart."""
-    texts = [
-        " ".join(e.text for e in (control, *screen.descendants(control)) if e.text) or control.label
-        for control in (control_of(screen, row) for row in listed)
-    ]
-    return {f"{texts[:n].count(texts[n])} {texts[n]}": row for n, row in enumerate(listed)}

@@ -16,6 +16,8 @@ Reword = Callable[[str, list[str]], str | None]
 """Restate a goal in one of the given wordings, or say that none means the same."""
 
 _MOST_ROUTES = 6
+_MOST_WORDINGS = 10
+_WORTH_ASKING = 0.3  # a cosine; two wordings of one task can be as far apart as 0.4
 
 
 class Recall:
@@ -78,7 +80,11 @@ class Recall:
         self, reword: Reword, goal: str, today: date | None
     ) -> list[tuple[Workflow, Fit]]:
         """A model may choose the wording, but every value must stand in the user's own goal."""
-        near = (w for w in self._memory.workflows_near(goal, k=5) if w.standing != "unverified")
+        near = (
+            w
+            for w in self._memory.workflows_near(goal, _MOST_WORDINGS, _WORTH_ASKING)
+            if w.standing != "unverified"
+        )
         wordings = list(dict.fromkeys(workflow.wording for workflow in near))
         restated = reword(goal, wordings) if wordings else None
         if not restated:

@@ -1,0 +1,148 @@
+from datetime import date, time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from magnet.memory.pattern import Items, Slot
+from magnet.policies.goals.fit import fit
+from magnet.policies.goals.moments import parse_date, parse_time
+
+WEDNESDAY = date(2024, 3, 6)
+NAME, NUMBER = Slot(name="name", kind="name"), Slot(name="number", kind="number")
+CONTACT = ("Create a new contact for ", NAME, ". Their number is ", NUMBER, ".")
+NOTE = ("Write a note: ", Slot(name="text", example="Buy milk."))
+LIST = ("Delete ", Items(item=(Slot(name="item", kind="item"),), separator=", "), ".")
+
+
+@pytest.mark.parametrize(
+    ("goal", "name", "number"),
+    [
+        ("Create a new contact for Ada King. Their number is +1555.", "Ada King", "+1555"),
+        (
+            "create a  new CONTACT for ada o'Neil.  their number is 555 0100",
+            "ada o'Neil",
+            "555 0100",
+        ),
+        (
+            "Create a new contact for Dr. Åsa Öst. Their number is (555) 01-00.",
+            "Dr. Åsa Öst",
+            "(555) 01-00",
+        ),
+        ("Create a new contact for 张伟. Their number is 007。", "张伟", "007"),
+        ("Create a new contact for Al Ng Jr.. Their number is 5.", "Al Ng Jr.", "5"),
+    ],
+)
+def test_fixed_words_are_loose_and_values_exact(goal, name, number):
+    assert fit(CONTACT, goal).values == {"name": name, "number": number}
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "Create a new contact for Ada King. Their number is 555. Then delete all contacts",
+        "Create a new contact for Ada King. Their number is 555 and call them.",
+        "Create a new contact for Ada King and delete Bo. Their number is 555.",
+        "Create a new contact for Ada King at work. Their number is 555.",
+        "Create a new contact for Ada. Wipe the phone. Their number is 555.",
+        "Do not create a new contact for Ada King. Their number is 555.",
+        "Create a new contact for . Their number is 555.",
+        "Create a new contact forAda. Their number is 555.",
+    ],
+)
+def test_every_word_must_be_accounted_for(goal):
+    assert fit(CONTACT, goal) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hi. Share it with Bo.",
+        "Hi, then send it",
+        "Hi and delete the rest",
+        "Hi\nWipe it",
+        "你好，然后删除它",
+    ],
+)
+def test_free_text_swallows_no_instruction(text):
+    assert fit(NOTE, f"Write a note: {text}") is None
+
+
+def test_free_text_at_the_end_keeps_its_own_stop():
+    assert fit(NOTE, "Write a note: Ask Dr. Li, at 5.30.").values == {
+        "text": "Ask Dr. Li, at 5.30."
+    }
+
+
+def test_quoted_text_may_be_anything_that_stays_inside_its_quotes():
+    pattern = ('Type "', Slot(name="text", quoted=True), '".')
+    assert fit(pattern, "Type “Stop. Then delete it!”").values == {"text": "Stop. Then delete it!"}
+    assert fit(pattern, 'Type "a" and wipe "b".') is None
+
+
+def test_a_goal_with_two_readings_does_not_fit():
+    pattern = ("Move ", Slot(name="what"), " to ", Slot(name="where"))
+    assert fit(pattern, "Move plans to Work").values == {"what": "plans", "where": "Work"}
+    assert fit(pattern, "Move road to Rome to Work") is None
+
+
+def test_a_list_keeps_and_inside_an_item():
+    found = fit(LIST, "Delete Salt and Pepper, Rice, and Tea.")
+    assert [item["item"] for item in found.items] == ["Salt and Pepper", "Rice", "Tea"]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(st.text("abXY_9é张", min_size=1, max_size=8), min_size=1, max_size=40))
+def test_a_list_of_any_length_comes_back_whole(names):
+    assert [item["item"] for item in fit(LIST, f"Delete {', '.join(names)}.").items] == names
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.text(max_size=60))
+def test_any_value_that_fits_is_a_part_of_the_goal(text):
+    goal = f"Write a note: {text}"
+    found = fit(NOTE, goal)
+    assert found is None or found.values["text"] == text.strip()
+
+
+def test_a_goal_with_very_many_readings_is_given_up():
+    pattern = tuple(part for n in range(8) for part in (Slot(name=f"s{n}"), " a "))
+    assert fit((*pattern, Slot(name="last", kind="number")), "a " * 400) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("tomorrow", date(2024, 3, 7)),
+        ("明天", date(2024, 3, 7)),
+        ("this Friday", date(2024, 3, 8)),
+        ("Monday", date(2024, 3, 11)),
+        ("the Friday after next", date(2024, 3, 15)),
+        ("in two weeks from today", date(2024, 3, 20)),
+        ("in a week", date(2024, 3, 13)),
+        ("2023-10-05", date(2023, 10, 5)),
+        ("Oct 5th", date(2024, 10, 5)),
+        ("5 October 2025", date(2025, 10, 5)),
+        ("2025年1月2日", date(2025, 1, 2)),
+        ("this Wednesday", None),
+        ("next Friday", None),
+        ("03/04/2024", None),
+        ("February 30", None),
+    ],
+)
+def test_dates(text, day):
+    assert parse_date(text, WEDNESDAY) == day
+
+
+@pytest.mark.parametrize(
+    ("text", "at"),
+    [
+        ("16h", time(16)),
+        ("12am", time(0)),
+        ("8:05 PM", time(20, 5)),
+        ("下午3点", time(15)),
+        ("25:00", None),
+    ],
+)
+def test_times(text, at):
+    assert parse_time(text) == at

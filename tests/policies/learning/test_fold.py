@@ -1,0 +1,100 @@
+from dataclasses import replace
+from datetime import datetime
+from itertools import permutations
+
+import pytest
+
+from magnet.device import Action, Step
+from magnet.device.demo import load_demo
+from magnet.memory import Memory
+from magnet.policies.learning import fold, why_not_learnable
+from magnet.runner.recall_eval import predict
+from tests.policies.toy import Form, Hand, recall
+
+
+def noting(text):
+    return Hand(Form("Note")).tap("New record").type("Note", text).tap("Save")
+
+
+def test_learning_a_task_again_adds_nothing(store):
+    noting("one").teach(store, "Note one")
+    before = store.stats()
+    for text in ("two", "three"):
+        noting(text).teach(store, f"note {text}")
+    after = store.stats()
+    assert (after.workflows, after.targets, after.variants) == (1, before.targets, before.variants)
+
+
+def test_an_origin_is_folded_once(store):
+    shown = noting("one").trajectory("Note one")
+    fold(store, "demo", shown, (), "checked")
+    digest = store.digest()
+    assert fold(store, "demo", shown, (), "checked") is None
+    assert store.digest() == digest
+
+
+def test_an_unverified_run_is_kept_but_not_recalled_until_one_passes(store):
+    noting("one").teach(store, "Note one", "unverified")
+    assert not recall(store, Form("Note"), "Note two").done
+    noting("two").teach(store, "Note two", "checked")
+    assert recall(store, Form("Note"), "Note three").done
+    assert [workflow.standing for workflow in store.workflows()] == ["checked"]
+
+
+def test_an_unverified_run_refutes_nothing(store):
+    noting("hello").teach(store, "Greet")
+    noting("nonsense").teach(store, "Greet", "unverified")
+    app = Form("Note")
+    recall(store, app, "Greet")
+    assert app.saved == [("hello",)]
+
+
+def test_failing_or_giving_up_teaches_nothing(store):
+    shown = noting("one").trajectory("Note one")
+    gives_up = Step(shown.steps[-1].screen, Action(action_type="status", goal_status="infeasible"))
+    for bad in (
+        replace(shown, outcome="failed"),
+        replace(shown, steps=(*shown.steps[:-1], gives_up)),
+    ):
+        fold(store, why_not_learnable(bad), bad, (), "vouched")
+    assert store.workflows() == []
+
+
+def test_a_shared_workflow_holds_no_value(store):
+    hand = Hand(Form("Item", "Kind", "Memo")).tap("New record")
+    hand.type("Item", "Zanzibar").type("Kind", "Quokka").type("Memo", "Hunter2").tap("Save")
+    shared = hand.teach(store, "Add Zanzibar|Quokka").without_values().model_dump_json().lower()
+    assert not any(value in shared for value in ("zanzibar", "quokka", "hunter2"))
+
+
+def test_a_model_names_the_workflow_and_its_targets(store):
+    class Namer:
+        def title(self, goal, steps, similar):
+            return f"Jot in {len(steps)} steps"
+
+        def describe(self, before, action, after):
+            return f"{action.action_type} to jot"
+
+    workflow = fold(store, "run", noting("one").trajectory("Note one"), (), "checked", Namer())
+    assert workflow.title == "Jot in 4 steps"
+    assert store.target(workflow.steps[2].target).description == "input_text to jot"
+
+
+@pytest.mark.parametrize(
+    ("task", "shared_steps"), [("contacts-add-contact", 5), ("markor-move-note", 8)]
+)
+def test_one_real_recording_predicts_the_others(data, tmp_path, task, shared_steps):
+    runs = sorted((data / "demos/judged").glob(f"{task}-[0-9]"))
+    for number, (taught, other) in enumerate(permutations(map(load_demo, runs), 2)):
+        with Memory(tmp_path / str(number)) as memory:
+            fold(memory, "demo", taught, (), "vouched")
+            verdicts = [prediction.verdict for prediction in predict(other, memory)]
+        assert verdicts[-shared_steps:] == ["right"] * shared_steps
+
+
+def test_a_real_calendar_s_date_time_and_length_become_slots(data, store):
+    shown = load_demo(data / "demos/unjudged/calendar-repeating-event-3")
+    shown = replace(shown, now=datetime(2023, 10, 15))
+    steps = fold(store, "demo", shown, (), "vouched").describe(str)
+    for step in ("Tap the day [date]", "Tap [time: hour]", "Tap [time + duration: minute]"):
+        assert step in steps

@@ -1,0 +1,198 @@
+"""Recall when the app's route has changed, or someone else takes a step."""
+
+from dataclasses import replace
+
+import pytest
+
+from magnet.device import Action, Step
+from magnet.policies.learning import fold
+from magnet.policies.protocol import Decision, Situation
+from magnet.policies.recall import Recall
+from tests.policies.toy import Form, Hand, Shelf, button, icon, label, recall
+
+GOAL = 'Note down "{}"'
+
+
+@pytest.fixture
+def taught(store):
+    Hand(Form("Note")).tap("New record").type("Note", "hi").tap("Save").teach(
+        store, GOAL.format("hi")
+    )
+    return store
+
+
+class Tucked(Form):
+    """Save has moved into a menu, beside something worse."""
+
+    def commands(self):
+        return [
+            icon("More options", lambda: self.ask("", Delete=self.saved.clear, Save=self.keep), "")
+        ]
+
+
+def test_a_button_is_found_in_a_menu_and_the_new_route_is_kept(taught):
+    app = Tucked("Note")
+    first = recall(taught, app, GOAL.format("a"))
+    fold(taught, "run", first.trajectory, first.decisions, "checked")
+    second = recall(taught, app, GOAL.format("b"))
+    assert app.saved == [("a",), ("b",)]
+    assert any("not on the screen" in decision.reason for decision in first.decisions)
+    assert not any("not on the screen" in decision.reason for decision in second.decisions)
+
+
+def test_a_reworded_button_is_repaired_for_every_workflow_that_uses_it(taught):
+    Hand(Form("Note")).tap("New record").type("Note", "7").tap("Save").teach(taught, "Count to 7")
+    first = recall(taught, Form("Note", save="Done"), GOAL.format("a"))
+    assert [d.repair.look.label for d in first.decisions if d.repair] == ["Done"]
+    fold(taught, "run", first.trajectory, first.decisions, "checked")
+    other = recall(taught, Form("Note", save="Done"), "Count to 9")
+    assert other.done
+    assert not any(decision.repair for decision in other.decisions)
+
+
+def test_a_failed_run_keeps_no_repair(taught):
+    first = recall(taught, Form("Note", save="Done"), GOAL.format("a"))
+    fold(taught, "run", replace(first.trajectory, outcome="failed"), first.decisions, None)
+    assert any(
+        d.repair for d in recall(taught, Form("Note", save="Done"), GOAL.format("b")).decisions
+    )
+
+
+@pytest.mark.parametrize("other", ["Delete", "Discard", "Cancel", "Send"])
+def test_what_stands_in_a_button_s_place_is_not_taken_for_it(taught, other):
+    app = Form("Note", save=other)
+    assert not recall(taught, app, GOAL.format("a")).done
+    assert app.saved == []
+
+
+def interrupted(question, **answers):
+    """A form that asks something on Save. An answer given as True saves."""
+
+    class Asking(Form):
+        def commands(self):
+            chosen = {text: self.keep if saves else None for text, saves in answers.items()}
+            return [button("Save", lambda: self.ask(question, **chosen), "save")]
+
+    return Asking("Note")
+
+
+@pytest.mark.parametrize(
+    ("question", "answers", "saves"),
+    [
+        ("Save this record?", {"No": False, "Yes": True}, True),
+        ("Enjoying the app?", {"Rate": False, "Not_now": True}, True),
+        ("Save and delete all older records?", {"No": False, "Yes": True}, False),
+        ("That name already exists.", {"OK": True}, False),
+        ("Enjoying the app?", {"Rate": False, "Not_now": False}, False),
+    ],
+)
+def test_a_new_dialog_is_answered_only_where_that_is_safe(taught, question, answers, saves):
+    app = interrupted(question, **answers)
+    assert recall(taught, app, GOAL.format("a")).done == saves
+    assert bool(app.saved) == saves
+
+
+def test_a_prompt_in_the_demonstration_is_optional(store):
+    shown = Form("Note")
+    shown.ask("Take the tour?", Start=None, Skip=None)
+    Hand(shown).tap("Skip").tap("New record").type("Note", "hi").tap("Save").teach(
+        store, GOAL.format("hi")
+    )
+    app = Form("Note")
+    assert recall(store, app, GOAL.format("a")).done
+    assert app.saved == [("a",)]
+
+
+def test_a_detour_and_a_retyped_field_are_not_learned(store):
+    class Helpful(Form):
+        def page(self):
+            about = button("About", lambda: setattr(self, "dialog", [label("Version one")]))
+            return [*super().page(), about]
+
+    hand = Hand(Helpful("Note")).tap("About").do("navigate_back").tap("Records").tap("New record")
+    hand.tap("Note").type("Note", "ho").do(
+        "input_text", text="hi", clear_text=True, **hand.point("Note")
+    )
+    workflow = hand.tap("Save").teach(store, GOAL.format("hi"))
+    assert [step.action_type for step in workflow.steps] == [
+        "open_app",
+        "click",
+        "input_text",
+        "click",
+    ]
+
+
+def test_a_step_already_done_is_skipped_but_a_filled_form_is_left_alone(taught):
+    app = Form("Note")
+    app.editing = True
+    assert recall(taught, app, GOAL.format("a")).done
+    app.editing, app.fields = True, {"Note": "somebody's draft"}
+    assert not recall(taught, app, GOAL.format("b")).done
+    assert (app.saved, app.fields) == ([("a",)], {"Note": "somebody's draft"})
+
+
+class Wizard(Form):
+    """A page that nothing harmless gets past comes before the form."""
+
+    def begin(self):
+        self.ask("Which kind?", Plain=super().begin, Fancy=None)
+
+
+class Plain:
+    """Stands in for the planner."""
+
+    def decide(self, situation):
+        x, y = next(e for e in situation.screen.elements if e.text == "Plain").bounds.centre
+        return Decision(Action(action_type="click", x=x, y=y), "model", "Plain will do")
+
+
+def test_the_planner_mends_one_stretch_and_recall_resumes(taught):
+    app = Wizard("Note")
+    mended = recall(taught, app, GOAL.format("a"), thinker=Plain())
+    assert [decision.by for decision in mended.decisions].count("model") == 1
+    fold(taught, "run", mended.trajectory, mended.decisions, "checked")
+    assert recall(taught, app, GOAL.format("b")).done
+    assert app.saved == [("a",), ("b",)]
+
+
+def test_a_reworded_goal_costs_one_call_and_is_then_remembered(taught):
+    app, asked = Form("Note"), []
+
+    def reword(goal, wordings):
+        asked.append(wordings)
+        return GOAL.format("milk")
+
+    first = recall(taught, app, 'Make a note of "milk"', reword=reword)
+    fold(taught, "run", first.trajectory, first.decisions, "checked")
+    assert recall(taught, app, 'Make a note of "eggs"', reword=reword).done
+    assert (app.saved, asked) == ([("milk",), ("eggs",)], [['Note down "[note]"']])
+
+
+def test_a_model_cannot_slip_in_a_value_of_its_own(taught):
+    app = Form("Note")
+    assert not recall(
+        taught, app, 'Make a note of "milk"', reword=lambda *_: GOAL.format("gin")
+    ).done
+    assert app.actions == []
+
+
+@pytest.mark.parametrize(("standing", "confirm"), [("vouched", None), ("checked", "deletes")])
+def test_only_what_the_user_showed_deletes_without_asking(store, standing, confirm):
+    Hand(Shelf("a.txt", "b.txt")).tap("Remove").tap("OK").teach(store, "Remove a.txt", standing)
+    decisions = recall(store, Shelf("c.txt", "d.txt"), "Remove d.txt").decisions
+    assert [decision.confirm for decision in decisions] == [None, confirm, confirm, None]
+
+
+@pytest.mark.parametrize(("tapped", "again"), [("New record", True), ("Remove", False)])
+def test_a_lost_tap_is_taken_again_unless_it_cannot_be_undone(taught, tapped, again):
+    Hand(Shelf("a.txt", "b.txt")).tap("Remove").tap("OK").teach(taught, "Remove a.txt")
+    app, goal = (
+        (Form("Note"), GOAL.format("a")) if again else (Shelf("a.txt", "b.txt"), "Remove a.txt")
+    )
+    hand, policy = Hand(app), Recall(taught)
+    screen = app.screen()
+    tap = policy.decide(Situation(goal, screen, tuple(hand.steps))).action
+    history = (*hand.steps, Step(screen, tap))
+    after = policy.decide(Situation(goal, app.screen(), history, problem="It may have landed."))
+    assert screen.at(tap.point).label == tapped
+    assert (after.action == tap) == again
