@@ -120,6 +120,12 @@ class Claims:
                 kept.append(span)
         return sorted(kept)
 
+    def is_part_of_moment(self, span: Span) -> bool:
+        """Whether the span is a piece of a date or time, as 15 is of October 15."""
+        wordings = moments.WORDINGS["date"] + moments.WORDINGS["time"]
+        wholes = (whole for wording in wordings for whole in self.matches(wording))
+        return any(w != span and w.start <= span.start and span.end <= w.end for w in wholes)
+
     def values(self) -> Bindings:
         """Every stretch that could be a slot, under its provisional name."""
         spans = [claim.span for claim in self.made]

@@ -69,6 +69,8 @@ class Picker:
 
         A second demonstration can show that it is always that row, or always the first.
         """
+        if month.is_grid(month.cells_among(self.alike)):
+            return Pick(self.element, ())  # next month, the same cell is another day
         goal = self.claims.goal
         row = row_of(self.screen, self.element, self.alike)
         shown = " ".join(label for element in row for label in labels_of(element))
@@ -197,6 +199,8 @@ class Picker:
         among_others = len(self.alike) > 1 or is_listed(self.screen, self.element)
         others = (tidy(label) for e in self.alike if e != self.element for label in labels_of(e))
         framed = not choice.after and any(label.startswith(choice.before) for label in others)
+        if claims.is_part_of_moment(span):
+            return False
         if not claims.is_free(span):
             known = any(claim.span == span or is_code for claim in claims.made)
             return known and (is_code or among_others) and len(text) > 2 * bool(choice.before)

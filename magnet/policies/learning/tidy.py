@@ -38,8 +38,8 @@ class Shown:
         if fields and self.action.action_type == "input_text":
             return fields[-1]
         smallest = self.before.at(point)
-        aimed = [e for e in self.before.elements if e.bounds.centre == point and e.label]
-        if smallest and aimed and not aimed[-1].bounds.encloses(smallest.bounds):
+        aimed = [e for e in self.before.elements if e.bounds.centre == point]
+        if smallest and aimed and not any(e.bounds.encloses(smallest.bounds) for e in aimed):
             return aimed[-1]  # its very centre was hit, through something that overlaps it
         return smallest
 

@@ -232,7 +232,8 @@ def _beside(screen: Screen, target: Target, text: str) -> list[Element]:
 
 def _day(screen: Screen, target: Target, choice: Day, values: Bindings) -> Found | Missing:
     day, cells = values.day(choice.slot), month.cells_among(peers(screen, target))
-    shown = month.month_shown(screen, cells, values.today) if len(cells) >= 28 else None
+    today = values.today or day  # a recording may not say when it was made
+    shown = month.month_shown(screen, cells, today) if len(cells) >= 28 else None
     if day is None or shown is None:
         return Missing("no month's grid is on the screen")
     if shown == day.replace(day=1):

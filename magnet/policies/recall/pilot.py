@@ -141,7 +141,7 @@ class Pilot:
             passed, step = due.step, later.step
             if not isinstance(passed, Act) or not isinstance(step, Act):
                 return None
-            plain = passed.choices[0] == Fixed() and not passed.texts and passed.sets is None
+            plain = _is_plain(passed)
             opened = (
                 progress.search.found_new_way and passed.effect.opens_dialog and not passed.harm
             )
@@ -271,6 +271,14 @@ class Pilot:
         reason = f"{problem}: {probe.reason}" if problem else probe.reason
         after = replace(progress, search=probe.search)
         return Move(probe.action, after, Footing.SEARCHING, reason[0].upper() + reason[1:])
+
+
+def _is_plain(step: Act) -> bool:
+    """Whether a step enters no value, but for a time, which a later step looks for anyway."""
+    choice = step.choices[0]
+    parts = choice.value if isinstance(choice, Labelled) else ()
+    dials = any(isinstance(part, Ref) and part.form in TIME_FORMS for part in parts)
+    return dials or (choice == Fixed() and not step.texts and step.sets is None)
 
 
 def _commands(step: Act, screen: Screen, element: Element | None) -> tuple[str, ...]:
