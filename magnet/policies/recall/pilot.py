@@ -6,6 +6,8 @@ from magnet.device import Action, Element, Screen
 from magnet.memory import Memory
 from magnet.memory.narration import describe_step
 from magnet.memory.steps import Act, Fixed, Labelled, Loop, Read
+from magnet.memory.values import Ref
+from magnet.policies.goals.forms import TIME_FORMS
 from magnet.policies.reading import dialog_of, is_launcher, switch_of, texts_of
 from magnet.policies.recall import effects, search
 from magnet.policies.recall.actions import action_for, is_done
