@@ -84,6 +84,8 @@ class SentenceEncoder:
 
     @cached_property
     def _model(self) -> tuple[Any, Any]:
+        # Read on import. Without it, disabling events below still leaves the uploader running.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
         from tokenizers import Tokenizer
 

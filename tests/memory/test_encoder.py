@@ -72,3 +72,18 @@ def test_nothing_is_loaded_until_a_text_is_encoded():
         "print({'onnxruntime', 'tokenizers', 'huggingface_hub'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_runtime_is_imported_with_its_telemetry_off(monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    script = (
+        "import os, sys\n"
+        "def on_import(event, arguments):\n"
+        "    if event == 'import' and arguments[0] == 'onnxruntime':\n"
+        "        print(os.environ.get('ORT_DISABLE_TELEMETRY'), flush=True)\n"
+        "        os._exit(0)\n"
+        "sys.addaudithook(on_import)\n"
+        "from magnet.memory.encoder import default_encoder\n"
+        "default_encoder().encode(['text'])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1\n"
