@@ -1,0 +1,102 @@
+# For a runner that has the emulator and AndroidWorld: see docs/nightly.md.
+name: nightly
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+    inputs:
+      suite:
+        type: choice
+        options: [androidworld, androidworld-easy]
+        default: androidworld
+
+permissions:
+  contents: read
+
+# One night's memory is the next one's start.
+concurrency:
+  group: nightly
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  sweep:
+    if: vars.ANDROIDWORLD_PYTHON != ''
+    runs-on: [self-hosted, linux]
+    timeout-minutes: 720
+    env:
+      PYTHON: ${{ vars.ANDROIDWORLD_PYTHON }}
+      SUITE: ${{ inputs.suite || 'androidworld' }}
+      EMULATORS: ${{ vars.MAGNET_EMULATORS || '1' }}
+      MIN_SUCCESS: ${{ vars.MAGNET_MIN_SUCCESS || '0' }}
+      MAGNET_MODEL: ${{ vars.MAGNET_MODEL }}
+      MAGNET_MAX_SWEEP_COST: ${{ vars.MAGNET_MAX_SWEEP_COST }}
+      MAGNET_MEMORY: carried/memory
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+
+      - name: Install magnet beside AndroidWorld
+        run: |
+          "$PYTHON" -m pip install '.[androidworld]'
+
+      - name: Fetch last night's memory and results
+        uses: actions/cache/restore@v4
+        with:
+          path: carried
+          key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: nightly-
+
+      - name: Sweep
+        id: sweep
+        timeout-minutes: 690
+        env:
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
+        run: |
+          options=(--out night --min-success "$MIN_SUCCESS")
+          for _ in $(seq "$EMULATORS"); do
+            options+=(--device avd:magnet-androidworld)
+          done
+          if [ -f "carried/$SUITE.json" ]; then
+            options+=(--baseline "carried/$SUITE.json")
+          fi
+          status=0
+          "$PYTHON" -m magnet sweep "$SUITE" "${options[@]}" || status=$?
+          # 0 and 1 are measurements. After a fault, the earlier night stays the baseline.
+          if [ "$status" -le 1 ] && [ -f night/summary.json ]; then
+            mkdir -p carried
+            cp night/summary.json "carried/$SUITE.json"
+          fi
+          exit "$status"
+
+      - name: Write the job summary
+        if: always() && hashFiles('night/summary.md') != ''
+        run: cat night/summary.md >> "$GITHUB_STEP_SUMMARY"
+
+      - name: Keep memory and results for the next night
+        if: always() && steps.sweep.outcome != 'skipped' && hashFiles('carried/**') != ''
+        uses: actions/cache/save@v4
+        with:
+          path: carried
+          key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
+
+      - name: Upload the report
+        if: always() && hashFiles('night/run.json') != ''
+        uses: actions/upload-artifact@v4
+        with:
+          name: report-${{ github.run_attempt }}
+          path: night
+          retention-days: 14
+
+      - name: Upload memory, which outlasts the cache
+        if: always() && hashFiles('carried/**') != ''
+        uses: actions/upload-artifact@v4
+        with:
+          name: memory-${{ github.run_attempt }}
+          path: carried
