@@ -4,8 +4,9 @@ import logging
 import os
 import signal
 import socket
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from importlib.util import find_spec
@@ -50,15 +51,16 @@ def connected(address: str) -> Iterator[None]:
     import ray
 
     on_terminate = signal.getsignal(signal.SIGTERM)
-    try:
-        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-    except Exception as error:
-        raise Fault(f"Could not join the Ray cluster at {address}: {error}") from None
-    signal.signal(signal.SIGTERM, on_terminate)  # Ray's own handler would skip the reports.
-    try:
-        yield
-    finally:
-        ray.shutdown()
+    with redirect_stdout(sys.stderr):  # Where Ray would announce a lost node, amid the JSON.
+        try:
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+        except Exception as error:
+            raise Fault(f"Could not join the Ray cluster at {address}: {error}") from None
+        signal.signal(signal.SIGTERM, on_terminate)  # Ray's own handler would skip the reports.
+        try:
+            yield
+        finally:
+            ray.shutdown()
 
 
 def berths(wanted: Sequence[str]) -> list[Berth]:
