@@ -1,19 +1,32 @@
 PYTHON ?= python3
-BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIN := .venv/$(SCRIPTS)
 
-.PHONY: demo test lint
+.PHONY: demo test extras lint wheel-check
 
 demo: .venv/installed
 	$(BIN)/magnet demo
 
+# Tests of an extra that is not installed are skipped; `make extras` installs them all.
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n 3
+	$(BIN)/pytest -q -n 3 --dist loadscope
 
-lint: .venv/installed-dev
+extras: .venv/installed-dev
+	$(BIN)/python -m pip install -q "torch==2.13.0" -e ".[browser,cluster,mcp,train]"
+
+lint: extras
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The demo, from a wheel, with no extras and away from the source.
+wheel-check: .venv/installed
+	rm -rf build
+	$(BIN)/python -m pip wheel -q --no-deps -w build/wheel .
+	$(PYTHON) -m venv build/core
+	build/core/$(SCRIPTS)/python -m pip install -q build/wheel/*.whl
+	cd build/core && $(SCRIPTS)/magnet demo --out demo
 
 .venv/installed: setup.cfg
 	$(PYTHON) -m venv .venv
