@@ -5,22 +5,44 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from magnet.device import Action, Screen
+from magnet.device import Action, Element, Screen
 from magnet.memory.record import Record
+from magnet.memory.survey import label_of, survey
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 MAX_LABELS = 80
+MAX_LINES = 160
 MAX_LABEL_LENGTH = 200
 PICTURE_SIDE = 480
 SAME_SHARE = 0.6
+MARK = re.compile(r"⟦(\d+(?:\.\d)?)⟧")
+WORD = re.compile(r"[^\s.@]+")
+
+_PHONE = re.compile(r"\+?\d{7,}")
+
+
+class Line(NamedTuple):
+    """One thing that a screen says, and the role of the element that says it.
+
+    The role is "#" and the element's id, or else its class. The content of a field and the state
+    of a switch have a role of their own, which ends in "=" and that control's name.
+    """
+
+    role: str
+    words: str
 
 
 class Transition(Record):
     """Labels are in screen order, and include what fields hold, except passwords.
 
-    In labels and in the action's text, the episode's values are replaced by marks: ⟦0⟧ is the
-    first. `picture` is a small JPEG of the screen afterwards. An action that `leads` only
-    brought up another page.
+    In labels, lines, the goal and the action's text, the episode's values are replaced by marks:
+    ⟦0⟧ is the first, and ⟦0.1⟧ its second word. `picture` is a small JPEG of the screen afterwards.
+    An action that `leads` only brought up another page. The lines add roles and switches to the
+    labels, for predicting.
     """
 
     package: str
@@ -32,6 +54,10 @@ class Transition(Record):
     package_after: str = ""
     picture: bytes | None = None
     leads: bool = False
+    goal: str = ""
+    touched: Line | None = None
+    lines_before: tuple[Line, ...] = ()
+    lines_after: tuple[Line, ...] = ()
 
     @classmethod
     def of(
@@ -41,7 +67,10 @@ class Transition(Record):
         after: Screen,
         target_id: str | None = None,
         values: Sequence[str] = (),
+        goal: str = "",
     ) -> Transition:
+        was, became, control = lines(before), lines(after), touched(before, action)
+        known = (*values, *(text for text in _carried(was, became) if text not in values))
         old, new = labels(before, values), labels(after, values)
         return cls(
             package=before.package,
@@ -51,24 +80,11 @@ class Transition(Record):
             appeared=tuple(label for label in new if label not in old)[:MAX_LABELS],
             vanished=tuple(label for label in old if label not in new)[:MAX_LABELS],
             package_after=after.package,
-            picture=_picture(after),
-        )
-
-    def filled(self, values: Sequence[str]) -> Transition:
-        """As it would read with other values. Marks past the end of `values` stay."""
-        marks = {f"⟦{number}⟧": value for number, value in enumerate(values)}
-
-        def fill(text: str) -> str:
-            return re.sub(r"⟦\d+⟧", lambda found: marks.get(found[0], found[0]), text)
-
-        text = self.action.text and fill(self.action.text)
-        return self.model_copy(
-            update={
-                "action": self.action.model_copy(update={"text": text}),
-                "before": tuple(map(fill, self.before)),
-                "appeared": tuple(map(fill, self.appeared)),
-                "vanished": tuple(map(fill, self.vanished)),
-            }
+            picture=after.image and thumbnail(after.image),
+            goal=mark(goal, values),
+            touched=control and Line(control.role, mark(control.words, values)),
+            lines_before=_marked(was, known),
+            lines_after=_marked(became, known),
         )
 
     @property
@@ -77,11 +93,18 @@ class Transition(Record):
         action = self.action
         return f"{action.action_type} {self.target} {action.direction} {action.app_name}"
 
+    @property
+    def _switches(self) -> set[Line]:
+        """The switches that it moved."""
+        changed = set(self.lines_after) - set(self.lines_before)
+        return {line for line in changed if line.role.startswith("switch=")}
+
     def repeats(self, other: Transition) -> bool:
         """The same cause and effect, allowing for a clock that ticked or a list that grew."""
         return (
             (self.package, self.cause, self.package_after)
             == (other.package, other.cause, other.package_after)
+            and self._switches == other._switches
             and _overlap(self.before, other.before) >= SAME_SHARE
             and _overlap(self.appeared, other.appeared) >= SAME_SHARE
         )
@@ -93,14 +116,91 @@ def labels(screen: Screen, values: Sequence[str] = ()) -> tuple[str, ...]:
     return tuple(dict.fromkeys(mark(text, values)[:MAX_LABEL_LENGTH] for text in texts))
 
 
+def lines(screen: Screen) -> tuple[Line, ...]:
+    """What a screen says, in its order, without passwords."""
+    return tuple(line for e in screen.elements for line in lines_of(screen, e))[:MAX_LINES]
+
+
+def lines_of(screen: Screen, element: Element) -> list[Line]:
+    said = [Line(_role(element), element.label)]
+    if element.editable and not element.password:
+        said.append(Line(field_role(element), element.value))
+    elif element.checkable:
+        state = "on" if element.checked else "off"
+        said.append(Line(f"switch={label_of(screen, element)}", state))
+    return [Line(role, words[:MAX_LABEL_LENGTH]) for role, words in said if words]
+
+
+def field_role(field: Element) -> str:
+    return f"field={field.label or _role(field).removeprefix('#')}"
+
+
+def touched_element(screen: Screen, action: Action) -> Element | None:
+    """The element that speaks for the control which an action is aimed at."""
+    point = action.point
+    if action.action_type == "input_text":
+        under = (e for e in screen.elements if point and e.editable and e.bounds.contains(point))
+        if field := next(under, None) if point else screen.focused_field:
+            return field
+    element = screen.at(point) if point and action.action_type != "scroll" else None
+    return element and screen.elements[survey(screen).control[element.index]]
+
+
+def touched(screen: Screen, action: Action) -> Line | None:
+    """The role and name of that control."""
+    element = touched_element(screen, action)
+    if element is None:
+        return None
+    name = element.label if element.editable else label_of(screen, element)
+    return Line(_role(element), name[:MAX_LABEL_LENGTH])
+
+
 def mark(text: str, values: Sequence[str]) -> str:
     """Replace each value by its mark, except inside a longer word or number."""
-    marks = {value: f"⟦{values.index(value)}⟧" for value in values if value.strip()}
-    if not marks:
+    known = sorted({value for value in values if value.strip()}, key=lambda v: (-len(v), v))
+    if not known:
         return text
-    choices = "|".join(map(re.escape, sorted(marks, key=len, reverse=True)))
+    choices = "|".join(f"({_spellings(value)})" for value in known)
     edge = r"(?:(?<![A-Za-z0-9])|(?![A-Za-z0-9]))"
-    return re.sub(f"{edge}(?:{choices}){edge}", lambda found: marks[found[0]], text)
+    return re.sub(
+        f"{edge}(?:{choices}){edge}",
+        lambda found: f"⟦{values.index(known[(found.lastindex or 0) - 1])}⟧",
+        text,
+    )
+
+
+def _marked(said: Iterable[Line], values: Sequence[str]) -> tuple[Line, ...]:
+    """A line may also be one word of a short value: a first name, or a file's stem."""
+    words = {
+        word: f"⟦{number}.{place}⟧"
+        for number, value in enumerate(values)
+        if 2 <= len(parts := WORD.findall(value)) <= 3
+        for place, word in enumerate(parts)
+        if word not in values
+    }
+    return tuple(
+        Line(role, text if role.startswith("switch=") else words.get(text) or mark(text, values))
+        for role, text in said
+    )
+
+
+def _carried(before: Sequence[Line], after: Sequence[Line]) -> list[str]:
+    """What a form took over from the page before it, which is data though no goal named it."""
+    fields = [line.words for line in after if line.role.startswith("field=") and line not in before]
+    texts = (re.sub(r"[ ().-]", "", t) if re.fullmatch(r"[+\d ().-]+", t) else t for t in fields)
+    return [t for t in texts if any(mark(line.words, [t]) == "⟦0⟧" for line in before)]
+
+
+def _spellings(value: str) -> str:
+    """Apps put spaces, dashes and brackets into a phone number."""
+    if _PHONE.fullmatch(value):
+        return r"\(?" + r"[ ().-]{0,2}".join(map(re.escape, value))
+    return re.escape(value)
+
+
+def _role(element: Element) -> str:
+    id = element.resource_id.rpartition("/")[2]
+    return f"#{id}" if id else element.class_name.rpartition(".")[2]
 
 
 def _overlap(first: Iterable[str], second: Iterable[str]) -> float:
@@ -108,10 +208,8 @@ def _overlap(first: Iterable[str], second: Iterable[str]) -> float:
     return len(one & other) / len(one | other) if one or other else 1.0
 
 
-def _picture(screen: Screen) -> bytes | None:
-    if screen.image is None:
-        return None
-    small = screen.image.reduce(-(-max(screen.image.size) // PICTURE_SIDE))
+def thumbnail(image: Image) -> bytes:
+    """A small JPEG."""
     buffer = io.BytesIO()
-    small.save(buffer, "JPEG", quality=70)
+    image.reduce(-(-max(image.size) // PICTURE_SIDE)).save(buffer, "JPEG", quality=70)
     return buffer.getvalue()

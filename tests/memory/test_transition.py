@@ -13,15 +13,14 @@ from tests.memory.samples import buttons
 TAP = Action(action_type="click", x=30, y=30)
 
 
-def test_a_transition_marks_values_and_takes_others():
+def test_a_transition_marks_values():
     typing = Action(action_type="input_text", text="Hugo")
     after = buttons("Title", "Saved Hugo", package="other")
     transition = Transition.of(buttons("Title", "Save"), typing, after, None, ("Hugo",))
     assert (transition.appeared, transition.vanished) == (("Saved ⟦0⟧",), ("Save",))
     assert (transition.package, transition.package_after) == ("app", "other")
     assert PIL.Image.open(io.BytesIO(transition.picture)).size == (150, 300)
-    filled = transition.filled([r"\1 Ines"])
-    assert (filled.action.text, filled.appeared) == (r"\1 Ines", (r"Saved \1 Ines",))
+    assert transition.action.text == "⟦0⟧"
 
 
 @pytest.mark.parametrize(
@@ -30,6 +29,7 @@ def test_a_transition_marks_values_and_takes_others():
         ("Al is Also here", ["Al"], "⟦0⟧ is Also here"),
         ("Ann Lee, 0", ["Ann", "Ann Lee", "0", ""], "⟦1⟧, ⟦2⟧"),
         ("tel+1555 (a.b)", ["+1555", "a.b"], "tel⟦0⟧ (⟦1⟧)"),
+        ("Call +1 555-123-4567", ["+15551234567"], "Call ⟦0⟧"),
         ("已保存张伟的号码", ["张伟"], "已保存⟦0⟧的号码"),
     ],
 )
