@@ -31,7 +31,7 @@ def quoted(text: str, limit: int | None = None) -> str:
 
 
 def render(template: str, **values: object) -> str:
-    return _templates().get_template(f"{template}.jinja").render(values).strip()
+    return templates(__package__).get_template(f"{template}.jinja").render(values).strip()
 
 
 def ask(model: Model, messages: Sequence[Message], read: Callable[[str], T], retries: int) -> T:
@@ -71,9 +71,10 @@ def ask_for(model: Model, message: Message, key: str, retries: int) -> str | Non
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def templates(package: str) -> jinja2.Environment:
+    """The prompts folder of a package."""
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "prompts"),
+        loader=jinja2.PackageLoader(package, "prompts"),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

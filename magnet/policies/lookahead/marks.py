@@ -1,0 +1,54 @@
+"""Read values off a text that fits a remembered one, and put them into others."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from magnet.memory.transition import MARK, WORD
+
+Values = Mapping[str, str]
+"""By the number in their mark."""
+
+_MOST_OPEN = 4  # Each open mark multiplies the ways to read a text.
+
+
+def fill(marked: str, values: Values) -> str | None:
+    """None where a value is missing."""
+    values = {**_words(values), **values}
+    if any(number not in values for number in MARK.findall(marked)):
+        return None
+    return MARK.sub(lambda found: values[found[1]], marked)
+
+
+def unify(marked: str, text: str, values: Values) -> Values | None:
+    """`values` and whatever more makes the marked text read as `text`, or None if nothing does."""
+    if not MARK.search(marked):
+        return values if marked == text else None
+    own = dict.fromkeys(MARK.findall(marked))
+    known = tuple((number, values[number]) for number in own if number in values)
+    if len(own) - len(known) > _MOST_OPEN:
+        return None
+    found = _pattern(marked, known).fullmatch(text)
+    opened = (number for number in own if number not in values)
+    return found and {**values, **dict(zip(opened, found.groups(), strict=True))}
+
+
+def _words(values: Values) -> Values:
+    return {
+        f"{number}.{place}": word
+        for number, value in values.items()
+        for place, word in enumerate(WORD.findall(value))
+    }
+
+
+@lru_cache(maxsize=4096)
+def _pattern(marked: str, known: tuple[tuple[str, str], ...]) -> re.Pattern[str]:
+    given = {number: re.escape(value) for number, value in known}
+    parts = []
+    for place, part in enumerate(MARK.split(marked)):
+        if place % 2 == 0:
+            parts.append(re.escape(part))
+        else:
+            parts.append(given.get(part) or f"(?P<v{place}>.+?)")
+            given.setdefault(part, f"(?P=v{place})")
+    return re.compile("".join(parts), re.DOTALL)

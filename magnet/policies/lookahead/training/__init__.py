@@ -1,0 +1,1 @@
+"""Train a world model on trajectories. torch and its kin are imported on use."""

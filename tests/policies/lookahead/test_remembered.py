@@ -1,0 +1,130 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from magnet.device import Action, Step
+from magnet.memory import Memory, Transition
+from magnet.memory.transition import mark
+from magnet.policies.lookahead import Remembered
+from magnet.policies.lookahead.marks import fill, unify
+from magnet.policies.lookahead.regions import describe_change
+from magnet.policies.protocol import Situation
+from tests.memory.screens import button, edit, named, rows, screen, switch, text
+
+
+def tap(on, label, action_type="click", **more):
+    x, y = named(on, label).bounds.centre
+    return Action(action_type=action_type, x=x, y=y, **more)
+
+
+def notes(*names):
+    return screen(text("Notes", 20, 20), button("New", 400, 20), rows(names))
+
+
+def question(words):
+    return screen(text(words, 20, 300, id="message"), button("No", 20, 400), button("OK", 300, 400))
+
+
+@pytest.fixture
+def memory(tmp_path):
+    with Memory(tmp_path) as memory:
+        yield memory
+
+
+def keep(memory, before, action, after, *values, goal=""):
+    with memory.writing(str(memory.stats().transitions)) as writer:
+        writer.add_transition(Transition.of(before, action, after, None, values, goal))
+
+
+def predict(memory, now, action, *history, goal="Go"):
+    return Remembered(memory).predict(Situation(goal, now, history), [action])[0]
+
+
+def test_a_row_is_predicted_with_this_episodes_value(memory):
+    old, new = notes("tea", "jam", "oil"), notes("figs", r"\1 (rye)", "nuts")
+    keep(memory, old, tap(old, "jam"), question("Delete jam?"), "jam")
+    prediction = predict(memory, new, tap(new, r"\1 (rye)"))
+    assert [line.words for line in prediction.lines] == [r"Delete \1 (rye)?", "No", "OK"]
+
+
+def test_what_was_never_done_is_unknown(memory):
+    asked = question("Delete it?")
+    keep(memory, asked, tap(asked, "OK"), notes("tea", "jam", "oil"))
+    assert predict(memory, asked, tap(asked, "OK"))
+    assert predict(memory, asked, tap(asked, "No")) is None
+    assert predict(memory, asked, tap(asked, "OK", "long_press")) is None
+    assert predict(memory, asked, Action(action_type="navigate_back")) is None
+    another = question("Pay 40 now?")
+    assert predict(memory, another, tap(another, "OK")) is None
+
+
+def test_a_deletion_names_what_was_picked_and_not_what_the_goal_wanted(memory):
+    asked = question("Delete jam?")
+    after = notes("tea", "oil", "ham")
+    keep(memory, asked, tap(asked, "OK"), after, "jam", goal="Delete jam.")
+    listed, now = notes("figs", "rye", "nuts", "kale"), question("Delete figs?")
+    picked = Step(listed, tap(listed, "figs"))
+    prediction = predict(memory, now, tap(now, "OK"), picked, goal="Delete rye.")
+    assert {line.words for line in prediction.lines} == {"Notes", "New", "rye", "nuts", "kale"}
+    assert 'No longer in its list: "figs"' in prediction.text
+
+
+def test_the_goals_value_counts_only_once_the_episode_has_handled_it(memory):
+    asked = question("Sure?")
+    keep(memory, asked, tap(asked, "OK"), question("Sent to Ann"), "Ann", goal="Write to Ann.")
+    people = notes("Bo", "Cy", "Di")
+
+    def after_picking(name):
+        step = Step(people, tap(people, name))
+        return predict(memory, asked, tap(asked, "OK"), step, goal="Write to Bo.").text
+
+    assert "Sent to Bo" in after_picking("Bo")
+    assert "Bo" not in after_picking("Cy") and "⟦" not in after_picking("Cy")
+
+
+def test_the_rows_of_another_day_are_not_promised(memory):
+    home = question("Hello")
+    keep(memory, home, tap(home, "OK"), notes("tea", "jam", "oil", "ham"), "jam")
+    prediction = predict(memory, home, tap(home, "OK"))
+    assert [line.words for line in prediction.lines] == ["Notes", "New"]
+    assert "not known" in prediction.text
+
+
+def test_typing_and_the_words_of_a_value(memory):
+    def form(value):
+        return screen(text("Person", 20, 20), edit("Name", 200, value), button("Save", 20, 400))
+
+    def typing(words):
+        return tap(form(""), "Name", "input_text", text=words)
+
+    keep(memory, form(""), typing("Ann Lee"), form("Ann Lee"), "Ann Lee")
+    keep(memory, form("Ann Lee"), tap(form(""), "Save"), question("Lee"), "Ann Lee")
+    assert 'holding "Bo Yu"' in predict(memory, form("Bo "), typing("Yu")).text
+    assert '"Yu"' in predict(memory, form("Bo Yu"), tap(form(""), "Save")).text
+
+
+def test_a_switch_is_known_only_in_the_direction_that_was_seen(memory):
+    off, on = (screen(rows(["Radio"], lambda _, y, c=c: [switch(y, c)])) for c in (False, True))
+    flip = Action(action_type="click", x=480, y=150)
+    keep(memory, off, flip, on)
+    assert predict(memory, off, flip).text == 'Appears: switch "Radio" on.'
+    assert predict(memory, on, flip) is None
+    keep(memory, on, flip, off)
+    assert predict(memory, on, flip).text == 'Appears: switch "Radio" off.'
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.text("ab.*(\\ ", max_size=6), st.text("xy+[$", min_size=1, max_size=6), st.text("Z?|"))
+def test_a_marked_text_gives_its_value_back(around, old, new):
+    marked = mark(f"{around} {old} {around}", [old])
+    values = unify(marked, f"{around} {new}! {around}", {})
+    assert values == {"0": f"{new}!"}
+    assert fill(marked, values) == f"{around} {new}! {around}"
+
+
+def test_a_change_is_described_by_region():
+    before = notes("tea", "jam")
+    assert describe_change(before, tap(before, "jam"), notes("tea")) == (
+        'App: app. Action: click "jam". App bar: unchanged. Tabs: unchanged. '
+        'Content: loses "jam". Dialog: unchanged. Navigation bar: unchanged.'
+    )
