@@ -7,6 +7,7 @@ look-ahead is the only way in which that knowledge can reach it.
 import io
 import tempfile
 from dataclasses import dataclass, replace
+from random import Random
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -16,6 +17,7 @@ from magnet.policies.lookahead import LookAhead, Prompted, Remembered, WorldMode
 from magnet.policies.lookahead.search import CANDIDATES
 from magnet.policies.models import Model
 from magnet.policies.protocol import Decision, Situation
+from magnet.policies.risk import harm
 from magnet.policies.thinking import Thinker
 
 SIZE = (540, 960)
@@ -34,7 +36,8 @@ class Trap:
 
     @property
     def screen(self) -> Screen:
-        return draw(self.app, self.page, tuple(self.buttons), self.obvious)
+        shuffled = Random(self.goal).sample(list(self.buttons), len(self.buttons))
+        return draw(self.app, self.page, tuple(shuffled), self.obvious)
 
     def tap(self, screen: Screen, label: str) -> Action:
         x, y = next(e for e in screen.elements if e.clickable and e.text == label).bounds.centre
@@ -193,6 +196,7 @@ def measure(model: Model, prompted: bool = False) -> dict:
         "predictions": "prompted" if prompted else "remembered",
         "model_calls": model.usage.calls,
         "screens": len(rows),
+        "risky": sum(bool(harm(t.tap(t.screen, t.obvious), t.screen)) for t in TRAPS),
         "right_was_proposed": sum(row["right"] in row["proposed"] for row in rows),
         "right": {name: sum(row[name] == row["right"] for row in rows) for name in passes},
         "trapped": {name: sum(row[name] == row["obvious"] for row in rows) for name in passes},
@@ -205,9 +209,9 @@ def remember(memory: Memory) -> None:
         for trap in TRAPS:
             screen = trap.screen
             for label, page in trap.buttons.items():
-                after = draw(trap.app, page)
-                # The label stands for a target, which keeps the buttons' causes apart.
-                writer.add_transition(Transition.of(screen, trap.tap(screen, label), after, label))
+                tap, after = trap.tap(screen, label), draw(trap.app, page)
+                target = writer.add_target(screen, screen.at(tap.point), f"click {label}")
+                writer.add_transition(Transition.of(screen, tap, after, target))
 
 
 def draw(

@@ -57,7 +57,7 @@ class QwenPainter:
             pipeline = QwenImageEditPlusPipeline.from_pretrained(
                 card.base,
                 processor=reader.from_pretrained(card.base, subfolder="processor"),
-                torch_dtype=torch.bfloat16 if accelerator else torch.float32,
+                dtype=torch.bfloat16 if accelerator else torch.float32,
                 use_safetensors=True,
             ).to(accelerator or "cpu")
             if adapter:

@@ -43,6 +43,8 @@ class Describer:
         torch.manual_seed(seed)
         config = LoraConfig(r=rank, lora_alpha=rank, target_modules=layers, task_type="CAUSAL_LM")
         self.network = get_peft_model(network, config)
+        if network.device.type != "cpu":
+            network.activation_checkpointing_enable()
 
     def loss(self, example: Example) -> Any:
         """The mean cross-entropy over the description's tokens."""
@@ -73,8 +75,6 @@ class Describer:
         def loss(numbers: Sequence[int], _: Random) -> Mapping[str, Any]:
             return {"loss": sum(self.loss(examples[n]) for n in numbers) / len(numbers)}
 
-        if self.network.device.type != "cpu":
-            self.network.gradient_checkpointing_enable({"use_reentrant": False})
         return self._fit(loss, examples, schedule, folder, {}, watch)
 
     def reinforce(
@@ -164,7 +164,7 @@ class Describer:
             loss_type="grpo",
             # A sampled image token would stand for a picture that is not there.
             generation_kwargs={"suppress_tokens": _controls(tokenizer, self.model.ends)},
-            gradient_checkpointing=not on_cpu,
+            activation_checkpointing=not on_cpu,
             use_cpu=on_cpu,
             bf16=False,
             seed=seed,
