@@ -6,6 +6,7 @@ from collections import defaultdict
 from magnet.device.errors import InputError
 from magnet.memory.labels import id_words
 from magnet.memory.look import Look
+from magnet.memory.narration import without_verb
 from magnet.memory.record import Record
 from magnet.memory.retention import Retention, counter
 from magnet.memory.rows import KeptVariant, UnknownEntry, kept_variants
@@ -120,9 +121,12 @@ def repairs(memory: Memory) -> list[KeptRepair]:
 
 
 def _name(db: sqlite3.Connection, target: str) -> str:
-    """By its present label, or else by its kind and id."""
+    """By its present label, its description if it is only a picture, or its kind and id."""
     look = next((kept.variant.look for kept in kept_variants(db, target, 1)), Look())
     if look.label:
         return f"“{look.label}”"
+    if look.is_picture and look.patch:
+        row = db.execute("SELECT description FROM targets WHERE id = ?", (target,)).fetchone()
+        return without_verb(row["description"])
     kind = "element" if look.kind == "box" else look.kind
     return f"the {id_words(look.resource_id) or 'unlabelled'} {kind}"

@@ -91,7 +91,10 @@ class Embeddings:
 
 
 class Index:
-    """The keys of one bank, or of one package in it. It follows what any process writes."""
+    """The keys of one bank, or of one package in it and of no known package.
+
+    It follows what any process writes.
+    """
 
     def __init__(
         self, database: Database, embeddings: Embeddings, bank: Bank, package: str | None
@@ -101,11 +104,11 @@ class Index:
         self._codes = faiss.IndexBinaryFlat(BITS)
         self._serials: list[int] = []
 
-    def nearest(self, text: str, count: int, floor: float) -> list[str]:
-        """The ids of the `count` nearest entries whose cosine reaches `floor`, nearest first."""
+    def nearest(self, text: str, count: int, floor: float) -> dict[str, float]:
+        """The cosines of the `count` nearest entries that reach `floor`, nearest first."""
         self.catch_up()
         if not self._serials:
-            return []
+            return {}
         query = self._embeddings.encoder.encode([text])
         size = min(max(SHORTLIST, 4 * count), len(self._serials))
         with _one_thread():
@@ -122,8 +125,11 @@ class Index:
             self._serials.clear()
             return self.nearest(text, count, floor)
         cosines = (self._embeddings.vectors([key["text"] for key in keys]) * query).sum(axis=1)
-        order = np.argsort(-cosines, kind="stable")
-        return list(dict.fromkeys(keys[i]["entry"] for i in order if cosines[i] >= floor))[:count]
+        found: dict[str, float] = {}
+        for i in np.argsort(-cosines, kind="stable"):
+            if cosines[i] >= floor and len(found) < count:
+                found.setdefault(keys[i]["entry"], float(cosines[i]))
+        return found
 
     def catch_up(self) -> None:
         while keys := self._unseen():
@@ -132,7 +138,7 @@ class Index:
 
     def _unseen(self) -> list[sqlite3.Row]:
         bank, package = self._scope
-        within = "" if package is None else "AND package = :package"
+        within = "" if package is None else "AND package IN (:package, '')"
         seen = self._serials[-1] if self._serials else 0
         with self._database.reading() as db:
             return db.execute(

@@ -1,5 +1,6 @@
 """A workflow's steps in plain words, for the user and the planner."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from magnet.memory.steps import Act, Beside, Day, Every, Fixed, Labelled, Loop, Nth, Only, Read
@@ -18,6 +19,20 @@ _VERBS = {
     "wait": "Wait",
     "status": "Finish",
 }
+_VERB = r"(?:click|tap|type into|long-press|swipe|read)(?: on)? "
+_NAMELESS = "“|to |on |an item |the control "
+_NAMED = re.compile(rf"({_VERB}(?:“.*?”|(?!{_NAMELESS}).+?)) to ", re.IGNORECASE)
+
+
+def without_purpose(description: str) -> str:
+    """A target's "click X to Y" as "click X", unless X names nothing."""
+    named = _NAMED.match(description)
+    return named[1] if named else description
+
+
+def without_verb(description: str) -> str:
+    """A target's "click X to Y" as "X to Y", to follow a step's own verb."""
+    return re.sub(f"^{_VERB}", "", description, flags=re.IGNORECASE)
 
 
 def describe(steps: Sequence[Act | Read | Loop], name_of: Callable[[str], str]) -> list[str]:

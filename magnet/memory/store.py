@@ -28,6 +28,10 @@ if TYPE_CHECKING:
 
 CANDIDATES = 10
 FLOOR = 0.5
+# Goals that mean the same in other words, and with other values, score from about here up.
+REWORDED_FLOOR = 0.3
+# Entries whose cosines differ by less than this are equally near, and retention picks among them.
+TIE = 0.1
 
 
 class Snapshot(Record):
@@ -134,8 +138,14 @@ class Memory:
             return _ranked_workflows(db, rows)
 
     def workflows_near(self, goal: str, k: int = 3, floor: float | None = None) -> list[Workflow]:
-        """Workflows with a similar title or goal, verified or not, best retained first."""
-        ids = json.dumps(self._nearest("procedural", None, goal, k, floor))
+        """Workflows with a similar title or goal, verified or not, best retained first.
+
+        Where none is well above the floor, those that tie for nearest may lie below it.
+        """
+        floor = floor or self._floor
+        near = self._nearest("procedural", None, goal, k, min(floor, REWORDED_FLOOR))
+        tied = [id for id, cosine in near.items() if cosine >= max(near.values()) - TIE][:k]
+        ids = json.dumps([id for id, cosine in near.items() if cosine >= floor or id in tied])
         with self.database.reading() as db:
             query = "SELECT * FROM workflows WHERE id IN (SELECT value FROM json_each(?))"
             return _ranked_workflows(db, db.execute(query, (ids,)))[:k]
@@ -146,10 +156,18 @@ class Memory:
             return read_target(db, id)
 
     def targets_near(self, text: str, k: int = 1, package: str | None = None) -> list[Target]:
-        """Targets with a similar description, ranked by their best retained variant."""
-        ids = self._nearest("stationary", package, text, k)
+        """Targets with a similar description, ranked by their best retained variant.
+
+        Those that tie for nearest come first: the rest are other controls, however well used.
+        """
+        near = self._nearest("stationary", package, text, k, self._floor)
+        tied = max(near.values(), default=0) - TIE
         with self.database.reading() as db:
-            ranks = {id: kept[0].retention.rank for id in ids if (kept := kept_variants(db, id, 1))}
+            ranks = {
+                id: (cosine < tied, kept[0].retention.rank)
+                for id, cosine in near.items()
+                if (kept := kept_variants(db, id, 1))
+            }
             return [read_target(db, id) for id in sorted(ranks, key=ranks.__getitem__)[:k]]
 
     def transitions(self, package: str) -> list[Transition]:
@@ -234,10 +252,9 @@ class Memory:
         self._embeddings.add(texts, vectors)
 
     def _nearest(
-        self, bank: Bank, package: str | None, text: str, k: int, floor: float | None = None
-    ) -> list[str]:
-        count = max(k, self._candidates)
-        return self._index(bank, package).nearest(text, count, floor or self._floor)
+        self, bank: Bank, package: str | None, text: str, k: int, floor: float
+    ) -> dict[str, float]:
+        return self._index(bank, package).nearest(text, max(k, self._candidates), floor)
 
     def _index(self, bank: Bank, package: str | None) -> Index:
         from magnet.memory.index import Index

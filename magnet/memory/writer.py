@@ -9,6 +9,7 @@ from magnet.device import Element, Screen
 from magnet.memory.entries import Repair, Use
 from magnet.memory.labels import plain
 from magnet.memory.look import Look
+from magnet.memory.narration import without_purpose
 from magnet.memory.recognition import FAMILIAR, familiarity
 from magnet.memory.retention import Bank, advance, counter
 from magnet.memory.rows import read_target
@@ -55,7 +56,7 @@ class Writer:
             self.put_target(
                 Target(id=id, description=description, variants=(variant,)), holds_value
             )
-        self._add_key("stationary", id, description, look.package)
+        self._describe(id, description, look.package)
         if look.patch is not None:
             self._db.execute(
                 "UPDATE variants SET pictured_text = ? WHERE fingerprint = ?",
@@ -71,7 +72,7 @@ class Writer:
         )
         for variant in reversed(target.variants):  # of equals, the newest ranks first
             self._add_variant(target.id, variant)
-            self._add_key("stationary", target.id, target.description, variant.look.package)
+            self._describe(target.id, target.description, variant.look.package)
 
     def repair(self, repair: Repair) -> None:
         """Keep the new look and rank it above the one it replaces, unless it was rolled back."""
@@ -282,6 +283,11 @@ class Writer:
             " WHERE target = ? AND id = ?",
             (counter(self._db, "stationary"), target, variant),
         )
+
+    def _describe(self, target: str, description: str, package: str) -> None:
+        """Also by the control's name alone, which a long purpose would drown."""
+        for text in without_purpose(description), description:
+            self._add_key("stationary", target, text, package)
 
     def _add_key(self, bank: Bank, entry: str, text: str, package: str = "") -> None:
         """Let searches find the entry by this text, as well as by the first few that it had."""
