@@ -8,7 +8,7 @@ import pytest
 from magnet.device import Action, InputError
 from magnet.device.browser.chromium import launched
 from magnet.memory import Memory, Repair, Target, Use
-from magnet.policies.protocol import Decision
+from magnet.policies.protocol import Candidate, Decision
 from magnet.runner.events import Job
 from magnet.runner.folder import RunFolder
 from magnet.runner.mind import TieredMind
@@ -172,3 +172,24 @@ def test_every_kind_of_stroke_is_drawn_the_way_the_finger_goes(tmp_path, visit):
     page = visit(one_run(tmp_path / "run", TapTask(), ScriptedMind(*strokes, TAP, DONE)))
     paths = page.locator(".screen path").evaluate_all("all => all.map(p => p.getAttribute('d'))")
     assert paths == ["M50 100L50.0 68.75", "M10 10L10.0 41.25", "M90 50L5 50"]
+
+
+def test_a_step_that_looked_ahead_shows_what_it_weighed(tmp_path, visit):
+    picture = screen("Gone").screenshot
+    weighed = (
+        Candidate(action=TAP, words="click Keep", reason="Safe.", chosen=True),
+        Candidate(
+            action=TAP,
+            words="click Delete",
+            reason="",
+            prediction=HOSTILE,
+            source="memory",
+            picture=picture,
+        ),
+    )
+    mind = ScriptedMind(Decision(TAP, "look-ahead", "", candidates=weighed), DONE)
+    page = visit(one_run(tmp_path / "run", TapTask(), mind))
+    assert page.inner_text(".film .chosen") == "Chose: click Keep"
+    page.locator(".film .screen").first.click()
+    assert f"Expected (memory): {HOSTILE}" in page.inner_text("#viewer .candidates")
+    page.wait_for_function(LOADED, arg=page.query_selector("#viewer .candidates img"))

@@ -1,7 +1,8 @@
 """Episodes and runs as the terminal shows them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from rich import box
@@ -66,15 +67,8 @@ def show_result(result: EpisodeResult, out: Console) -> None:
 def progress(title: str, done: int, total: int) -> Iterator[Tick]:
     """A bar where there is a terminal, and everywhere a line for each episode that ends."""
     out = console()
-    columns = (
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        TimeRemainingColumn(),
-    )
     out.print(title + (f" (resuming: {done} of {total} are done)" if done else ""), style="bold")
-    with Progress(*columns, console=out, transient=True, disable=not out.is_terminal) as bar:
+    with _bar(out) as bar:
         task = bar.add_task(title, total=total, completed=done)
 
         def tick(log: EpisodeLog) -> None:
@@ -92,10 +86,30 @@ def progress(title: str, done: int, total: int) -> Iterator[Tick]:
         yield tick
 
 
+@contextmanager
+def counting(title: str, total: int) -> Iterator[Callable[[], None]]:
+    """A bar alone, for work whose pieces are too many to list."""
+    out = console()
+    out.print(f"{title} ({total:,})", style="bold")
+    with _bar(out) as bar:
+        yield partial(bar.advance, bar.add_task(title, total=total))
+
+
+def _bar(out: Console) -> Progress:
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        TimeRemainingColumn(),
+    )
+    return Progress(*columns, console=out, transient=True, disable=not out.is_terminal)
+
+
 def show_summary(summary: Summary, out: Console) -> None:
     out.print()
     if len(summary.iterations) > 1:
-        _show_table(words.iterations(summary), out)
+        show_table(words.iterations(summary), out)
     for kind, tasks, why in words.troubles(summary).rows:
         out.print(Text.assemble((kind, _COLOURS[kind]), printable(f": {tasks}")))
         out.print(printable(f"  {why}"))
@@ -107,7 +121,7 @@ def show_summary(summary: Summary, out: Console) -> None:
     out.print(f"Open {Path(summary.folder, REPORT).absolute().as_uri()}")
 
 
-def _show_table(table: words.Table, out: Console) -> None:
+def show_table(table: words.Table, out: Console) -> None:
     shown = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for column in table.columns:
         shown.add_column(column, justify="right")

@@ -16,6 +16,7 @@ from urllib.parse import quote
 import jinja2
 
 from magnet.device.files import replace_file
+from magnet.device.pictures import picture_suffix
 from magnet.runner.events import EpisodeLog
 from magnet.runner.folder import EPISODES, PATCHES, RunFolder
 from magnet.runner.reports import words
@@ -51,7 +52,7 @@ class Film:
 
 
 def html(run: RunFolder, summary: Summary) -> str:
-    """Also writes the pictures of repairs, which the logs hold inline, into the run's folder."""
+    """Also writes the small pictures that the logs hold inline into the run's folder."""
     logs = [log for iteration in run.plan.iterations for log in run.logs(iteration)]
     if summary.command == "run":
         logs.reverse()
@@ -92,7 +93,7 @@ def _place(film: Film) -> tuple[int, int, bool]:
 
 
 def _keep(folder: Path, patch: bytes) -> str:
-    address = f"{PATCHES}/{sha256(patch).hexdigest()[:16]}.png"
+    address = f"{PATCHES}/{sha256(patch).hexdigest()[:16]}{picture_suffix(patch)}"
     if not (folder / address).exists():
         (folder / PATCHES).mkdir(exist_ok=True)
         replace_file(folder / address, patch)

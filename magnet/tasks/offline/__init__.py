@@ -1,6 +1,14 @@
 """Recorded episodes from AITZ, GUI-Odyssey and AMEX, with the paper's splits and scoring rules."""
 
-from magnet.tasks.offline.datasets import DATASETS, Dataset, detect, episode_files, load, read
+from magnet.tasks.offline.datasets import (
+    DATASETS,
+    Dataset,
+    check_pictures,
+    detect,
+    episode_files,
+    load,
+    read,
+)
 from magnet.tasks.offline.recording import Gesture, RecordedStep, Recording
 
 __all__ = [
@@ -9,6 +17,7 @@ __all__ = [
     "Gesture",
     "RecordedStep",
     "Recording",
+    "check_pictures",
     "detect",
     "episode_files",
     "load",

@@ -1,6 +1,6 @@
 """Find a data set's episodes, and read them one at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -46,6 +46,14 @@ def episode_files(dataset: Dataset, root: Path) -> list[Path]:
     other = detect(root)
     mend = f"It holds {DATASETS[other].title}: name `{other}`." if other else "Unpack it there."
     raise InputError(f"{root} holds no episode of {form.title} ({form.layout}). {mend}")
+
+
+def check_pictures(dataset: Dataset, files: Iterable[Path]) -> None:
+    """Find a half-unpacked data set now, and not hours into the work."""
+    for path in files:
+        for step in load(dataset, path).steps:
+            if not step.picture.is_file():
+                raise InputError(f"{path} needs {step.picture}, which is missing. Unpack it there.")
 
 
 def detect(root: Path) -> Dataset | None:

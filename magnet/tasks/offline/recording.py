@@ -126,6 +126,12 @@ def pixel_of(place: Place, size: Size) -> Point:
     return Point(x, y)
 
 
+def region_of(place: Place) -> str:
+    """Such as "top left"."""
+    column, row = (min(max(int(at * 3 / AXIS), 0), 2) for at in place)
+    return f"{('top', 'middle', 'bottom')[row]} {('left', 'centre', 'right')[column]}"
+
+
 def holds(box: Box, place: Place) -> bool:
     return box[0] <= place[0] <= box[2] and box[1] <= place[1] <= box[3]
 
