@@ -1,4 +1,4 @@
-"""Train both stages of a world model at a size that one CPU core can, and measure on other goals."""
+"""Train both stages of a world model at a size for one CPU core, and measure on other goals."""
 
 import time
 from pathlib import Path

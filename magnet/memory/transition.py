@@ -80,7 +80,7 @@ class Transition(Record):
             appeared=tuple(label for label in new if label not in old)[:MAX_LABELS],
             vanished=tuple(label for label in old if label not in new)[:MAX_LABELS],
             package_after=after.package,
-            picture=after.image and thumbnail(after.image),
+            picture=thumbnail(after.image) if after.image else None,
             goal=mark(goal, values),
             touched=control and Line(control.role, mark(control.words, values)),
             lines_before=_marked(was, known),

@@ -67,7 +67,8 @@ class Foresight:
     def around(self, thinker: Thinker, memory: Memory) -> Policy:
         mode, always = self.settings.look_ahead, self.settings.look_ahead_when == "always"
         assert mode != "off"
-        predictors = (Remembered(memory), *filter(None, [self.predictor]))
+        remembered = None if self.settings.advice == "none" else Remembered(memory)
+        predictors = tuple(one for one in (remembered, self.predictor) if one)
         return LookAhead(thinker, self.chooser, WorldModel(predictors, self.painter), mode, always)
 
 

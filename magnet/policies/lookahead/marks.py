@@ -9,8 +9,6 @@ from magnet.memory.transition import MARK, WORD
 Values = Mapping[str, str]
 """By the number in their mark."""
 
-_MOST_OPEN = 4  # Each open mark multiplies the ways to read a text.
-
 
 def fill(marked: str, values: Values) -> str | None:
     """None where a value is missing."""
@@ -26,8 +24,6 @@ def unify(marked: str, text: str, values: Values) -> Values | None:
         return values if marked == text else None
     own = dict.fromkeys(MARK.findall(marked))
     known = tuple((number, values[number]) for number in own if number in values)
-    if len(own) - len(known) > _MOST_OPEN:
-        return None
     found = _pattern(marked, known).fullmatch(text)
     opened = (number for number in own if number not in values)
     return found and {**values, **dict(zip(opened, found.groups(), strict=True))}
@@ -43,12 +39,14 @@ def _words(values: Values) -> Values:
 
 @lru_cache(maxsize=4096)
 def _pattern(marked: str, known: tuple[tuple[str, str], ...]) -> re.Pattern[str]:
+    """Each open mark but the last takes the shortest text and keeps it, so matching is quick."""
     given = {number: re.escape(value) for number, value in known}
-    parts = []
+    stretches = [""]
     for place, part in enumerate(MARK.split(marked)):
-        if place % 2 == 0:
-            parts.append(re.escape(part))
+        if place % 2 == 0 or part in given:
+            stretches[-1] += given[part] if place % 2 else re.escape(part)
         else:
-            parts.append(given.get(part) or f"(?P<v{place}>.+?)")
-            given.setdefault(part, f"(?P=v{place})")
-    return re.compile("".join(parts), re.DOTALL)
+            stretches.append(f"(?P<v{place}>.+?)")
+            given[part] = f"(?P=v{place})"
+    *settled, last = stretches
+    return re.compile("".join(f"(?>{one})" for one in settled) + last, re.DOTALL)

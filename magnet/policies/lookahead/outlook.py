@@ -70,9 +70,12 @@ class Outlook:
             ]
             facts += _listed("Goes away", gone)
         else:
-            ordered = sorted(self.lines, key=lambda line: line.role in self._data)
+            old = [line for line in self._last_seen or self.now if line.role in self._data]
+            ordered = sorted(_without(self.lines, old), key=lambda line: line.role in self._data)
             facts += _listed("Another page shows", ordered) or ["Another page opens."]
             facts += _listed("No longer in its list", self._dropped)
+            if set(old) & set(self.lines):
+                facts.append("The other rows are as they were.")
         if self._data - self._kept and self._last_seen is None:
             facts.append("What else its list holds is not known.")
         return " ".join(facts) or "No text on the screen changes."
@@ -155,6 +158,7 @@ class Outlook:
         shown = {line.words for page in (*self.earlier, self.now) for line in page}
         named = (fill(text, {**self.named, **self.values}) for text in texts if MARK.search(text))
         ours = self._filled([text for text in texts if MARK.search(text)])
+        ours = [text for text in ours if not any(row in text for row in gone)]
         return [*ours, *(text for text in named if text and text in shown), *seen]
 
     def _sure(self, role: str, texts: list[str]) -> list[str]:
@@ -201,7 +205,7 @@ def _blanked(page: Page) -> Page:
     return tuple(Line(role, MARK.sub("⟦0⟧", words)) for role, words in page)
 
 
-def _without(page: Page, other: Page) -> list[Line]:
+def _without(page: Page, other: Sequence[Line]) -> list[Line]:
     return [line for line in page if line not in other]
 
 

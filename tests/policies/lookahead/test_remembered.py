@@ -122,6 +122,12 @@ def test_a_marked_text_gives_its_value_back(around, old, new):
     assert fill(marked, values) == f"{around} {new}! {around}"
 
 
+def test_many_marks_are_read_off_a_long_text_at_once():
+    marked = " ".join(f"⟦{number}⟧" for number in range(9)) + "."
+    assert unify(marked, "a b c d e f g h i j.", {})["8"] == "i j"
+    assert unify(marked, "word " * 4000, {}) is None
+
+
 def test_a_change_is_described_by_region():
     before = notes("tea", "jam")
     assert describe_change(before, tap(before, "jam"), notes("tea")) == (

@@ -153,6 +153,7 @@ def test_a_prediction_stays_on_its_line(agent, endpoint):
         ({"world_model": "openai:seer"}, ["agent", "agent", "seer", "agent"]),
         ({"world_model": "memory"}, ["agent"] * 3),
         ({"look_ahead": "image"}, ["agent"] * 3),
+        ({"advice": "none"}, ["agent"] * 5),  # Three results are asked for, and it gives two.
         ({"look_ahead": "off"}, ["agent"]),
     ],
 )

@@ -107,7 +107,7 @@ class _Run:
     show: Show
 
     def stage_one(self) -> dict[str, Stage]:
-        course, stages = self.course, {}
+        course, stages = self.course, dict[str, Stage]()
         model = Describer(course.base, course.rank, course.side, course.reply_tokens, course.seed)
 
         def measure(example: Example) -> Figures:
