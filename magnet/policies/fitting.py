@@ -16,9 +16,9 @@ from itertools import count, islice
 from pathlib import Path
 from random import Random
 from time import monotonic
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from magnet.device import Fault, InputError
 from magnet.memory.record import Record
@@ -34,7 +34,7 @@ class Schedule(Record):
     steps: PositiveInt | None = None
     batch: PositiveInt = 64
     micro_batch: PositiveInt = 1
-    learning_rate: PositiveFloat = 3e-5
+    learning_rate: Annotated[PositiveFloat, Field(allow_inf_nan=False)] = 3e-5
     cosine: bool = False
     seed: NonNegativeInt = 0
 

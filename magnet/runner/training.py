@@ -5,17 +5,24 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import overload
+from typing import TypeVar, overload
 
+from loguru import logger
+from pydantic import BaseModel, ValidationError
 from rich import progress
 
-from magnet.device import InputError, Trajectory
+from magnet.device import InputError, Step, Trajectory
 from magnet.device.demo import MANIFEST, load_demo
+from magnet.device.files import explain
 from magnet.policies.fitting import Progress, Watch
 from magnet.runner.events import read_log
 from magnet.runner.terminal import console
+from magnet.tasks.offline.datasets import Dataset, detect, load
+from magnet.tasks.offline.splits import split
 
-_KEPT = 16
+_KEPT = 8
+
+Choices = TypeVar("Choices", bound=BaseModel)
 
 
 class Trajectories(Sequence[Trajectory]):
@@ -36,17 +43,44 @@ class Trajectories(Sequence[Trajectory]):
         return Trajectories(self._readers[index]) if isinstance(index, slice) else self._read(index)
 
 
-def find_trajectories(paths: Iterable[Path]) -> Trajectories:
-    """Every demo and every episode of a run in or below these folders, whatever its outcome."""
-    folders: dict[Path, None] = {}
+def find_trajectories(paths: Iterable[Path], datasets: bool = False) -> Trajectories:
+    """Every demo and every episode of a run in or below these folders, whatever its outcome.
+
+    With `datasets`, a folder may be a data set, of which the training split is taken.
+    """
+    readers: dict[Path, Callable[[], Trajectory]] = {}
     for path in (path.expanduser() for path in paths):
         if not path.exists():
             raise InputError(f"{path} is missing.")
-        found = [path] if path.name == MANIFEST else sorted(path.rglob(MANIFEST))
+        manifests = [path] if path.name == MANIFEST else sorted(path.rglob(MANIFEST))
+        found = {one.parent: partial(_read, one.parent) for one in manifests}
+        if datasets and not found and (dataset := detect(path)):
+            found = {one: partial(_convert, dataset, one) for one in _for_training(dataset, path)}
         if not found:
-            raise InputError(f"{path} holds no demo or run: there is no {MANIFEST} in or below it.")
-        folders |= dict.fromkeys(manifest.parent.resolve() for manifest in found)
-    return Trajectories([partial(_read, folder) for folder in folders])
+            kinds = "demo, run or data set" if datasets else "demo or run"
+            raise InputError(f"{path} holds no {kinds}: there is no {MANIFEST} in or below it.")
+        readers |= {source.resolve(): reader for source, reader in found.items()}
+    if not readers:
+        raise InputError("Name the folders to train on.")
+    return Trajectories(list(readers.values()))
+
+
+def _for_training(dataset: Dataset, root: Path) -> list[Path]:
+    """What `magnet eval` does not score."""
+    splits = split(dataset, root)
+    if "source" not in splits:
+        logger.warning("{} has no training split, so scores on it will mean nothing.", root)
+    return splits.get("source") or [path for paths in splits.values() for path in paths]
+
+
+def _convert(dataset: Dataset, path: Path) -> Trajectory:
+    """Without the steps for which magnet has no action."""
+    recording, steps = load(dataset, path), []
+    for recorded in recording.steps:
+        screen = recorded.screen()
+        if action := recorded.gesture.action((screen.width, screen.height)):
+            steps.append(Step(screen, action))
+    return Trajectory(recording.goal, tuple(steps), "passed")
 
 
 def _read(folder: Path) -> Trajectory:
@@ -55,6 +89,13 @@ def _read(folder: Path) -> Trajectory:
     logged = [one for one in log.steps if one.decision.action] if log else []
     lost = {number for number, one in enumerate(logged) if not one.sent}
     return replace(demo, steps=tuple(s for n, s in enumerate(demo.steps) if n not in lost))
+
+
+def from_flags(kind: type[Choices], **flags: object) -> Choices:
+    try:
+        return kind.model_validate(flags)
+    except ValidationError as error:
+        raise explain(error, kind, "Bad option") from None
 
 
 @contextmanager

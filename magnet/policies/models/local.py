@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
+from PIL.Image import Image
+
 from magnet.device.errors import InputError
+from magnet.device.files import read_text
+from magnet.policies.fitting import CHECKPOINT, require_extra
 from magnet.policies.models.profiles import Profile
 from magnet.policies.models.protocol import (
     Message,
@@ -18,6 +23,8 @@ from magnet.policies.models.protocol import (
     Reply,
     Usage,
 )
+
+ADAPTER, _ADAPTER_WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
 
 
 class LocalModel:
@@ -31,74 +38,53 @@ class LocalModel:
         self.name, self.profile, self.usage = name, profile, Usage()
         self.network, self.processor = network, processor
         self.max_tokens, self.timeout = options.max_tokens or 512, options.timeout
+        ends = network.generation_config.eos_token_id
+        self.ends: list[int] = ends if isinstance(ends, list) else [ends]
         added = processor.tokenizer.added_tokens_decoder.values()
         controls = [re.escape(t.content) for t in added if t.special and len(t.content) > 1]
         self._controls = re.compile("|".join(controls) or "(?!)")
 
     @classmethod
     def load(cls, name: str, profile: Profile, options: ModelOptions) -> Self:
-        """`name` is a model on the hub or a folder. It runs on the GPU where there is one."""
-        try:
-            import torch
-            from transformers import AutoModelForImageTextToText
-        except ImportError as error:
-            raise InputError(
-                f"hf:{name} needs torch and transformers: pip install 'magnet-android[local]'."
-            ) from error
-        source = str(Path(name).expanduser()) if name.startswith("~") else name
-        accelerator = torch.accelerator.current_accelerator(check_available=True)
-        try:
-            processor = load_processor(source)
-            network: Any = AutoModelForImageTextToText.from_pretrained(
-                source,
-                dtype="auto" if accelerator else torch.float32,
-                use_safetensors=True,
-                trust_remote_code=False,
-            )
-            network = network.to(accelerator or "cpu").eval()
-        except (OSError, ValueError, ImportError, RuntimeError) as error:
-            raise ModelError(
-                f"Cannot load hf:{name}: {' '.join(str(error).split())[:400]} Name a vision model "
-                "with safetensors weights, on the hub (HF_ENDPOINT sets a mirror) or in a folder."
-            ) from error
-        return cls(f"hf:{name}", network, processor, profile, options)
+        return cls(f"hf:{name}", *load_network(name), profile, options)
 
     def complete(self, messages: Sequence[Message]) -> Reply:
         try:
             inputs = self.encode(messages)
-            self.usage += Usage(calls=1, prompt_tokens=inputs["input_ids"].shape[1])
+            self.usage += Usage(calls=1, prompt_tokens=self.length(inputs))
             tokens = self.generate(inputs)
         except (RuntimeError, ValueError) as error:
             raise ModelError(f"{self.name} failed: {error}") from error
         self.usage += Usage(completion_tokens=len(tokens))
-        ends = self.network.generation_config.eos_token_id
-        ended = bool(tokens) and tokens[-1] in (ends if isinstance(ends, list) else [ends])
+        ended = bool(tokens) and tokens[-1] in self.ends
         return Reply(self.processor.decode(tokens, skip_special_tokens=True), truncated=not ended)
+
+    def chat(self, messages: Sequence[Message]) -> str:
+        """The prompt as text, with one placeholder for each picture."""
+        turns = [{"role": m.role, "content": self.content(m)} for m in messages]
+        return str(self.processor.apply_chat_template(turns, add_generation_prompt=True))
 
     def encode(self, messages: Sequence[Message]) -> Any:
         """The network's inputs, with the pictures in the order in which the messages hold them."""
-        chat = [{"role": m.role, "content": self._content(m)} for m in messages]
-        prompt = self.processor.apply_chat_template(chat, add_generation_prompt=True)
+        prompt = self.chat(messages)
         images = [p.image for m in messages for p in m.parts if isinstance(p, Picture)]
-        options = {}
-        if images and (tile := getattr(self.processor.image_processor, "max_image_size", None)):
-            # A tiling processor would otherwise enlarge every picture to sixteen tiles' worth.
-            side = tile["longest_edge"]
-            tiles = math.floor(max(max(image.size) for image in images) / side) or 1
-            options["size"] = {"longest_edge": tiles * side}
+        options = tiling(self.processor, images)
         inputs = self.processor(
             text=[prompt], images=[images] if images else None, return_tensors="pt", **options
         )
         return inputs.to(self.network.device, self.network.dtype)
+
+    def length(self, inputs: Any) -> int:
+        return int(inputs["input_ids"].shape[1])
 
     def generate(self, inputs: Any) -> list[int]:
         """The tokens of the reply."""
         output = self.network.generate(
             **inputs, do_sample=False, max_new_tokens=self.max_tokens, max_time=self.timeout
         )
-        return list(output[0, inputs["input_ids"].shape[1] :].tolist())
+        return list(output[0, self.length(inputs) :].tolist())
 
-    def _content(self, message: Message) -> list[dict[str, str]]:
+    def content(self, message: Message) -> list[dict[str, str]]:
         content = []
         for part in message.parts:
             text = part.caption if isinstance(part, Picture) else part
@@ -111,15 +97,86 @@ class LocalModel:
         return content
 
 
+def tiling(processor: Any, images: Sequence[Image]) -> dict[str, Any]:
+    """Options for a tiling processor, which would enlarge every picture to sixteen tiles' worth."""
+    tile = getattr(processor.image_processor, "max_image_size", None)
+    if not (images and tile):
+        return {}
+    side = tile["longest_edge"]
+    tiles = math.floor(max(max(image.size) for image in images) / side) or 1
+    return {"size": {"longest_edge": tiles * side}}
+
+
+def load_network(name: str) -> tuple[Any, Any]:
+    """A network, on the GPU where there is one, and its processor.
+
+    `name` is a model on the hub or in a folder, or the folder of an adapter, which is merged in.
+    """
+    try:
+        import torch
+        from safetensors import SafetensorError
+        from transformers import AutoModelForImageTextToText
+    except ImportError as error:
+        raise InputError(
+            f"hf:{name} needs torch and transformers: pip install 'magnet-android[local]'."
+        ) from error
+    source = str(Path(name).expanduser()) if name.startswith("~") else name
+    base = _base_of(Path(source))
+    accelerator = torch.accelerator.current_accelerator(check_available=True)
+    try:
+        processor = load_processor(base or source)
+        network: Any = AutoModelForImageTextToText.from_pretrained(
+            base or source,
+            dtype="auto" if accelerator else torch.float32,
+            use_safetensors=True,
+            trust_remote_code=False,
+        )
+        if base:
+            from peft import PeftModel
+
+            network = PeftModel.from_pretrained(network, source).merge_and_unload()
+        return network.to(accelerator or "cpu").eval(), processor
+    except (OSError, ValueError, ImportError, RuntimeError, SafetensorError) as error:
+        what = f"hf:{name}, an adapter for {base}" if base else f"hf:{name}"
+        raise ModelError(
+            f"Cannot load {what}: {' '.join(str(error).split())[:400]} Name a vision model "
+            "with safetensors weights, on the hub (HF_ENDPOINT sets a mirror) or in a folder."
+        ) from error
+
+
+def _base_of(folder: Path) -> str | None:
+    """The model that the adapter in this folder was tuned from, if it holds one."""
+    if not (folder / ADAPTER).exists():
+        if (folder / CHECKPOINT).exists():
+            raise InputError(f"The training in {folder} has not ended. Repeat its command.")
+        return None
+    require_extra("peft")
+    if not (folder / _ADAPTER_WEIGHTS).is_file():  # peft would go on to a pickle, or the hub
+        raise InputError(f"{folder / _ADAPTER_WEIGHTS} is missing.")
+    try:
+        return str(json.loads(read_text(folder / ADAPTER, 10**6))["base_model_name_or_path"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{folder / ADAPTER} is damaged: it names no base model.") from error
+
+
 def load_processor(source: str) -> Any:
     """The model's processor, without its video part where torchvision is missing."""
-    from transformers import PROCESSOR_MAPPING, AutoConfig, AutoProcessor, ProcessorMixin
-    from transformers.utils import is_torchvision_available
+    from transformers import PROCESSOR_MAPPING, AutoConfig, AutoProcessor
 
     config = AutoConfig.from_pretrained(source, trust_remote_code=False)
     usual: Any = PROCESSOR_MAPPING.get(type(config), None)
-    if is_torchvision_available() or not usual or "video_processor" not in usual.get_attributes():
-        return AutoProcessor.from_pretrained(source, trust_remote_code=False)
+    stills = usual and without_video(usual)
+    reader = AutoProcessor if stills is usual else stills
+    return reader.from_pretrained(source, trust_remote_code=False)
+
+
+def without_video(usual: Any) -> Any:
+    """A processor class that loads here: the usual one, or one like it that takes no video."""
+    from transformers import ProcessorMixin
+    from transformers.utils import is_torchvision_available
+
+    if is_torchvision_available() or "video_processor" not in usual.get_attributes():
+        return usual
 
     class WithoutVideo(ProcessorMixin):  # type: ignore[misc]
         def __init__(self, *parts: Any, **options: Any) -> None:
@@ -130,5 +187,4 @@ def load_processor(source: str) -> Any:
         def get_attributes(cls) -> list[str]:
             return [name for name in usual.get_attributes() if name != "video_processor"]
 
-    stills: Any = type(usual.__name__, (usual, WithoutVideo), {})
-    return stills.from_pretrained(source, trust_remote_code=False)
+    return type(usual.__name__, (usual, WithoutVideo), {"__module__": usual.__module__})

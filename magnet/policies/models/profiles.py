@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 import yaml
-from pydantic import ValidationError
+from pydantic import NonNegativeInt, ValidationError
 
 from magnet.device.action import ActionType
 from magnet.device.errors import InputError
@@ -37,6 +37,8 @@ class Profile(Record):
     Without a `frame` the model picks from the element list only. A profile with a `form` and
     `actions` answers in its own syntax; the others answer in ours. A `tuned` model was trained on
     one screenshot and little else, so it gets a hint box instead of patches and an element list.
+    A `terse` one was trained by magnet, on a short prompt without memory. `screenshots` is how many
+    earlier screens a model is shown whatever the `history` setting.
     """
 
     name: str
@@ -45,6 +47,8 @@ class Profile(Record):
     sizing: Sizing
     frame: Frame | None = None
     tuned: bool = False
+    terse: bool = False
+    screenshots: NonNegativeInt = 0
     form: str = ""
     actions: tuple[str, ...] = ()
 

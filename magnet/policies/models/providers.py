@@ -71,14 +71,20 @@ def open_model(spec: str, options: ModelOptions | None = None) -> Model:
     """`spec` is PROVIDER:NAME, or PROVIDER:NAME#DIALECT where the name does not show the family."""
     options = options or ModelOptions()
     full_name, _, dialect = spec.strip().partition("#")
+    if _is_simpagent(full_name):
+        full_name = f"hf:{full_name}"
     prefix, _, name = full_name.partition(":")
     prefix = prefix.lower()
-    if not name or prefix not in (*PROVIDERS, "hf"):
+    if not name or prefix not in (*PROVIDERS, "hf", "simpagent"):
         raise InputError(
             f"{spec!r} is not PROVIDER:NAME, such as openai:gpt-4o. "
-            f"The providers are {', '.join(PROVIDERS)} and hf."
+            f"The providers are {', '.join(PROVIDERS)}, hf and simpagent."
         )
     profile = load_profile(dialect) if dialect else profile_for(name)
+    if prefix == "simpagent" or (prefix == "hf" and _is_simpagent(name)):
+        from magnet.policies.simpagent.actor import open_simpagent
+
+        return open_simpagent(prefix, name, profile, options)
     if prefix == "hf":
         from magnet.policies.models.local import LocalModel
 
@@ -94,6 +100,13 @@ def open_model(spec: str, options: ModelOptions | None = None) -> Model:
     from magnet.policies.models.endpoint import Endpoint
 
     return Endpoint(f"{prefix}:{name}", provider, url, key, profile, options)
+
+
+def _is_simpagent(folder: str) -> bool:
+    from magnet.policies.simpagent.recipe import CARD
+
+    # Unlike pathlib, these never raise, whatever the name.
+    return bool(folder) and os.path.isfile(os.path.join(os.path.expanduser(folder), CARD))  # noqa: PTH111, PTH113, PTH118
 
 
 def _address(provider: Provider) -> str:
