@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from magnet.device import Action, Element, Screen
 from magnet.memory import Memory
 from magnet.memory.narration import describe_step
-from magnet.memory.steps import Act, Fixed, Labelled, Loop, Read
+from magnet.memory.steps import Act, Beside, Fixed, Labelled, Loop, Read
 from magnet.memory.values import Ref
 from magnet.policies.goals.forms import TIME_FORMS
-from magnet.policies.reading import dialog_of, is_launcher, switch_of, texts_of
+from magnet.policies.reading import dialog_of, is_launcher, layout, switch_of, texts_of
 from magnet.policies.recall import effects, search
 from magnet.policies.recall.actions import action_for, is_done
 from magnet.policies.recall.labels import tidy
@@ -243,6 +243,8 @@ class Pilot:
             return Halt(problem)
         if not progress.search.found_new_way and (move := self._obstacle(progress)):
             return move
+        if _was_scrolled_past(progress, step):
+            step = step.model_copy(update={"scrolls": "up"})
         just_opened = progress.last is not None and progress.last.step.action_type == "open_app"
         probe = search.clear_the_way(self.screen, progress.search, dialog_expected=True)
         if progress.last:  # before the first step, the screen in front is none of our business
@@ -272,7 +274,16 @@ class Pilot:
     def _probing(self, progress: Progress, probe: Probe, problem: str = "") -> Move:
         reason = f"{problem}: {probe.reason}" if problem else probe.reason
         after = replace(progress, search=probe.search)
+        if probe.action.direction == "down":
+            after = replace(after, above=progress.above | layout(self.screen))
+        elif probe.action.direction == "up":
+            after = replace(after, above=progress.above - layout(self.screen))
         return Move(probe.action, after, Footing.SEARCHING, reason[0].upper() + reason[1:])
+
+
+def _was_scrolled_past(progress: Progress, step: Act | Read) -> bool:
+    choice, values = step.choices[0], progress.values.adding(progress.todo[0].item)
+    return isinstance(choice, Labelled | Beside) and values.text(choice.value) in progress.above
 
 
 def _is_plain(step: Act) -> bool:

@@ -38,7 +38,8 @@ class Taken:
 class Progress:
     """`checked`: the last step had its effect. `helped`: someone else has acted since.
 
-    `gathered` is what has been read of a long list, and `commands` the buttons pressed so far.
+    `gathered` is what has been read of a long list, `commands` the buttons pressed so far, and
+    `above` the labels that were scrolled past on the way down.
     """
 
     todo: tuple[Due, ...]
@@ -49,6 +50,7 @@ class Progress:
     search: Search = field(default_factory=Search)
     gathered: tuple[str, ...] = ()
     commands: tuple[str, ...] = ()
+    above: frozenset[str] = frozenset()
 
     @property
     def expects_dialog(self) -> bool:

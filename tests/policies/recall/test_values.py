@@ -263,3 +263,10 @@ def test_a_switch_that_does_not_move_is_no_success_and_is_tapped_once(store):
     app = Lamp(False, stiff=True)
     assert "did not move" in recall(store, app, "Turn the lamp on").reason
     assert [action.action_type for action in app.actions].count("click") == 1
+
+
+def test_an_item_that_was_scrolled_past_is_looked_for_above(store):
+    removing("c.txt", "a.txt").teach(store, "Remove c.txt, a.txt")
+    app = Shelf(*(f"{n}.md" for n in range(40)))
+    assert recall(store, app, "Remove 8.md, 0.md").done
+    assert [action.direction for action in app.actions if action.direction] == ["down", "up"]
