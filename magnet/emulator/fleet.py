@@ -122,7 +122,7 @@ def lease(
     """The serial of `NAME` or `NAME@SNAPSHOT` for the length of the block.
 
     An AVD that is running is used and left running, unless a read-only `copy` or a snapshot is
-    asked for. If an emulator that was started here dies, a thread gives `on_death` the reason.
+    asked for. If an emulator that magnet started dies, a thread gives `on_death` the reason.
     """
     name, at, saved = spec.partition("@")
     for part in (name, saved) if at else (name,):
@@ -133,7 +133,8 @@ def lease(
         if (found := the_one(name)).is_busy:
             raise DeviceError(f"Another magnet command is using {name}. Wait for it to end.")
         boot.wait_until_ready(found.serial, BOOT_SECONDS, found.ours)
-        yield found.serial
+        with _watching(found.ours, on_death):
+            yield found.serial
         return
     _refuse_clash(name, how, instances)
     sdk = Sdk.find()
@@ -166,10 +167,10 @@ def _refuse_clash(name: str, how: Boot, instances: list[Running]) -> None:
 
 
 @contextmanager
-def _watching(emulator: Started, on_death: Callable[[str], object] | None) -> Iterator[None]:
+def _watching(ours: Started | None, on_death: Callable[[str], object] | None) -> Iterator[None]:
     over = threading.Event()
 
-    def watch(report: Callable[[str], object]) -> None:
+    def watch(emulator: Started, report: Callable[[str], object]) -> None:
         while not over.wait(_WATCH_SECONDS):
             if not emulator.is_alive and not over.is_set():
                 log = ledger.log_of(emulator.port)
@@ -179,8 +180,8 @@ def _watching(emulator: Started, on_death: Callable[[str], object] | None) -> It
                 report(f"{emulator.avd} ({emulator.serial}) died. Its log is {log}.")
                 return
 
-    if on_death:
-        threading.Thread(target=watch, args=(on_death,), daemon=True).start()
+    if ours and on_death:
+        threading.Thread(target=watch, args=(ours, on_death), daemon=True).start()
     try:
         yield
     finally:

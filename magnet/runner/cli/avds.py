@@ -10,7 +10,7 @@ from magnet.runner.cli import options
 from magnet.runner.terminal import console, print_json, printable
 
 Name = Annotated[
-    str | None, typer.Argument(metavar="[NAME]", help="The AVD. Default: magnet-androidworld.")
+    str | None, typer.Argument(metavar="NAME", help="The AVD. Default: magnet-androidworld.")
 ]
 
 
@@ -63,7 +63,7 @@ def create(
 def start(
     name: Name = None,
     extra: Annotated[
-        list[str] | None, typer.Argument(metavar="[-- FLAG...]", help="For the emulator itself.")
+        list[str] | None, typer.Argument(metavar="-- FLAG", help="For the emulator itself.")
     ] = None,
     copies: Annotated[
         int, typer.Option(metavar="N", min=1, max=64, help="Several copies are read-only.")
@@ -87,7 +87,8 @@ def start(
 
     flags = tuple(extra or ())
     if name and name.startswith("-"):  # Flags, with no name before them.
-        name, flags = None, (name, *flags)
+        flags = (name, *flags)
+        name = None
     if flags and not flags[0].startswith("-"):
         raise InputError(f"Start one AVD at a time: {flags[0]} is no flag of the emulator's.")
     name = avds.DEFAULT_NAME if name is None else _plain(name)
@@ -100,7 +101,7 @@ def start(
 def stop(
     target: Annotated[
         str | None,
-        typer.Argument(metavar="[NAME|SERIAL]", help="Default: all that `start` started."),
+        typer.Argument(metavar="NAME|SERIAL", help="Default: all that `start` started."),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
