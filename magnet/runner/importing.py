@@ -1,8 +1,8 @@
-"""Bring packs and demo folders into a memory: all of them, or none."""
+"""Bring packs, demo folders and data sets into a memory."""
 
 import hashlib
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -14,20 +14,47 @@ from magnet.memory.pack import Pack, is_pack, read_pack
 from magnet.memory.sharing import merge
 from magnet.memory.workflow import Standing
 from magnet.policies.learning import fold, why_not_learnable
+from magnet.policies.learning.fold import Namer
+from magnet.runner.offline.seeding import seed
+from magnet.tasks.offline import Dataset, check_pictures, detect, episode_files
+
+Result = Literal["imported", "known", "skipped"]
 
 
 @dataclass(frozen=True)
 class Imported:
-    """What became of one pack or demo. It is `known` where memory had all of it already."""
+    """What became of one pack, demo or data set. It is `known` where memory had all of it."""
 
     path: Path
-    kind: Literal["pack", "demo"]
-    result: Literal["imported", "known", "skipped"]
+    kind: Literal["pack", "demo"] | Dataset
+    result: Result
     detail: str
 
 
-def import_paths(memory: Memory, paths: Iterable[Path]) -> list[Imported]:
-    """Each path is a pack, a demo folder, or a folder with such things in it."""
+def import_paths(
+    memory: Memory, paths: Sequence[Path], namer: Namer | None = None
+) -> list[Imported]:
+    """Each path is a pack, a demo folder, a folder with such things in it, or a data set.
+
+    All are read before anything is written. Packs and demos then go in together; a data set can
+    take hours, so it goes in an episode at a time, and importing it again carries on.
+    """
+    datasets = {
+        path: (dataset, episode_files(dataset, path))
+        for path in paths
+        if not any(_walk(path.expanduser())) and (dataset := detect(path))
+    }
+    for dataset, files in datasets.values():
+        check_pictures(dataset, files)
+    imported = _import_together(memory, (path for path in paths if path not in datasets))
+    for path, (dataset, files) in datasets.items():
+        seeded = seed(memory, dataset, files, namer)
+        result: Result = "imported" if seeded.learned else "known" if seeded.known else "skipped"
+        imported.append(Imported(path.expanduser().resolve(), dataset, result, str(seeded)))
+    return imported
+
+
+def _import_together(memory: Memory, paths: Iterable[Path]) -> list[Imported]:
     found = dict.fromkeys(source.resolve() for path in paths for source in _sources(path))
     waiting = deque((p, read_pack(p) if is_pack(p) else load_demo(p)) for p in found)
     if all(isinstance(one, Trajectory) and why_not_learnable(one) for _, one in waiting):

@@ -14,7 +14,8 @@ from magnet.runner.settings import Settings
 
 if TYPE_CHECKING:
     from magnet.policies.models import Model
-    from magnet.policies.thinking import Namer
+    from magnet.policies.thinking import Namer, ThinkerSettings
+    from magnet.runner.foresight import Foresight
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Models:
 
     planner: Model
     actor: Model
+    foresight: Foresight | None = None
 
     @classmethod
     def open(cls, settings: Settings) -> Models | None:
@@ -34,7 +36,12 @@ class Models:
                 raise InputError("--no-recall leaves every step to a model. Name one with --model.")
             return None
         first = _open(planner, settings, "price")
-        return cls(first, first if actor == planner else _open(actor, settings, "actor_price"))
+        second = first if actor == planner else _open(actor, settings, "actor_price")
+
+        from magnet.runner.foresight import Foresight
+
+        ahead = Foresight.open(settings, first, lambda spec: _open(spec, settings, "world_price"))
+        return cls(first, second, ahead)
 
     @property
     def name(self) -> str:
@@ -45,7 +52,8 @@ class Models:
     def spend(self) -> Spend:
         from magnet.policies.models import total_usage
 
-        usage = total_usage(self.planner, self.actor)
+        world = self.foresight.model if self.foresight else None
+        usage = total_usage(self.planner, self.actor, world)
         return Spend(
             calls=usage.calls,
             tokens=usage.tokens,
@@ -79,13 +87,14 @@ class TieredMind:
         if self.models is None:
             return Tiers(Recall(self.memory), None)
 
-        from magnet.policies.thinking import Thinker, ThinkerSettings
+        from magnet.policies.thinking import Thinker
 
         settings, models = self.settings, self.models
-        thinking = ThinkerSettings(history=settings.history, separate_calls=settings.separate_calls)
+        thinking = thinker_settings(settings)
+        thinker = Thinker(models.planner, models.actor, self.memory, thinking)
         return Tiers(
             Recall(self.memory, models.namer().reword) if settings.recall else None,
-            Thinker(models.planner, models.actor, self.memory, thinking),
+            models.foresight.around(thinker, self.memory) if models.foresight else thinker,
         )
 
     def spend(self) -> Spend:
@@ -111,6 +120,17 @@ class TieredMind:
                 looks = {v.id: v.look for v in self.memory.target(repair.target).variants}
                 replaced = looks.get(repair.replaces)
         return Sources(names=names, replaced=replaced)
+
+
+def thinker_settings(settings: Settings) -> ThinkerSettings:
+    from magnet.policies.thinking import ThinkerSettings
+
+    return ThinkerSettings(
+        history=settings.history,
+        separate_calls=settings.separate_calls,
+        procedural=settings.advice in ("procedural", "both"),
+        stationary=settings.advice in ("stationary", "both"),
+    )
 
 
 def _open(spec: str, settings: Settings, price_key: str) -> Model:

@@ -33,6 +33,8 @@ def _listed(value: object) -> object:
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Price = Annotated[tuple[NonNegativeFloat, NonNegativeFloat], BeforeValidator(_listed)]
+Advice = Literal["none", "stationary", "procedural", "both"]
+"""Which memories the models are shown."""
 
 
 class Settings(BaseModel):
@@ -51,6 +53,12 @@ class Settings(BaseModel):
     reply_tokens: PositiveInt | None = None
     history: Literal["actions", "screenshots", "summary"] = "actions"
     separate_calls: bool = False
+    advice: Advice = "both"
+    look_ahead: Literal["off", "none", "text", "image", "both"] = "text"
+    look_ahead_when: Literal["risky", "always"] = "risky"
+    world_model: str | None = None
+    world_price: Price | None = None
+    image_model: str | None = None
     memory: Folder | None = None
     recall: bool = True
     learn: bool = True

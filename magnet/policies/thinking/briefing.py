@@ -17,6 +17,7 @@ from magnet.policies.protocol import Situation
 from magnet.policies.thinking.asking import quoted, render
 from magnet.policies.thinking.journal import Journal
 from magnet.policies.thinking.settings import ThinkerSettings
+from magnet.policies.thinking.terse import terse_messages
 from magnet.policies.thinking.view import View
 
 Role = Literal["agent", "planner", "actor"]
@@ -48,16 +49,24 @@ class Briefing:
     def messages(self, role: Role, view: View) -> list[Message]:
         profile, summarised = view.profile, self.settings.history == "summary"
         native = bool(profile.form) and role != "planner"
+        if native and profile.terse:
+            return terse_messages(self.situation, profile, self.subtask)
         system = render(
             "native" if native else "system",
             role=role,
             profile=profile,
             size=view.size,
             summarised=summarised,
+            by_hand=self.settings.by_hand,
             has_secret=bool(SECRET.search(self.situation.goal)),
         )
+        parts = (self.task(role), *self._earlier_screens(view), *self._present(role, view, native))
+        return [Message("system", (system,)), Message("user", parts)]
+
+    def task(self, role: Role) -> str:
+        summarised = self.settings.history == "summary"
         summary, covered = self.journal.summary(self.situation) if summarised else ("", 0)
-        task = render(
+        return render(
             "task",
             situation=self.situation,
             advice=() if role == "actor" else self.advice,
@@ -65,16 +74,14 @@ class Briefing:
             lines=self.journal.lines(self.situation, since=covered),
             notes=self.journal.notes(self.situation),
         )
-        parts = (task, *self._earlier_screens(view), *self._present(role, view, native))
-        return [Message("system", (system,)), Message("user", parts)]
 
     def _earlier_screens(self, view: View) -> list[Picture]:
-        if self.settings.history != "screenshots":
-            return []
+        wanted = self.settings.screenshots if self.settings.history == "screenshots" else 0
+        shown = view.profile.screenshots or wanted
         steps = list(enumerate(self.situation.history, 1))
         return [
             Picture(image, "history", f"The screen before step {number}:")
-            for number, step in steps[max(0, len(steps) - self.settings.screenshots) :]
+            for number, step in steps[max(0, len(steps) - shown) :]
             if (image := View(step.screen, view.profile).picture())
         ]
 

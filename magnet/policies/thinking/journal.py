@@ -4,6 +4,7 @@ The steps come from the situation, since recall may have taken any of them. The 
 what cannot be read there: the model's own remarks, and why a step was refused.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -30,7 +31,8 @@ class Entry:
 
 
 class Journal:
-    def __init__(self) -> None:
+    def __init__(self, accounts: Sequence[str] = ()) -> None:
+        self._accounts = accounts
         self._offered: dict[tuple[int, Action], Entry] = {}
         self.problems: dict[int, str | None] = {}
 
@@ -46,6 +48,8 @@ class Journal:
         return last.sequel if last and not situation.problem else None
 
     def lines(self, situation: Situation, since: int = 0) -> list[Line]:
+        if self._accounts:
+            return [Line(n, told, "done", "") for n, told in enumerate(self._accounts, 1)]
         taken = self._taken(situation)
         screens = [*(step.screen for step in situation.history), situation.screen]
         lines = []

@@ -15,6 +15,7 @@ class ThinkerSettings:
     retries: how often a reply that cannot be used is asked for again.
     check_done: ask once more where success is claimed straight after a doubtful step.
     procedural, stationary: which memories the models are shown.
+    by_hand: act as a person does in a recording, who opens no app by name and taps before typing.
     """
 
     history: History = "actions"
@@ -24,3 +25,4 @@ class ThinkerSettings:
     check_done: bool = True
     procedural: bool = True
     stationary: bool = True
+    by_hand: bool = False

@@ -1,10 +1,12 @@
 """MAGNET's planner and actor, as a policy."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from magnet.device import Action
 from magnet.memory import Memory, Target, UnknownEntry, Use
+from magnet.memory.narration import without_verb
 from magnet.policies.models import Message, Model, Picture, load_profile
 from magnet.policies.models.readers import Malformed, split_reasoning
 from magnet.policies.models.replies import Move, Remarks, read_moves, read_remarks
@@ -23,7 +25,10 @@ _NEEDS_NO_AIM = ("open_app", "answer", "status")
 
 
 class Thinker:
-    """One call a step where planner and actor are one model, and two where they are not."""
+    """One call a step where planner and actor are one model, and two where they are not.
+
+    `accounts` tell the earlier steps in words, for a recording whose screens have no tree.
+    """
 
     def __init__(
         self,
@@ -31,10 +36,11 @@ class Thinker:
         actor: Model,
         memory: Memory | None,
         settings: ThinkerSettings | None = None,
+        accounts: Sequence[str] = (),
     ) -> None:
         self._planner, self._actor, self._memory = planner, actor, memory
         self._settings = settings or ThinkerSettings()
-        self._journal, self._secrets = Journal(), SecretKeeper(planner)
+        self._journal, self._secrets = Journal(accounts), SecretKeeper(planner)
         self._advice: tuple[Advice, ...] | None = None
         self._doubted: set[int] = set()
 
@@ -66,12 +72,18 @@ class Thinker:
                 )
                 decisions = self._act(briefing, planned)
         except Malformed as error:
-            decisions = [Decision(None, "model", f"The model gave no usable reply: {error}.")]
+            reason = f"The model gave no usable reply: {error}."
+            decisions = [Decision(None, "model", reason, fault=True)]
         uses = (
             *(Use(bank="procedural", id=one.workflow.id) for one in advice),
             *(Use(bank="stationary", id=t.id, variant=t.variants[0].id) for t in briefing.targets),
         )
         return tuple(replace(decision, uses=uses) for decision in decisions)
+
+    def recap(self, situation: Situation) -> str:
+        """What the planner reads of the goal, the routes from memory and the steps so far."""
+        advice = self._workflows(situation.goal)
+        return Briefing(situation, self._journal, self._settings, advice).task("planner")
 
     def _observe(self, situation: Situation) -> str:
         view = View(situation.screen, self._planner.profile)
@@ -138,6 +150,8 @@ class Thinker:
     def _decision(self, move: Move, remarks: Remarks, view: View, situation: Situation) -> Decision:
         if move.kind == "hand_over":
             return Decision(None, "model", f"The model needs you: {move.text or remarks.thought}")
+        if move.kind == "open_app" and self._settings.by_hand:
+            raise Malformed("apps cannot be opened by name here, so find the icon and tap it")
         if move.kind == "finish" and (move.text or "").strip() and _QUESTION.search(situation.goal):
             move = replace(move, kind="answer")
         action = self._secrets.release(view.action_for(move), situation, self._journal.problems)
@@ -164,7 +178,7 @@ class Thinker:
             raise Doubt(doubt)
 
     def _workflows(self, goal: str) -> tuple[Advice, ...]:
-        if self._memory is None or not self._settings.procedural:
+        if self._memory is None or not self._settings.procedural or self._planner.profile.terse:
             return ()
         if self._advice is None:
             near = self._memory.workflows_near(goal)
@@ -174,12 +188,12 @@ class Thinker:
     def _name_of(self, target_id: str) -> str:
         assert self._memory is not None
         try:
-            return self._memory.target(target_id).description
+            return without_verb(self._memory.target(target_id).description)
         except UnknownEntry:
             return "a forgotten control"
 
     def _targets(self, query: str, situation: Situation) -> tuple[Target, ...]:
-        if self._memory is None or not self._settings.stationary:
+        if self._memory is None or not self._settings.stationary or self._actor.profile.terse:
             return ()
         return tuple(self._memory.targets_near(query, package=situation.screen.package or None))
 

@@ -244,17 +244,27 @@ def export(
 def import_(
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PATH...", help="Packs, demo folders, or folders that hold them."),
+        typer.Argument(
+            metavar="PATH...",
+            help="Packs, demo folders, folders that hold them, or AITZ, GUI-Odyssey or AMEX.",
+        ),
     ],
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="PROVIDER:NAME", help="Describe a data set's undescribed controls."),
+    ] = None,
     memory: options.Memory = None,
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """Add packs and demos. If any of them cannot be read, nothing is added."""
+    """Add packs, demos and data sets. If any of them cannot be read, nothing is added."""
     from magnet.runner.importing import import_paths
+    from magnet.runner.mind import Models
+    from magnet.runner.settings import load_settings
 
+    models = Models.open(load_settings(model=model)) if model else None
     with _open(memory, device) as store:
-        sources = import_paths(store, paths)
+        sources = import_paths(store, paths, models.namer() if models else None)
         total = store.stats()
     result = {
         "memory": store.folder,

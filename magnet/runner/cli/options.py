@@ -43,6 +43,36 @@ Drift = Annotated[
 Model = Annotated[str | None, _model("--model", "The model for steps that memory does not cover.")]
 Planner = Annotated[str | None, _model("--planner", "Plan with this model instead of --model.")]
 Actor = Annotated[str | None, _model("--actor", "Act with this model instead of --model.")]
+LookAhead = Annotated[
+    str | None,
+    typer.Option(
+        "--look-ahead",
+        metavar="off|none|text|image|both",
+        help="What the model is shown of each candidate step's result. Default: text.",
+    ),
+]
+LookAheadWhen = Annotated[
+    str | None,
+    typer.Option(
+        "--look-ahead-when",
+        metavar="risky|always",
+        help="Default: risky, before a step that cannot be undone or after one with no effect.",
+    ),
+]
+WorldModel = Annotated[
+    str | None,
+    typer.Option(
+        "--world-model",
+        metavar="PROVIDER:NAME|tuned:DIR|memory",
+        help="Predicts the results that memory does not know. Default: the planner.",
+    ),
+]
+ImageModel = Annotated[
+    str | None,
+    typer.Option(
+        "--image-model", metavar="NAME|DIR", help="A Qwen-Image-Edit model that draws them."
+    ),
+]
 Memory = Annotated[
     Path | None,
     typer.Option(
@@ -65,6 +95,10 @@ Recall = Annotated[
 Learn = Annotated[
     bool | None,
     typer.Option("--learn/--no-learn", help="With --no-learn, memory is left as it is."),
+]
+Ablate = Annotated[
+    bool,
+    typer.Option("--ablate", help="Compare the model with no memory, each memory, and both."),
 ]
 Yes = Annotated[
     bool,

@@ -10,7 +10,7 @@ import typer
 
 from magnet.device import InputError
 from magnet.runner.cli import exits, options
-from magnet.runner.terminal import console, print_json
+from magnet.runner.terminal import console, print_json, printable
 
 if TYPE_CHECKING:
     from magnet.runner.plan import Request
@@ -58,12 +58,17 @@ def sweep(
         str | None,
         typer.Option(metavar="I/N", help="Run part I of N; `magnet report` merges the parts."),
     ] = None,
+    ablate: options.Ablate = False,
     device: options.Devices = None,
     ray: Ray = None,
     drift: options.Drift = None,
     model: options.Model = None,
     planner: options.Planner = None,
     actor: options.Actor = None,
+    look_ahead: options.LookAhead = None,
+    look_ahead_when: options.LookAheadWhen = None,
+    world_model: options.WorldModel = None,
+    image_model: options.ImageModel = None,
     memory: options.Memory = None,
     recall: options.Recall = None,
     learn: options.Learn = None,
@@ -86,6 +91,13 @@ def sweep(
         command="sweep", suite=suite, tasks=_names(tasks), seed=seed, repeats=repeats, shard=part
     )
     settings = options.settings(context, **({"learn": False} if part else {}))
+    if ablate:
+        if part or recall or learn or baseline or min_success is not None:
+            raise InputError(
+                "--ablate compares four whole sweeps that neither recall nor learn. Leave out "
+                "--shard, --recall, --learn, --min-success and --baseline."
+            )
+        _ablate(request, settings, yes, ray, out, as_json)
     _carry_out(request, settings, min_success, baseline, yes, ray, out, as_json)
 
 
@@ -104,6 +116,10 @@ def evolve(
     model: options.Model = None,
     planner: options.Planner = None,
     actor: options.Actor = None,
+    look_ahead: options.LookAhead = None,
+    look_ahead_when: options.LookAheadWhen = None,
+    world_model: options.WorldModel = None,
+    image_model: options.ImageModel = None,
     memory: options.Memory = None,
     recall: options.Recall = None,
     max_steps: options.MaxSteps = None,
@@ -191,6 +207,27 @@ def _carry_out(
     summary = run_sweep(request, settings, out, gates, yes, ray)
     present(summary, as_json)
     _exit(summary, gated=gates is not None)
+
+
+def _ablate(
+    request: Request,
+    settings: Settings,
+    yes: bool,
+    ray: str | None,
+    out: Path | None,
+    as_json: bool,
+) -> NoReturn:
+    """Failures are what it measures, so they do not decide the status."""
+    from magnet.runner.reports.console import show_table
+    from magnet.runner.sweeps.ablation import ablate
+
+    ablation, shown = ablate(request, settings, out, yes, ray), console(stderr=as_json)
+    show_table(ablation.table(), shown)
+    for line in ablation.label, f"A report for each is in {ablation.folder}":
+        shown.print(printable(line))
+    if as_json:
+        print_json(ablation.model_dump(mode="json"))
+    raise typer.Exit(exits.OK if ablation.complete else exits.ERROR)
 
 
 def _exit(summary: Summary, gated: bool) -> NoReturn:
