@@ -30,7 +30,7 @@ class Explainer:
         self._drafts = [_plain(step) for step in steps]
         self._reads: list[tuple[int, Draft]] = []
         self._keypads: dict[int, tuple[int, Value]] = {}
-        self._cells = 0
+        self._boards: set[tuple[str, str] | None] = set()
         self.read_texts: dict[str, str] = {}
 
     def explain(self) -> list[Draft | DraftLoop]:
@@ -90,8 +90,9 @@ class Explainer:
         harm_follows = any(harm(later.action, later.before) for later in self._steps[index:])
         pick = picker.by_value(used) or picker.unexplained(harm_follows=harm_follows)
         if Fixed() in pick.choices and picker.is_blank_cell:
-            self._cells += 1  # a move on a board depends on how the one before it was answered
-            pick = replace(pick, choices=() if self._cells > 1 else pick.choices)
+            if draft.role in self._boards:  # a move depends on how the last one was answered
+                pick = replace(pick, choices=())
+            self._boards.add(draft.role)
         if not self._steps[index].does("swipe"):
             draft = replace(draft, element=pick.element)
         elif pick.element != element:

@@ -37,7 +37,7 @@ def fold_rows(goal: str, drafts: Drafts) -> Drafts:
         return drafts
     for start, rounds in _repeats(drafts, loose_head=True):
         heads = [steps[0] for steps in rounds]
-        if choice := _every(heads):
+        if all(head.step.choices for head in heads) and (choice := _every(heads)):
             head, *rest = _common(rounds)
             target = Target.of(head.screen, head.element) if head.element else None
             counts = [len(peers(draft.screen, target)) for draft in heads if target]

@@ -8,14 +8,13 @@ from functools import cached_property
 from magnet.device import Element, Screen
 from magnet.memory import Target
 from magnet.memory.steps import Beside, Choice, Day, Fixed, Labelled, Nth, Unproved
-from magnet.memory.survey import label_of
 from magnet.memory.values import Ref
 from magnet.policies.goals.forms import MINUTES, PLACE
 from magnet.policies.goals.kinds import kind_of
 from magnet.policies.learning.claims import Claim, Claims, Span, key, span_of
 from magnet.policies.learning.draft import slots_in
 from magnet.policies.learning.typed import claim_moment, moment_refs
-from magnet.policies.reading import control_of, is_listed, labels_of, switch_of
+from magnet.policies.reading import control_of, is_listed, labels_of, switch_of, texts_of
 from magnet.policies.recall import month
 from magnet.policies.recall.labels import is_details, names, tidy
 from magnet.policies.recall.locate import Found, locate, peers, row_around, row_name, row_of
@@ -84,10 +83,11 @@ class Picker:
 
     @property
     def is_blank_cell(self) -> bool:
-        """Whether nothing but its place in a grid tells the element from others, as on a board."""
-        blank = [e for e in self.alike if not label_of(self.screen, e)]
-        lines = len({e.bounds.top for e in blank}), len({e.bounds.left for e in blank})
-        return self.element in blank and min(lines) > 1 and len(blank) > max(lines)
+        """Whether nothing but its place tells the element from others, as on a board."""
+        blank = [e for e in self.alike if not texts_of(self.screen, control_of(self.screen, e))]
+        rows, columns = len({e.bounds.top for e in blank}), len({e.bounds.left for e in blank})
+        are_kin = bool(self.element.resource_id) or (rows > 1 and len(blank) > max(rows, columns))
+        return self.element in blank and columns > 1 and are_kin
 
     def _is_one_of_all(self, choice: Beside) -> bool:
         """In "all posts by Ann", the one row that was shown says nothing of how many there are."""

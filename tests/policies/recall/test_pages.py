@@ -180,6 +180,13 @@ def test_moves_on_a_board_are_not_replayed(memory):
     assert follow(memory, "Win.", board()) == [None]
 
 
+@pytest.mark.parametrize("slope", [0, 2])
+def test_taps_on_blank_cards_are_not_replayed(memory, slope):
+    blanks = [node("View", slope * n, id="tile", column=n, flags="clickable") for n in range(3)]
+    teach(memory, "Go on.", tap(page(*blanks), "tile"), tap(page(*blanks[1:]), "tile"))
+    assert follow(memory, "Go on.", page(*blanks)) == [None]
+
+
 def feed(*authors):
     return page(
         *(
@@ -193,3 +200,8 @@ def feed(*authors):
 def test_one_row_does_not_teach_what_to_do_with_all(memory, posts, move):
     teach(memory, f"Like {posts} by Ada", tap(feed("Ada", "Bo", "Cy"), "like"))
     assert follow(memory, f"Like {posts} by Ed", feed("Di", "Ed", "Flo")) == [move]
+
+
+def test_all_rows_by_one_author_are_not_taken_for_every_row(memory):
+    teach(memory, "Like all posts by Ada", *(tap(feed("Ada", o), "like") for o in ("Bo", "Cy")))
+    assert follow(memory, "Like all posts by Ed", feed("Di", "Ed", "Flo")) == [None]

@@ -18,6 +18,7 @@ def _handle_email(hand: Hand, goal: str) -> None:
     to = re.search(
         rf"\b(?:to|email|[Ss]end|[Gg]ive|[Ff]orward) ({'|'.join(names)})\b(?!'s)", unquoted
     )
+    to = re.search(r"(\w+) (?:wants|needs|is waiting|receive)", unquoted) or to
     recipient = to[1] if to and len(names) > 1 else None
     sender = next((name for name in names if name != recipient), recipient)
     if sender is None:
@@ -42,7 +43,7 @@ def _handle_email(hand: Hand, goal: str) -> None:
 
 def _opens(word: str, goal: str) -> bool:
     """Whether the word has its capital only for beginning a sentence."""
-    return bool(re.search(rf"(?:^|[.!?] ){word}\b(?!'s| sent| wants| needs)", goal))
+    return bool(re.search(rf"(?:^|[.!?] ){word}\b(?!'s| sent| wants| needs| is )", goal))
 
 
 SCRIPTS: Scripts = {f"email-inbox{kind}": _handle_email for kind in (*_KINDS, *_REWORDED)}
