@@ -51,7 +51,7 @@ class SlowReading:
 
 
 def measure(rotation: int, options: argparse.Namespace, folder: Path) -> dict:
-    gaps, misses, steps, pictured, doubted = [], [], 0, 0, 0
+    gaps, misses, doubted, steps, pictured = [], [], [], 0, 0
     with opened("starter") as (suite, device), Memory(folder / "memory") as memory:
         device.shell(f"settings put system user_rotation {rotation}")
         tasks = suite.select(options.tasks.split(",") if options.tasks else None)
@@ -62,7 +62,7 @@ def measure(rotation: int, options: argparse.Namespace, folder: Path) -> dict:
             review.keep(recording, memory)
             steps += len(recording.steps)
             pictured += sum(step.screen.screenshot is not None for step in recording.steps)
-            doubted += len(review.doubted(recording))
+            doubted += [task] if review.doubted(recording) else []
         mind = TieredMind(Settings(), None, memory, memory.snapshot())
         replays = [(task, seed) for task in tasks for seed in range(1, options.seeds + 1)]
         for task, seed in replays:
@@ -78,7 +78,7 @@ def measure(rotation: int, options: argparse.Namespace, folder: Path) -> dict:
         "median_gap_ms": round(statistics.median(gaps) * 1000),
         "steps": steps,
         "steps_with_picture": pictured,
-        "steps_doubted": doubted,
+        "warned_of": doubted,
         "replays": len(replays),
         "passed": len(replays) - len(misses),
         "missed": misses,

@@ -13,7 +13,7 @@ from magnet.device.pictures import is_black, picture_size
 from magnet.device.windows import SYSTEM_UI
 from magnet.runner.recording.pairing import Frame, Shot, picture_for
 
-_READERS = 2  # Their dumps overlap only on a phone that is slow to give one.
+_READERS = 3  # Their dumps overlap only on a phone that is slow to give one.
 _BETWEEN_TREES = 0.05
 _BETWEEN_PICTURES = 0.05
 _REDRAWN = 0.5  # Seconds after which an unchanged tree gets a new picture.
@@ -34,7 +34,7 @@ class Film:
         self._news = threading.Condition()
         self._stopped = threading.Event()
         self._turn = threading.Lock()
-        self._changed = self._pictured = self._slowness = 0.0
+        self._asked = self._changed = self._pictured = self._slowness = 0.0
         self._read_tree()
         self._threads = [
             threading.Thread(target=self._repeat, args=(work,), daemon=True)
@@ -87,7 +87,9 @@ class Film:
 
     def _next_tree(self) -> None:
         with self._turn:
-            self._stopped.wait(max(_BETWEEN_TREES, self._slowness / _READERS))
+            due = self._asked + max(_BETWEEN_TREES, self._slowness / _READERS)
+            self._stopped.wait(max(0, due - monotonic()))
+            self._asked = monotonic()
         if not self._stopped.is_set():
             self._read_tree()
 

@@ -23,6 +23,10 @@ class Frame:
     screen: Screen
     locked: bool = False
 
+    @property
+    def middle(self) -> float:
+        return (self.asked + self.got) / 2
+
     @cached_property
     def state(self) -> tuple[object, ...]:
         """What stays the same while a page slides into place."""
@@ -48,25 +52,29 @@ class Pairing:
 
 
 def pair(frames: Sequence[Frame], lands: float, last: Pairing | None) -> Pairing:
-    """For a gesture that takes effect at `lands`. `frames` are in the order they were asked for."""
+    """For a gesture that takes effect at `lands`. `frames` are in the order they were asked for.
+
+    `last` is the gesture before it, unless that one is known to have changed nothing.
+    """
     after = next((frame for frame in frames if frame.asked >= lands + REACTION), frames[-1])
     begun = [frame for frame in frames if frame.asked < lands] or [frames[0]]
-    at = max(
-        (n for n, frame in enumerate(begun) if frame.asked + frame.got <= 2 * lands), default=0
-    )
+    at = max((n for n, frame in enumerate(begun) if frame.middle <= lands), default=0)
     sure = True
     if last and last.before.state != after.state:
-        guess, ends = begun[at], (last.before.state, after.state)
-        early = guess.state == ends[0] and guess.asked < last.lands + REACTION
-        late = guess.state == ends[1] and guess.got > lands
-        late = late and begun[max(0, at - 1)].asked < last.lands + 2 * REACTION
-        if early or late:
-            between = (n for n, f in enumerate(begun) if f.got > last.lands and f.state not in ends)
-            found = next(between, None)
-            at, sure = (at, False) if found is None else (found, True)
-        read = begun[at]
-        spans_both = read.got - read.asked > _SPAN * (lands - last.lands)
-        sure = sure and read.got > last.lands and not spans_both
+        guess, earlier, old = begun[at], begun[max(0, at - 1)], last.before.state
+        if guess.state == old and guess.asked < last.lands + REACTION:
+            # The last gesture's effect is missing from it, unless that gesture had none.
+            at = next((n for n in range(at, len(begun)) if begun[n].state != old), at)
+            sure = begun[at].state not in (old, after.state)
+        elif guess.state == after.state and guess.got > lands and earlier.state != guess.state:
+            # It may already show this gesture's effect.
+            is_quick = earlier.asked < last.lands + 2 * REACTION
+            if is_quick and earlier.state != old and earlier.got > last.lands:
+                at -= 1
+            else:
+                sure = not is_quick
+        spans_both = begun[at].got - begun[at].asked > _SPAN * (lands - last.lands)
+        sure = sure and begun[at].got > last.lands and not spans_both
     while at + 1 < len(begun) and begun[at + 1].state == begun[at].state:
         at += 1
     return Pairing(begun[at], after, lands, sure)

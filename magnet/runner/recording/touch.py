@@ -4,12 +4,15 @@ import queue
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from time import monotonic
 from typing import Self
 
 from magnet.device.android import AndroidDevice
 from magnet.device.touches import Gesture, Touch
+from magnet.policies.reading import is_launcher
 from magnet.runner.recording.film import Film
+from magnet.runner.recording.gestures import HOME, meaning
 from magnet.runner.recording.pairing import REACTION, Frame, Pairing, pair
 from magnet.runner.recording.recording import Recording
 
@@ -18,6 +21,7 @@ _IDLE = 0.3
 _HELD = 1.0  # A finger may be down this long before its gesture is reported.
 _CAUSED = 0.6  # For which a change on the screen is put down to the last touch.
 _IN_FLIGHT = 0.3
+_PRESSING = 0.3  # A finger that rests on the glass has changed nothing yet.
 
 
 class TouchRecorder:
@@ -27,7 +31,7 @@ class TouchRecorder:
         self._device, self._recording = device, recording
         self._gestures: queue.SimpleQueue[Gesture | None] = queue.SimpleQueue()
         self._last: Pairing | None = None
-        self._fed = 0.0
+        self._fed = self._lifted = 0.0
         self._errors: list[Exception] = []
         self.broken = threading.Event()
 
@@ -89,12 +93,16 @@ class TouchRecorder:
 
     def _take(self, gesture: Gesture) -> None:
         touch = gesture if isinstance(gesture, Touch) else None
-        lands = gesture.up if touch and touch.kind == "tap" else gesture.down
+        lands = min(gesture.up, gesture.down + _PRESSING) if touch else gesture.down
+        if touch and touch.kind == "swipe":
+            lands = gesture.down
         frames = self.film.frames(until=lands + REACTION)
         pairing = pair(frames, lands, self._last)
         before, after = pairing.before, pairing.after
         self._feed(frames, before.asked)
-        self._last = pairing
+        stays = is_launcher(before.screen) and meaning(gesture, before.screen) == HOME
+        self._last = None if stays else replace(pairing, lands=gesture.up)
+        self._lifted = gesture.up
         if before.locked or after.locked:
             return
         transcript = self._recording.transcript
@@ -113,6 +121,6 @@ class TouchRecorder:
         for frame in frames:
             if self._fed < frame.asked <= until:
                 self._fed = frame.asked
-                by_itself = self._last is None or frame.asked > self._last.lands + _CAUSED
+                by_itself = frame.asked > self._lifted + _CAUSED
                 if not frame.locked:
                     self._recording.transcript.saw(frame.screen, by_itself)

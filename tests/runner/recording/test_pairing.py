@@ -19,7 +19,7 @@ def page(number):
 
 def pairings(gap, latency, moment, offset):
     taps = [2 + gap * number for number in range(TAPS)]
-    period = max(0.05, latency / 2)
+    period = max(0.05, latency / 3)
     starts = (offset * period + period * n for n in range(int((6 + gap * TAPS) / period)))
     frames = [
         Frame(at, at + latency, page(sum(tap + 0.1 <= at + latency * moment for tap in taps)))
