@@ -160,7 +160,7 @@ class _Checkpoint:
         for key in history[0]:
             tensors[f"losses/{key}"] = torch.tensor([s[key] for s in history], dtype=torch.float64)
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.path.with_suffix(".part")
+        draft = self.path.with_name(f".{self.path.name}.part")
         tensors = {name: one.contiguous() for name, one in tensors.items()}
         save_file(tensors, draft, {"identity": json.dumps(self.identity)})
         draft.replace(self.path)
