@@ -11,6 +11,7 @@ from functools import cached_property
 from magnet.device import Screen
 
 REACTION = 0.15  # Seconds for a gesture's effect to reach the tree.
+_SLIDING = 0.18  # Seconds for a new page to come to rest.
 _SPAN = 1.5  # A dump that took this many times the pause between two gestures may show any screen.
 
 
@@ -77,7 +78,21 @@ def pair(frames: Sequence[Frame], lands: float, last: Pairing | None) -> Pairing
         sure = sure and begun[at].got > last.lands and not spans_both
     while at + 1 < len(begun) and begun[at + 1].state == begun[at].state:
         at += 1
-    return Pairing(begun[at], after, lands, sure)
+    if last and begun[at].state != last.before.state and not _is_at_rest(frames, at, last.lands):
+        # The page may have been sliding in, and may still have stood after the finger lifted.
+        while at + 1 < len(frames) and frames[at + 1].state == frames[at].state:
+            at += 1
+            if frames[at].asked >= lands:
+                break
+        sure = sure and _is_at_rest(frames, at, last.lands)
+    return Pairing(frames[at], after, lands, sure)
+
+
+def _is_at_rest(frames: Sequence[Frame], at: int, since: float) -> bool:
+    """Seen twice, or late enough. A busy computer stretches a dump, so the quickest one counts."""
+    quickest = min(frame.got - frame.asked for frame in frames)
+    twice = at > 0 and frames[at - 1].screen == frames[at].screen
+    return twice or frames[at].asked + quickest / 2 >= since + _SLIDING
 
 
 def picture_for(

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from magnet.runner.recording.pairing import Frame, Shot, pair, picture_for
+from magnet.runner.recording.pairing import Frame, Pairing, Shot, pair, picture_for
 from tests.runner.recording.screens import button, screen
 
 TAPS = 6
@@ -49,6 +49,16 @@ def test_a_tap_that_did_nothing_keeps_its_screen():
     first = pair(frames, 1.0, None)
     second = pair(frames, 1.3, first)
     assert (first.before.screen, second.before.screen, second.sure) == (page(0), page(0), True)
+
+
+def test_a_page_that_was_seen_only_while_it_slid_in_is_doubted():
+    sliding = screen(button("Page 1", (300, 920, 700, 1120)))
+    frames = [Frame(0.9, 0.91, page(0)), Frame(1.08, 1.25, sliding), Frame(1.5, 1.51, page(2))]
+    first = Pairing(frames[0], frames[1], 1.0, True)
+    assert not pair(frames, 1.3, first).sure
+    frames.insert(2, Frame(1.31, 1.32, page(1)))
+    second = pair(frames, 1.3, first)
+    assert (second.before.screen, second.sure) == (page(1), True)
 
 
 def test_a_picture_counts_only_if_it_was_taken_while_the_tree_stood():
