@@ -12,22 +12,35 @@ _CONTROL_SHARE = 0.25
 
 def without_goal(screen: Screen, goal: str) -> Screen:
     """The screen less plain text that only restates the goal: it is no target, and no source."""
+    banner = _banner(screen, goal)
+    if not banner:
+        return screen
+
+    def moved(index: int) -> int:
+        return index - len(banner) if index > banner[0].index else index
+
+    rest = screen.elements[: banner[0].index] + screen.elements[banner[-1].index + 1 :]
+    kept = (replace(e, index=moved(e.index), parent=e.parent and moved(e.parent)) for e in rest)
+    return replace(screen, elements=tuple(kept))
+
+
+def illustrates_goal(screen: Screen, goal: str) -> bool:
+    """Whether the screen restates the goal with a picture among its words, which then lack it."""
+    banner = _banner(screen, goal)
+    worded = [part.index for part in banner if part.text]
+    pictures = (part.index for part in banner if "Image" in part.class_name)
+    return any(min(worded, default=at) < at < max(worded, default=at) for at in pictures)
+
+
+def _banner(screen: Screen, goal: str) -> list[Element]:
     words = squash(goal)
-    for banner in reversed(screen.elements if not dialog_of(screen) else ()):
-        parts = [banner, *screen.descendants(banner)]
-        if squash("".join(part.text for part in parts)) != words:
-            continue
-        touchable = control_of(screen, banner).clickable or is_listed(screen, banner)
-        if touchable or banner.parent is None or any(p.editable or p.checkable for p in parts):
-            break
-
-        def moved(index: int, start: int = banner.index, count: int = len(parts)) -> int:
-            return index - count if index > start else index
-
-        rest = screen.elements[: banner.index] + screen.elements[banner.index + len(parts) :]
-        kept = (replace(e, index=moved(e.index), parent=e.parent and moved(e.parent)) for e in rest)
-        return replace(screen, elements=tuple(kept))
-    return screen
+    for outer in reversed(screen.elements if not dialog_of(screen) else ()):
+        parts = [outer, *screen.descendants(outer)]
+        if squash("".join(part.text for part in parts)) == words:
+            touchable = control_of(screen, outer).clickable or is_listed(screen, outer)
+            is_form = any(part.editable or part.checkable for part in parts)
+            return [] if touchable or is_form or outer.parent is None else parts
+    return []
 
 
 def texts_of(screen: Screen, element: Element) -> list[str]:

@@ -6,10 +6,10 @@ from magnet.device import Action, Screen, Step
 from magnet.memory import Memory, Workflow
 from magnet.memory.steps import Act
 from magnet.policies.protocol import Situation
-from magnet.policies.reading import content, is_launcher, without_goal
+from magnet.policies.reading import content, illustrates_goal, is_launcher, without_goal
 from magnet.policies.recall.actions import same_action
 from magnet.policies.recall.pilot import Pilot
-from magnet.policies.recall.progress import Halt, Move, Progress
+from magnet.policies.recall.progress import Halt, Move, Progress, Taken
 from magnet.policies.recall.search import Search
 from magnet.policies.risk import harm
 
@@ -31,6 +31,8 @@ class Route:
     def propose(self, screen: Screen) -> Move | Halt:
         if isinstance(self._state, Halt):
             return self._state
+        if illustrates_goal(screen, self._goal):
+            return Halt("part of the goal is a picture on the screen")
         if self._proposed is None or self._proposed[0] is not screen:
             pilot = Pilot(self._memory, self._goal, without_goal(screen, self._goal))
             self._proposed = screen, pilot.next_move(self._state)
@@ -59,10 +61,19 @@ class Route:
         step = situation.history[-1]
         visible = taken and not taken.step.harm and taken.step.has_visible_effect
         lost = visible and content(step.screen) == content(situation.screen)
+        lost = lost or (taken and _only_focused(taken, situation.screen))
         if (situation.refused or lost) and self._rewinds < _MOST_REWINDS:
             self._state, self._rewinds = self._before, self._rewinds + 1
         elif situation.refused:
             self._state = Halt(situation.problem or "")
+
+
+def _only_focused(taken: Taken, screen: Screen) -> bool:
+    """Whether typing got as far as its tap: the field has the focus, and its old text."""
+    old, now = taken.element, screen.focused_field
+    if old is None or now is None or not taken.step.effect.echoes_text:
+        return False
+    return (old.resource_id, old.label, old.text) == (now.resource_id, now.label, now.text)
 
 
 def _after_help(progress: Progress, step: Step) -> Progress | Halt:

@@ -100,6 +100,16 @@ def test_only_plain_text_is_taken_for_a_banner():
     assert without_goal(screen, "Create contact") == screen
 
 
+def test_a_goal_that_is_partly_a_picture_is_not_recalled(memory):
+    def menu(icon):
+        words = node("TextView", 0, "Tap the"), node("TextView", 0, "item.", column=2)
+        asked = node("View", 0, "", words[0], node("Image", 0, id=icon, column=1), words[1])
+        return page(asked, button(2, "Play"), button(3, "Stop"))
+
+    teach(memory, "Tap the item.", tap(menu("triangle"), "Play"))
+    assert follow(memory, "Tap the item.", menu("square")) == [None]
+
+
 def boxes(*names, ticked=""):
     states = ("clickable checkable" + " checked" * (name in ticked.split()) for name in names)
     rows = (
