@@ -11,7 +11,7 @@ SlotKind = Literal[
     "text", "item", "name", "identifier", "number", "date", "time", "duration", "ordinal"
 ]
 
-_PLAIN_MARKS = str.maketrans("“”„‘’。", '"""\'\'.')
+_PLAIN_MARKS = str.maketrans("“”„「」‘’。", '"""""\'\'.')
 
 
 class Slot(Record):

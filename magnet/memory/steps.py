@@ -27,10 +27,11 @@ class Labelled(Record):
 
 
 class Beside(Record):
-    """The target, in the row that is labelled with the value."""
+    """The target, in the row that is labelled with the value. `column` is that label's id."""
 
     by: Literal["row"] = "row"
     value: Value
+    column: str = ""
 
 
 class Only(Record):
@@ -85,6 +86,7 @@ class Effect(Record):
     removes_target: bool = False
     echoes_text: bool = False
     opens_dialog: bool = False
+    raises_no_error: bool = False
 
 
 class Act(Record):

@@ -112,7 +112,8 @@ def in_reading_order(elements: list[Element]) -> list[Element]:
 def content(screen: Screen) -> tuple[object, ...]:
     """What a screen shows, for telling whether an action changed it."""
     shown = ((e.bounds, e.text, e.description, e.checked, e.selected) for e in screen.elements)
-    return (screen.keyboard, *shown)
+    is_only_drawn = not any(element.label for element in screen.elements)
+    return (screen.keyboard, *shown, screen.screenshot if is_only_drawn else None)
 
 
 def layout(screen: Screen) -> frozenset[str]:

@@ -7,21 +7,27 @@ from datetime import date
 from functools import lru_cache
 from itertools import islice
 
-from magnet.memory.pattern import Items, Pattern, Slot
+from magnet.memory.pattern import Items, Pattern, Slot, slots_of
+from magnet.policies.goals import lists
+from magnet.policies.goals.asides import has_aside, is_command, is_prose
 from magnet.policies.goals.kinds import accepts
 
-_ALIKE = ('"“”„', "'‘’", ".。", ",，、", ":：", ";；", "?？", "!！", "(（", ")）")
-_LAST_SEPARATOR = r"\s*(?:[,，、]\s*(?:and\b)?|\band\b|和)\s*"
+_ALIKE = ('"“”„「」', "'‘’", ".。", ",，、", ":：", ";；", "?？", "!！", "(（", ")）")
+_QUOTATION = re.compile(r'"[^"]+"|“[^“”]+”|「[^「」]+」')
 _NO_ITEMS = ("nothing", "none")
-_MOST_TRIES = 20_000
+_MOST_EFFORT = 3_600_000  # In characters read, over all the ways that are tried.
+_EFFORT_OF_A_TRY = 150
 
 Values = Mapping[str, str]
 
 
 @dataclass(frozen=True)
 class Fit:
+    """A reading that `is_doubtful` is never acted on, but it still makes another ambiguous."""
+
     values: Values
     items: tuple[Values, ...] = ()
+    is_doubtful: bool = False
 
     @property
     def texts(self) -> list[str]:
@@ -34,9 +40,15 @@ class Fit:
 
 
 def fit(pattern: Pattern, goal: str, today: date | None = None) -> Fit | None:
+    if not pattern:
+        return None
     parser = _Parser(goal.strip(), today)
     fits = list(islice(parser.goal(pattern), 2))
-    return fits[0] if len(fits) == 1 and parser.tries <= _MOST_TRIES else None
+    if len(fits) != 1 or fits[0].is_doubtful or parser.effort > _MOST_EFFORT:
+        return None
+    says_what_to_do = any(isinstance(p, str) and any(map(str.isalnum, p)) for p in pattern)
+    is_as_shown = set(fits[0].texts) == {slot.example for slot in slots_of(pattern)}
+    return fits[0] if says_what_to_do or is_as_shown else None
 
 
 @lru_cache(maxsize=4096)
@@ -58,19 +70,19 @@ def _fixed(words: str) -> re.Pattern[str]:
 class _Parser:
     """Lists every way to read the goal, giving up on goals that could be read in very many."""
 
-    def __init__(self, text: str, today: date | None) -> None:
+    def __init__(self, text: str, today: date | None, before: str = "") -> None:
         self.text = text
+        self.before = before
         self.today = today
-        self.tries = 0
+        self.effort = 0
 
     def goal(self, pattern: Pattern) -> Iterator[Fit]:
-        last = pattern[-1]
+        if not pattern:
+            return
+        last, keeps_stop = pattern[-1], _ends_in_free_text(pattern)
         if isinstance(last, str):
             words = last.rstrip().removesuffix(".").removesuffix("。")
             pattern = (*pattern[:-1], words) if words.strip() else pattern[:-1]
-        final = last.item[-1] if isinstance(last, Items) else last
-        # Free text that ran to the very end of the demonstrated goal keeps its own full stop.
-        keeps_stop = isinstance(final, Slot) and final.kind == "text"
         stop = len(self.text) - (self.text.endswith((".", "。")) and not keeps_stop)
         self.text = self.text[:stop].rstrip()
         yield from self.whole(pattern)
@@ -88,55 +100,76 @@ class _Parser:
             if match := _fixed(part).match(self.text, at):
                 yield from self.parts(rest, match.end(), so_far)
         elif isinstance(part, Slot):
-            for end, text in self.slot(part, at, until):
-                yield from self.parts(
-                    rest, end, Fit({**so_far.values, part.name: text}, so_far.items)
-                )
+            for end, found in self.slot(part, at, until):
+                if found.values[part.name] == so_far.values.get(part.name, found.values[part.name]):
+                    yield from self.parts(rest, end, _joined(so_far, found))
         else:
-            for end, items in self.items(part, at, until):
-                yield from self.parts(rest, end, Fit(so_far.values, items))
+            for end, found in self.items(part, at, until):
+                yield from self.parts(rest, end, _joined(so_far, found))
 
-    def slot(self, slot: Slot, at: int, until: re.Pattern[str] | None) -> Iterator[tuple[int, str]]:
+    def slot(self, slot: Slot, at: int, until: re.Pattern[str] | None) -> Iterator[tuple[int, Fit]]:
+        """Quotation marks around a value say where it ends, also where the example had none."""
+        set_off = _sets_off(self.text[max(0, at - 8) : at] or self.before)
+        is_verbatim = slot.quoted or (slot.kind == "text" and set_off) or '"' in slot.example
         for end in self.ends(at, until):
-            self.tries += 1
-            if self.tries > _MOST_TRIES:
-                return
-            if accepts(slot, self.text[at:end], self.today):
-                yield end, self.text[at:end]
+            text, kind = self.text[at:end], slot
+            if not is_verbatim and _QUOTATION.fullmatch(text):
+                text, kind = text[1:-1], slot.model_copy(update={"quoted": True})
+            if accepts(kind, text, self.today):
+                doubt = has_aside(kind, text, set_off=set_off)
+                yield end, Fit({slot.name: text}, is_doubtful=doubt)
 
     def ends(self, at: int, until: re.Pattern[str] | None) -> Iterator[int]:
-        for end in range(at + 1, len(self.text) + 1):
-            if not self.text[end - 1].isspace() and (
-                until.match(self.text, end) if until else end == len(self.text)
-            ):
+        for end in range(at + 1 if until else max(at + 1, len(self.text)), len(self.text) + 1):
+            self.effort += 1
+            if self.effort > _MOST_EFFORT:
+                return
+            if not self.text[end - 1].isspace() and (not until or until.match(self.text, end)):
+                self.effort += _EFFORT_OF_A_TRY + end - at
                 yield end
 
     def items(
         self, items: Items, at: int, until: re.Pattern[str] | None
-    ) -> Iterator[tuple[int, tuple[Values, ...]]]:
+    ) -> Iterator[tuple[int, Fit]]:
         """The text between separators is one item each, so that a list has only one reading."""
+        first = next(slots_of(items.item))
+        is_running_text = "\n" not in items.separator and not first.quoted
         for end in self.ends(at, until):
             if self.text[at:end] in _NO_ITEMS:
-                yield end, ()
+                yield end, Fit({})
                 continue
-            read = [self.item(items, text) for text in _split(self.text[at:end], items.separator)]
-            if None not in read:
-                yield end, tuple(values for values in read if values is not None)
+            texts = _split(self.text[at:end], items)
+            read = [found for text in texts if (found := self.item(items, text))]
+            if len(read) == len(texts):
+                goes_on = is_running_text and any(is_command(t, first.example) for t in texts[1:])
+                doubt = goes_on or any(found.is_doubtful for found in read)
+                yield end, Fit({}, tuple(found.values for found in read), doubt)
 
-    def item(self, items: Items, text: str) -> Values | None:
-        inner = _Parser(text, self.today)
+    def item(self, items: Items, text: str) -> Fit | None:
+        inner = _Parser(text, self.today, items.separator)
         fits = list(islice(inner.whole(items.item), 2))
-        self.tries += inner.tries
-        return fits[0].values if len(fits) == 1 else None
+        self.effort += inner.effort
+        return fits[0] if len(fits) == 1 else None
 
 
-def is_list_separator(text: str) -> bool:
-    return bool(re.fullmatch(_LAST_SEPARATOR, text))
+def _joined(one: Fit, other: Fit) -> Fit:
+    doubt = one.is_doubtful or other.is_doubtful
+    return Fit({**one.values, **other.values}, one.items + other.items, doubt)
 
 
-def _split(text: str, separator: str) -> list[str]:
-    """In a list with commas, "and" parts items only where the demonstration's did, or after one."""
-    if not is_list_separator(separator):
-        return _fixed(separator).split(text)
-    plain = bool(re.fullmatch(r"\s*[,，、]\s*", separator))
-    return re.split(r"\s*[,，、]\s*(?:and\s+)?" if plain else _LAST_SEPARATOR, text)
+def _sets_off(words: str) -> bool:
+    return bool(re.search(r"[:：|]\s*$|\n[\W\d]*$", words))
+
+
+def _ends_in_free_text(pattern: Pattern) -> bool:
+    """Such text keeps its own full stop. After a short value, the stop is the goal's."""
+    last = pattern[-1]
+    *before, final = (last.separator, *last.item) if isinstance(last, Items) else pattern
+    if not isinstance(final, Slot) or final.kind != "text":
+        return False
+    return is_prose(final.example) or _sets_off("".join(map(str, before)))
+
+
+def _split(text: str, items: Items) -> list[str]:
+    picked = any(slot.kind == "item" for slot in slots_of(items.item))
+    return lists.split(text, items.separator, picked=picked) or _fixed(items.separator).split(text)

@@ -12,11 +12,11 @@ SECRET = re.compile(r"\{secret:(\w+)\}")
 
 
 def _given_names(name: str) -> str:
-    return name.rpartition(" ")[0] or name
+    return name.rpartition(" ")[0].rstrip() or name
 
 
 def _amount(text: str) -> str | None:
-    match = re.fullmatch(r"\D?(\d{1,3}(?:,\d{3})+|\d+)(\.\d{1,2})?\D?", text)
+    match = re.fullmatch(r"[$€£¥]?(\d{1,3}(?:,\d{3})+|\d+)(\.\d{1,2})?[€元]?", text)
     return match and match[1].replace(",", "") + (match[2] or "")
 
 
@@ -28,14 +28,22 @@ def _file_part(group: int) -> Callable[[str], str | None]:
     return part
 
 
+def _title(text: str) -> str:
+    return re.sub(r"(?<![^\s-])\w", lambda letter: letter[0].upper(), text)
+
+
+def _last_word(name: str) -> str:
+    return name.removeprefix(_given_names(name)).strip()
+
+
 TEXT_FORMS: Mapping[str, Callable[[str], str | None]] = {
     AS_GIVEN: lambda text: text,
     "upper case": str.upper,
     "lower case": str.lower,
     "all but the last word": _given_names,
-    "last word": lambda text: text.removeprefix(_given_names(text)).strip(),
+    "last word": _last_word,
     "first word": lambda text: text.partition(" ")[0],
-    "all but the first word": lambda text: text.partition(" ")[2],
+    "all but the first word": lambda text: text.partition(" ")[2].lstrip(),
     "first character": lambda text: text[0] if len(text) < 4 else None,
     "all but the first character": lambda text: text[1:] if len(text) < 4 else None,
     "without extension": _file_part(1),
@@ -44,6 +52,10 @@ TEXT_FORMS: Mapping[str, Callable[[str], str | None]] = {
     "amount": _amount,
     "digits": lambda text: re.sub(r"\D", "", text),
     "two digits": lambda text: text.zfill(2) if re.fullmatch(r"\d\d?", text) else None,
+    "capitalised": lambda text: text[:1].upper() + text[1:],
+    "title case": _title,
+    "all but the last word, in title case": lambda text: _title(_given_names(text)),
+    "last word, in title case": lambda text: _title(_last_word(text)),
 }
 DATE_FORMS: Mapping[str, Callable[[date], str]] = {
     "YYYY-MM-DD": lambda day: day.isoformat(),

@@ -7,14 +7,14 @@ from magnet.memory.pattern import Slot, SlotKind
 from magnet.policies.goals import moments
 from magnet.policies.goals.forms import SECRET
 
-_COMMANDS = (
+COMMANDS = (
     "add|archive|block|call|change|clear|close|copy|create|delete|disable|do not|don't|edit|email|"
     "enable|erase|export|forward|install|launch|mark|move|open|paste|remove|rename|reply|reset|"
     "save|send|set|share|switch|text|turn|uninstall|wipe"
 )
 _FURTHER = re.compile(
-    r"(?:[,;.!?\n]|\band\b|\s[-–—])\s*(?:then|after that|afterwards?|next,|finally|also)\b"
-    rf"|(?:[,;.!?\n]|\b(?:and|but|then)\b|\s[-–—])\s*(?:please\s+)?(?:{_COMMANDS})\s"
+    r"(?:[,;.!?\n]|\band\b|\s[-–—])[^\S\n]*(?:then|after that|afterwards?|next,|finally|also)\b"
+    rf"|(?:[,;.!?\n]|\b(?:and|but|then)\b|\s[-–—])[^\S\n]*(?:please\s+)?(?:{COMMANDS})\s"
     r"|然后|接着|随后|并且|[，,；;。]\s*(?:再|并|之后|最后|把|删除|打开|发送)|并(?:删除|打开|发送|把)",
     re.IGNORECASE,
 )
@@ -45,7 +45,8 @@ def accepts(slot: Slot, text: str, today: date | None) -> bool:
         return bool(SECRET.fullmatch(text))
     match slot.kind:
         case "number":
-            return bool(_NUMBER.fullmatch(text))
+            currencies = set(re.findall("[$€£¥]", slot.example + text))
+            return bool(_NUMBER.fullmatch(text)) and len(currencies) < 2
         case "date":
             return moments.parse_date(text, today) is not None
         case "time":

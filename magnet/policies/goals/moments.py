@@ -8,6 +8,9 @@ MONTHS = (
     *("July", "August", "September", "October", "November", "December"),
 )
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_WEEKDAY_NUMBERS = {name: n % 7 for n, name in enumerate((*_WEEKDAYS, *"一二三四五六日"))} | {
+    "天": 6
+}
 _NEAR_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1, "the day after tomorrow": 2}
 _NEAR_DAYS |= {"昨天": -1, "今天": 0, "明天": 1, "后天": 2, "大后天": 3}
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -25,6 +28,7 @@ _DATES = (
     rf"in (?P<count>\d{{1,3}}|a|{'|'.join(_COUNTS)}) (?P<unit>day|week)s?(?: from (?:today|now))?",
     rf"the (?P<weekday>{_WEEKDAY}) (?P<later>after next)",
     rf"(?:this )?(?P<weekday>{_WEEKDAY})",
+    r"(?<![上下每本这个])(?:周|星期)(?P<weekday>[一二三四五六日天])",
     rf"(?P<near>{'|'.join(sorted(_NEAR_DAYS, key=len, reverse=True))})",
 )
 _TIMES = (
@@ -40,11 +44,15 @@ WORDINGS = {"date": _DATES, "time": _TIMES, "duration": _DURATIONS, "ordinal": _
 
 
 def _parts(text: str, wordings: tuple[str, ...]) -> dict[str, str] | None:
-    plain = " ".join(text.casefold().split())
     for wording in wordings:
-        if match := re.fullmatch(wording, plain, re.IGNORECASE):
+        if match := re.fullmatch(wording, _plain(text), re.IGNORECASE):
             return match.groupdict("")
     return None
+
+
+def _plain(text: str) -> str:
+    """By way of capitals, since a pattern that ignores case takes the dotless ı for an i."""
+    return " ".join(text.upper().casefold().split())
 
 
 def month_number(name: str) -> int:
@@ -67,7 +75,7 @@ def parse_date(text: str, today: date | None) -> date | None:
     if "near" in parts:
         days = _NEAR_DAYS[parts["near"]]
     elif "weekday" in parts:
-        days = (_WEEKDAYS.index(parts["weekday"]) - today.weekday() - 1) % 7 + 1
+        days = (_WEEKDAY_NUMBERS[parts["weekday"]] - today.weekday() - 1) % 7 + 1
         if days == 7 and "later" not in parts:
             return None  # said on a Sunday, "this Sunday" is today or a week away
         days += 7 * ("later" in parts)
@@ -84,7 +92,7 @@ def parse_time(text: str) -> time | None:
         return None
     hour, minute = int(parts["hour"]), int(parts["minute"] or 0)
     if half := parts.get("half"):
-        if hour > 12:
+        if not 1 <= hour <= 12 or (half, hour) == ("晚上", 12):  # that midnight ends the day
             return None
         hour = hour % 12 + (0 if half in ("a", "上午") else 12)
     return time(hour, minute) if hour < 24 and minute < 60 else None
@@ -101,4 +109,4 @@ def parse_ordinal(text: str) -> int | None:
     parts = _parts(text, _ORDINALS)
     if parts is None:
         return None
-    return int(parts["number"]) if parts else _PLACES.index(text.strip().casefold()) + 1
+    return int(parts["number"]) if parts else _PLACES.index(_plain(text)) + 1

@@ -1,6 +1,7 @@
 """The stretches of a goal that a demonstration used, and the slots that they become."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
@@ -86,9 +87,18 @@ class Claims:
         opens = before.endswith((":", "：", "|", "\n", ",", "，", "、"))
         return self.is_quoted(span) or (opens and (not after or after[0] in "|\n,.，。、"))
 
-    def places(self, text: str, *, any_case: bool = False) -> list[Span]:
-        """Where the text stands as whole words: unused and clearly marked places first."""
-        if not any(map(str.isalnum, text)) and not self.is_quoted_text(text):
+    def is_common_word(self, span: Span) -> bool:
+        """Whether the span is an article or follows one, as both words of "a note" do."""
+        follows = re.search(r"\b(?:an?|the|new) $", self.goal[: span.start])
+        return bool(follows or re.match(r"(?:an?|the) [a-z]", self.goal[span.start :]))
+
+    def places(self, text: str, *, any_case: bool = False, field: str = "") -> list[Span]:
+        """Where the text stands as whole words: unused and clearly marked places first.
+
+        Of equal values, the one that the goal calls by the `field`'s name comes first.
+        """
+        is_worded = any(c.isalnum() or unicodedata.category(c) == "So" for c in text)
+        if not is_worded and not self.is_quoted_text(text):
             return []
         left = f"(?<![{_EDGE}])" if re.match(f"[{_EDGE}]", text) else ""
         right = f"(?![{_EDGE}])" if re.match(f"[{_EDGE}]", text[-1]) else ""
@@ -96,7 +106,15 @@ class Claims:
         spans = [Span(*match.span()) for match in found]
         spans = [span for span in spans if not any(map(span.meets, self._reserved))]
         spans = self._unfixed(spans)
-        return sorted(spans, key=lambda span: (not self.is_free(span), not self.is_set_off(span)))
+        return sorted(
+            spans,
+            key=lambda span: (
+                not self.is_free(span),
+                not self.is_set_off(span),
+                not self._is_called(span, field),
+                self.is_common_word(span),
+            ),
+        )
 
     def is_quoted_text(self, text: str) -> bool:
         return bool(text) and any(text.join(marks) in self.goal for marks in _QUOTES)
@@ -151,6 +169,11 @@ class Claims:
             parts += [self.goal[at : span.start], slot]
             at = span.end
         return tuple(part for part in (*parts, self.goal[at:]) if part != "")
+
+    def _is_called(self, span: Span, field: str) -> bool:
+        before = re.findall(r"[^\W_]+", self.goal[: span.start].rpartition("\n")[2].casefold())
+        last = [word for word in before if word not in _FILLERS][-1:]
+        return "|" not in self.goal and bool({*last} & {*re.findall(r"\w+", field.casefold())})
 
     def _unfixed(self, spans: list[Span]) -> list[Span]:
         return [span for span in spans if not any(map(span.meets, self._fixed))]

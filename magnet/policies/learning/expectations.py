@@ -16,6 +16,7 @@ from magnet.policies.reading import dialog_of, labels_of, scroller_of, switch_of
 from magnet.policies.recall.effects import shows_typed
 from magnet.policies.recall.labels import is_details, mentions
 from magnet.policies.recall.locate import peers, role
+from magnet.policies.recall.prompts import new_error
 
 _COMMITS = re.compile(
     r"\b(?:save|ok|done|apply|submit|confirm|yes|finish|start|stop|pause)\b|保存|确[定认]|完成|提交",
@@ -47,7 +48,9 @@ def with_expectations(drafts: list[Draft | DraftLoop], claims: Claims) -> list[D
 def _effect(draft: Draft, claims: Claims) -> Effect:
     shown, element = draft.shown, draft.element
     if shown.after is None:
-        return Effect()
+        # A demonstration may end on its last tap. A button that says Save or OK does something.
+        commits = shown.does("click") and element is not None and _COMMITS.fullmatch(element.text)
+        return Effect(changes_screen=bool(commits))
     typing, text = shown.does("input_text"), shown.action.text
     sets_level = picks_moment(draft.step.choices, claims) or bool(element and is_slider(element))
     may_rest = typing or sets_level or shown.does("navigate_home")
@@ -57,6 +60,7 @@ def _effect(draft: Draft, claims: Claims) -> Effect:
         removes_target=element is not None and again is None,
         echoes_text=bool(typing and text and shows_typed(shown.after, text, element)),
         opens_dialog=dialog_of(shown.after) is not None,
+        raises_no_error=new_error(shown.before, shown.after, claims.goal) is None,
     )
 
 

@@ -27,7 +27,7 @@ class Explainer:
     def __init__(self, steps: list[Shown], claims: Claims) -> None:
         self._steps = steps
         self._claims = claims
-        self._drafts = [_plain(step) for step in steps]
+        self._drafts = [_plain(step, claims) for step in steps]
         self._reads: list[tuple[int, Draft]] = []
         self._keypads: dict[int, tuple[int, Value]] = {}
         self._boards: set[tuple[str, str] | None] = set()
@@ -139,7 +139,7 @@ class Explainer:
         return ordered
 
 
-def _plain(step: Shown) -> Draft:
+def _plain(step: Shown, claims: Claims) -> Draft:
     """The step as if it had nothing to do with the goal's values."""
     action, screen, element = step.action, step.before, step.element
     opens = step.does("open_app") and step.after is not None
@@ -153,11 +153,19 @@ def _plain(step: Shown) -> Draft:
         direction=action.direction,
         scrolls=step.scrolled or ("down" if in_list else None),
         harm=harm(action, screen),
-        optional=step.does("click") and element is not None and is_prompt_button(screen, element),
+        optional=_answers_prompt(step, claims),
     )
     draft = Draft(act, screen, element, step)
     exact = element is not None and (step.does("swipe") or is_slider(element))
     return draft.changing(**_stroke(step, element)) if exact and element else draft
+
+
+def _answers_prompt(step: Shown, claims: Claims) -> bool:
+    """Where the goal begins with the button's words, as "Skip this song" does, it is the task."""
+    if not step.does("click") or step.element is None:
+        return False
+    places = claims.places(step.element.label, any_case=True)
+    return is_prompt_button(step.before, step.element) and all(span.start for span in places)
 
 
 def _stroke(step: Shown, element: Element) -> dict[str, Share | None]:

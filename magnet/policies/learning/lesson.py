@@ -1,9 +1,10 @@
 """Everything that one trajectory teaches, worked out without touching memory."""
 
+import re
 from dataclasses import dataclass, replace
 
 from magnet.device import Trajectory
-from magnet.memory.pattern import Pattern, Slot
+from magnet.memory.pattern import Items, Pattern, Slot
 from magnet.memory.steps import Act
 from magnet.memory.values import Ref
 from magnet.policies.goals.forms import TEXT_FORMS, Bindings
@@ -48,9 +49,29 @@ def study(trajectory: Trajectory) -> Lesson:
     values = Bindings(given | explainer.read_texts, claims.today)
     drafts = [_settled(draft, claims, slots, values) for draft in drafts]
     pattern, drafts = fold_items(claims.pattern(slots), drafts)
+    pattern = _with_echoes(pattern, drafts)
     typed = (step.action.text for step in steps if step.action.text)
     texts = tuple(dict.fromkeys((*values.given.values(), *typed)))
     return Lesson(claims.goal, pattern, tuple(fold_rows(claims.goal, drafts)), texts)
+
+
+def _with_echoes(pattern: Pattern, drafts: list[Draft | DraftLoop]) -> Pattern:
+    """A name that the goal says twice is one slot, unless the app's own buttons say it too."""
+    fixed = [d for d in drafts if isinstance(d, Draft) and d.is_fixed]
+    own = " ".join(f"{d.element and d.element.label} {d.shown.action.app_name}" for d in fixed)
+    for slot in [part for part in pattern if isinstance(part, Slot)]:
+        name = slot.example
+        is_name = slot.kind == "identifier" or (slot.kind != "number" and name[:1].isupper())
+        if is_name and len(name) > 1 and name.casefold() not in own.casefold():
+            pattern = tuple(piece for part in pattern for piece in _around(part, slot) if piece)
+    return pattern
+
+
+def _around(part: str | Slot | Items, slot: Slot) -> list[str | Slot | Items]:
+    if not isinstance(part, str):
+        return [part]
+    echo = rf"(?<=\W)(?<!\ba )(?<!\ban )({re.escape(slot.example)})(?!\w)"
+    return [slot if n % 2 else words for n, words in enumerate(re.split(echo, part))]
 
 
 def _settled(

@@ -8,25 +8,34 @@ from magnet.device import Element
 from magnet.memory import Target
 from magnet.memory.pattern import Items, Pattern, Slot, squash
 from magnet.memory.steps import Act, Every
-from magnet.policies.goals.fit import is_list_separator
+from magnet.policies.goals.lists import common_separator
 from magnet.policies.learning.draft import Draft, DraftLoop, draft_loop, renaming, slots_in
 from magnet.policies.reading import is_listed
 from magnet.policies.recall.locate import peers, row_name, row_of
 
 Drafts = list[Draft | DraftLoop]
 _ALL = re.compile(r"\b(?:all|every|each|everything)\b(?! but| except)|所有|全部|每", re.IGNORECASE)
+_NARROWS = re.compile(
+    r"\b(?:all|every|each)(?: of)?(?: the| my)? "
+    r"(?:(\w{3,}ed|un\w+|old\w*|new\w*|read|done|empty|large|small|big|duplicate|past) \w"
+    r"|[^.]*?\b(that|which|whose|with|without|than|except|but|containing|before|after|from|by) "
+    r"(?!the (?:list|app)))|(?:所有|全部)([^，。]+)的",
+    re.IGNORECASE,
+)
 
 
 def fold_items(pattern: Pattern, drafts: Drafts) -> tuple[Pattern, Drafts]:
     slots = [part for part in pattern if isinstance(part, Slot)]
-    for start, rounds in _repeats(drafts):
-        names = _shifted_slots(rounds, [slot.name for slot in slots])
+    order = [slot.name for slot in slots]
+    for start, shown in _repeats(drafts):
+        rounds = _in_goal_order(shown, order)
+        names = _shifted_slots(rounds, order)
         outside = drafts[:start] + drafts[start + len(rounds) * len(rounds[0]) :]
         used = {name for draft in outside for name in slots_in(_step(draft))}
         if not names or used & {name for item in names for name in item}:
             continue
         if folded := _with_items(pattern, names):
-            loop = draft_loop(_common(rounds), over="items", selects=_selects(rounds))
+            loop = draft_loop(_common(rounds), over="items", selects=_selects(shown))
             return folded, [*drafts[:start], loop, *outside[start:]]
     return pattern, drafts
 
@@ -37,16 +46,28 @@ def fold_rows(goal: str, drafts: Drafts) -> Drafts:
         return drafts
     for start, rounds in _repeats(drafts, loose_head=True):
         heads = [steps[0] for steps in rounds]
+        if _is_narrowed(goal, drafts[:start]):
+            continue
         if all(head.step.choices for head in heads) and (choice := _every(heads)):
             head, *rest = _common(rounds)
             target = Target.of(head.screen, head.element) if head.element else None
             counts = [len(peers(draft.screen, target)) for draft in heads if target]
-            body = [head.changing(choices=(choice,), leads=False, sets=None), *rest]
-            loop = draft_loop(
-                body, over="rows", selects=_selects(rounds), consumes=counts[-1] < counts[0]
-            )
+            consumes = counts[-1] < counts[0]
+            head = head.changing(choices=(choice,), leads=False)
+            body = [head.changing(sets=None) if consumes else head, *rest]
+            loop = draft_loop(body, over="rows", selects=_selects(rounds), consumes=consumes)
             return [*drafts[:start], loop, *drafts[start + len(rounds) * len(body) :]]
     return drafts
+
+
+def _is_narrowed(goal: str, before: Drafts) -> bool:
+    """Whether "all" means only some rows, and no earlier step filtered the list to those."""
+    narrowing = _NARROWS.search(goal)
+    steps = [draft for draft in before if isinstance(draft, Draft)]
+    if narrowing is None or any(slots_in(draft.step) for draft in steps):
+        return False
+    tapped = " ".join(draft.element.label for draft in steps if draft.element).casefold()
+    return (narrowing[narrowing.lastindex or 0]).casefold() not in tapped
 
 
 def _repeats(
@@ -84,6 +105,16 @@ def _shape(draft: Draft, *, named: bool) -> tuple[object, ...]:
     return step.action_type, draft.role, label, choice, step.texts and step.texts[0], step.direction
 
 
+def _in_goal_order(rounds: list[list[Draft]], order: list[str]) -> list[list[Draft]]:
+    """Rows are often picked as the screen lists them. What is typed keeps its order."""
+    if any(draft.shown.does("input_text") for draft in rounds[0]):
+        return rounds
+    return sorted(
+        rounds,
+        key=lambda steps: [order.index(n) for d in steps for n in _first_slots(d) if n in order],
+    )
+
+
 def _shifted_slots(rounds: list[list[Draft]], order: list[str]) -> list[list[str]]:
     """Each round's own slots, if every round uses the goal's next few in the same way."""
     uses = [
@@ -114,11 +145,7 @@ def _with_items(pattern: Pattern, names: list[list[str]]) -> Pattern | None:
     separators = [str(pattern[end]) for _, end in edges[:-1]]
     if len({tuple(squash(p) for p in item if isinstance(p, str)) for item in items}) > 1:
         return None
-    if all(map(is_list_separator, separators)):
-        separator = max(separators, key=lambda text: "and" in text)
-    elif len(set(map(squash, separators))) == 1 and re.search("[\n;,；，]", separators[0]):
-        separator = separators[0]
-    else:
+    if (separator := common_separator(separators)) is None:
         return None
     item = tuple(_widest(parts) for parts in zip(*items, strict=True))
     return (

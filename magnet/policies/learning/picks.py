@@ -16,8 +16,8 @@ from magnet.policies.learning.draft import slots_in
 from magnet.policies.learning.typed import claim_moment, moment_refs
 from magnet.policies.reading import control_of, is_listed, labels_of, switch_of, texts_of
 from magnet.policies.recall import month
-from magnet.policies.recall.labels import is_details, names, tidy
-from magnet.policies.recall.locate import Found, locate, peers, row_around, row_name, row_of
+from magnet.policies.recall.labels import ANY_DETAILS, is_details, names, tidy
+from magnet.policies.recall.locate import Found, locate, peers, role, row_around, row_name, row_of
 from magnet.policies.risk import harm_in
 
 OPTIONS = ("RadioButton", "CheckedTextView")
@@ -145,7 +145,7 @@ class Picker:
         for other in row_around(self.screen, self.element, self.alike):
             for label in labels_of(other):
                 for span in self.claims.places(label.rstrip(":："))[:1]:
-                    choice = Beside(value=(Ref(slot=key(span)),))
+                    choice = Beside(value=(Ref(slot=key(span)),), column=role(other)[1])
                     named = replace(self, element=other)
                     if named._is_value(span, Labelled(value=())) and self.finds(choice, span):
                         self.claims.add(Claim(span, picked=True))
@@ -183,7 +183,7 @@ class Picker:
                     Labelled(
                         value=(Ref(slot=key(span)),),
                         before=label[:start],
-                        after="" if is_details(after) else after,
+                        after=ANY_DETAILS if is_details(after) else after,
                         any_case=not exact,
                     ),
                 )
@@ -198,7 +198,8 @@ class Picker:
         is_code = kind_of(text, picked=True) != "item" and len(text) > 2
         among_others = len(self.alike) > 1 or is_listed(self.screen, self.element)
         others = (tidy(label) for e in self.alike if e != self.element for label in labels_of(e))
-        framed = not choice.after and any(label.startswith(choice.before) for label in others)
+        after = choice.after.removesuffix(ANY_DETAILS)
+        framed = not after and any(label.startswith(choice.before) for label in others)
         if claims.is_part_of_moment(span):
             return False
         if not claims.is_free(span):
@@ -206,12 +207,13 @@ class Picker:
             return known and (is_code or among_others) and len(text) > 2 * bool(choice.before)
         if claims.is_quoted(span) or (is_code and not choice.any_case):
             return True
-        if (choice.before or choice.after) and not (framed and not text.islower()):
+        if (choice.before or after) and not (framed and not text.islower()):
             return False
         if claims.is_set_off(span) and not choice.any_case:
             return True
         starts_sentence = re.search(r"(?:^|[.!?。，]\s*)$", claims.goal[: span.start])
-        if starts_sentence or harm_in(text) or not among_others:
+        is_verb = harm_in(text) and (choice.any_case or " " not in text)
+        if starts_sentence or is_verb or not among_others:
             return False
         switch = switch_of(self.screen, self.element) or self.element
         return not choice.any_case or switch.class_name.endswith((*OPTIONS, "CheckBox"))

@@ -8,6 +8,7 @@ from magnet.policies.goals.forms import DATE_FORMS, MINUTES, TEXT_FORMS, TIME_FO
 from magnet.policies.learning.claims import Claim, Claims, Span, key, span_of
 
 NUMBER = r"[-+(]?[$€£¥]?\d(?:[\d()-]|[.,](?=\d)| (?=\d{3}))*"
+_NUMBER_FORMS = ("amount", "digits", "two digits")
 _TOKEN = r"[A-Za-z0-9]\S*[_.@]\S*[A-Za-z0-9]|[-+]?\d{3,}"
 
 
@@ -15,7 +16,7 @@ def from_goal(claims: Claims, text: str, field: str) -> Value | None:
     """The whole text as one stretch of the goal."""
     moments = [ref for ref in moment_refs(claims) if claims.values().text((ref,)) == text]
     moments = [ref for ref in moments if ref.form != MINUTES]
-    places = claims.places(text)
+    places = claims.places(text, field=field)
     inside = claims.moments("date") + claims.moments("time")
     own = [p for p in places if not any(m.start <= p.start and p.end <= m.end for m in inside)]
     if moments and not (own and claims.is_free(own[0])):
@@ -27,7 +28,7 @@ def from_goal(claims: Claims, text: str, field: str) -> Value | None:
             span, form = priced, "amount"
         return (Ref(slot=key(claims.add(Claim(span, name=field))), form=form),)
     for span in (*claims.places(text, any_case=True), *claims.matches(NUMBER)):
-        for form in ("upper case", "lower case", "amount", "digits", "two digits"):
+        for form in ("upper case", "lower case", "capitalised", "title case", *_NUMBER_FORMS):
             if TEXT_FORMS[form](claims.text(span)) == text:
                 return (Ref(slot=key(claims.add(Claim(span, name=field))), form=form),)
     return None

@@ -2,7 +2,7 @@
 
 from magnet.device import Element, Screen
 from magnet.memory import Memory
-from magnet.memory.steps import Act, Fixed
+from magnet.memory.steps import Act, Every, Fixed
 from magnet.policies.goals.forms import Bindings
 from magnet.policies.reading import content, is_launcher, labels_of, switch_of
 from magnet.policies.recall.labels import echoes, mentions
@@ -20,7 +20,10 @@ def shortfall(taken: Taken, screen: Screen, memory: Memory) -> str | None:
         return "the field does not show the text that was typed"
     if step.sets is not None:
         again = _again(taken, screen, memory)
-        switch = switch_of(screen, again.element) if again and again.element else None
+        element = again.element if again else None
+        if isinstance(step.choices[0], Every) and taken.action.point:  # a row has only its place
+            element = screen.at(taken.action.point)
+        switch = switch_of(screen, element) if element else None
         if switch is None:
             return None if step.effect.removes_target else "the switch is out of sight"
         return None if switch.checked == step.sets else "the switch did not move"

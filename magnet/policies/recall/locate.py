@@ -18,7 +18,7 @@ from magnet.policies.reading import (
     level_with,
 )
 from magnet.policies.recall import month
-from magnet.policies.recall.labels import mentions, names
+from magnet.policies.recall.labels import is_cut_short, mentions, names
 
 _SAME_ROLE = 0.5
 _AS_GOOD = 0.1
@@ -27,7 +27,10 @@ _ROW_SHARE = 0.3
 
 @dataclass(frozen=True)
 class Found:
-    """`element` is None on a screen without a tree. `turns_page` is a way to the element."""
+    """`element` is None on a screen without a tree. `turns_page` is a way to the element.
+
+    A label that `is_cut_short` shows only the start of the value.
+    """
 
     point: Point
     element: Element | None
@@ -36,6 +39,7 @@ class Found:
     certain: bool = True
     familiar: float = 1.0
     turns_page: bool = False
+    is_cut_short: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,13 +68,14 @@ def locate(screen: Screen, target: Target, choice: Choice, values: Bindings) -> 
             if isinstance(choice, Labelled):
                 candidates = _labelled(screen, target, choice, text, values)
             elif isinstance(choice, Beside):
-                candidates = _beside(screen, target, text)
+                candidates = _beside(screen, target, text, choice.column)
             else:
                 candidates = peers(screen, target)[int(text) - 1 :][:1]
             if len(candidates) > 1:
                 return Missing(f"{len(candidates)} elements match “{text}” equally", final=True)
             if not candidates:
-                return Missing(f"“{text}” is not on the screen")
+                cut = _cut_short(screen, target, text) if isinstance(choice, Labelled) else None
+                return cut or Missing(f"“{text}” is not on the screen")
             return found_as(screen, target, candidates[0])
     return Missing("the demonstrations do not show how to choose here", final=True)
 
@@ -202,6 +207,13 @@ def _labelled(
     return _one_for_each_control(screen, named)
 
 
+def _cut_short(screen: Screen, target: Target, text: str) -> Found | None:
+    cut = [element for element in peers(screen, target) if is_cut_short(element.text, text)]
+    if len(cut) != 1:
+        return None
+    return replace(found_as(screen, target, cut[0]), certain=False, is_cut_short=True)
+
+
 def _row_titles(screen: Screen) -> list[Element]:
     """The first words of each row of a list, past any avatar's initials."""
     worded = [
@@ -215,8 +227,9 @@ def _row_shows(screen: Screen, element: Element, alike: list[Element], text: str
     return any(names(label, text) or label.startswith(text) for e in row for label in labels_of(e))
 
 
-def _beside(screen: Screen, target: Target, text: str) -> list[Element]:
+def _beside(screen: Screen, target: Target, text: str, column: str) -> list[Element]:
     alike = peers(screen, target)
+    cells = {e for e in screen.elements if column and role(e)[1] == column} or {*screen.elements}
     if label := target.variants[0].look.label:  # the icons of one row often share a role
         alike = [e for e in alike if label in labels_of(e)] or alike
     return [
@@ -224,7 +237,7 @@ def _beside(screen: Screen, target: Target, text: str) -> list[Element]:
         for element in alike
         if any(
             names(label.rstrip(":："), text) and mentions(label, text)
-            for other in row_around(screen, element, alike)
+            for other in cells.intersection(row_around(screen, element, alike))
             for label in labels_of(other)
         )
     ]

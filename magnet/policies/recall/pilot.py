@@ -23,7 +23,12 @@ from magnet.policies.recall.progress import (
     every,
     round_of,
 )
-from magnet.policies.recall.prompts import confirming_button, declining_button
+from magnet.policies.recall.prompts import (
+    asks_about_more,
+    confirming_button,
+    declining_button,
+    new_error,
+)
 from magnet.policies.recall.search import Probe, Search
 from magnet.policies.risk import harm_of
 
@@ -129,6 +134,8 @@ class Pilot:
             return found
         if not found.certain and harm_of(self.screen, found.element) not in (None, step.harm):
             return Missing(f"“{name_of(target)}” is not on the screen")
+        if found.is_cut_short and not progress.is_harmless:
+            return Missing(f"“{found.element.text}” is cut short, and may be another row")
         if step.action_type == "input_text" and found.element.password and not found.certain:
             return Missing("a password field is never guessed")
         return found
@@ -217,6 +224,9 @@ class Pilot:
                 return self._await(progress, "a dialog that was not shown is open")
             if effects.lingers(last, self.screen, self.memory):
                 return self._await(progress, "the app did not accept the last step")
+            error = new_error(last.screen, self.screen, self.goal)
+            if error and last.step.effect.raises_no_error:
+                return Halt(f"the app says “{error}”")
         done = Action(action_type="status", goal_status="complete")
         return Move(done, progress, Footing.FINISHED, "Every step had its effect")
 
@@ -229,12 +239,16 @@ class Pilot:
         if last and last.element and not last.step.leads and "confirm" not in progress.search.tried:
             recent = progress.commands[-_RECENT_COMMANDS:]
             button = None if expected else confirming_button(self.screen, recent, last.step.harm)
-            if button:
+            asked = " ".join((self.goal, *recent))
+            if button and not asks_about_more(self.screen, asked, last.values.given.values()):
                 after = progress.search.then("confirm")
                 yes = Probe(
                     search.tap(button.bounds.centre), after, f"confirm with “{button.label}”"
                 )
                 return self._probing(progress, yes)
+        due = progress.todo[0].step if progress.todo else None
+        if isinstance(due, Act) and due.package and due.package != self.screen.package:
+            expected = False  # it lies over the dialog that was shown
         probe = search.clear_the_way(self.screen, progress.search, dialog_expected=expected)
         return self._probing(progress, probe) if probe else None
 
@@ -255,9 +269,8 @@ class Pilot:
             probe = search.scroll_on(self.screen, progress.search, ["down", "up"])
         else:
             probe = None
-        harmless = all(isinstance(due.step, Act) and not due.step.harm for due in progress.todo)
         named = isinstance(step.choices[0], Labelled) and step.package == self.screen.package
-        if harmless and named:
+        if progress.is_harmless and named:
             probe = probe or search.another_tab(self.screen, progress.search)
         return self._probing(progress, probe, problem) if probe else Halt(problem)
 

@@ -56,6 +56,11 @@ class Progress:
     def expects_dialog(self) -> bool:
         return self.last is not None and self.last.step.effect.opens_dialog
 
+    @property
+    def is_harmless(self) -> bool:
+        """Whether all that is left to do can be undone."""
+        return all(isinstance(due.step, Act) and not due.step.harm for due in self.todo)
+
     def past(self, count: int = 1) -> "Progress":
         return replace(self, todo=self.todo[count:], gathered=())
 

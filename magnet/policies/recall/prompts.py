@@ -1,11 +1,11 @@
 """Recognise what apps put in the way: offers, confirmations and complaints."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from magnet.device import Element, Screen
 from magnet.memory.labels import SYNONYMS, likeness
-from magnet.policies.reading import control_of, dialog_of, labels_of
+from magnet.policies.reading import control_of, dialog_of, is_listed, labels_of, layout
 from magnet.policies.recall.labels import mentions
 from magnet.policies.risk import agrees, harm_in
 
@@ -17,9 +17,21 @@ _DECLINES = re.compile(
 _CLOSES = re.compile(r"ok(?:ay)?|close|continue|done|关闭|好的?|确定", re.IGNORECASE)
 _COMPLAINS = re.compile(
     r"\b(?:error|fail\w*|cannot|can['’]t|couldn['’]t|could not|invalid|already|unable|required"
-    r"|wrong|incorrect)\b|错误|失败|无法|不能|已存在",
+    r"|wrong|incorrect|denied|is full|not enough|not saved)\b|错误|失败|无法|不能|已存在",
     re.IGNORECASE,
 )
+_NOTED = re.compile(r"got it|dismiss|我?知道了", re.IGNORECASE)
+_ERROR = re.compile(
+    r"(?:error|failed|couldn['’]t|could not|unable to|invalid|something went wrong)\b.*"
+    r"|(?:\w+ ){1,3}failed\W*|.{0,8}失败.{0,12}",
+    re.IGNORECASE,
+)
+_MORE_AT_STAKE = re.compile(
+    r"\b(?:all|every\w*|account|overwrit\w+|replac\w+|leave|exit|quit|(?:sign|log) ?out"
+    r"|without saving|unsaved)\b|所有|全部|[账帐][号户]|覆盖|替换|退出",
+    re.IGNORECASE,
+)
+_NAMED = re.compile(r"[\"“「]([^\"”」|]+)[\"”」]|([\w-]+\.[a-z]\w{1,3})\b")
 _ASKS = re.compile(r"\b(?:sure|confirm)\b|确[定认]要", re.IGNORECASE)
 
 
@@ -27,10 +39,13 @@ def declining_button(screen: Screen) -> Element | None:
     """A button that closes an offer or a notice, and decides nothing."""
     buttons = [button for button in _buttons(screen) if button.text]
     declines = [button for button in buttons if _DECLINES.fullmatch(button.label.rstrip(".!"))]
-    if declines:
-        return declines[0]
-    lone = dialog_of(screen) and len(buttons) == 1 and _CLOSES.fullmatch(buttons[0].label)
     text = _text(screen)
+    if declines:
+        first = declines[0]
+        is_a_row_s = is_listed(screen, first) and [b.label for b in declines].count(first.label) > 1
+        hides_complaint = _NOTED.match(first.label) and _COMPLAINS.search(text)
+        return None if is_a_row_s or hides_complaint else first
+    lone = dialog_of(screen) and len(buttons) == 1 and _CLOSES.fullmatch(buttons[0].label)
     return buttons[0] if lone and not _COMPLAINS.search(text) and not harm_in(text) else None
 
 
@@ -51,6 +66,25 @@ def confirming_button(screen: Screen, commands: Sequence[str], harm: str | None)
     about_it = named or (harm and harm_in(text)) or _ASKS.search(text)
     yes = repeats or [button for button in buttons if about_it and agrees(button.label)]
     return yes[0] if len(yes) == 1 and len(buttons) <= 3 else None
+
+
+def asks_about_more(screen: Screen, asked: str, values: Collection[str]) -> bool:
+    """Whether a dialog's question goes beyond what was `asked`, or names some other thing."""
+    text = _text(screen)
+    if any(word.casefold() not in asked.casefold() for word in _MORE_AT_STAKE.findall(text)):
+        return True
+    named = [quoted or file for quoted, file in _NAMED.findall(text)]
+    ours = any(mentions(asked, name) for name in named) or any(mentions(text, v) for v in values)
+    return bool(named and values) and not ours
+
+
+def new_error(before: Screen, after: Screen, goal: str) -> str | None:
+    """An error message that a step brought up. Rows of a list and the goal's words are data."""
+    shown = (e.text.strip() for e in after.elements if not e.editable and not is_listed(after, e))
+    known = layout(before)
+    return next(
+        (t for t in shown if _ERROR.fullmatch(t) and t not in known and t not in goal), None
+    )
 
 
 def _buttons(screen: Screen) -> list[Element]:

@@ -1,0 +1,106 @@
+"""Goals as people word them: what is done, and what is refused."""
+
+import pytest
+
+from tests.policies.toy import Form, Hand, Shelf, recall
+
+
+def saved(store, shown, records, goal, hints=("One", "Two", "Three")):
+    """What a form holds after `goal`, once `shown` was demonstrated by typing the records."""
+    hints = hints[: len(records[0])]
+    hand = Hand(Form(*hints))
+    for record in records:
+        hand.tap("New record")
+        for hint, text in zip(hints, record, strict=True):
+            hand.type(hint, text)
+        hand.tap("Save")
+    hand.teach(store, shown)
+    app = Form(*hints)
+    assert recall(store, app, goal).done == bool(app.actions)
+    return app.saved
+
+
+@pytest.mark.parametrize(
+    ("shown", "typed", "goal"),
+    [
+        ("Add a note called Tea", ("Tea",), "Add a note called Work and pin it"),
+        ("Add a note called Tea", ("Tea",), "Add a note called Work & delete Old"),
+        ("Add a note called Tea", ("Tea",), "Add a note called Work in the Archive folder"),
+        ("Add a note called Tea", ("Tea",), "Add a note called Work (don't save it)"),
+        ("Add a note saying buy tea", ("buy tea",), "Add a note saying go out unless it exists"),
+        ("Note: tea", ("tea",), "Note: jam and pin it"),
+        ("Add Ada King.", ("Ada", "King"), "Add a new alarm."),
+        ("Add Ada King.", ("Ada", "King"), "Add Bo Li as a favourite."),
+        ("Ada is my friend", ("Ada",), "Do not say Bo is my friend"),
+        ("Ada 555", ("Ada", "555"), "Call Bo 555"),
+        ("新建笔记购物", ("购物",), "新建笔记工作，不要保存"),
+        ("新建笔记购物", ("购物",), "新建笔记工作并置顶"),
+        ("Log $5.20 for Tea", ("5.20", "Tea"), "Log -5 for Tea"),
+        ("Log $5.20 for Tea", ("5.20", "Tea"), "Log €5 for Tea"),
+        ("Wake me at 4pm", ("16:00",), "Wake me at 晚上12点"),
+        ("明天提醒", ("2024-03-07",), "下周五提醒"),
+        ("Add Bo. Bo's number is 5.", ("Bo", "5"), "Add Cy. Bo's number is 7."),
+    ],
+)
+def test_a_goal_that_says_something_else_is_refused(store, shown, typed, goal):
+    assert saved(store, shown, [typed], goal) == []
+
+
+@pytest.mark.parametrize(
+    ("shown", "typed", "goal", "expected"),
+    [
+        ("Add Tea", ("Tea",), "Add Trip to Rome.", ("Trip to Rome",)),
+        ("Add Tea", ("Tea",), 'Add "wash it and dry it".', ("wash it and dry it",)),
+        ("Add buy tea", ("buy tea",), "Add go to the shop", ("go to the shop",)),
+        ("Add a.txt", ("a.txt",), "Add my plans.txt", ("my plans.txt",)),
+        ("Say: hi", ("hi",), "Say: Come if you can.", ("Come if you can.",)),
+        ("新建笔记购物", ("购物",), "新建笔记「工作」。", ("工作",)),
+        ("把“牛奶”记下", ("牛奶",), "把「鸡蛋」记下", ("鸡蛋",)),
+        ("明天提醒", ("2024-03-07",), "周五提醒", ("2024-03-08",)),
+        ("Add a note named note", ("note",), "Add a note named b", ("b",)),
+        ("Add a note named a", ("a",), "Add a note named b", ("b",)),
+        ("Add Bo. Bo's number is 5.", ("Bo", "5"), "Add Cy. Cy's number is 7.", ("Cy", "7")),
+        ("add ada king", ("Ada", "King"), "add jo-ann  li", ("Jo-Ann", "Li")),
+        ("React 🎉 to Bo", ("🎉", "Bo"), "React 👍 to Cy", ("👍", "Cy")),
+    ],
+)
+def test_a_value_is_read_as_it_was_meant(store, shown, typed, goal, expected):
+    assert saved(store, shown, [typed], goal) == [expected]
+
+
+def test_equal_values_are_told_apart_by_the_fields_names(store):
+    shown, goal = "Set height 5 and width 5", "Set height 7 and width 9"
+    assert saved(store, shown, [("5", "5")], goal, ("Width", "Height")) == [("9", "7")]
+
+
+@pytest.mark.parametrize(
+    ("shown", "goal", "items"),
+    [
+        ("Add:\n1. milk\n2. eggs", "Add:\r\n1. ham\r\n2. tea\r\n3. jam", "ham tea jam"),
+        ("Add:\n- milk\n- eggs", "Add:\n- ham", "ham"),
+        ('Add "milk" and "eggs"', "Add “ham”, “tea” and “jam”", "ham tea jam"),
+        ("Add milk, eggs", "Add ham, tea and jam.", "ham tea jam"),
+        ("添加milk、eggs", "添加茶、米和面", "茶 米 面"),
+        ("Add milk and eggs", "Add tea and delete jam", ""),
+        ("Add milk and eggs", "Add tea and pin it", ""),
+        ("Add milk and eggs", "Add tea but not jam", ""),
+    ],
+)
+def test_lists_in_each_style(store, shown, goal, items):
+    assert saved(store, shown, [("milk",), ("eggs",)], goal) == [(item,) for item in items.split()]
+
+
+def test_rows_may_be_shown_in_another_order_than_the_goal_s(store):
+    hand = Hand(Shelf("a.txt", "b.txt", "c.txt")).tap("Remove").tap("OK").tap("Remove").tap("OK")
+    hand.teach(store, "Remove b.txt and a.txt")
+    app = Shelf("w.md", "x.md", "y.md", "z.md")
+    assert recall(store, app, "Remove z.md, w.md and x.md").done
+    assert app.names == ["y.md"]
+
+
+@pytest.mark.parametrize("goal", ["Remove all the old files", "Remove all files larger than 5 KB"])
+def test_all_of_some_kind_is_not_every_row(store, goal):
+    Hand(Shelf("a.txt", "b.txt")).tap("Remove").tap("OK").tap("Remove").tap("OK").teach(store, goal)
+    app = Shelf("a.txt", "new.txt")
+    assert not recall(store, app, goal).done
+    assert app.names == ["a.txt", "new.txt"]
