@@ -80,13 +80,17 @@ Share = tuple[float, float]
 
 
 class Effect(Record):
-    """What a step did when it was shown, and so must do again."""
+    """What a step did when it was shown, and so must do again.
+
+    `row_goes` says that the row which it picked was deleted by the end.
+    """
 
     changes_screen: bool = False
     removes_target: bool = False
     echoes_text: bool = False
     opens_dialog: bool = False
     raises_no_error: bool = False
+    row_goes: bool = False
 
 
 class Act(Record):

@@ -9,7 +9,9 @@ _HARMS = {
     "pays": r"\b(?:pay|buy|purchase|subscribe|donate|transfer|check ?out|(?:place|confirm) order"
     r"|order now|book now)\b|支付|付款|购买|下单|转账|充值|提交订单",
     "deletes": r"\b(?:delete|remove|erase|trash|discard|uninstall|wipe|reset|forget|format"
-    r"|clear (?:all|data|storage|history))\b|删除|移除|清空|清除|卸载|格式化|恢复出厂",
+    r"|purge|destroy|empty (?:the )?(?:recycle )?bin"
+    r"|clear (?:all|data|storage|history|list|chat|conversation|messages))\b"
+    r"|删除|移除|清空|清除|卸载|格式化|恢复出厂",
     "sends": r"\b(?:send|resend|post|publish|tweet|call|dial)\b|发送|发布|发表|拨打|呼叫",
     "grants access": r"(?<!don't )(?<!don’t )\b(?:allow|grant|authori[sz]e)\b|while using the app"
     r"|only this time|(?<!不)允许|授权",
@@ -40,6 +42,8 @@ def harm_of(screen: Screen, element: Element) -> str | None:
         labels = [other.label for other in screen.elements]
     elif element != control:
         labels.append(control.description)
+    if element.class_name.endswith(".Button"):  # however long its text, it begins with its verb
+        labels += element.text.split()[:1]
     if not element.text:
         names = (e.resource_id.rpartition("/")[2] for e in (element, control))
         labels += [re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name) for name in names]

@@ -19,6 +19,8 @@ def harm_of_tap(views, name, question=None):
     [
         ("Pay now", "pays"),
         ("Move to trash", "deletes"),
+        ("Empty bin", "deletes"),
+        ("Delete my profile and all of its data", "deletes"),
         ("发送", "sends"),
         ("Allow", "grants access"),
         ("Don't allow", None),

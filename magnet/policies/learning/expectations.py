@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from magnet.device import Element, Screen
 from magnet.memory import Target
-from magnet.memory.steps import Act, Effect
+from magnet.memory.steps import Act, Beside, Effect, Labelled
 from magnet.memory.values import Ref, Value, has_fixed_text
 from magnet.policies.learning.claims import Claims
 from magnet.policies.learning.draft import Draft, DraftLoop, refs_in
@@ -15,7 +15,7 @@ from magnet.policies.learning.typed import moment_refs
 from magnet.policies.reading import dialog_of, labels_of, scroller_of, switch_of
 from magnet.policies.recall.effects import shows_typed
 from magnet.policies.recall.labels import is_details, mentions
-from magnet.policies.recall.locate import peers, role
+from magnet.policies.recall.locate import Missing, locate, peers, role
 from magnet.policies.recall.prompts import new_error
 
 _COMMITS = re.compile(
@@ -33,7 +33,8 @@ def with_expectations(drafts: list[Draft | DraftLoop], claims: Claims) -> list[D
     for index, draft in enumerate(drafts):
         if isinstance(draft, Draft) and isinstance(draft.step, Act):
             following = next(iter(drafts[index + 1 :]), None)
-            effect = _effect(draft, claims)
+            goes = _row_goes(draft, drafts[index:], claims)
+            effect = _effect(draft, claims).model_copy(update={"row_goes": goes})
             sets = None if picks_moment(draft.step.choices, claims) else _sets(draft)
             enters = draft.shown.does("input_text", "long_press") or sets is not None
             leads = not (unsaved or enters) and _leads(draft, draft.step, following)
@@ -62,6 +63,17 @@ def _effect(draft: Draft, claims: Claims) -> Effect:
         opens_dialog=dialog_of(shown.after) is not None,
         raises_no_error=new_error(shown.before, shown.after, claims.goal) is None,
     )
+
+
+def _row_goes(draft: Draft, rest: list[Draft | DraftLoop], claims: Claims) -> bool:
+    choice = draft.step.choices[0] if draft.step.choices else None
+    later = [step for step in rest if isinstance(step, Draft)]
+    deletes = any(isinstance(d.step, Act) and d.step.harm == "deletes" for d in later)
+    end = later[-1].shown.after
+    if not (isinstance(choice, Labelled | Beside) and deletes and end and draft.element):
+        return False
+    found = locate(end, Target.of(draft.screen, draft.element), choice, claims.values())
+    return isinstance(found, Missing) and not found.final
 
 
 def _sets(draft: Draft) -> bool | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from magnet.device import Element
-from magnet.memory.steps import CHARACTER, Act, Fixed, Labelled, Share
+from magnet.memory.steps import CHARACTER, Act, Beside, Fixed, Labelled, Share
 from magnet.memory.values import Ref, Value
 from magnet.policies.learning import typed
 from magnet.policies.learning.claims import Claim, Claims, key
@@ -103,6 +103,9 @@ class Explainer:
 
     def _from_screens(self, index: int, step: Shown) -> None:
         text = step.action.text or ""
+        if step.does("input_text") and (sought := self._searched_for(index, text)):
+            self._change(index, texts=(sought,))
+            return
         if source := whole_source(self._steps, index, text, self._claims):
             self._change(index, texts=((self._read(source),),))
             return
@@ -116,6 +119,15 @@ class Explainer:
         )
         guess = step.does("answer") and not any(slots_in(value))  # yesterday's answer is no answer
         self._change(index, texts=() if guess else (value,))
+
+    def _searched_for(self, index: int, text: str) -> Value | None:
+        """A few letters were typed to bring up the row picked next. Recall types its whole name."""
+        for draft in self._drafts[index + 1 : index + 3]:
+            choice = next(iter(draft.step.choices), None)
+            if isinstance(choice, Labelled | Beside) and text.strip():
+                name = self._claims.values().text(choice.value) or ""
+                return choice.value if name.casefold().startswith(text.casefold()) else None
+        return None
 
     def _read(self, source: Source) -> Ref:
         name = "text_read" + (f"_{len(self._reads) + 1}" if self._reads else "")

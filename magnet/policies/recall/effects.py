@@ -40,6 +40,10 @@ def lingers(taken: Taken, screen: Screen, memory: Memory) -> bool:
     return again is not None and (again.certain or again.element == taken.element)
 
 
+def row_stays(taken: Taken, screen: Screen, memory: Memory) -> bool:
+    return _again(taken, screen, memory) is not None
+
+
 def shows_typed(screen: Screen, text: str, field: Element | None) -> bool:
     fields = [element for element in screen.elements if element.editable]
     same = [e for e in fields if field and e.label == field.label]

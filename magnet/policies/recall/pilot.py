@@ -111,6 +111,8 @@ class Pilot:
         taken = Taken(step, self.screen, action, element, values)
         after = replace(progress.past(), last=taken, checked=False, helped=False, search=Search())
         after = replace(after, commands=progress.commands + _commands(step, self.screen, element))
+        if step.effect.row_goes:
+            after = replace(after, doomed=(*after.doomed, taken))
         return Move(
             action,
             after,
@@ -224,6 +226,8 @@ class Pilot:
                 return self._await(progress, "a dialog that was not shown is open")
             if effects.lingers(last, self.screen, self.memory):
                 return self._await(progress, "the app did not accept the last step")
+            if any(effects.row_stays(pick, self.screen, self.memory) for pick in progress.doomed):
+                return self._await(progress, "what was deleted is still listed")
             error = new_error(last.screen, self.screen, self.goal)
             if error and last.step.effect.raises_no_error:
                 return Halt(f"the app says “{error}”")

@@ -39,7 +39,8 @@ class Progress:
     """`checked`: the last step had its effect. `helped`: someone else has acted since.
 
     `gathered` is what has been read of a long list, `commands` the buttons pressed so far, and
-    `above` the labels that were scrolled past on the way down.
+    `above` the labels that were scrolled past on the way down. `doomed` are the steps that picked
+    rows which must be gone by the end.
     """
 
     todo: tuple[Due, ...]
@@ -51,6 +52,7 @@ class Progress:
     gathered: tuple[str, ...] = ()
     commands: tuple[str, ...] = ()
     above: frozenset[str] = frozenset()
+    doomed: tuple[Taken, ...] = ()
 
     @property
     def expects_dialog(self) -> bool:

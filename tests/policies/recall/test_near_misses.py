@@ -195,3 +195,27 @@ def test_with_no_tree_the_picture_must_change(store, then, action_type):
     policy = Recall(store)
     first = Step(tap.screen, policy.decide(Situation("Play", tap.screen, ())).action)
     assert policy.decide(Situation("Play", drawn(then), (first,))).action.action_type == action_type
+
+
+def test_a_row_that_is_still_listed_was_not_deleted(store):
+    class Locked(Shelf):
+        def ask(self, question, **answers):
+            super().ask(question, **dict.fromkeys(answers))
+
+    Hand(Shelf("a.txt", "b.txt")).tap("Remove").tap("OK").teach(store, "Remove a.txt")
+    assert "still listed" in recall(store, Locked("x.txt", "y.txt"), "Remove x.txt").reason
+
+
+class Finder(Index):
+    def page(self):
+        sought = self.fields.get("Search", "").casefold()
+        rows = [self.row(name) for name in self.names if sought in name.casefold()]
+        return super().page() if self.page_of else [self.entry("Search"), self.listing(rows)]
+
+
+def test_the_letters_that_began_a_search_are_not_typed_for_another_name(store):
+    hand = Hand(Finder("Oslo", "Rotterdam")).type("Search", "rott").tap("Rotterdam")
+    hand.teach(store, "Show Rotterdam")
+    app = Finder("New York", "York", "Rotterdam")
+    assert recall(store, app, "Show York").done
+    assert app.page_of == "York"
