@@ -34,7 +34,7 @@ def with_expectations(drafts: list[Draft | DraftLoop], claims: Claims) -> list[D
         if isinstance(draft, Draft) and isinstance(draft.step, Act):
             following = next(iter(drafts[index + 1 :]), None)
             goes = _row_goes(draft, drafts[index:], claims)
-            effect = _effect(draft, claims).model_copy(update={"row_goes": goes})
+            effect = _effect(draft, draft.step, claims).model_copy(update={"row_goes": goes})
             sets = None if picks_moment(draft.step.choices, claims) else _sets(draft)
             enters = draft.shown.does("input_text", "long_press") or sets is not None
             leads = not (unsaved or enters) and _leads(draft, draft.step, following)
@@ -46,7 +46,7 @@ def with_expectations(drafts: list[Draft | DraftLoop], claims: Claims) -> list[D
     return result
 
 
-def _effect(draft: Draft, claims: Claims) -> Effect:
+def _effect(draft: Draft, step: Act, claims: Claims) -> Effect:
     shown, element = draft.shown, draft.element
     if shown.after is None:
         # A demonstration may end on its last tap. A button that says Save or OK does something.
@@ -59,7 +59,7 @@ def _effect(draft: Draft, claims: Claims) -> Effect:
     return Effect(
         changes_screen=shown.changed and not may_rest,
         removes_target=element is not None and again is None,
-        echoes_text=bool(typing and text and shows_typed(shown.after, text, element)),
+        echoes_text=bool(typing and text and shows_typed(shown.after, step, text, element)),
         opens_dialog=dialog_of(shown.after) is not None,
         raises_no_error=new_error(shown.before, shown.after, claims.goal) is None,
     )

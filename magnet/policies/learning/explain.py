@@ -5,15 +5,17 @@ from dataclasses import replace
 from itertools import groupby
 
 from magnet.device import Element
+from magnet.memory import Target
 from magnet.memory.steps import CHARACTER, Act, Beside, Fixed, Labelled, Share
 from magnet.memory.values import Ref, Value
 from magnet.policies.learning import typed
 from magnet.policies.learning.claims import Claim, Claims, key
 from magnet.policies.learning.draft import Draft, DraftLoop, draft_loop, slots_in
-from magnet.policies.learning.picks import Picker
+from magnet.policies.learning.picks import Pick, Picker
 from magnet.policies.learning.reads import Source, read_of, sources, whole_source
 from magnet.policies.learning.tidy import Shown, is_slider
 from magnet.policies.reading import scroller_of
+from magnet.policies.recall.locate import peers, row_of
 from magnet.policies.recall.prompts import is_prompt_button
 from magnet.policies.risk import harm
 
@@ -93,6 +95,8 @@ class Explainer:
             if draft.role in self._boards:  # a move depends on how the last one was answered
                 pick = replace(pick, choices=())
             self._boards.add(draft.role)
+        if index and _is_another_row(self._drafts[index - 1], draft, pick):
+            pick = replace(pick, choices=())
         if not self._steps[index].does("swipe"):
             draft = replace(draft, element=pick.element)
         elif pick.element != element:
@@ -178,6 +182,16 @@ def _answers_prompt(step: Shown, claims: Claims) -> bool:
         return False
     places = claims.places(step.element.label, any_case=True)
     return is_prompt_button(step.before, step.element) and all(span.start for span in places)
+
+
+def _is_another_row(last: Draft, draft: Draft, pick: Pick) -> bool:
+    """One value named two rows in turn, so something besides it chose them."""
+    by_row = any(isinstance(choice, Beside) for choice in pick.choices)
+    if not by_row or last.element is None or last.step.choices != pick.choices:
+        return False
+    rows = ((last.screen, last.element), (draft.screen, pick.element))
+    texts = [[e.text for e in row_of(s, one, peers(s, Target.of(s, one)))] for s, one in rows]
+    return last.element.label == pick.element.label and texts[0] != texts[1]
 
 
 def _stroke(step: Shown, element: Element) -> dict[str, Share | None]:

@@ -16,7 +16,7 @@ def shortfall(taken: Taken, screen: Screen, memory: Memory) -> str | None:
     if step.action_type == "open_app":
         opened = screen.package == step.package or content(screen) != content(taken.screen)
         return None if opened and not is_launcher(screen) else "the app did not open"
-    if step.effect.echoes_text and text and not shows_typed(screen, text, taken.element):
+    if step.effect.echoes_text and text and not shows_typed(screen, step, text, taken.element):
         return "the field does not show the text that was typed"
     if step.sets is not None:
         again = _again(taken, screen, memory)
@@ -44,10 +44,10 @@ def row_stays(taken: Taken, screen: Screen, memory: Memory) -> bool:
     return _again(taken, screen, memory) is not None
 
 
-def shows_typed(screen: Screen, text: str, field: Element | None) -> bool:
+def shows_typed(screen: Screen, step: Act, text: str, field: Element | None) -> bool:
     fields = [element for element in screen.elements if element.editable]
     same = [e for e in fields if field and e.label == field.label]
-    return any(echoes(element.value, text) for element in same or fields)
+    return any(echoes(element.value, text, appended=step.appends) for element in same or fields)
 
 
 def unmet_need(step: Act, screen: Screen, values: Bindings) -> str | None:

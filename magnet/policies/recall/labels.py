@@ -64,7 +64,7 @@ def mentions(label: str, value: str) -> bool:
     return bool(re.search(rf"(?<![\w:]){re.escape(_plain(value))}(?![A-Za-z0-9_])", _plain(label)))
 
 
-def echoes(field: str, typed: str) -> bool:
+def echoes(field: str, typed: str, *, appended: bool) -> bool:
     """Whether a field took the text. Apps reformat numbers, and dumps turn emoji into dots."""
     shown, wanted = (re.sub(r"[\W_]", "", text).casefold() for text in (field, typed))
-    return wanted in shown
+    return wanted in shown if appended else shown.startswith(wanted)

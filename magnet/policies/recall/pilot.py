@@ -1,14 +1,15 @@
 """Work out the next move along a workflow from the screen. Nothing here keeps state."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from magnet.device import Action, Element, Screen
 from magnet.memory import Memory
 from magnet.memory.narration import describe_step
-from magnet.memory.steps import Act, Beside, Fixed, Labelled, Loop, Read
+from magnet.memory.steps import Act, Fixed, Labelled, Loop, Read
 from magnet.memory.values import Ref
 from magnet.policies.goals.forms import TIME_FORMS
-from magnet.policies.reading import dialog_of, is_launcher, layout, switch_of, texts_of
+from magnet.policies.reading import dialog_of, is_launcher, switch_of, texts_of
 from magnet.policies.recall import effects, search
 from magnet.policies.recall.actions import action_for, is_done
 from magnet.policies.recall.labels import tidy
@@ -24,17 +25,14 @@ from magnet.policies.recall.progress import (
     round_of,
 )
 from magnet.policies.recall.prompts import (
-    asks_about_more,
-    confirming_button,
     declining_button,
     new_error,
 )
+from magnet.policies.recall.recovery import Recovery
 from magnet.policies.recall.search import Probe, Search
 from magnet.policies.risk import harm_of
 
 _FAMILIAR = 0.5
-_MOST_WAITS = 2
-_RECENT_COMMANDS = 2
 _MOST_PAGE_TURNS = 24
 
 Next = Move | Halt | Progress
@@ -47,6 +45,10 @@ class Pilot:
     goal: str
     screen: Screen
 
+    @property
+    def _recovery(self) -> Recovery:
+        return Recovery(self.memory, self.goal, self.screen)
+
     def next_move(self, progress: Progress) -> Move | Halt:
         result: Next = progress
         while isinstance(result, Progress):
@@ -56,7 +58,7 @@ class Pilot:
     def _advance(self, progress: Progress) -> Next:
         if progress.last and not progress.checked:
             if problem := effects.shortfall(progress.last, self.screen, self.memory):
-                return self._await(progress, problem)
+                return self._recovery.wait(progress, problem)
             progress = replace(progress, checked=True)
         if not progress.todo:
             return self._finish(progress)
@@ -74,21 +76,21 @@ class Pilot:
         if step.target is None:
             if progress.helped and step.action_type != "open_app":
                 return Halt("a step without a target cannot be placed after someone else's")
-            return self._obstacle(progress) or self._take(progress, step, None)
+            return self._recovery.clear(progress) or self._take(progress, step, None)
         found = self._locate(progress, progress.todo[0], step)
         if isinstance(found, Missing):
             if found.final:
                 return Halt(found.reason)
             if step.optional:
                 return progress.past()
-            return self._skip_ahead(progress) or self._seek(progress, step, found.reason)
+            return self._skip_ahead(progress) or self._recovery.seek(progress, step, found.reason)
         if step.optional and not found.certain:
             return progress.past()
         strange = found.familiar < _FAMILIAR and not step.optional and not progress.expects_dialog
-        if strange and declining_button(self.screen) and (move := self._obstacle(progress)):
+        if strange and declining_button(self.screen) and (move := self._recovery.clear(progress)):
             return move
         if found.element and self.screen.keyboard and not self.screen.reach(found.element):
-            return self._seek(progress, step, "the keyboard covers the target")
+            return self._recovery.seek(progress, step, "the keyboard covers the target")
         return self._take(progress, step, found)
 
     def _take(self, progress: Progress, step: Act, found: Found | None) -> Next:
@@ -98,13 +100,13 @@ class Pilot:
             if len(progress.search.tried) > _MOST_PAGE_TURNS:
                 return Halt("the month does not come up")
             probe = Probe(search.tap(found.point), progress.search.then("page"), "turn the month")
-            return self._probing(progress, probe)
+            return self._recovery.probe(progress, probe)
         if element and not element.enabled:
-            return self._await(progress, f"“{element.label}” is disabled")
+            return self._recovery.wait(progress, f"“{element.label}” is disabled")
         if element and step.sets is not None and switch_of(self.screen, element) is None:
             return Halt("the switch's state cannot be read")
         if problem := effects.unmet_need(step, self.screen, values):
-            return self._await(progress, problem)
+            return self._recovery.wait(progress, problem)
         if is_done(step, self.screen, found, values):
             return progress.past()
         action = action_for(step, self.screen, found, values, self.goal)
@@ -126,11 +128,8 @@ class Pilot:
     def _locate(self, progress: Progress, due: Due, step: Act | Read) -> Found | Missing:
         target = self.memory.target(step.target or "")
         found = locate(self.screen, target, step.choices[0], progress.values.adding(due.item))
-        if (
-            isinstance(found, Missing)
-            and progress.search.found_new_way
-            and step.choices[0] == Fixed()
-        ):
+        in_menu = progress.search.found_new_way and step.choices[0] == Fixed()
+        if isinstance(found, Missing) and in_menu:
             found = by_name(self.screen, target) or found
         if isinstance(found, Missing) or found.element is None or isinstance(step, Read):
             return found
@@ -146,9 +145,7 @@ class Pilot:
         """Go on from a later step that is plainly here, where those between only lead to it."""
         if not progress.helped and any(element.value for element in self.screen.elements):
             return None  # a form that is filled in may be someone else's
-        for count, (due, later) in enumerate(
-            zip(progress.todo, progress.todo[1:], strict=False), 1
-        ):
+        for count, (due, later) in enumerate(pairwise(progress.todo), 1):
             passed, step = due.step, later.step
             if not isinstance(passed, Act) or not isinstance(step, Act):
                 return None
@@ -168,13 +165,13 @@ class Pilot:
         if choice := every(step):
             listed = rows(self.screen, self.memory.target(step.target), choice)
             if isinstance(listed, Missing) or not listed:
-                return self._seek(progress, step, "there is nothing to read")
+                return self._recovery.seek(progress, step, "there is nothing to read")
             gathered = _joined(
                 progress.gathered, tuple(_text(step, row) for row in listed.values())
             )
             progress = replace(progress, gathered=gathered)
             if step.scrolls and (more := search.scroll_on(self.screen, progress.search, ["down"])):
-                return self._probing(progress, more)
+                return self._recovery.probe(progress, more)
             text = step.separator.join(gathered)
         else:
             found = self._locate(progress, progress.todo[0], step)
@@ -182,7 +179,7 @@ class Pilot:
                 return Halt(found.reason)
             text = _text(step, found.element) if isinstance(found, Found) and found.element else ""
             if not text:
-                return self._seek(progress, step, "the text to read is not on the screen")
+                return self._recovery.seek(progress, step, "the text to read is not on the screen")
         values = progress.values.adding({step.name: text})
         return replace(progress.past(), values=values, search=Search())
 
@@ -191,26 +188,25 @@ class Pilot:
         choice = every(head)
         if choice is None or head.target is None or not isinstance(head, Act):
             return Halt("the loop names no rows")
-        if move := self._obstacle(progress):
+        if move := self._recovery.clear(progress):
             return move
         target = self.memory.target(head.target)
         listed = rows(self.screen, target, choice)
         if isinstance(listed, Missing):
             return Halt(listed.reason)
         if loop.consumes and used and used[-1] in listed:
-            return self._await(progress, "the row is still there")
+            return self._recovery.wait(progress, "the row is still there")
         fresh = [(key, row) for key, row in listed.items() if loop.consumes or key not in used]
         if not fresh:
             if not used:
-                return self._seek(progress, head, "there are no rows")
+                return self._recovery.seek(progress, head, "there are no rows")
             if more := search.scroll_on(self.screen, progress.search, ["down"]):
-                return self._probing(progress, more)
+                return self._recovery.probe(progress, more)
             return replace(progress.past(), search=Search())
         key, row = fresh[0]
         if loop.consumes:  # of equal rows, the last is the one whose number goes away
-            key = [other for other in listed if other.partition(" ")[2] == key.partition(" ")[2]][
-                -1
-            ]
+            text = key.partition(" ")[2]
+            key = next(other for other in reversed(listed) if other.partition(" ")[2] == text)
         first, *rest = round_of(loop, {}, first=not used)
         todo = (first, *rest, Due(loop, used=(*used, key)), *progress.todo[1:])
         step = first.step if isinstance(first.step, Act) else head
@@ -219,88 +215,20 @@ class Pilot:
     def _finish(self, progress: Progress) -> Next:
         if progress.helped:
             return Halt("the workflow's steps are used up")
-        if move := self._obstacle(progress):
+        if move := self._recovery.clear(progress):
             return move
         if last := progress.last:
             if dialog_of(self.screen) and not progress.expects_dialog:
-                return self._await(progress, "a dialog that was not shown is open")
+                return self._recovery.wait(progress, "a dialog that was not shown is open")
             if effects.lingers(last, self.screen, self.memory):
-                return self._await(progress, "the app did not accept the last step")
+                return self._recovery.wait(progress, "the app did not accept the last step")
             if any(effects.row_stays(pick, self.screen, self.memory) for pick in progress.doomed):
-                return self._await(progress, "what was deleted is still listed")
+                return self._recovery.wait(progress, "what was deleted is still listed")
             error = new_error(last.screen, self.screen, self.goal)
             if error and last.step.effect.raises_no_error:
                 return Halt(f"the app says “{error}”")
         done = Action(action_type="status", goal_status="complete")
         return Move(done, progress, Footing.FINISHED, "Every step had its effect")
-
-    def _obstacle(self, progress: Progress) -> Move | None:
-        """Answer a dialog that has come up since the demonstration."""
-        last = progress.last
-        expected = progress.expects_dialog
-        if progress.helped or not dialog_of(self.screen):
-            return None
-        if last and last.element and not last.step.leads and "confirm" not in progress.search.tried:
-            recent = progress.commands[-_RECENT_COMMANDS:]
-            button = None if expected else confirming_button(self.screen, recent, last.step.harm)
-            asked = " ".join((self.goal, *recent))
-            if button and not asks_about_more(self.screen, asked, last.values.given.values()):
-                after = progress.search.then("confirm")
-                yes = Probe(
-                    search.tap(button.bounds.centre), after, f"confirm with “{button.label}”"
-                )
-                return self._probing(progress, yes)
-        due = progress.todo[0].step if progress.todo else None
-        if isinstance(due, Act) and due.package and due.package != self.screen.package:
-            expected = False  # it lies over the dialog that was shown
-        probe = search.clear_the_way(self.screen, progress.search, dialog_expected=expected)
-        return self._probing(progress, probe) if probe else None
-
-    def _seek(self, progress: Progress, step: Act | Read, problem: str) -> Move | Halt:
-        if progress.helped:
-            return Halt(problem)
-        if not progress.search.found_new_way and (move := self._obstacle(progress)):
-            return move
-        if _was_scrolled_past(progress, step):
-            step = step.model_copy(update={"scrolls": "up"})
-        just_opened = progress.last is not None and progress.last.step.action_type == "open_app"
-        probe = search.clear_the_way(self.screen, progress.search, dialog_expected=True)
-        if progress.last:  # before the first step, the screen in front is none of our business
-            probe = probe or search.look_further(
-                step, self.screen, progress.search, self.memory, just_opened=just_opened
-            )
-        elif step.package == self.screen.package:
-            probe = search.scroll_on(self.screen, progress.search, ["down", "up"])
-        else:
-            probe = None
-        named = isinstance(step.choices[0], Labelled) and step.package == self.screen.package
-        if progress.is_harmless and named:
-            probe = probe or search.another_tab(self.screen, progress.search)
-        return self._probing(progress, probe, problem) if probe else Halt(problem)
-
-    def _await(self, progress: Progress, problem: str) -> Move | Halt:
-        if progress.helped:
-            return Halt(problem)
-        if move := self._obstacle(progress):
-            return move
-        if progress.search.tried.count("effect") >= _MOST_WAITS:
-            return Halt(problem)
-        probe = Probe(search.WAIT, progress.search.then("effect"), "wait")
-        return self._probing(progress, probe, problem)
-
-    def _probing(self, progress: Progress, probe: Probe, problem: str = "") -> Move:
-        reason = f"{problem}: {probe.reason}" if problem else probe.reason
-        after = replace(progress, search=probe.search)
-        if probe.action.direction == "down":
-            after = replace(after, above=progress.above | layout(self.screen))
-        elif probe.action.direction == "up":
-            after = replace(after, above=progress.above - layout(self.screen))
-        return Move(probe.action, after, Footing.SEARCHING, reason[0].upper() + reason[1:])
-
-
-def _was_scrolled_past(progress: Progress, step: Act | Read) -> bool:
-    choice, values = step.choices[0], progress.values.adding(progress.todo[0].item)
-    return isinstance(choice, Labelled | Beside) and values.text(choice.value) in progress.above
 
 
 def _is_plain(step: Act) -> bool:

@@ -32,6 +32,7 @@ _MORE_AT_STAKE = re.compile(
     re.IGNORECASE,
 )
 _NAMED = re.compile(r"[\"“「]([^\"”」|]+)[\"”」]|([\w-]+\.[a-z]\w{1,3})\b")
+_MOST_ANSWERS = 3
 _ASKS = re.compile(r"\b(?:sure|confirm)\b|确[定认]要", re.IGNORECASE)
 
 
@@ -44,7 +45,8 @@ def declining_button(screen: Screen) -> Element | None:
         first = declines[0]
         is_a_row_s = is_listed(screen, first) and [b.label for b in declines].count(first.label) > 1
         hides_complaint = _NOTED.match(first.label) and _COMPLAINS.search(text)
-        return None if is_a_row_s or hides_complaint else first
+        is_the_page_s = not dialog_of(screen) and len(buttons) > _MOST_ANSWERS
+        return None if is_a_row_s or is_the_page_s or hides_complaint else first
     lone = dialog_of(screen) and len(buttons) == 1 and _CLOSES.fullmatch(buttons[0].label)
     return buttons[0] if lone and not _COMPLAINS.search(text) and not harm_in(text) else None
 
@@ -65,7 +67,7 @@ def confirming_button(screen: Screen, commands: Sequence[str], harm: str | None)
     named = any(mentions(text.casefold(), verb.casefold()) for verb in verbs)
     about_it = named or (harm and harm_in(text)) or _ASKS.search(text)
     yes = repeats or [button for button in buttons if about_it and agrees(button.label)]
-    return yes[0] if len(yes) == 1 and len(buttons) <= 3 else None
+    return yes[0] if len(yes) == 1 and len(buttons) <= _MOST_ANSWERS else None
 
 
 def asks_about_more(screen: Screen, asked: str, values: Collection[str]) -> bool:

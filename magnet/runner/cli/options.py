@@ -8,7 +8,7 @@ import typer
 if TYPE_CHECKING:
     from magnet.runner.settings import Settings
 
-_PHONES = "SERIAL|HOST:PORT|avd:NAME|sim"
+_PHONES = "SERIAL|HOST:PORT|avd:NAME|sim|browser"
 
 
 def _model(flag: str, text: str) -> object:

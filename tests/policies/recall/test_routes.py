@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from magnet.device import Action, Step
+from magnet.device import Action, Bounds, Step
 from magnet.policies.learning import fold
 from magnet.policies.protocol import Decision, Situation
 from magnet.policies.recall import Recall
@@ -196,3 +196,47 @@ def test_a_lost_tap_is_taken_again_unless_it_cannot_be_undone(taught, tapped, ag
     after = policy.decide(Situation(goal, app.screen(), history, problem="It may have landed."))
     assert screen.at(tap.point).label == tapped
     assert (after.action == tap) == again
+
+
+def test_a_permission_request_over_an_expected_dialog_is_closed(taught):
+    Hand(Shelf("a.txt", "b.txt")).tap("Remove").tap("OK").teach(taught, "Remove a.txt")
+    hand = Hand(Shelf("a.txt", "b.txt")).tap("Remove")
+    hand.app.ask("Let Toy see your photos?", Allow=None, Deny=None)
+    request = replace(hand.app.screen(), package="com.android.permissioncontroller")
+    decision = Recall(taught).decide(Situation("Remove a.txt", request, tuple(hand.steps)))
+    assert decision.action == Action(action_type="navigate_back")
+
+
+def test_typing_that_a_fault_cut_off_after_its_tap_is_finished(taught):
+    hand, policy, goal = Hand(Form("Note")).tap("New record"), Recall(taught), GOAL.format("a")
+    screen = hand.app.screen()
+    typing = policy.decide(Situation(goal, screen, tuple(hand.steps))).action
+    focused = tuple(replace(element, focused=element.editable) for element in screen.elements)
+    now = replace(screen, elements=focused, keyboard=Bounds(0, 1600, 1080, 2400))
+    history = (*hand.steps, Step(screen, typing))
+    assert typing.text == "a"
+    assert (
+        policy.decide(Situation(goal, now, history, problem="It may have landed.")).action == typing
+    )
+
+
+def test_skip_on_an_ordinary_page_is_not_a_prompt(taught):
+    class Player(Form):
+        def page(self):
+            return [button(name, self.begin) for name in ("Play", "Skip", "Shuffle", "Repeat")]
+
+    app = Player("Note")
+    assert not recall(taught, app, GOAL.format("a")).done
+    assert not app.editing
+
+
+def test_a_field_that_keeps_its_old_text_is_no_success(taught):
+    class Sticky(Form):
+        def act(self, action):
+            super().act(action)
+            if action.text:
+                self.fields["Note"] = "old " + action.text
+
+    app = Sticky("Note")
+    assert "does not show the text" in recall(taught, app, GOAL.format("a")).reason
+    assert app.saved == []

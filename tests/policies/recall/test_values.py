@@ -270,3 +270,12 @@ def test_an_item_that_was_scrolled_past_is_looked_for_above(store):
     app = Shelf(*(f"{n}.md" for n in range(40)))
     assert recall(store, app, "Remove 8.md, 0.md").done
     assert [action.direction for action in app.actions if action.direction] == ["down", "up"]
+
+
+def test_one_value_that_named_two_rows_in_turn_explains_neither(store):
+    first, second = (Shelf("Ann", "Bo", details={"Ann": text}) for text in ("Morning", "Evening"))
+    hand = Hand(first).tap("Remove")
+    hand.app, second.opened = second, True
+    hand.tap("Remove").teach(store, "Flag two posts by Ann")
+    app = Shelf("Cy", "Di")
+    assert "do not explain" in recall(store, app, "Flag two posts by Cy").reason
