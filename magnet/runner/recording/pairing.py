@@ -4,6 +4,7 @@ A dump takes time and says nothing of when in that time it was true. Its middle 
 which is corrected by what the screens before and after it show.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -60,31 +61,37 @@ def pair(frames: Sequence[Frame], lands: float, last: Pairing | None) -> Pairing
     after = next((frame for frame in frames if frame.asked >= lands + REACTION), frames[-1])
     begun = [frame for frame in frames if frame.asked < lands] or [frames[0]]
     at = max((n for n, frame in enumerate(begun) if frame.middle <= lands), default=0)
+    old, since = (last.before.state, last.lands) if last else (None, -math.inf)
+    first = at
+    while first and begun[first - 1].state == begun[at].state:
+        first -= 1
+
     sure = True
-    if last and last.before.state != after.state:
-        guess, earlier, old = begun[at], begun[max(0, at - 1)], last.before.state
-        if guess.state == old and guess.asked < last.lands + REACTION:
-            # The last gesture's effect is missing from it, unless that gesture had none.
-            at = next((n for n in range(at, len(begun)) if begun[n].state != old), at)
-            sure = begun[at].state not in (old, after.state)
-        elif guess.state == after.state and guess.got > lands and earlier.state != guess.state:
-            # It may already show this gesture's effect.
-            is_quick = earlier.asked < last.lands + 2 * REACTION
-            if is_quick and earlier.state != old and earlier.got > last.lands:
-                at -= 1
-            else:
-                sure = not is_quick
-        spans_both = begun[at].got - begun[at].asked > _SPAN * (lands - last.lands)
-        sure = sure and begun[at].got > last.lands and not spans_both
+    if begun[at].state == old != after.state and begun[at].asked < since + REACTION:
+        # The last gesture's effect is missing from it, unless that gesture had none.
+        at = next((n for n in range(at, len(begun)) if begun[n].state != old), at)
+        sure = begun[at].state not in (old, after.state)
+    elif first and begun[at].state == after.state and begun[first].got > lands - REACTION:
+        # Too new to have been aimed at: it may be this gesture's effect, of which we heard late.
+        earlier = begun[first - 1]
+        is_recent = earlier.got > max(since, lands - 2 * REACTION)
+        if is_recent and (earlier.state != old or earlier.asked > since + 2 * REACTION):
+            at = first - 1
+        else:
+            sure = False
+    if old != after.state:
+        spans_both = begun[at].got - begun[at].asked > _SPAN * (lands - since)
+        sure = sure and begun[at].got > since and not spans_both
+
     while at + 1 < len(begun) and begun[at + 1].state == begun[at].state:
         at += 1
-    if last and begun[at].state != last.before.state and not _is_at_rest(frames, at, last.lands):
+    if begun[at].state != old and not _is_at_rest(frames, at, since):
         # The page may have been sliding in, and may still have stood after the finger lifted.
         while at + 1 < len(frames) and frames[at + 1].state == frames[at].state:
             at += 1
             if frames[at].asked >= lands:
                 break
-        sure = sure and _is_at_rest(frames, at, last.lands)
+        sure = sure and _is_at_rest(frames, at, since)
     return Pairing(frames[at], after, lands, sure)
 
 
@@ -103,6 +110,6 @@ def picture_for(
     for earlier in reversed([one for one in frames if one.asked < frame.asked]):
         if earlier.screen != frame.screen:
             break
-        since = earlier.got
+        since = min(since, earlier.got)
     fitting = [shot for shot in shots if shot.asked >= since and shot.asked + shot.got <= 2 * until]
     return fitting[-1].picture if fitting else None

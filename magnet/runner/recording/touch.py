@@ -106,14 +106,15 @@ class TouchRecorder:
         if before.locked or after.locked:
             return
         transcript = self._recording.transcript
-        was_typing, count = transcript.is_typing, len(transcript.closed)
+        count = len(transcript.closed)
         transcript.did(
             gesture, self.film.pictured(before, gesture.down), after.screen, pairing.sure
         )
         if touch and not pairing.sure and len(transcript.closed) > count:
             step = transcript.closed[-1]
-            moved = before.screen.at(touch.start) != after.screen.at(touch.start)
-            if step.action.point and step.action.action_type != "scroll" and (moved or was_typing):
+            pressed = before.screen.at(touch.start)
+            on_keypad = pressed and len(pressed.label) == 1  # Its keys stay where they are.
+            if step.action.point and step.action.action_type != "scroll" and not on_keypad:
                 self._recording.doubted.append(step)
 
     def _feed(self, frames: list[Frame], until: float) -> None:

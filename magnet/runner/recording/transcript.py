@@ -50,10 +50,6 @@ class Transcript:
         entry = self._entry
         return self._with_entry(entry) if entry else list(self.closed)
 
-    @property
-    def is_typing(self) -> bool:
-        return self._entry is not None
-
     def saw(self, screen: Screen, by_itself: bool = False) -> None:
         """`by_itself`: no touch can have caused a change, so text that appears was typed.
 

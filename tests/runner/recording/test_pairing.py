@@ -61,6 +61,15 @@ def test_a_page_that_was_seen_only_while_it_slid_in_is_doubted():
     assert (second.before.screen, second.sure) == (page(1), True)
 
 
+@pytest.mark.parametrize("gap", [0.4, 2])
+def test_a_tap_that_is_reported_late_is_not_paired_with_its_own_effect(gap):
+    moments = [n / 20 for n in range(100)]
+    frames = [Frame(at, at + 0.01, page((at > 1) + (at > 1 + gap))) for at in moments]
+    first = pair(frames, 1.12, None)
+    second = pair(frames, 1.12 + gap, first)
+    assert (first.before.screen, second.before.screen) == (page(0), page(1))
+
+
 def test_a_picture_counts_only_if_it_was_taken_while_the_tree_stood():
     frames = [Frame(n / 10, n / 10 + 0.02, page(n >= 10)) for n in range(14)]
     earlier, during, later = Shot(0.7, 1.2, b"old"), Shot(1.05, 1.4, b"it"), Shot(1.3, 1.9, b"new")

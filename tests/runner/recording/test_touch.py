@@ -65,7 +65,8 @@ def test_a_task_recorded_in_landscape_is_replayed_with_new_values(device, tmp_pa
         assert goal != recording.goal and agent.run(goal).model_calls == 0
         assert task.judge(device, None) == 1
     steps = load_demo(tmp_path / "demo").steps
-    assert all(step.screen.rotation == 1 and step.screen.screenshot for step in steps)
+    assert all(step.screen.rotation == 1 for step in steps)
+    assert {step.screen.image.size for step in steps[:-1] if step.screen.image} == {(2400, 1080)}
     assert [s.action.action_type for s in steps if s.action.action_type != "scroll"] == [
         *("open_app", "long_press", "click", "input_text", "click", "status")
     ]
@@ -237,7 +238,7 @@ def test_the_command_records_until_enter(phone, tmp_path):
         return run.returncode, json.loads(out)
 
     status, result = record("input tap 10 10")
-    assert status == 2 and "No touch was seen" in result["error"]
+    assert "No touch was seen" in result["error"] and status == 2
     assert not (tmp_path / "demo").exists()
 
     events = ("3 57 0", "3 53 20300", "3 54 27400", "0 0 0", "3 57 -1", "0 0 0")
