@@ -37,7 +37,12 @@ def courses(out: Path) -> dict[str, Course]:
     }
     return {
         "smolvlm": tiny.model_copy(update=smolvlm),
-        "tiny_qwen2.5_vl": tiny,
+        **{
+            f"tiny_qwen2.5_vl_{seed}": tiny.model_copy(
+                update={"grpo": tiny.grpo.model_copy(update={"seed": seed})}
+            )
+            for seed in range(3)
+        },
         "tiny_qwen_image_edit": tiny.model_copy(update={"stages": ("pictures",), "held_out": 8}),
     }
 

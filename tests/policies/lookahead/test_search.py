@@ -1,7 +1,7 @@
 import PIL.Image
 import pytest
 
-from magnet.device import Action, InputError, Step
+from magnet.device import Action, Bounds, InputError, Step
 from magnet.memory import Memory, Transition
 from magnet.policies.lookahead import LookAhead, Prompted, Remembered, WorldModel
 from magnet.policies.models import open_model
@@ -10,7 +10,7 @@ from magnet.policies.thinking import Thinker
 from magnet.runner.events import Spend, Stepped
 from magnet.runner.mind import Models, TieredMind
 from magnet.runner.settings import Settings
-from tests.policies.thinking.stage import page, touch
+from tests.policies.thinking.stage import page, touch, walk
 from tests.scripted_endpoint import DONE, ScriptedEndpoint, act, tap
 
 MENU = page("Delete", "Archive", "Share")
@@ -85,6 +85,52 @@ def test_so_is_the_step_after_one_that_did_nothing(agent):
         "Go", MENU, (Step(MENU, Action(action_type="scroll", direction="up")),)
     )
     assert not agent(tap("Archive")).decide(after_scroll).candidates
+
+
+def test_one_idle_screen_is_searched_once(agent):
+    other, search = page("Share", "Archive"), (offer("Share", "Archive"), choose(1))
+    replies = (tap("Share"), *search, tap("Archive"), tap("Share"), tap("Share"), *search)
+    decisions = walk(agent(*replies, mode="none"), "Go", *[MENU] * 4, other, other)
+    assert [n for n, decision in enumerate(decisions) if decision.candidates] == [1, 5]
+
+
+def test_a_lone_candidate_is_neither_predicted_nor_chosen(agent, endpoint):
+    decision = agent(tap("Delete"), offer("Delete", "Delete")).decide(START)
+    assert (decision.action, len(endpoint.requests)) == (touch(MENU, 0).action, 2)
+    assert "at most 5" in endpoint.requests[1].text
+
+
+@pytest.mark.parametrize(
+    ("question", "buttons", "is_weighed"),
+    [
+        ("Delete it?", ("OK", "Cancel"), False),
+        ("Are you sure?", ("Delete", "Cancel"), False),
+        ("It repeats.", ("Delete all", "Delete this one"), True),
+        ("That is a paid feature.", ("Buy", "Cancel"), True),
+    ],
+)
+def test_merely_confirming_what_was_weighed_is_not_weighed_again(
+    agent, question, buttons, is_weighed
+):
+    replies = (tap("Delete"), offer("Delete", "Share"), choose(1))
+    policy = agent(*replies, tap(buttons[0]), offer(*buttons), choose(1), mode="none")
+    dialog = page({"text": question}, *buttons)
+    first, second = walk(policy, "Go", MENU, dialog)
+    assert first.candidates and second.action == touch(dialog, 1).action
+    assert bool(second.candidates) == is_weighed
+
+
+def test_confirming_a_step_that_nobody_weighed_is_weighed(agent):
+    asked = Situation("Go", page({"text": "Delete it?"}, "OK", "Cancel"), (touch(MENU, 0),))
+    assert agent(tap("OK"), offer("OK", "Cancel"), choose(1), mode="none").decide(asked).candidates
+
+
+@pytest.mark.parametrize("keyboard", [None, Bounds(0, 500, 360, 800)])
+def test_predictor_and_chooser_know_of_the_keyboard(agent, endpoint, keyboard):
+    typing = Situation("Go", page("Archive", "Share", keyboard=keyboard))
+    agent(offer("Archive", "Share"), GUESSES, choose(1), always=True).decide(typing)
+    told = ["with the keyboard open" in request.text for request in endpoint.requests]
+    assert told == [bool(keyboard)] * 3
 
 
 @pytest.mark.parametrize(

@@ -165,11 +165,15 @@ def command(home, out, *more):
 
 @needs_extra
 def test_both_stages_learn_and_serve_a_run(home, tmp_path, capsys, endpoint):
-    assert command(home, tmp_path, "--stages", "words,pictures", "--steps", "12") == 0
+    endpoint.script = lambda _: {**dict.fromkeys(WEIGHTS, 0.5), "action_type": "click"}
+    options = ("--stages", "words,pictures", "--steps", "12", "--judge", "openai:scripted")
+    assert command(home, tmp_path, *options) == 0
     printed = capsys.readouterr()
     stages = json.loads(printed.out)["stages"]
     assert "words 12/12" in printed.err and "pictures 12/12" in printed.err
     assert all(stage["after"]["loss"] < stage["before"]["loss"] for stage in stages.values())
+    judged = stages["words"]["after"]
+    assert (judged["judge_score"], judged["action_consistency"]) == (0.5, 1)
     assert {path.suffix for path in tmp_path.rglob("*.*")} <= {".json", ".md", ".safetensors"}
 
     settings = Settings(
@@ -202,6 +206,9 @@ def test_grpo_moves_the_adapter_and_resumes_to_the_bit(home, tmp_path, capsys):
     folders = (whole / "words", whole / "grpo", halves / "grpo")
     start, once, twice = ((f / "adapter_model.safetensors").read_bytes() for f in folders)
     assert start != once == twice
+    capsys.readouterr()
+    assert command(home, whole, *grpo, "2", "--held-out", "1") == 0
+    assert 0 < json.loads(capsys.readouterr().out)["stages"]["grpo"]["after"]["sampled_reward"] < 1
     assert command(home, halves, *grpo, "3", "--side", "140") == 2
     assert "side was 112" in capsys.readouterr().err
 

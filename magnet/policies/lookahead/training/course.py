@@ -118,6 +118,11 @@ class _Run:
                 "judge_score": score,
                 "reward": penalised(score, text, example.description),
             }
+            if GRPO in course.stages:
+                rewards = (
+                    self.judge.reward(t, example.description) for t in model.samples(example)
+                )
+                figures["sampled_reward"] = mean(rewards)
             if agent := self.judge.model:
                 figures["action_consistency"] = action_consistency(agent, example, text)
             return figures

@@ -20,6 +20,13 @@ from magnet.policies.models.local import LocalModel, tiling
 
 GROUP = 5
 _KL_WEIGHT = 0.01
+_PLAIN_SAMPLING = {
+    "do_sample": True,
+    "temperature": 1.0,
+    "top_k": 0,
+    "top_p": 1.0,
+    "repetition_penalty": 1.0,
+}
 _WEIGHTS = "adapter_model.safetensors"
 
 
@@ -68,6 +75,23 @@ class Describer:
             **inputs, logits_to_keep=answer.shape[1], use_cache=False
         ).logits
         return torch.nn.functional.cross_entropy(logits[0].float(), answer[0])
+
+    def samples(self, example: Example) -> list[str]:
+        """A group of descriptions drawn as GRPO draws them, by the same chance each time."""
+        import torch
+
+        model = self.model
+        inputs = model.encode([question(example.before, example.action, self._side)])
+        torch.manual_seed(int(example.key[:8], 16))
+        drawn = model.network.generate(
+            **inputs,
+            **_PLAIN_SAMPLING,
+            num_return_sequences=GROUP,
+            max_new_tokens=model.max_tokens,
+            suppress_tokens=_controls(model.processor.tokenizer, model.ends),
+        )
+        replies = drawn[:, model.length(inputs) :]
+        return [model.processor.decode(one, skip_special_tokens=True).strip() for one in replies]
 
     def imitate(
         self, examples: Sequence[Example], schedule: Schedule, folder: Path, watch: Watch
