@@ -1,14 +1,14 @@
 """Write what an episode or a demonstration taught into memory, in one transaction."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Protocol
 
 from magnet.device import Action, InputError, Screen, Trajectory
 from magnet.memory import Memory, Target, Transition, Use, Workflow, Writer
-from magnet.memory.narration import describe
+from magnet.memory.narration import describe, verb_of
 from magnet.memory.steps import Act, Loop, Read
 from magnet.memory.survey import label_of, survey
 from magnet.memory.workflow import Standing
@@ -20,8 +20,8 @@ from magnet.policies.protocol import Decision
 from magnet.policies.recall.policy import fitting
 
 _STANDINGS: tuple[Standing, ...] = ("unverified", "checked", "vouched")
-_VERBS = {"input_text": "type into", "long_press": "long-press", "swipe": "swipe"}
 _LONGEST_TITLE = 120
+_MOST_SIMILAR = 10
 
 
 class Namer(Protocol):
@@ -96,13 +96,26 @@ def _names(lesson: Lesson, memory: Memory, namer: Namer | None) -> Names:
         return Names(title, tuple(descriptions))
     for place, draft in enumerate(lesson.leaves):
         shown = draft.shown
-        if draft.element and draft.is_fixed and shown.after and _is_new(draft, memory):
+        is_touched = isinstance(draft.step, Act) and draft.element  # a read has no action to show
+        if is_touched and draft.is_fixed and shown.after and _is_new(draft, memory):
             worded = namer.describe(shown.before, shown.action, shown.after)
             descriptions[place] = worded or descriptions[place]
-    steps = [d.step.model_copy(update={"target": d.element and _called(d)}) for d in lesson.leaves]
+    named = (d.step.model_copy(update={"target": d.element and _called(d)}) for d in lesson.leaves)
+    steps = _nested(lesson, named)
     similar = _cluster_of(lesson.goal, memory)
     return Names(
         namer.title(lesson.goal, describe(steps, str), similar) or title, tuple(descriptions)
+    )
+
+
+def _nested(lesson: Lesson, leaves: Iterable[Act | Read]) -> tuple[Act | Read | Loop, ...]:
+    """One step for each of the lesson's leaves, put back into its loops."""
+    rest = iter(leaves)
+    return tuple(
+        draft.loop.model_copy(update={"steps": tuple(next(rest) for _ in draft.body)})
+        if isinstance(draft, DraftLoop)
+        else next(rest)
+        for draft in lesson.drafts
     )
 
 
@@ -113,47 +126,43 @@ def _is_new(draft: Draft, memory: Memory) -> bool:
 
 
 def _cluster_of(goal: str, memory: Memory) -> list[str]:
-    """The goals of the clique that this one lies nearest to, for a title that covers them all."""
-    near = memory.workflows_near(goal, k=1)
-    cliques = (clique for clique in memory.clusters() if near[0] in clique) if near else ()
+    """The goals of the clique that this one lies nearest to, for a title that covers them all.
+
+    Only its neighbours are clustered, so neither the work nor the prompt grows with the memory.
+    """
+    near = memory.workflows_near(goal, k=_MOST_SIMILAR)
+    cliques = (clique for clique in memory.clusters(near) if near[0] in clique)
     return [workflow.goal for workflow in next(iter(cliques), ())]
 
 
 def _called(draft: Draft) -> str:
     if draft.element is None or draft.holds_value:
         return "an item"
-    label = label_of(draft.screen, draft.element)
+    is_read = isinstance(draft.step, Read)  # its text is that day's value, and no name
+    label = "" if is_read else label_of(draft.screen, draft.element)
     name = draft.element.resource_id.rpartition("/")[2].replace("_", " ")
     return f"“{label}”" if label else name or draft.element.class_name.rpartition(".")[2]
 
 
 def _description(draft: Draft, title: str) -> str:
-    verb = _VERBS.get(draft.step.action_type, "click") if isinstance(draft.step, Act) else "read"
-    return f"{verb} {_called(draft)} to {title[:1].lower()}{title[1:]}"
+    verb = verb_of(draft.step.action_type) if isinstance(draft.step, Act) else "read"
+    return f"{verb} {_called(draft)} to do the task: {title}"
 
 
 def _store(
     lesson: Lesson, names: Names, standing: Standing, memory: Memory, writer: Writer
 ) -> Workflow:
     writer.note_values(lesson.values)
-    leaves = iter(
-        [
-            _store_step(draft, description, lesson, writer)
-            for draft, description in zip(lesson.leaves, names.descriptions, strict=True)
-        ]
-    )
-    steps: list[Act | Read | Loop] = [
-        draft.loop.model_copy(update={"steps": tuple(next(leaves) for _ in draft.body)})
-        if isinstance(draft, DraftLoop)
-        else next(leaves)
-        for draft in lesson.drafts
+    leaves = [
+        _store_step(draft, description, lesson, writer)
+        for draft, description in zip(lesson.leaves, names.descriptions, strict=True)
     ]
     new = Workflow(
         id="",
         title=names.title,
         goal=lesson.goal,
         pattern=lesson.pattern,
-        steps=tuple(steps),
+        steps=_nested(lesson, leaves),
         standing=standing,
     )
     for old in memory.workflows_fitting(lesson.goal):

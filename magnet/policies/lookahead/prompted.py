@@ -23,7 +23,7 @@ class Prompted:
         view = View(screen, self._model.profile)
         prompt = render(
             "predict",
-            package=screen.package,
+            screen=screen,
             elements=view.lines(),
             actions=[placed_in_words(screen, action) for action in actions],
             regions=REGIONS,

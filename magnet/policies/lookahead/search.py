@@ -21,7 +21,8 @@ from magnet.policies.lookahead.prediction import (
 from magnet.policies.models import Message, Model, Picture
 from magnet.policies.models.readers import Malformed, json_objects, split_reasoning
 from magnet.policies.protocol import Candidate, Decision, Situation
-from magnet.policies.risk import harm
+from magnet.policies.reading import dialog_of, layout
+from magnet.policies.risk import harm, harm_of
 from magnet.policies.thinking import Thinker, asking
 from magnet.policies.thinking.changes import action_in_words, changed
 from magnet.policies.thinking.journal import doubt_about
@@ -78,14 +79,38 @@ class LookAhead:
     ) -> None:
         self._thinker, self._chooser, self._world = thinker, chooser, world
         self._mode, self._always = mode, always
+        self._stalled_on: Screen | None = None
+        self._weighed: tuple[int, Action | None] | None = None
 
     def decide(self, situation: Situation) -> Decision:
-        if self._always or _had_no_effect(situation):
+        if self._always or self._has_newly_stalled(situation):
             return self.choose(situation, self._thinker.candidates(situation, CANDIDATES))
         first = self._thinker.decide(situation)
         if first.action is None or not (first.confirm or harm(first.action, situation.screen)):
             return first
-        return self.choose(situation, (first, *self._thinker.candidates(situation, CANDIDATES)))
+        if self._only_confirms(first.action, situation):
+            return first
+        chosen = self.choose(situation, (first, *self._thinker.candidates(situation, CANDIDATES)))
+        self._weighed = (len(situation.history), chosen.action)
+        return chosen
+
+    def _has_newly_stalled(self, situation: Situation) -> bool:
+        """A second search on an unchanged screen would only find the same candidates."""
+        searched = self._stalled_on and not changed(self._stalled_on, situation.screen)
+        if searched or not _had_no_effect(situation):
+            return False
+        self._stalled_on = situation.screen
+        return True
+
+    def _only_confirms(self, action: Action, situation: Situation) -> bool:
+        """The step just weighed opened a dialog, and this is its one way to go ahead."""
+        history, screen = situation.history, situation.screen
+        if not history or self._weighed != (len(history) - 1, history[-1].action):
+            return False
+        last, risk = history[-1], harm(action, screen)
+        asks = dialog_of(screen) and layout(screen) - layout(last.screen)
+        ways = sum(bool(harm_of(screen, e)) for e in screen.elements if e.clickable or e.checkable)
+        return bool(asks) and ways == 1 and risk == harm(last.action, last.screen)
 
     def choose(self, situation: Situation, proposed: Sequence[Decision]) -> Decision:
         """One of the proposed decisions, of which the first is the thinker's own favourite."""
@@ -102,7 +127,8 @@ class LookAhead:
             number, thought = self._ask(situation, options, predictions)
         except Malformed as error:
             if favourite.action.action_type in _ENDINGS:
-                return Decision(None, "look-ahead", f"The model chose no candidate: {error}.")
+                reason = f"The model chose no candidate: {error}."
+                return Decision(None, "look-ahead", reason, fault=True)
             number, thought = 0, f"The model chose no candidate, so its first stands: {error}."
         weighed = tuple(
             Candidate(
@@ -129,7 +155,7 @@ class LookAhead:
         parts: list[str | Picture] = [self._thinker.recap(situation)]
         if image := view.picture():
             parts.append(Picture(image, "screen", "The screen now:"))
-        parts.append(render("options", package=screen.package, elements=view.lines()))
+        parts.append(render("options", screen=screen, elements=view.lines()))
         pairs = zip(options.items(), predictions, strict=True)
         for number, ((action, decision), ahead) in enumerate(pairs, 1):
             ends = action.action_type in _ENDINGS

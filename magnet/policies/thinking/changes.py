@@ -42,6 +42,7 @@ def change_in_words(before: Screen, action: Action, after: Screen) -> str:
     else:
         was, now = _states(before), _states(after)
         facts += [f"{key[0]} {state}" for key, state in now.items() if was.get(key, state) != state]
+        facts += _some("now selected", _selected(after) - _selected(before))
         facts += _some("gone", old - new)
     facts += _some("appeared", new - old)
     if bool(before.keyboard) != bool(after.keyboard):
@@ -51,6 +52,12 @@ def change_in_words(before: Screen, action: Action, after: Screen) -> str:
 
 def _texts(screen: Screen) -> Counter[str]:
     return Counter(text for element in screen.elements for text in labels_of(element))
+
+
+def _selected(screen: Screen) -> Counter[str]:
+    """Each name once, since a selected row's parts are selected too."""
+    names = (label_of(screen, element) for element in screen.elements if element.selected)
+    return Counter(dict.fromkeys(filter(None, names), 1))
 
 
 def _states(screen: Screen) -> dict[tuple[str, str, int], str]:

@@ -6,12 +6,15 @@ from loguru import logger
 from PIL import ImageOps
 
 from magnet.device import Action, Screen
+from magnet.memory.narration import verb_of
 from magnet.policies.models import Message, Model, ModelError, Picture
+from magnet.policies.reading import in_reading_order, labels_of
 from magnet.policies.thinking.asking import ask_for, render
 from magnet.policies.thinking.changes import action_in_words, change_in_words
 from magnet.policies.thinking.view import View
 
 _LONGEST_NAME = 160
+_MOST_TEXTS = 12
 _PICTURE_ROOM = (768, 768)  # Nothing is aimed at in these, so they may be small and cheap.
 
 
@@ -32,15 +35,19 @@ class Namer:
         return self._name(Message("user", (prompt,)), "title")
 
     def describe(self, before: Screen, action: Action, after: Screen) -> str:
-        """What the touched element is for, as "click ELEMENT to PURPOSE"."""
+        """What the touched element is for, as "VERB ELEMENT to PURPOSE"."""
         touched = before.at(action.point) if action.point else None
         profile = self._model.profile
         images = {
             "Before:": View(before, profile).picture(hint=touched.bounds if touched else None),
             "After:": View(after, profile).picture(),
         }
+        texts = (text for e in in_reading_order(list(before.elements)) for text in labels_of(e))
         prompt = render(
             "describe",
+            package=before.package,
+            texts=list(dict.fromkeys(texts))[:_MOST_TEXTS],
+            verb=verb_of(action.action_type),
             action=action_in_words(before, action),
             result=change_in_words(before, action, after),
         )

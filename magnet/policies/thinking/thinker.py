@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from magnet.device import Action
+from magnet.device import Action, Screen
 from magnet.memory import Memory, Target, UnknownEntry, Use
 from magnet.memory.narration import without_verb
+from magnet.memory.recognition import familiarity
+from magnet.memory.survey import survey
 from magnet.policies.models import Message, Model, Picture, load_profile
 from magnet.policies.models.readers import Malformed, split_reasoning
 from magnet.policies.models.replies import Move, Remarks, read_moves, read_remarks
@@ -22,6 +24,7 @@ _QUESTION = re.compile(
     r"[?？]|^\W*(?:what|which|who|when|where|how|tell me)\b|\banswer with\b|什么|多少|告诉我", re.I
 )
 _NEEDS_NO_AIM = ("open_app", "answer", "status")
+_SAME_PAGE = 0.25  # the share of a control's neighbours; low, since a redesign renames many
 
 
 class Thinker:
@@ -195,7 +198,14 @@ class Thinker:
     def _targets(self, query: str, situation: Situation) -> tuple[Target, ...]:
         if self._memory is None or not self._settings.stationary or self._actor.profile.terse:
             return ()
-        return tuple(self._memory.targets_near(query, package=situation.screen.package or None))
+        near = self._memory.targets_near(query, package=situation.screen.package or None)
+        return tuple(target for target in near if _may_be_on(situation.screen, target))
+
+
+def _may_be_on(screen: Screen, target: Target) -> bool:
+    """False where the tree shows another page than the target's, and nothing like it there."""
+    is_at_home = any(familiarity(v.look, screen) >= _SAME_PAGE for v in target.variants)
+    return is_at_home or not survey(screen).controls or target.find(screen) is not None
 
 
 def _effect(action: Action | None, situation: Situation) -> object:

@@ -9,7 +9,7 @@ from magnet.device.demo import load_demo
 from magnet.memory import Memory
 from magnet.policies.learning import fold, why_not_learnable
 from magnet.runner.recall_eval import predict
-from tests.policies.toy import Form, Hand, recall
+from tests.policies.toy import Form, Hand, Shelf, recall
 
 
 def noting(text):
@@ -78,6 +78,45 @@ def test_a_model_names_the_workflow_and_its_targets(store):
     workflow = fold(store, "run", noting("one").trajectory("Note one"), (), "checked", Namer())
     assert workflow.title == "Jot in 4 steps"
     assert store.target(workflow.steps[2].target).description == "input_text to jot"
+
+
+class Listener:
+    """A namer that keeps what it is asked, and has nothing to say."""
+
+    def __init__(self):
+        self.steps, self.actions = [], []
+
+    def title(self, goal, steps, similar):
+        self.steps = steps
+        return ""
+
+    def describe(self, before, action, after):
+        self.actions.append(action.action_type)
+        return ""
+
+
+def test_a_title_is_asked_for_with_the_loop(store):
+    hand, namer = Hand(Shelf("a.txt", "b.txt", "c.txt")), Listener()
+    hand.tap("Remove", 2).tap("OK").tap("Remove").tap("OK")
+    fold(store, "run", hand.trajectory("Remove c.txt and a.txt"), (), "checked", namer)
+    assert any(step.startswith("For each item") and "“OK”" in step for step in namer.steps)
+
+
+def test_a_read_is_described_neither_as_a_touch_nor_by_its_value(store):
+    hand, namer = Hand(Shelf("a.txt", "b.txt", details={"a.txt": "7 MB"})), Listener()
+    hand.tap("a.txt").do("answer", text="7 MB")
+    workflow = fold(store, "run", hand.trajectory("How big is a.txt?"), (), "checked", namer)
+    [read] = (step for step in workflow.steps if step.kind == "read")
+    description = store.target(read.target).description
+    assert description.startswith("read ") and "7 MB" not in description
+    assert "answer" not in namer.actions
+
+
+def test_a_description_without_a_model_suits_any_wording(store):
+    workflow = noting("one").teach(store, "In Notes, jot down one")
+    description = store.target(workflow.steps[3].target).description
+    assert description == f"click “Save” to do the task: {workflow.title}"
+    assert workflow.title.startswith("In Notes, jot down [")
 
 
 @pytest.mark.parametrize(

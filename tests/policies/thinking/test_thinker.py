@@ -58,6 +58,15 @@ def test_a_change_only_in_the_picture_counts(think, endpoint):
     assert "the screen changed, though none of its text did" in endpoint.requests[0].text
 
 
+def test_a_chosen_option_is_named(think, endpoint):
+    first, second = (
+        page(*({"text": text, "selected": text in (chosen, "Tab")} for text in ("Tab", "A", "B")))
+        for chosen in "AB"
+    )
+    think(act("wait")).decide(Situation("Go", second, (touch(first, 2),)))
+    assert '1. click "B" -> now selected: "B"\n' in endpoint.requests[0].text
+
+
 def test_notes_are_kept_across_apps(think, endpoint):
     noted = act("open_app", app_name="Mail") | {"note": "The code is 4711"}
     mail = page("Inbox", package="com.example.mail")
@@ -134,6 +143,18 @@ def test_a_memory_can_be_left_out(bank, think, memory):
     thinker = think(tap("Save"), memory=memory, **{bank: False})
     uses = thinker.decide(Situation("Tap Save to keep the entry for Bo", buttons("Save"))).uses
     assert {use.bank for use in uses} == {"procedural", "stationary"} - {bank}
+
+
+@pytest.mark.parametrize(
+    ("labels", "is_offered"),
+    [(("OK", "Cancel"), True), (("Apply", "Cancel"), True), (("Sort", "Search"), False)],
+)
+def test_a_patch_from_another_page_is_not_offered(labels, is_offered, think, endpoint, memory):
+    dialog, words = page("OK", "Cancel"), "click OK to rename the file"
+    with memory.writing("a run") as writer:
+        writer.add_target(dialog, dialog.elements[0], words)
+    decision = think(act("wait"), memory=memory).decide(Situation(words, page(*labels)))
+    assert ("From memory" in endpoint.requests[0].text, bool(decision.uses)) == (is_offered,) * 2
 
 
 def test_the_papers_three_calls(think, endpoint):
@@ -224,6 +245,14 @@ def test_every_real_dump_lists_its_texts(data):
         shown = [e for e in screen.elements if e.label and e.bounds.overlap(screen.bounds).area]
         assert listed >= {element.index for element in shown}, path.name
         assert len("\n".join(view.lines()).splitlines()) == len(listed)
+
+
+def test_a_description_is_asked_for_with_its_place_and_its_own_verb(endpoint):
+    endpoint.script = [{"description": "swipe the slider to dim the screen"}]
+    swipe = Action(action_type="swipe", direction="left", x=180, y=155)
+    Namer(open_model("openai:scripted")).describe(page("Display", "Level"), swipe, SAVED)
+    for words in ('App: "com.example.notes"', '"Display", "Level"', '"swipe <control> to'):
+        assert words in endpoint.requests[0].text
 
 
 def test_namer(endpoint):
