@@ -4,6 +4,7 @@ A remembered screen also shows the data of its day. So a list that held a value,
 between memories, takes its rows from this episode's last sight of that page, or has none.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +17,7 @@ from magnet.policies.thinking.asking import quoted
 
 _LISTED = 16
 _SHORT_LIST = 3
+_WITH_ENDING = re.compile(r"⟦[\d.]+⟧\.[A-Za-z0-9]+")
 
 Page = tuple[Line, ...]
 
@@ -31,6 +33,7 @@ class Outlook:
     transition: Transition
     values: Values
     named: Values
+    goal: str
     now: Page
     earlier: tuple[Page, ...] = ()
     others: tuple[Transition, ...] = ()
@@ -153,7 +156,7 @@ class Outlook:
         if len(texts) <= _SHORT_LIST and not seen:  # all in view, and partly the app's own
             # Nothing has been chosen yet in an app that is only being opened.
             values = self.named if self.transition.action.app_name else self.values
-            return [row for text in self._agreed(role, texts) if (row := fill(text, values))]
+            return [row for text in self._agreed(role, texts) if (row := self._fill(text, values))]
         # A row that the goal names is there whatever the episode did, if it was there before.
         shown = {line.words for page in (*self.earlier, self.now) for line in page}
         named = (fill(text, {**self.named, **self.values}) for text in texts if MARK.search(text))
@@ -176,7 +179,17 @@ class Outlook:
         ]
 
     def _filled(self, texts: list[str]) -> list[str]:
-        return [filled for text in texts if (filled := fill(text, self.values))]
+        return [filled for text in texts if (filled := self._fill(text, self.values))]
+
+    def _fill(self, text: str, values: Values) -> str | None:
+        """A value's ending, such as a file's type, may have been that day's choice."""
+        names = (fill(name, values) or "" for name in _WITH_ENDING.findall(text))
+        met = (
+            self.goal,
+            *self.handled,
+            *(w for page in (*self.earlier, self.now) for _, w in page),
+        )
+        return fill(text, values) if all(any(name in t for t in met) for name in names) else None
 
 
 def said(line: Line) -> str:

@@ -56,6 +56,7 @@ class Remembered:
             transition,
             best.values,
             best.named,
+            situation.goal,
             now,
             earlier=tuple(lines(step.screen) for step in situation.history),
             others=tuple(p.transition for p in precedents if p is not best),

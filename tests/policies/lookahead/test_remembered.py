@@ -103,6 +103,13 @@ def test_typing_and_the_words_of_a_value(memory):
     assert '"Yu"' in predict(memory, form("Bo Yu"), tap(form(""), "Save")).text
 
 
+@pytest.mark.parametrize(("goal", "promised"), [("Make rye.md", True), ("Make rye.txt", False)])
+def test_a_remembered_file_type_is_not_put_on_another_name(memory, goal, promised):
+    old, new = question("Keep jam?"), question("Keep rye?")
+    keep(memory, old, tap(old, "OK"), notes("jam.md"), "jam")
+    assert ("rye.md" in predict(memory, new, tap(new, "OK"), goal=goal).text) == promised
+
+
 def test_a_switch_is_known_only_in_the_direction_that_was_seen(memory):
     off, on = (screen(rows(["Radio"], lambda _, y, c=c: [switch(y, c)])) for c in (False, True))
     flip = Action(action_type="click", x=480, y=150)
