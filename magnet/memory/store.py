@@ -176,11 +176,11 @@ class Memory:
             query = "SELECT body FROM transitions WHERE package = ? ORDER BY created DESC"
             return [Transition.model_validate_json(row[0]) for row in db.execute(query, [package])]
 
-    def clusters(self) -> list[tuple[Workflow, ...]]:
+    def clusters(self, among: Sequence[Workflow] | None = None) -> list[tuple[Workflow, ...]]:
         """Groups of workflows in which every two goals are alike, values aside. Largest first."""
         from magnet.memory.clusters import cliques
 
-        workflows = self.workflows()
+        workflows = self.workflows() if among is None else among
         if not workflows:
             return []
         vectors = self._embeddings.vectors([workflow.wording for workflow in workflows])
