@@ -31,11 +31,12 @@ def read_text(path: Path, limit: int) -> str:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
 
 
-def replace_file(path: Path, content: bytes) -> None:
+def replace_file(path: Path, content: bytes | Iterator[bytes]) -> None:
     """Write a file whole or not at all."""
     draft = path.with_name(f".{path.name}.part")
     try:
-        draft.write_bytes(content)
+        with draft.open("wb") as file:
+            file.writelines([content] if isinstance(content, bytes) else content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -83,21 +83,19 @@ class RunFolder:
             return log
         raise Fault(f"The log in {self.episode(job)} is gone. Run the same command again.")
 
-    def logs(self, iteration: int) -> list[EpisodeLog]:
-        """The iteration's finished episodes, in the plan's order."""
+    def logs(self, iteration: int) -> Iterator[EpisodeLog]:
+        """The iteration's finished episodes, in the plan's order, read one at a time."""
         if self.plan.request.command == "run":
             folders = sorted((self.path / EPISODES).glob("*/"))
         else:
             folders = [self.episode(job) for job in self.plan.jobs(iteration)]
-        return [log for folder in folders if (log := read_log(folder))]
+        return filter(None, map(read_log, folders))
 
     def is_finished(self) -> bool:
         last = self.plan.iterations[-1]
-        logs = self.logs(last)
         learns = self.plan.request.settings.learn
-        return len(logs) == len(self.plan.jobs(last)) and all(
-            log.learned or not learns for log in logs
-        )
+        done = sum(1 for log in self.logs(last) if log.learned or not learns)
+        return done == len(self.plan.jobs(last))
 
 
 def default_path(request: Request) -> Path:

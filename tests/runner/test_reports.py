@@ -2,6 +2,7 @@
 
 import json
 import re
+import weakref
 from contextlib import nullcontext
 from xml.etree import ElementTree
 
@@ -13,7 +14,7 @@ from magnet.device import Fault, InputError
 from magnet.memory import Snapshot, Use
 from magnet.policies.protocol import Decision
 from magnet.runner.cli import main
-from magnet.runner.events import Spend
+from magnet.runner.events import Spend, read_log
 from magnet.runner.folder import default_path
 from magnet.runner.plan import Offer, Plan, Request
 from magnet.runner.reports import Gates, write_reports
@@ -183,3 +184,19 @@ def test_every_job_has_one_shard_a_safe_folder_and_a_fresh_seed(tasks, repeats, 
     assert len({(job.task, job.seed) for job in whole}) == len(tasks) * repeats * 3
     assert len({job.name.lower() for job in whole}) == len(whole)
     assert all(re.fullmatch(r"[A-Za-z0-9_-]{1,60}", job.name) for job in whole)
+
+
+def test_a_sweep_and_its_reports_never_hold_all_the_logs(tmp_path, monkeypatch):
+    held, most = weakref.WeakValueDictionary(), 0
+
+    def counted(path):
+        nonlocal most
+        if log := read_log(path):
+            held[id(log)] = log
+            most = max(most, len(held))
+        return log
+
+    monkeypatch.setattr("magnet.runner.folder.read_log", counted)
+    run = sweep(tmp_path / "run", repeats=10)
+    assert len(write_reports(run).episodes) == 50
+    assert 0 < most <= 5

@@ -20,8 +20,8 @@ def write_reports(run: RunFolder, gates: Gates | None = None) -> Summary:
         "summary.json": summary.model_dump_json(indent=2),
         "summary.md": markdown(summary),
         "junit.xml": junit(summary),
-        REPORT: html(run, summary),
     }
     for name, text in reports.items():
         replace_file(run.path / name, f"{text}\n".encode())
+    replace_file(run.path / REPORT, map(str.encode, html(run, summary)))
     return summary

@@ -6,6 +6,7 @@ laid out and fetches no picture, which is what lets a long run open at once.
 
 from base64 import b64encode
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -17,10 +18,10 @@ import jinja2
 
 from magnet.device.files import replace_file
 from magnet.device.pictures import picture_suffix
-from magnet.runner.events import EpisodeLog
+from magnet.runner.events import EpisodeLog, Job
 from magnet.runner.folder import EPISODES, PATCHES, RunFolder
 from magnet.runner.reports import words
-from magnet.runner.reports.summary import EpisodeResult, Summary, result_of
+from magnet.runner.reports.summary import EpisodeResult, Summary
 
 _WORST_FIRST = ("failed", "stuck", "error", "unverified", "passed")
 _OPEN_AT_FIRST = 3
@@ -28,35 +29,33 @@ _OPEN_AT_FIRST = 3
 
 @dataclass(frozen=True)
 class Film:
-    """An episode as the page shows it."""
+    """An episode as the page shows it. Its log is read only while that part is written."""
 
-    log: EpisodeLog
+    run: RunFolder
     result: EpisodeResult
 
     @property
     def name(self) -> str:
-        return self.log.folder.name
+        return self.result.folder.removeprefix(f"{EPISODES}/")
+
+    def read(self) -> EpisodeLog:
+        return self.run.log(Job(name=self.name, task=self.result.task))
 
     @property
     def went_wrong(self) -> bool:
         return self.result.outcome not in ("passed", "unverified")
 
-    @property
-    def closing_picture(self) -> str | None:
-        """The last screen, where no step shows it."""
-        last = self.log.finished.screenshot
-        return None if any(step.screenshot == last for step in self.log.steps) else last
-
     def address(self, file: str) -> str:
         return quote(f"{EPISODES}/{self.name}/{file}")
 
 
-def html(run: RunFolder, summary: Summary) -> str:
-    """Also writes the small pictures that the logs hold inline into the run's folder."""
-    logs = [log for iteration in run.plan.iterations for log in run.logs(iteration)]
+def html(run: RunFolder, summary: Summary) -> Iterator[str]:
+    """The page in pieces. The small pictures that logs hold inline go into the run's folder."""
+    films = [Film(run, result) for result in summary.episodes]
+    began = min((film.read().started.at for film in films), default=None)
     if summary.command == "run":
-        logs.reverse()
-    films = sorted((Film(log, result_of(log)) for log in logs), key=_place)
+        films.reverse()
+    films.sort(key=_place)
     last = summary.iterations[-1]
     troubles = defaultdict(list)
     for film in films:
@@ -68,21 +67,28 @@ def html(run: RunFolder, summary: Summary) -> str:
     telling = [film for film in films if film.went_wrong][:_OPEN_AT_FIRST]
     script = _asset("report.js")
     page = _templates().get_template("report.html.jinja")
-    return page.render(
+    return page.generate(
         summary=summary,
         last=last,
         title=f"magnet {summary.command} {Path(summary.suite).name}".strip(),
-        began=min((log.started.at for log in logs), default=None),
+        began=began,
         films=films,
         troubles=troubles,
         opened={film.name for film in telling or films[:1]},
         outcomes=Counter(film.result.outcome for film in films),
         words=words,
+        closing_picture=_closing_picture,
         patch_address=lambda patch: _keep(run.path, patch),
         style=_asset("report.css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
+
+
+def _closing_picture(log: EpisodeLog) -> str | None:
+    """The last screen, where no step shows it."""
+    last = log.finished.screenshot
+    return None if any(step.screenshot == last for step in log.steps) else last
 
 
 def _place(film: Film) -> tuple[int, int, bool]:

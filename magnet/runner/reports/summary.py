@@ -7,7 +7,8 @@ from statistics import fmean
 
 from magnet.device import Outcome
 from magnet.memory.record import Record
-from magnet.runner.events import EpisodeLog, Lesson
+from magnet.memory.retention import Bank
+from magnet.runner.events import EpisodeLog, Job, Lesson
 from magnet.runner.folder import EPISODES, RunFolder
 
 _Z = 1.96  # 95% confidence
@@ -113,18 +114,42 @@ class Summary(Record):
         return [e for e in self.episodes if e.iteration == self.iterations[-1].iteration]
 
 
+class _Tally:
+    """What an iteration's figures need of its logs, which are too large to hold all at once."""
+
+    def __init__(self) -> None:
+        self.done: set[Job] = set()
+        self.results: list[EpisodeResult] = []
+        self.cold: list[EpisodeResult] = []
+        self.warm: list[EpisodeResult] = []
+        self._uses: Counter[tuple[Bank, bool | None]] = Counter()
+
+    def add(self, log: EpisodeLog) -> None:
+        result, is_warm = result_of(log), any(use.bank == "procedural" for use in log.uses)
+        self.done.add(log.started.job)
+        self.results.append(result)
+        (self.warm if is_warm else self.cold).append(result)
+        for step in log.steps:
+            self._uses.update(zip((use.bank for use in step.decision.uses), step.old, strict=True))
+
+    def old_share(self, bank: Bank) -> float | None:
+        old, new = self._uses[bank, True], self._uses[bank, False]
+        return old / (old + new) if old or new else None
+
+
 def summarise(run: RunFolder) -> Summary:
     plan = run.plan
     iterations: list[Figures] = []
     episodes: list[EpisodeResult] = []
     not_run: list[str] = []
     for iteration in plan.iterations:
-        logs, jobs = run.logs(iteration), plan.jobs(iteration)
-        done = {log.started.job for log in logs}
-        not_run += [job.name for job in jobs if job not in done]
-        episodes += map(result_of, logs)
-        if logs or not iterations:
-            iterations.append(_figures(iteration, logs, max(len(jobs), len(logs))))
+        jobs, tally = plan.jobs(iteration), _Tally()
+        for log in run.logs(iteration):
+            tally.add(log)
+        not_run += [job.name for job in jobs if job not in tally.done]
+        episodes += tally.results
+        if tally.results or not iterations:
+            iterations.append(_figures(iteration, tally, max(len(jobs), len(tally.results))))
     return Summary(
         command=plan.request.command,
         suite=plan.request.suite,
@@ -185,13 +210,9 @@ def wilson(passed: int, total: int) -> tuple[float, float]:
     return round(max(0, centre - reach), 4), round(min(1, centre + reach), 4)
 
 
-def _figures(iteration: int, logs: Sequence[EpisodeLog], planned: int) -> Figures:
-    results = [result_of(log) for log in logs]
+def _figures(iteration: int, tally: _Tally, planned: int) -> Figures:
+    results = tally.results
     outcomes = Counter(result.outcome for result in results)
-    cold: list[EpisodeResult] = []
-    warm: list[EpisodeResult] = []
-    for log, result in zip(logs, results, strict=True):
-        (warm if any(use.bank == "procedural" for use in log.uses) else cold).append(result)
     return Figures(
         iteration=iteration,
         planned=planned,
@@ -205,24 +226,13 @@ def _figures(iteration: int, logs: Sequence[EpisodeLog], planned: int) -> Figure
         tokens=sum(result.tokens for result in results),
         cost=sum(result.cost for result in results),
         repairs=sum(result.repairs for result in results),
-        old_procedural=_old_share(logs, "procedural"),
-        old_stationary=_old_share(logs, "stationary"),
-        cold=_group(cold),
-        warm=_group(warm),
+        old_procedural=tally.old_share("procedural"),
+        old_stationary=tally.old_share("stationary"),
+        cold=_group(tally.cold),
+        warm=_group(tally.warm),
         seen=_group([result for result in results if result.seen]),
         unseen=_group([result for result in results if not result.seen]),
     )
-
-
-def _old_share(logs: Sequence[EpisodeLog], bank: str) -> float | None:
-    counted = [
-        old
-        for log in logs
-        for step in log.steps
-        for use, old in zip(step.decision.uses, step.old, strict=True)
-        if use.bank == bank and old is not None
-    ]
-    return fmean(counted) if counted else None
 
 
 def _group(results: Sequence[EpisodeResult]) -> Group | None:
