@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from math import sqrt
 from typing import Any, NamedTuple
 
 import cv2
@@ -17,8 +18,6 @@ from magnet.device.screen import Bounds, Point
 
 Grey = NDArray[Any]
 
-# The ratios between common screen densities, likeliest first.
-SCALES = (1.0, 0.75, 1.33, 0.67, 1.5, 0.875, 1.14, 0.5, 2.0)
 FLOOR = 0.7
 SAME = 0.9
 # A correlation this high is the patch itself, so no finer search can better it.
@@ -28,8 +27,10 @@ COLOUR_TOLERANCE = 40
 
 _CANDIDATES = 30
 _COARSE_PIXELS = 5
+_LONG_PIXELS = 30
 _COARSEST = 14
 _KEY_SIDE = 48
+_HALVED_FROM = 10
 # How far below the best a rival may score: at full size, and in a thumbnail.
 _RIVAL, _BLUR = 0.1, 0.2
 
@@ -44,19 +45,6 @@ def cut(image: Image, bounds: Bounds) -> bytes:
     buffer = io.BytesIO()
     image.crop(bounds).save(buffer, "PNG")
     return buffer.getvalue()
-
-
-def locate(patch: bytes, image: Image, scales: Sequence[float] = SCALES) -> Sighting | None:
-    """Where a PNG patch is in the image, in either a light or a dark theme, and how surely.
-
-    Later scales are tried only while the earlier ones leave doubt.
-    """
-    found: list[Sighting] = []
-    for scale in scales:
-        found += sightings(patch, image, scale)
-        if any(sighting.score >= SURE for sighting in found):
-            break
-    return max(found, key=lambda sighting: sighting.score, default=None)
 
 
 def sightings(patch: bytes, image: Image, scale: float = 1.0) -> list[Sighting]:
@@ -75,8 +63,7 @@ def sightings(patch: bytes, image: Image, scale: float = 1.0) -> list[Sighting]:
         return []
     key, best = _busiest(template), 0.0
     found: dict[Bounds, float] = {}
-    coarse = max(1, min(_COARSEST, min(height, width) // _COARSE_PIXELS))
-    for step in dict.fromkeys([coarse, max(1, coarse // 2)]):
+    for step in _steps(width, height):
         worthwhile = 0.3
         for promise, corner in _suggestions(template, image, step):
             if promise < worthwhile:
@@ -131,40 +118,54 @@ def _agrees_throughout(patch: bytes, image: Image, bounds: Bounds) -> bool:
     """Whether no part differs. One wrong letter hardly lowers the correlation of a whole row."""
     now = _grey(image.crop(bounds))
     then = cv2.resize(_template(patch, 1.0), now.shape[::-1], interpolation=cv2.INTER_AREA)
-    blur = max(1.5, min(image.size) / 700)
-    old, new = (cv2.GaussianBlur(grey - grey.mean(), (0, 0), blur) for grey in (then, now))
+    blur, side = max(1.5, min(image.size) / 700), max(3, min(image.size) // 100)
+    if _HALVED_FROM <= side <= min(now.shape) // 2:  # a quarter of the work; it blurs by one pixel
+        then, now = cv2.pyrDown(then), cv2.pyrDown(now)
+        blur, side = sqrt(blur**2 - 1) / 2, side // 2
+    old, new = (cv2.GaussianBlur(grey.astype(np.float32), (0, 0), blur) for grey in (then, now))
+    old, new = old - old.mean(), new - new.mean()
     gain = float((old * new).sum() / max(1.0, float((new * new).sum())))
-    side = max(3, min(image.size) // 100)
     worst = cv2.blur(np.abs(old - gain * new), (side, side)).max()
     return bool(worst < 0.15 * np.ptp(old))
 
 
-def _suggestions(template: Grey, image: Image, step: int) -> Iterator[tuple[float, Point]]:
+def _steps(width: int, height: int) -> Iterable[Point]:
+    """How many pixels a thumbnail's cell spans each way, coarse and then fine.
+
+    A thin patch needs small cells only across its thin side.
+    """
+    least = max(1, min(height, width) // _COARSE_PIXELS)
+    x, y = (min(_COARSEST, max(least, side // _LONG_PIXELS)) for side in (width, height))
+    return dict.fromkeys([Point(x, y), Point(max(1, x // 2), max(1, y // 2))])
+
+
+def _suggestions(template: Grey, image: Image, step: Point) -> Iterator[tuple[float, Point]]:
     """Corners where the patch fits a screen that is `step` times smaller."""
-    columns, rows = image.width // step, image.height // step
-    samples = min(step, 2)  # reading a few pixels of each cell is what makes this quick
-    box = (0, 0, columns * step, rows * step)
-    sampled = _grey(image.resize((columns * samples, rows * samples), Resampling.NEAREST, box))
+    columns, rows = image.width // step.x, image.height // step.y
+    # Reading a few pixels of each cell is what makes this quick.
+    samples = (columns * min(step.x, 2), rows * min(step.y, 2))
+    box = (0, 0, columns * step.x, rows * step.y)
+    sampled = _grey(image.resize(samples, Resampling.NEAREST, box))
     screen = cv2.resize(sampled, (columns, rows), interpolation=cv2.INTER_AREA)
-    height, width = template.shape[0] // step, template.shape[1] // step
-    whole = template[: height * step, : width * step]
+    height, width = template.shape[0] // step.y, template.shape[1] // step.x
+    whole = template[: height * step.y, : width * step.x]
     small = cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
     scores = np.abs(cv2.matchTemplate(screen, small, cv2.TM_CCOEFF_NORMED))
     for _ in range(_CANDIDATES):
         y, x = divmod(int(scores.argmax()), scores.shape[1])
-        yield float(scores[y, x]), Point(x * step, y * step)
+        yield float(scores[y, x]), Point(x * step.x, y * step.y)
         scores[max(0, y - 2) : y + 3, max(0, x - 2) : x + 3] = 0
 
 
 def _align(
-    template: Grey, key: Bounds, image: Image, corner: Point, step: int
+    template: Grey, key: Bounds, image: Image, corner: Point, step: Point
 ) -> tuple[Bounds, float]:
     """Where the patch lies within a step of a corner, going by its key part alone."""
     height, width = template.shape
-    left, top = max(0, corner.x - step), max(0, corner.y - step)
+    left, top = max(0, corner.x - step.x), max(0, corner.y - step.y)
     right, bottom = (
-        min(image.width - width, corner.x + step),
-        min(image.height - height, corner.y + step),
+        min(image.width - width, corner.x + step.x),
+        min(image.height - height, corner.y + step.y),
     )
     region = image.crop((left + key.left, top + key.top, right + key.right, bottom + key.bottom))
     part = template[key.top : key.bottom, key.left : key.right]

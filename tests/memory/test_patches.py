@@ -20,12 +20,13 @@ def drawn(page):
 def test_each_of_many_similar_rows_is_found_to_the_pixel_through_compression(page):
     image = pictured(page, page.image, "JPEG").image
     for bounds in drawn(page):
-        assert patches.locate(patches.cut(page.image, bounds), image).bounds == bounds
+        (found,) = patches.copies(patches.cut(page.image, bounds), image)
+        assert found.bounds == bounds
 
 
 def test_a_patch_is_found_in_an_inverted_theme(page):
     bounds = drawn(page)[3]
-    found = patches.locate(patches.cut(page.image, bounds), ImageOps.invert(page.image))
+    (found,) = patches.copies(patches.cut(page.image, bounds), ImageOps.invert(page.image))
     assert found.bounds == bounds and found.score > 0.99
 
 
@@ -33,16 +34,16 @@ def test_a_patch_is_found_in_an_inverted_theme(page):
 def test_a_patch_is_found_at_another_density(page, scale):
     bounds = drawn(page)[0]
     image = page.image.resize((round(page.width * scale), round(page.height * scale)))
-    found = patches.locate(patches.cut(page.image, bounds), image)
+    (found,) = patches.copies(patches.cut(page.image, bounds), image, scale)
     assert found.bounds.centre == pytest.approx([scale * c for c in bounds.centre], abs=2)
 
 
 def test_nothing_is_found_of_an_absent_blank_or_oversized_patch(page):
     row = patches.cut(page.image, drawn(page)[1])
-    assert patches.locate(row, Image.new("RGB", (1080, 1920), "white")) is None
-    assert patches.locate(row, Image.effect_noise((700, 300), 60).convert("RGB")) is None
-    assert patches.locate(row, Image.new("RGB", (20, 20))) is None
-    assert patches.locate(patches.cut(page.image, Bounds(800, 900, 900, 1000)), page.image) is None
+    assert not patches.copies(row, Image.new("RGB", (1080, 1920), "white"))
+    assert not patches.copies(row, Image.effect_noise((700, 300), 60).convert("RGB"))
+    assert not patches.copies(row, Image.new("RGB", (20, 20)))
+    assert not patches.copies(patches.cut(page.image, Bounds(800, 900, 900, 1000)), page.image)
 
 
 def test_one_box_is_proposed_for_each_icon_and_line_of_text(page):
