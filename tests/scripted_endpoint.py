@@ -13,6 +13,7 @@ import io
 import json
 import re
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -108,6 +109,10 @@ class ScriptedEndpoint:
 
             def log_message(self, *_):
                 pass
+
+            def handle(self):
+                with suppress(ConnectionError):  # The client gave up waiting.
+                    super().handle()
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"

@@ -31,7 +31,7 @@ _STEPS = 30  # Of about 5 ms each, for one leg of a stroke.
 _BETWEEN_TAPS = 0.05  # Android ignores a second tap that comes within 40 ms.
 _LAUNCHING = 8.0
 _WAITING = 2.0
-_FRESH = 1.0  # An older screen is checked before it is acted on.
+_FRESH = 1.0  # An older screen is checked before any action, and a newer one before an aimed one.
 
 
 class AndroidDevice:
@@ -171,6 +171,7 @@ class AndroidDevice:
         physical = self.info.kind == "physical"
         hardware_serial = self.adb.query("getprop ro.serialno").strip() if physical else ""
         self._cleanup.callback(claim(self.info.serial, hardware_serial).release)
+        self._cleanup.callback(self._server.unmute)
         self._cleanup.callback(self._server.stop)
         self._cleanup.callback(self._typist.return_clipboard)
         atexit.register(self.close)
@@ -201,10 +202,10 @@ class AndroidDevice:
         """The screen that an action will land on, if it is still the one it was chosen for."""
         self._check_open()
         screen = self._seen
+        aimed = self._seen_at and (action.point or action.action_type == "input_text")
         if screen is None or self._reaction:
             screen = self._observe()
-        elif time.monotonic() - self._seen_at > _FRESH:
-            aimed = self._seen_at and (action.point or action.action_type == "input_text")
+        elif aimed or time.monotonic() - self._seen_at > _FRESH:
             chosen_for, screen = screen, self._sized(self._watcher.dump())
             if (screen.package, screen.rotation) != (chosen_for.package, chosen_for.rotation):
                 screen = self._observe()

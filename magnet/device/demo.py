@@ -15,7 +15,7 @@ from magnet.device.errors import Fault, InputError
 from magnet.device.files import explain, read_text, replace_file
 from magnet.device.hierarchy import load_screen
 from magnet.device.pictures import picture_suffix
-from magnet.device.trajectory import Outcome, Step, Trajectory
+from magnet.device.trajectory import MAX_GOAL, Outcome, Step, Trajectory
 
 FORMAT = 1
 MANIFEST = "demo.json"
@@ -36,11 +36,18 @@ class _Manifest(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     format: Annotated[int, Field(ge=1, le=FORMAT)]
-    goal: Annotated[str, Field(min_length=1)]
+    goal: Annotated[str, Field(min_length=1, max_length=MAX_GOAL)]
     outcome: Outcome
     now: datetime | None = None
     fixed: tuple[Annotated[str, Field(min_length=1)], ...] = ()
     steps: Annotated[list[_SavedStep], Field(max_length=MAX_STEPS)]
+
+    @field_validator("goal")
+    @classmethod
+    def _says_something(cls, goal: str) -> str:
+        if not goal.strip():
+            raise ValueError("is empty. Say what the demo does")
+        return goal
 
     @field_validator("now")
     @classmethod

@@ -65,6 +65,8 @@ def parse_tree(hierarchy: str) -> ElementTree.Element:
     """The dump's XML, despite the characters that Android writes and XML forbids."""
     if len(hierarchy) > MAX_DUMP_BYTES:
         raise ValueError(f"the dump is larger than the limit of {MAX_DUMP_BYTES / 1e6:g} MB")
+    if hierarchy.count("<") - hierarchy.count("</") > MAX_NODES:
+        raise ValueError(f"the dump has more than the limit of {MAX_NODES:,} nodes")
     if "<!DOCTYPE" in hierarchy:
         raise ValueError("it has a DOCTYPE, which no uiautomator dump has")
     # `uiautomator dump /dev/tty` prints messages around the XML.
@@ -75,8 +77,6 @@ def parse_tree(hierarchy: str) -> ElementTree.Element:
         raise ValueError(f"it is not a whole XML dump ({error})") from error
     if root.tag != "hierarchy":
         raise ValueError(f"it starts with <{root.tag}>, and a uiautomator dump with <hierarchy>")
-    if sum(1 for _ in root.iter()) > MAX_NODES:
-        raise ValueError(f"the dump has more than the limit of {MAX_NODES:,} nodes")
     return root
 
 

@@ -99,6 +99,7 @@ class Screen:
 
     Windows run from back to front, and what a dialog shuts off is left out.
     `hierarchy` is the dump as it came, and `screenshot` the encoded picture, if there is one.
+    `interruption` tells of a lock screen or a hung app that was got past on the way here.
     """
 
     elements: tuple[Element, ...]
@@ -109,6 +110,7 @@ class Screen:
     keyboard: Bounds | None = None
     hierarchy: str = field(default="", repr=False, compare=False)
     screenshot: bytes | None = field(default=None, repr=False, compare=False)
+    interruption: str | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def load(cls, hierarchy_path: str | Path, screenshot_path: str | Path | None = None) -> Screen:

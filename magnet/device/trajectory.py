@@ -7,6 +7,8 @@ from typing import Literal
 from magnet.device.action import Action
 from magnet.device.screen import Screen
 
+MAX_GOAL = 20_000
+
 Outcome = Literal["passed", "unverified", "failed", "stuck", "error"]
 
 

@@ -28,7 +28,7 @@ class Typist:
         self._borrowed_clipboard: str | None = None
 
     def focus(self, before: Screen, at: Point | None) -> Screen:
-        """Tap the point, if there is one, and wait until typing would go where it was meant to."""
+        """Tap the point, unless its field is ready, and wait until typing would go there."""
         old = before.focused_field
 
         def ready(screen: Screen) -> bool:
@@ -37,6 +37,8 @@ class Typist:
                 return field is not None
             return old.bounds.contains(at) or field.bounds.contains(at) or not _same(field, old)
 
+        if at is not None and old is not None and before.keyboard and before.at(at) == old:
+            return before
         if at is not None:
             self._server.inject("click", *at)
         screen = self._watcher.until(ready, _FOCUSING)
@@ -46,6 +48,8 @@ class Typist:
         # Some web views and games show a keyboard for a field that is not in the tree.
         if ready(screen) or (screen.keyboard and not screen.focused_field):
             return screen
+        if at and screen.package != before.package:
+            raise DeviceError(f"Nothing was typed: after the tap, {screen.package} was in front.")
         raise ActionRefused(
             f"Nothing was typed: the tap at ({at.x}, {at.y}) put no text field in focus."
             if at

@@ -7,6 +7,7 @@ typed text into its logs and exceptions.
 import hashlib
 import http.client
 import json
+import shlex
 import socket
 import threading
 import time
@@ -39,6 +40,7 @@ class Uiautomator:
         self._adb = adb
         self._process: socket.socket | None = None
         self._suspect = False
+        self._levels: dict[str, str] = {}  # Of its log tags, before they were muted.
         self._mending = threading.Lock()
 
     def start(self) -> None:
@@ -74,8 +76,14 @@ class Uiautomator:
         self._hang_up()
 
     def mute(self) -> None:
-        """Keep the server's requests, which hold what is typed, out of logcat until a restart."""
-        self._adb.query("; ".join(f"setprop log.tag.{tag} S" for tag in _LOG_TAGS))
+        """Keep the server's requests, which hold what is typed, out of logcat until `unmute`."""
+        if not self._levels:
+            self._levels = {t: self._adb.query(f"getprop log.tag.{t}").strip() for t in _LOG_TAGS}
+        self._set_levels(dict.fromkeys(_LOG_TAGS, "S"))
+
+    def unmute(self) -> None:
+        if self._levels:
+            self._set_levels(self._levels)
 
     def read(self, method: str, *params: object) -> Any:
         """Call something that is safe to repeat, mending the link and the server as needed."""
@@ -95,6 +103,10 @@ class Uiautomator:
             raise DeviceError(
                 f"{self._adb.serial} did not accept the {method}, or only part of it."
             )
+
+    def _set_levels(self, levels: dict[str, str]) -> None:
+        commands = (f"setprop log.tag.{tag} {shlex.quote(level)}" for tag, level in levels.items())
+        self._adb.query("; ".join(commands))
 
     def _mend(self) -> None:
         """One failure may be the link's. After two in a row, the server is started afresh."""

@@ -63,17 +63,21 @@ class Watcher:
             time.sleep(_POLL)
         return screen
 
-    def settle(self, before: Screen | None = None, seconds: float = REACTION) -> Screen:
-        """The tree once it is at rest, having had `seconds` to become different from `before`."""
+    def _settle(self, before: Screen | None, seconds: float) -> tuple[Screen, Screen | None]:
+        """The tree once it is at rest, having had `seconds` to become different from `before`.
+
+        With it comes the same screen with its picture, if there was time for one while it rested.
+        """
         screen = self.until(lambda now: before is None or not _alike(now, before), seconds)
         started = changed = moved = time.monotonic()
+        pictured = None
+        time.sleep(_POLL)
         while True:
-            time.sleep(_POLL)
             asked = time.monotonic()
             previous, screen = screen, self.dump()
             now = time.monotonic()
             if screen != previous:
-                changed = now
+                changed, pictured = now, None
                 if _layout(screen) != _layout(previous):
                     moved = now
             at_rest = now - changed >= _STEADY or asked - moved >= _TICKING
@@ -81,21 +85,28 @@ class Watcher:
                 _keyboard_due(screen, before) and now - started < KEYBOARD
             )
             if (at_rest and not more_to_come) or now - started >= _RESTLESS:
-                return screen
+                return screen, pictured
+            if screen == previous and not (pictured or more_to_come):
+                pictured = self.with_picture(screen)
+            else:
+                time.sleep(_POLL)
 
     def observe(self, before: Screen | None, seconds: float) -> Screen:
         """The settled screen with its picture, past any lock screen or not-responding dialog."""
         deadline = time.monotonic() + self._adb.patience.recovery
+        interruption = None
         while True:
-            tree = self.settle(before, seconds)
+            tree, pictured = self._settle(before, seconds)
             if self._wait_for_app(tree):
                 cause = f"An app on {self._adb.serial} is not responding. Close it and try again."
-            elif (screen := self.with_picture(tree)) is None:
+                interruption = "An app stopped responding, and may have missed the last action."
+            elif (screen := pictured or self.with_picture(tree)) is None:
                 cause = f"The screen of {self._adb.serial} keeps rotating."
             elif _maybe_locked(screen) and self._wake():
                 cause = f"{self._adb.serial} keeps locking its screen."
+                interruption = "The screen locked, and the app may have missed the last action."
             else:
-                return screen
+                return replace(screen, interruption=interruption) if interruption else screen
             if time.monotonic() > deadline:
                 raise DeviceError(cause)
             before, seconds = tree, REACTION

@@ -49,7 +49,7 @@ class Decision:
     """The next action, or None with the reason for stopping.
 
     `confirm` names the harm that the step may do ("deletes"), where a physical phone must wait
-    for the user's consent.
+    for the user's consent. `fault` says that there is no action because a model failed.
     """
 
     action: Action | None
@@ -59,6 +59,7 @@ class Decision:
     repair: Repair | None = None
     confirm: str | None = None
     candidates: tuple[Candidate, ...] = ()
+    fault: bool = False
 
 
 class Policy(Protocol):

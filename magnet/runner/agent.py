@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from magnet.device import Device, InputError
+from magnet.device.trajectory import MAX_GOAL
 from magnet.memory import Memory
 from magnet.runner import phones
 from magnet.runner.episode import Episode, Show, User
@@ -24,8 +25,6 @@ from magnet.runner.reports import write_reports
 from magnet.runner.reports.summary import EpisodeResult, result_of
 from magnet.runner.settings import load_settings
 from magnet.tasks.yaml_suite import expect_task
-
-MAX_GOAL = 20_000
 
 
 class Agent:

@@ -83,6 +83,7 @@ class Episode:
         self._answer: str | None = None
         self._problem: str | None = None
         self._faults = 0
+        self._doubt: str | None = None  # A fault since which the agent has only waited.
         self._helped = False
         self._began, self._spent_before = monotonic(), mind.spend()
         self._needs_teardown = False
@@ -95,7 +96,8 @@ class Episode:
         return finished
 
     def step(self) -> Finished | None:
-        """Take one step. A fault ends the episode as an error and is not raised."""
+        """Take one step. A fault ends the episode as an error, and is raised only if the disk
+        cannot take even that."""
         if self.finished is None and (ending := self._try_step()):
             warning = self.close()
             facts = {"answer": self._answer, "spend": self._spend(), "seconds": self._seconds()}
@@ -147,6 +149,8 @@ class Episode:
     def _step(self, policy: Policy) -> Finished | None:
         began, spent = monotonic(), self._spend()
         screen = self._journal.saw(self._device.observe())
+        if self._history:
+            self._doubt = self._doubt or screen.interruption
         if reason := self._budget.exceeded(len(self._history), self._seconds(), spent):
             return Finished(outcome="failed", reason=reason, lesson="demote")
 
@@ -191,7 +195,7 @@ class Episode:
         self._began += monotonic() - asked
         for step in steps:
             self._history.append(step)
-            self._helped, self._problem = True, None
+            self._helped, self._problem, self._doubt = True, None, None
             self._journal.write(
                 Stepped(
                     decision=Decision(step.action, "user", "You showed it."),
@@ -211,8 +215,9 @@ class Episode:
     def _objection(self, decision: Decision, screen: Screen) -> Finished | None:
         """The ending, if this decision must not be carried out."""
         action = decision.action
-        if action is None and self._faults:
-            return Finished(outcome="error", reason=f"{self._problem} {decision.reason}")
+        if action is None and (self._doubt or decision.fault):
+            causes = filter(None, (self._doubt, decision.reason))
+            return Finished(outcome="error", reason=" ".join(causes))
         if action is None:
             return Finished(outcome="stuck", reason=decision.reason, lesson="demote")
         if is_loop(self._history, screen, action):
@@ -238,13 +243,15 @@ class Episode:
     def _send(self, step: Step) -> bool:
         """Send the action once, whatever happens, and tell whether it may have landed."""
         self._history.append(step)
+        if step.action.action_type != "wait":
+            self._doubt = None
         try:
             self._device.act(step.action)
         except ActionRefused as error:
             self._problem, self._faults = f"The last action was refused: {error}", 0
             return False
         except DeviceError as error:
-            self._problem = f"The last action may or may not have landed: {error}"
+            self._problem = self._doubt = f"The last action may or may not have landed: {error}"
             self._faults += 1
         else:
             self._problem, self._faults = None, 0

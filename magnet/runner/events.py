@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -168,8 +170,16 @@ def label(device: DeviceInfo) -> str:
 
 
 def append(folder: Path, event: Event) -> None:
-    with (folder / LOG).open("ab") as log:
-        log.write(_line(event))
+    """A line that a full disk cuts short is taken back, so that later ones can be read."""
+    path = folder / LOG
+    size = path.stat().st_size if path.exists() else 0
+    try:
+        with path.open("ab") as log:
+            log.write(_line(event))
+    except OSError:
+        with suppress(OSError):
+            os.truncate(path, size)
+        raise
 
 
 def conclude(log: EpisodeLog, learned: Learned) -> None:

@@ -109,5 +109,5 @@ def _read(path: Path) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f'{path}: {error}. Write each setting as key = "text", a number, true or false, '
-            "and a Windows path in single quotes."
+            "with plain spaces and quotes, and a Windows path in single quotes."
         ) from None

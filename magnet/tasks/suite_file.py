@@ -20,7 +20,14 @@ from pydantic import (
 
 from magnet.device import InputError
 from magnet.device.files import explain, read_text
-from magnet.tasks.templates import Values, command_placeholders, fill_command, placeholders
+from magnet.device.trajectory import MAX_GOAL
+from magnet.tasks.templates import (
+    Values,
+    command_placeholders,
+    fill_command,
+    fill_text,
+    placeholders,
+)
 
 DEFAULT_MAX_STEPS = 30
 _LARGEST_FILE = 5_000_000
@@ -206,6 +213,12 @@ def load_suite(path: Path) -> SuiteSpec:
         data = yaml.load(text, _Loader)
     except yaml.YAMLError as error:
         raise InputError(f"{path}{_yaml_problem(error, text)}") from error
+    except RecursionError:
+        raise InputError(f"{path} nests too deeply to be a suite.") from None
+    except (ValueError, OverflowError):
+        raise InputError(
+            f"{path} has a \\U escape that is no character. Put that text in single quotes."
+        ) from None
     if not isinstance(data, dict):
         raise InputError(f"{path} is not a suite: it needs a `tasks:` key with named tasks.")
     try:
@@ -250,3 +263,5 @@ def _rehearse(name: str, task: TaskSpec) -> None:
         )
     for command in commands:
         fill_command(command, values)
+    if len(fill_text(task.goal, values)) > MAX_GOAL:
+        raise ValueError(f"the goal is longer than the limit of {MAX_GOAL:,} characters")

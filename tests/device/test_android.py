@@ -146,10 +146,7 @@ def test_a_missing_app_is_refused(do, phone, name, monkeypatch):
     ("command", "why"),
     [("settings put system user_rotation 1", "rotated"), ("sim dialog permission", "in front")],
 )
-def test_a_tap_chosen_for_a_screen_that_has_gone_is_refused(
-    device, phone, monkeypatch, command, why
-):
-    monkeypatch.setattr(android, "_FRESH", 0)
+def test_a_tap_chosen_for_a_screen_that_has_gone_is_refused(device, phone, command, why):
     device.observe()
     device.adb.shell(command)
     with pytest.raises(ActionRefused, match=why):

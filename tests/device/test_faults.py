@@ -158,6 +158,7 @@ def test_a_lock_a_dark_screen_or_a_hung_app_is_got_past(device, do, phone, comma
     device.shell(command)
     screen = device.observe()
     assert screen == expected and screen.screenshot
+    assert screen.interruption and not device.observe().interruption
 
 
 def test_a_pin_is_never_tried(device, phone):

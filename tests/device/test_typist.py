@@ -27,6 +27,29 @@ def test_any_text_is_typed_exactly_and_nothing_else_changes(form, do, device, ph
     assert device.shell("settings get secure default_input_method") == keyboard
 
 
+def test_a_field_that_is_being_typed_in_is_not_tapped_again(form, do, phone):
+    do("click", on="Last name")
+    phone.actions.clear()
+    do("input_text", on="Last name", text="Byron")
+    assert phone.actions == ["set_text 'Byron'"]
+
+
+def test_typing_whose_tap_leaves_the_app_is_a_fault_and_no_refusal(do, monkeypatch):
+    monkeypatch.setattr(typist, "_FOCUSING", 0.2)
+    with pytest.raises(DeviceError, match="was in front"):
+        do("input_text", on="Phone", text="Ada")
+
+
+def test_the_log_levels_that_hid_a_secret_are_put_back(form, do, device, phone, monkeypatch):
+    monkeypatch.setenv("PIN", SECRET)
+    properties = phone.system.properties
+    properties["log.tag.UiObject"] = "D"
+    do("input_text", on="First name", secret="PIN")
+    assert properties["log.tag.UiObject"] == properties["log.tag.UiObject2"] == "S"
+    device.close()
+    assert (properties["log.tag.UiObject"], properties["log.tag.UiObject2"]) == ("D", "")
+
+
 def test_newlines_are_text_and_never_enter(do, phone):
     do("open_app", app_name="Markor")
     screen = do("click", on="QuickNote")

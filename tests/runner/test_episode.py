@@ -1,3 +1,7 @@
+import errno
+from dataclasses import replace
+from pathlib import Path
+
 import pytest
 
 from magnet.device import Action, ActionRefused, DeviceError, Fault
@@ -113,6 +117,40 @@ def test_an_episode_that_faults_bring_down_is_an_error(tmp_path, taps):
     assert (finished.outcome, finished.lesson) == ("error", None)
     assert "link lost" in finished.reason
     assert len(device.sent) == min(taps, 3)
+
+
+def test_a_fault_is_still_the_cause_after_waiting_but_not_after_going_on(tmp_path):
+    def ending(name, then):
+        device = FakeDevice(faults=[DeviceError("link lost")])
+        finished = episode(tmp_path / name, TapTask(), ScriptedMind(TAP, then), device).run()
+        return finished.outcome, finished.lesson, "link lost" in finished.reason
+
+    assert ending("waited", Action(action_type="wait")) == ("error", None, True)
+    assert ending("went on", TAP) == ("stuck", "demote", False)
+
+
+def test_a_stop_straight_after_an_interruption_is_an_error(tmp_path):
+    device = FakeDevice(show=lambda _: replace(screen("same"), interruption="It hung."))
+    finished = episode(tmp_path, TapTask(), ScriptedMind(TAP), device).run()
+    assert (finished.outcome, finished.reason) == ("error", "It hung. Scripted.")
+
+
+def test_a_line_that_a_full_disk_cut_short_does_not_spoil_the_log(tmp_path, monkeypatch):
+    def fill_up(path, mode):
+        monkeypatch.undo()
+        with path.open(mode) as log:
+            log.write(b'{"event": "ste')
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    running = episode(tmp_path, TapTask(), ScriptedMind(TAP, TAP))
+    running.step()
+    real = Path.open
+    monkeypatch.setattr(
+        Path, "open", lambda p, mode="r": (fill_up if p.name == LOG else real)(p, mode)
+    )
+    running.run()
+    finished = read_log(tmp_path).finished
+    assert finished.outcome == "error" and "No space left" in finished.reason
 
 
 def test_teardown_runs_after_a_failed_set_up_and_after_ctrl_c(tmp_path):

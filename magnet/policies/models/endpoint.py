@@ -60,12 +60,15 @@ class Endpoint:
         return self._tariff.cost(1, 1) is not None
 
     def complete(self, messages: Sequence[Message]) -> Reply:
-        failures = 0
+        failures, stalled = 0, False
         while True:
             try:
                 return self._send(wire.keep_images(messages, self._image_limit))
             except openai.APITimeoutError as error:
                 self._charge(metering.prompt_tokens(messages), 0, estimated=True)
+                if not stalled:
+                    stalled = True
+                    continue
                 raise ModelError(
                     f"{self.name} at {self._host} gave no reply in time ({self._timeout:g} s). "
                     "Check the server, or raise the model's timeout."

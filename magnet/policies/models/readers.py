@@ -9,6 +9,8 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
+MAX_REPLY = 200_000
+
 
 class Malformed(Exception):
     """A reply that cannot be used. The message tells the model why."""
@@ -49,6 +51,8 @@ _KEYWORD = re.compile(
 
 def split_reasoning(text: str) -> tuple[str, str]:
     """The reasoning and what follows. Either tag closes it, and the opening one may be absent."""
+    if len(text) > MAX_REPLY:
+        raise Malformed(f"it is longer than the limit of {MAX_REPLY:,} characters")
     text = text.strip()
     opening = re.match(r"<think(?:ing)?>", text)
     closing = re.search(r"</think(?:ing)?>", text)

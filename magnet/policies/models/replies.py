@@ -80,7 +80,7 @@ def read_moves(text: str, profile: Profile) -> list[Move]:
 def read_remarks(text: str, profile: Profile) -> Remarks:
     reasoning, body = readers.split_reasoning(text)
     if profile.form:
-        prose = re.split(r"<tool_call>|<answer>|\n\s*(?i:actions?):|\b(?:do|finish)\(", body)[0]
+        prose = re.split(r"<tool_call>|<answer>|\n[ \t]*(?i:actions?):|\b(?:do|finish)\(", body)[0]
         return Remarks(re.sub(r"(?i)^(thoughts?|action):", "", prose).strip() or reasoning)
     fields = {key: item for value, _ in readers.json_objects(body) for key, item in value.items()}
     plan = fields.get("plan")

@@ -3,6 +3,7 @@
 Command modules import the rest of magnet inside their functions, so that `--help` stays quick.
 """
 
+import io
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -68,5 +69,7 @@ def _common(
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows takes only its code page.
+        sys.stdout.reconfigure(errors="backslashreplace")
     args = list(sys.argv[1:] if argv is None else argv)
     return exits.guarded(lambda: app(args, prog_name="magnet"), as_json="--json" in args)

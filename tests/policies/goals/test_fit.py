@@ -110,6 +110,30 @@ def test_a_goal_with_very_many_readings_is_given_up():
     assert fit((*pattern, Slot(name="last", kind="number")), "a " * 400) is None
 
 
+@pytest.mark.parametrize("unit", ["a ", "a, ", "1 "])
+def test_a_goal_at_the_length_limit_is_not_read_over_and_over(unit, monkeypatch):
+    read = []
+    monkeypatch.setattr("magnet.policies.goals.fit.accepts", lambda _, text, __: read.append(text))
+    assert fit((Slot(name="a"), " ", Slot(name="b")), (unit * 10_000)[:20_000]) is None
+    assert sum(map(len, read)) < 4_000_000
+
+
+def test_an_empty_pattern_fits_nothing():
+    assert fit((), "Turn wifi off.") is None
+
+
+def test_a_long_text_still_fits():
+    text = ("We went to the sea " + "along the long road " * 9) * 95 + "at last"
+    pattern = ("Send ", Slot(name="text"), " to ", Slot(name="number", kind="number"))
+    assert fit(pattern, f"Send {text} to 555").values["number"] == "555"
+    assert fit(pattern[:2], f"Send {text}").values["text"] == text
+
+
+@pytest.mark.parametrize(("kind", "text"), [("date", "frıday"), ("ordinal", "fırst")])
+def test_a_dotless_i_is_an_i(kind, text):
+    assert fit(("Take ", Slot(name="it", kind=kind)), f"Take {text}", date(2024, 3, 6))
+
+
 @pytest.mark.parametrize(
     ("text", "day"),
     [

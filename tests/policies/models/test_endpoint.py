@@ -137,12 +137,12 @@ def test_a_lasting_failure_names_its_cause(failure, calls, message, server, monk
     assert model.usage.calls == len(server.requests) == calls
 
 
-def test_a_timeout_is_an_error_and_is_charged(server):
-    server.script = [Raw({}, delay=60)]
+def test_a_timeout_is_tried_once_more_and_is_charged(server):
+    server.script = lambda _: Raw({}, delay=60)
     model = open_model("openai:gpt-4o", ModelOptions(timeout=0.2))
     with pytest.raises(ModelError, match="no reply in time"):
         model.complete(HELLO)
-    assert model.usage.calls == 1 and model.usage.cost > 0
+    assert model.usage.calls == 2 and model.usage.cost > 0
 
 
 def test_refused_parameters_are_not_sent_again(server):

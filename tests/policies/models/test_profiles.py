@@ -96,7 +96,9 @@ def test_typed_text_comes_through_exactly(text):
         assert [move.text for move in read_moves(reply, load_profile(name))] == [text]
 
 
-@pytest.mark.parametrize("unit", ['{"a":', "type(content='", "<b> ", "(", "do(a=1,", "(1,", " "])
+@pytest.mark.parametrize(
+    "unit", ['{"a":', "type(content='", "<b> ", "(", "do(a=1,", "(1,", " ", "\n"]
+)
 def test_a_long_repeating_reply_holds_no_move(unit):
     for name in ("gpt", "ui-tars-1.5", "os-atlas"):
         with suppress(Malformed):

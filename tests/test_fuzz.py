@@ -1,0 +1,309 @@
+"""Spoil what each parser reads. It must cope or name the cause, and never crash.
+
+For a longer hunt with new examples: FUZZ_EXAMPLES=2000 pytest tests/test_fuzz.py
+"""
+
+import json
+import os
+import shutil
+import tempfile
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from magnet.device import DeviceInfo, InputError, Trajectory
+from magnet.device.demo import load_demo, save_demo
+from magnet.device.getevent import parse_events, parse_panels
+from magnet.device.hierarchy import parse_screen
+from magnet.device.touches import Display, TouchDecoder
+from magnet.memory import Memory, sharing
+from magnet.memory.encoder import NgramEncoder
+from magnet.memory.pack import read_pack, write_pack
+from magnet.memory.pattern import Items, Slot, SlotKind
+from magnet.policies.goals.fit import fit
+from magnet.policies.learning import fold
+from magnet.policies.models.profiles import profiles
+from magnet.policies.models.readers import Malformed
+from magnet.policies.models.replies import read_moves, read_remarks
+from magnet.policies.thinking.view import View
+from magnet.runner.events import LOG, Job
+from magnet.runner.folder import RunFolder
+from magnet.runner.plan import Offer, Plan, Request
+from magnet.runner.recall_eval import predict
+from magnet.runner.reports import write_reports
+from magnet.tasks.suites import open_suite
+from tests.policies.toy import NOW, Form, Hand, Shelf, recall
+from tests.runner.fakes import DONE, TAP, ScriptedMind, TapTask, episode
+
+HUNT = int(os.environ.get("FUZZ_EXAMPLES", 0))
+GOAL = "Keep Ada Byron with the number 555 0100, then remove a.txt"
+JUNK = [
+    None,
+    True,
+    0,
+    -1,
+    2,
+    10**30,
+    1e999,
+    0.5,
+    "",
+    " ",
+    "x",
+    "\0",
+    "\ud800",
+    "{x}",
+    "../x",
+    [],
+    {},
+]
+GOAL_WORDS = "a| |, | and | to |1|99|9999|-|:|h|pm|第|点|月|日|in | days|İ|ſ|fırst|٣|²|may |'|\n"
+SUITE = {
+    "params": {"n": {"between": [1, 9]}, "w": {"pattern": "a#?", "count": 2}, "c": ["a", "b"]},
+    "tasks": {
+        "t": {
+            "goal": "Say {n} {c}.",
+            "max_steps": 5,
+            "setup": ["echo '{w}' \"{c}\""],
+            "checks": [{"shell": "echo {n}", "equals": "{n}"}, {"unchanged": "ls"}],
+        }
+    },
+}
+
+
+def fuzz(examples):
+    return settings(
+        max_examples=HUNT or examples,
+        derandomize=not HUNT,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+
+
+def soup(words, most=25):
+    return st.lists(st.sampled_from(words), max_size=most).map("".join)
+
+
+def spoil(draw, document):
+    """A copy with a value or two dropped, or replaced by junk or by another of its own."""
+    copy = json.loads(json.dumps(document))
+    for _ in range(draw(st.integers(1, 2))):
+        if not (spots := list(places(copy))):
+            break
+        holder, key = draw(st.sampled_from(spots))
+        other, other_key = draw(st.sampled_from(spots))
+        values = [
+            json.loads(json.dumps(v)) for v in (other[other_key], draw(st.sampled_from(JUNK)))
+        ]
+        holder[key] = draw(st.sampled_from(values))
+        if draw(st.integers(0, 3)) == 3:
+            del holder[key]
+    return copy
+
+
+def places(node):
+    if isinstance(node, dict | list):
+        for key in node if isinstance(node, dict) else range(len(node)):
+            yield node, key
+            yield from places(node[key])
+
+
+def garble(draw, text, words):
+    for _ in range(draw(st.integers(1, 3))):
+        at = draw(st.integers(0, len(text)))
+        text = text[:at] + draw(soup(words, 2)) + text[at + draw(st.integers(0, 6)) :]
+    return text
+
+
+@contextmanager
+def scratch(original=None):
+    """A copy of a folder, and an empty memory."""
+    with tempfile.TemporaryDirectory() as name, Memory(f"{name}/memory", NgramEncoder()) as memory:
+        yield shutil.copytree(original, Path(name, "copy")) if original else Path(name), memory
+
+
+@pytest.fixture(scope="module")
+def samples(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("samples")
+    form = Hand(Form("Name", "Number")).tap("New record").type("Name", "Ada Byron")
+    shelf = Hand(Shelf("a.txt", "b.txt")).tap("Remove").tap("OK")
+    form.type("Number", "555 0100").tap("Save").steps.extend(shelf.steps)
+    save_demo(form.trajectory(GOAL), folder / "demo")
+    with Memory(folder / "memory", NgramEncoder()) as memory:
+        fold(memory, "demo", load_demo(folder / "demo"), (), "vouched")
+        write_pack(sharing.export(memory).pack, folder / "pack")
+        offer, request = Offer(device="Fake", memory="memory"), Request(command="run")
+        run = RunFolder.create(
+            folder / "run", Plan(request=request, offer=offer, old=memory.snapshot())
+        )
+    job = Job(name="0001", task="tap")
+    episode(run.episode(job), TapTask(), ScriptedMind(TAP, DONE), job=job).run()
+    return folder
+
+
+def learn_and_recall(memory, trajectory, other):
+    """Whatever was learned, recall acts only inside the screen."""
+    fold(memory, "odd", trajectory, (), "vouched")
+    for step, prediction in zip(other.steps, predict(other, memory), strict=True):
+        if prediction.action and prediction.action.point and not prediction.action.direction:
+            assert step.screen.bounds.contains(prediction.action.point)
+
+
+@fuzz(40)
+@given(example=st.data())
+def test_dumps(samples, example):
+    words = ["<", ">", '"', "&", "&#0;", "-", "9999999", "[0,0]", "</node>", "<node>", "\ud800"]
+    text = garble(example.draw, (samples / "demo/03.xml").read_text("utf-8"), words)
+    try:
+        screen = parse_screen(text)
+    except ValueError as error:
+        assert type(error) is ValueError
+        return
+    assert all(e.parent is None or e.parent < e.index for e in screen.elements)
+    assert len(View(screen, profiles()["elements"]).lines()) <= len(screen.elements) + 1
+
+
+@fuzz(40)
+@given(example=st.data())
+def test_touch_events(example):
+    listing = "add device 1: /dev/e\n 0035 : value 0, min 0, max 99\n 0036 : value 0, min 0, max 99"
+    codes = ["0003 002f", "0003 0035", "0003 0036", "0003 0039", "0003 003a", "0001 014a"]
+    codes += ["0001 009e", "0000 0000", "0000 0002", "0000 0003"]
+    values = ["00000000", "00000001", "00000032", "ffffffff", "7fffffff", "80000000"]
+    line = st.tuples(*map(st.sampled_from, (["[ 1.0] ", "[ 9.5] ", ""], codes, values)))
+    lines = example.draw(st.lists(line, max_size=40))
+    text = "".join(f"{time}/dev/e: {code} {value}\n" for time, code, value in lines)
+    decoder = TouchDecoder(parse_panels(listing), lambda: Display(1080, 2400, 1))
+    for event in parse_events([garble(example.draw, text, ["\n", " ", "f", "["]).encode()]):
+        for gesture in decoder.feed(event):
+            x, y = getattr(gesture, "start", (0, 0))
+            assert 0 <= x < 1080 and 0 <= y < 2400
+
+
+@fuzz(60)
+@given(
+    st.lists(st.sampled_from(SlotKind.__args__), min_size=3, max_size=3),
+    soup(GOAL_WORDS.split("|"), 10),
+    st.booleans(),
+)
+def test_goals(kinds, value, listed):
+    a, b, c = (Slot(name=name, kind=kind) for name, kind in zip("abc", kinds, strict=True))
+    pattern = ("Do ", Items(item=(a,), separator=", ")) if listed else ("Do ", b, " to ", c)
+    for each in pattern, ("Do ", a):
+        found = fit(each, f"Do {value}", NOW.date())
+        assert found is None or all(text in value for text in found.texts)
+
+
+@fuzz(40)
+@given(example=st.data())
+def test_replies(example):
+    call = {"action_type": "swipe", "index": 1, "point": [5, 9], "end": [9, 5], "direction": "up"}
+    typing = {"action": "type", "text": "a", "coordinate": [5, 9], "coordinate2": [1, 1]}
+    written = [
+        json.dumps(spoil(example.draw, {"thought": "t", "plan": ["p"], "action": call})),
+        json.dumps(spoil(example.draw, {"name": "mobile_use", "arguments": typing})),
+        "Thought: t\nAction: drag(start_box='(5,9)', end_box='(9,5)')",
+        '<think>t</think><answer>do(action="Swipe", start=[5,9], end=[9,5])</answer>',
+        "actions:\nCLICK <point>[[5, 9]]</point>",
+    ]
+    text = example.draw(st.sampled_from(written))
+    if example.draw(st.booleans()):
+        text = garble(example.draw, text, ["9" * 400, "-", ".", '"', "\\", "\n", "[", "٣", "1e9"])
+    screen = Hand(Form()).app.screen()
+    for profile in profiles().values():
+        with suppress(Malformed):
+            read_remarks(text, profile)
+            for move in read_moves(text, profile):
+                assert not move.claims_success
+                point = View(screen, profile).action_for(move).point
+                assert point is None or screen.bounds.contains(point)
+
+
+@fuzz(40)
+@given(example=st.data())
+def test_suites(example):
+    text = yaml.safe_dump(spoil(example.draw, SUITE), default_flow_style=None)
+    if example.draw(st.booleans()):
+        text = garble(example.draw, text, ["{", "}", ": ", "&a ", "*a", "\n", "? ", '"\\U', "!!x "])
+    with scratch() as (folder, _), suppress(InputError):
+        (folder / "suite.yaml").write_text(text, "utf-8")
+        suite = open_suite(str(folder / "suite.yaml"), Idle())
+        for make in suite.tasks.values():
+            assert make(3).set_up(Idle()).max_steps > 0
+
+
+class Idle:
+    info = DeviceInfo("idle", "Idle", "physical")
+
+    def act(self, action):
+        pass
+
+    def shell(self, command):
+        command.encode()
+        return "magnet-status:0"
+
+
+@fuzz(20)
+@given(example=st.data())
+def test_demos(samples, example):
+    with scratch(samples / "demo") as (folder, memory), suppress(InputError):
+        manifest = json.loads((folder / "demo.json").read_bytes())
+        (folder / "demo.json").write_text(json.dumps(spoil(example.draw, manifest)))
+        learn_and_recall(memory, load_demo(folder), load_demo(folder))
+
+
+@fuzz(20)
+@given(example=st.data())
+def test_packs(samples, example):
+    with scratch(samples / "pack") as (folder, memory):
+        manifest = json.loads((folder / "pack.json").read_bytes())
+        part = example.draw(st.sampled_from(["workflows", "targets"]))
+        manifest[part] = spoil(example.draw, manifest[part])
+        (folder / "pack.json").write_text(json.dumps(manifest))
+        try:
+            sharing.merge(memory, read_pack(folder), "pack")
+        except InputError:
+            assert memory.stats().workflows == 0
+            return
+        assert all(
+            w.standing != "vouched" and w.describe(str) is not None for w in memory.workflows()
+        )
+        recall(memory, Form("Name", "Number"), GOAL)
+
+
+@fuzz(15)
+@given(example=st.data())
+def test_event_logs(samples, example):
+    with scratch(samples / "run") as (folder, _), suppress(InputError):
+        log = folder / "episodes/0001" / LOG
+        events = spoil(example.draw, list(map(json.loads, log.read_bytes().splitlines())))
+        log.write_text("".join(f"{json.dumps(event)}\n" for event in events))
+        write_reports(RunFolder.open(folder))
+        assert json.loads((folder / "summary.json").read_bytes())
+
+
+@cache
+def recording(folder):
+    demo = load_demo(folder)
+    steps = (replace(s, screen=replace(s.screen, screenshot=None)) for s in demo.steps)
+    return replace(demo, steps=tuple(steps), outcome="passed")
+
+
+@fuzz(6)
+@given(example=st.data())
+def test_cut_and_shuffled_recordings(data, example):
+    folders = sorted(data.glob("demos/*/*"))
+    demo = recording(example.draw(st.sampled_from(folders if HUNT else folders[:1])))
+    start = example.draw(st.integers(0, len(demo.steps)))
+    steps = list(demo.steps[start : start + example.draw(st.integers(0, 12))])
+    if steps and example.draw(st.booleans()):
+        steps = example.draw(st.lists(st.sampled_from(steps), max_size=10))
+    odd = Trajectory(demo.goal, tuple(steps), "passed", demo.now)
+    with scratch() as (_, memory):
+        learn_and_recall(memory, odd, odd)
