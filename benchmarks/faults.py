@@ -1,0 +1,94 @@
+"""Strike episodes and memory writes with seeded faults. Prints JSON last; see docs/reliability.md.
+
+It runs on simulated phones through real adb, with a scripted model for the model's faults.
+"""
+
+import argparse
+import json
+import random
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))  # For the tests' scripted model.
+
+from fault_episodes import Result, draw, endure, rehearse
+from fault_kinds import KINDS
+from fault_writers import kill_writers, share
+from trials import in_parallel
+
+_ROUNDS = 3
+
+
+def strike(args: argparse.Namespace, out: Path) -> list[Result]:
+    """The kinds take turns. A fault that never took hold is replaced by a new one of its kind."""
+    rng = random.Random(args.seed)
+    courses = in_parallel(rehearse, [(out, args.seed)], 1)
+    kinds = [kind for kind in KINDS if args.only in kind]
+    due = [kinds[number % len(kinds)] for number in range(args.faults)]
+    results: list[Result] = []
+    for _ in range(_ROUNDS):
+        rng.shuffle(due)
+        cases = [draw(n, kind, courses, rng) for n, kind in enumerate(due, len(results) + 1)]
+        shares = [(out, cases[n :: args.jobs]) for n in range(min(args.jobs, len(cases)))]
+        latest = in_parallel(endure, shares, args.jobs)
+        results += latest
+        due = [result.case.kind for result in latest if not result.struck]
+    return results
+
+
+def summary(results: list[Result]) -> dict:
+    struck = [result for result in results if result.struck]
+    passing = [result for result in struck if KINDS[result.case.kind].cause is None]
+    missed = [r for r in struck if not r.as_it_should]
+    by_kind = {kind: [r.as_it_should for r in struck if r.case.kind == kind] for kind in KINDS}
+    tally = {kind: f"{sum(went)}/{len(went)}" for kind, went in by_kind.items() if went}
+    return {
+        "passing": {kind: count for kind, count in tally.items() if not KINDS[kind].cause},
+        "lasting": {kind: count for kind, count in tally.items() if KINDS[kind].cause},
+        "faults": len(struck),
+        "passing_faults": len(passing),
+        "recovered": sum(r.as_it_should for r in passing) / len(passing) if passing else None,
+        "not_ended_as_error": sum(r not in passing or r.outcome != "error" for r in missed),
+        "repeated_actions": sum(len(result.repeated) for result in results),
+        "false_passes": sum(r.outcome in ("passed", "unverified") and not r.done for r in results),
+        "wrong_changes": sum(bool(result.side_effects) for result in results),
+        "hangs": sum(result.outcome == "hang" for result in results),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--faults", type=int, default=10 * len(KINDS))
+    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--jobs", type=int, default=8, help="phones at once")
+    parser.add_argument("--only", default="", help="only the kinds whose name holds this")
+    parser.add_argument("--out", type=Path, help="a new folder in which to keep the episodes")
+    args = parser.parse_args()
+    if not any(args.only in kind for kind in KINDS):
+        parser.error(f"--only fits none of: {', '.join(KINDS)}")
+    began = time.monotonic()
+    with tempfile.TemporaryDirectory() as scratch:
+        out = args.out or Path(scratch)
+        results = strike(args, out)
+        copies = (shutil.copytree(out / "memory", out / name) for name in ("killed", "shared"))
+        killed = kill_writers(next(copies), args.kills, random.Random(args.seed))
+        shared = share(next(copies), 50)
+    report = {
+        "device": "simulated phone",
+        "model": "scripted",
+        "seed": args.seed,
+        "killed_writers": killed,
+        "shared_memory": shared,
+        **summary(results),
+        "lost_entries": killed["lost"] + shared["lost"] + sum(r.lost for r in results),
+        "seconds": round(time.monotonic() - began),
+    }
+    print(json.dumps(report))
+
+
+if __name__ == "__main__":
+    main()
