@@ -137,12 +137,13 @@ class Memory:
             )
             return _ranked_workflows(db, rows)
 
-    def workflows_near(self, goal: str, k: int = 3, floor: float | None = None) -> list[Workflow]:
+    def workflows_near(self, goal: str, k: int = 3, *, reworded: bool = False) -> list[Workflow]:
         """Workflows with a similar title or goal, verified or not, best retained first.
 
         Where none is well above the floor, those that tie for nearest may lie below it.
+        With `reworded`, so may any that could be the same goal in other words.
         """
-        floor = floor or self._floor
+        floor = REWORDED_FLOOR if reworded else self._floor
         near = self._nearest("procedural", None, goal, k, min(floor, REWORDED_FLOOR))
         tied = [id for id, cosine in near.items() if cosine >= max(near.values()) - TIE][:k]
         ids = json.dumps([id for id, cosine in near.items() if cosine >= floor or id in tied])

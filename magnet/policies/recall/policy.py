@@ -17,7 +17,6 @@ Reword = Callable[[str, list[str]], str | None]
 
 _MOST_ROUTES = 6
 _MOST_WORDINGS = 10
-_WORTH_ASKING = 0.3  # a cosine; two wordings of one task can be as far apart as 0.4
 
 
 class Recall:
@@ -82,7 +81,7 @@ class Recall:
         """A model may choose the wording, but every value must stand in the user's own goal."""
         near = (
             w
-            for w in self._memory.workflows_near(goal, _MOST_WORDINGS, _WORTH_ASKING)
+            for w in self._memory.workflows_near(goal, _MOST_WORDINGS, reworded=True)
             if w.standing != "unverified"
         )
         wordings = list(dict.fromkeys(workflow.wording for workflow in near))
