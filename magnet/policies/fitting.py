@@ -11,7 +11,6 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from itertools import count, islice
 from pathlib import Path
 from random import Random
@@ -21,6 +20,7 @@ from typing import Annotated, Any
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from magnet.device import Fault, InputError
+from magnet.device.extras import require_extra
 from magnet.memory.record import Record
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -60,9 +60,8 @@ Watch = Callable[[Progress], None]
 Loss = Callable[[Sequence[int], Random], Mapping[str, Any]]
 
 
-def require_extra(*modules: str) -> None:
-    if missing := [name for name in ("torch", "transformers", *modules) if not find_spec(name)]:
-        raise InputError(f"This needs {', '.join(missing)}: pip install 'magnet-android[train]'.")
+def require_training(*modules: str) -> None:
+    require_extra("train", "torch", "transformers", *modules)
 
 
 def fit(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from magnet.device import Device, InputError
 from magnet.device.browser import BrowserDevice, require_playwright
-from magnet.device.browser.chromium import INSTALL_EXTRA
+from magnet.device.extras import missing_extra
 from magnet.tasks.protocol import Brief, Suite
 
 NAME = "miniwob"
@@ -58,7 +58,7 @@ def require_miniwob() -> Path:
     require_playwright()
     package = find_spec("miniwob")
     if package is None or package.origin is None:
-        raise InputError(f"The suite {NAME} needs the package miniwob. {INSTALL_EXTRA}")
+        raise missing_extra("browser", "the package miniwob", f"The suite {NAME}")
     return Path(package.origin).with_name("html")
 
 

@@ -1,8 +1,7 @@
 import pytest
 
-from magnet.device import Fault, InputError
-from magnet.policies import fitting
-from magnet.policies.fitting import CHECKPOINT, Schedule, fit, require_extra
+from magnet.device import Fault, InputError, extras
+from magnet.policies.fitting import CHECKPOINT, Schedule, fit, require_training
 
 torch = pytest.importorskip("torch", reason="needs the `train` extra")
 
@@ -48,6 +47,6 @@ def test_a_damaged_checkpoint_is_named_and_kept(tmp_path):
 
 
 def test_a_missing_library_names_the_extra(monkeypatch):
-    monkeypatch.setattr(fitting, "find_spec", lambda name: name != "peft")
+    monkeypatch.setattr(extras, "find_spec", lambda name: name != "peft")
     with pytest.raises(InputError, match=r"needs peft: .*\[train\]"):
-        require_extra("peft")
+        require_training("peft")

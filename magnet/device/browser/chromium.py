@@ -6,22 +6,20 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from magnet.device.errors import DeviceError, InputError
+from magnet.device.extras import require_extra
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
 
 SETTING = "MAGNET_CHROMIUM"
-INSTALL_EXTRA = "Install it with `pip install 'magnet-android[browser]'`."
 _NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 def require_playwright() -> None:
-    if not find_spec("playwright"):
-        raise InputError(f"The browser needs Playwright. {INSTALL_EXTRA}")
+    require_extra("browser", "playwright", needed_by="The browser")
 
 
 def find_chromium() -> str | None:

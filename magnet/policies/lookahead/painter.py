@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import PositiveInt
 
 from magnet.memory.record import Record
-from magnet.policies.fitting import require_extra
+from magnet.policies.fitting import require_training
 from magnet.policies.lookahead.tuned import CARD, PICTURES, read_card
 from magnet.policies.models import ModelError
 from magnet.policies.models.local import without_video
@@ -46,7 +46,7 @@ class QwenPainter:
 
     @classmethod
     def load(cls, card: PicturesCard, adapter: Path | None = None) -> Self:
-        require_extra("diffusers", "peft")
+        require_training("diffusers", "peft")
         import torch
         from diffusers import QwenImageEditPlusPipeline
         from transformers import Qwen2VLProcessor

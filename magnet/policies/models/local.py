@@ -12,8 +12,9 @@ from typing import Any, Self
 from PIL.Image import Image
 
 from magnet.device.errors import InputError
+from magnet.device.extras import missing_extra
 from magnet.device.files import read_text
-from magnet.policies.fitting import CHECKPOINT, require_extra
+from magnet.policies.fitting import CHECKPOINT, require_training
 from magnet.policies.models.profiles import Profile
 from magnet.policies.models.protocol import (
     Message,
@@ -117,9 +118,7 @@ def load_network(name: str) -> tuple[Any, Any]:
         from safetensors import SafetensorError
         from transformers import AutoModelForImageTextToText
     except ImportError as error:
-        raise InputError(
-            f"hf:{name} needs torch and transformers: pip install 'magnet-android[local]'."
-        ) from error
+        raise missing_extra("local", "torch and transformers", f"hf:{name}") from error
     source = str(Path(name).expanduser()) if name.startswith("~") else name
     base = _base_of(Path(source))
     accelerator = torch.accelerator.current_accelerator(check_available=True)
@@ -150,7 +149,7 @@ def _base_of(folder: Path) -> str | None:
         if (folder / CHECKPOINT).exists():
             raise InputError(f"The training in {folder} has not ended. Repeat its command.")
         return None
-    require_extra("peft")
+    require_training("peft")
     if not (folder / _ADAPTER_WEIGHTS).is_file():  # peft would go on to a pickle, or the hub
         raise InputError(f"{folder / _ADAPTER_WEIGHTS} is missing.")
     try:

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from magnet.device import InputError
-from magnet.policies.fitting import CHECKPOINT, Progress, Schedule, Watch, fit, require_extra
+from magnet.policies.fitting import CHECKPOINT, Progress, Schedule, Watch, fit, require_training
 from magnet.policies.models import ModelOptions
 from magnet.policies.models.local import ADAPTER, load_network
 from magnet.policies.simpagent.actor import SimpAgent
@@ -25,7 +25,7 @@ def train(
     watch: Watch | None = None,
 ) -> list[Progress]:
     """Leave an adapter in `folder`, going on from the checkpoint there. Returns every step."""
-    require_extra("peft")
+    require_training("peft")
     import peft
     import torch
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from magnet.device import InputError, MagnetError
+from magnet.device.extras import require_extra
 from magnet.runner.cli import exits, options
 from magnet.runner.terminal import attended, console, print_json, printable
 
@@ -104,10 +105,7 @@ def mcp(
     yes: options.Yes = False,
 ) -> None:
     """Serve the phone and the memory to another agent, over standard input and output."""
-    from importlib.util import find_spec
-
-    if find_spec("mcp") is None:
-        raise InputError("This needs the MCP SDK: pip install 'magnet-android[mcp]'")
+    require_extra("mcp", "mcp")
     from magnet.runner.agent import Agent
     from magnet.runner.mcp_server import serve
 

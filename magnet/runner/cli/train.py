@@ -77,7 +77,7 @@ def simpagent(
     as_json: options.Json = False,
 ) -> None:
     """Tune an actor that sees earlier screens cheaply. Use it with --actor hf:DIR."""
-    from magnet.policies.fitting import Schedule, require_extra
+    from magnet.policies.fitting import Schedule, require_training
     from magnet.policies.simpagent.examples import examples_in
     from magnet.policies.simpagent.recipe import Recipe
     from magnet.policies.simpagent.training import train
@@ -106,7 +106,7 @@ def simpagent(
         cosine=cosine,
         seed=seed,
     )
-    require_extra("peft")
+    require_training("peft")
     trajectories, out = find_trajectories(data, datasets=True), out.expanduser()
     with showing_progress("Reading") as watch:
         examples = examples_in(trajectories, unverified, watch)

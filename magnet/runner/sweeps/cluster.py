@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 from hashlib import sha256
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from magnet.device import Fault, InputError, MagnetError
+from magnet.device.extras import require_extra
 from magnet.runner.events import Finished
 from magnet.runner.journal import Journal
 from magnet.runner.lifeline import GRACE_SECONDS
@@ -44,8 +44,7 @@ class Berth:
 @contextmanager
 def connected(address: str) -> Iterator[None]:
     """Join a running cluster. Leaving ends our actors and nothing else."""
-    if not find_spec("ray"):
-        raise InputError("--ray needs Ray: pip install 'magnet-android[cluster]'")
+    require_extra("cluster", "ray", needed_by="--ray")
     _reach(address)
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     import ray

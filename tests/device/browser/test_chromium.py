@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from magnet.device import InputError
+from magnet.device import InputError, extras
 from magnet.device.browser import BrowserDevice, chromium
 
 
@@ -15,7 +15,7 @@ def test_the_setting_names_the_program(monkeypatch):
 
 
 def test_missing_playwright_is_named_with_its_install_command(monkeypatch):
-    monkeypatch.setattr(chromium, "find_spec", lambda _: None)
+    monkeypatch.setattr(extras, "find_spec", lambda _: None)
     with pytest.raises(InputError, match=r"pip install 'magnet-android\[browser\]'"):
         BrowserDevice.launch()
 

@@ -16,7 +16,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from magnet.device import Trajectory
 from magnet.device.files import replace_file
 from magnet.memory.record import Record
-from magnet.policies.fitting import Progress, Schedule, Watch, require_extra
+from magnet.policies.fitting import Progress, Schedule, Watch, require_training
 from magnet.policies.lookahead.painter import PicturesCard
 from magnet.policies.lookahead.training.examples import Example, collect, describe, split
 from magnet.policies.lookahead.training.metrics import action_consistency, psnr, ssim
@@ -76,7 +76,7 @@ def train(
 ) -> Outcome:
     """Goes on from whatever an earlier call left in `out`."""
     needed = {WORDS: "peft", GRPO: "trl", PICTURES: "diffusers"}
-    require_extra(*{"peft", *(needed[stage] for stage in course.stages)})
+    require_training(*{"peft", *(needed[stage] for stage in course.stages)})
     examples = collect(trajectories)
     out.mkdir(parents=True, exist_ok=True)
     with show("describing") as watch:
