@@ -1,4 +1,4 @@
-"""Check encoded screenshots, as cheaply as each format allows."""
+"""Encode pictures, and check encoded ones as cheaply as each format allows."""
 
 import io
 
@@ -48,8 +48,18 @@ def blank(picture: bytes, areas: list[Bounds]) -> bytes:
     image = _open(picture).convert("RGB")
     for area in areas:
         image.paste("grey", area)
+    return to_jpeg(image)
+
+
+def to_jpeg(image: Image.Image, quality: int = 85) -> bytes:
     encoded = io.BytesIO()
-    image.save(encoded, "JPEG", quality=85)
+    image.save(encoded, "JPEG", quality=quality)
+    return encoded.getvalue()
+
+
+def to_png(image: Image.Image) -> bytes:
+    encoded = io.BytesIO()
+    image.save(encoded, "PNG")
     return encoded.getvalue()
 
 

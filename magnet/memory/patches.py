@@ -14,6 +14,7 @@ import PIL.Image
 from numpy.typing import NDArray
 from PIL.Image import Image, Resampling
 
+from magnet.device.pictures import to_png
 from magnet.device.screen import Bounds, Point
 
 Grey = NDArray[Any]
@@ -42,9 +43,7 @@ class Sighting(NamedTuple):
 
 def cut(image: Image, bounds: Bounds) -> bytes:
     """A part of a screenshot as a PNG."""
-    buffer = io.BytesIO()
-    image.crop(bounds).save(buffer, "PNG")
-    return buffer.getvalue()
+    return to_png(image.crop(bounds))
 
 
 def sightings(patch: bytes, image: Image, scale: float = 1.0) -> list[Sighting]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import io
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -17,6 +16,7 @@ from magnet.device.browser.chromium import first_line, launched, require_playwri
 from magnet.device.browser.server import serve
 from magnet.device.errors import ActionRefused, DeviceError, InputError
 from magnet.device.hierarchy import parse_screen
+from magnet.device.pictures import to_jpeg
 from magnet.device.protocol import DeviceInfo
 from magnet.device.screen import Bounds, Point, Screen
 from magnet.device.secrets import Secrets
@@ -225,7 +225,4 @@ def _css(point: Point) -> tuple[float, float]:
 
 def _at_full_size(screen: Screen) -> Screen:
     """Secrets are blanked by their bounds, so the picture must be in the screen's own pixels."""
-    encoded = io.BytesIO()
-    if screen.image:
-        screen.image.save(encoded, "JPEG", quality=85)
-    return replace(screen, screenshot=encoded.getvalue())
+    return replace(screen, screenshot=to_jpeg(screen.image) if screen.image else b"")

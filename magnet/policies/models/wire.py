@@ -1,13 +1,13 @@
 """Chat completions as they are really written and read, across servers."""
 
 import base64
-import io
 import json
 from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
+from magnet.device.pictures import to_jpeg
 from magnet.policies.models.protocol import Message, Picture, Reply
 
 
@@ -97,9 +97,8 @@ def encode(message: Message) -> dict[str, object]:
         if text := part.caption if isinstance(part, Picture) else part:
             content.append({"type": "text", "text": _valid(text) + "\n"})
         if isinstance(part, Picture):
-            file = io.BytesIO()
-            part.image.convert("RGB").save(file, "JPEG", quality=90)
-            url = f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+            jpeg = to_jpeg(part.image.convert("RGB"), quality=90)
+            url = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
             content.append({"type": "image_url", "image_url": {"url": url}})
     return {"role": message.role, "content": content}
 

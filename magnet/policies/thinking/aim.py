@@ -1,11 +1,11 @@
 """Show a model a generated screen and see whether its tap lands."""
 
-import io
 from dataclasses import dataclass
 
 from PIL import Image, ImageDraw, ImageFont
 
 from magnet.device import Bounds, Element, Screen
+from magnet.device.pictures import to_png
 from magnet.policies.models import Model
 from magnet.policies.protocol import Situation
 from magnet.policies.thinking.settings import ThinkerSettings
@@ -56,12 +56,10 @@ def _screen(listed: bool) -> Screen:
     for label, bounds in _BUTTONS.items():
         draw.rounded_rectangle(bounds, 32, fill=(26, 95, 200))
         draw.text(bounds.centre, label, "white", font, "mm")
-    file = io.BytesIO()
-    image.save(file, "PNG")
     elements = tuple(
         Element(index, None, bounds, "android.widget.Button", label, clickable=True)
         for index, (label, bounds) in enumerate(_BUTTONS.items())
     )
     if not listed:  # one small stray element keeps shapes from being proposed in their place
         elements = (Element(0, None, Bounds(40, 60, 400, 160), "android.widget.TextView", "Home"),)
-    return Screen(elements, *_SIZE, screenshot=file.getvalue())
+    return Screen(elements, *_SIZE, screenshot=to_png(image))

@@ -1,6 +1,5 @@
 """A `Device` that sees and acts through any AndroidWorld environment."""
 
-import io
 import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from android_world.env.json_action import JSONAction
 from magnet.device import Action, ActionRefused, DeviceError, DeviceInfo, Point, Screen
 from magnet.device.adb import identify_by
 from magnet.device.hierarchy import parse_screen
+from magnet.device.pictures import to_jpeg
 from magnet.device.strokes import scroll_stroke, swipe_stroke
 from magnet.device.typist import key_commands
 from magnet.tasks.androidworld.forest import to_hierarchy
@@ -42,9 +42,9 @@ class EnvDevice:
                 "This AndroidWorld environment gives no accessibility forest. Use its forwarder "
                 "app, or magnet's official_env(device)."
             )
-        image, picture = PIL.Image.fromarray(state.pixels), io.BytesIO()
-        image.save(picture, "JPEG", quality=90)
-        self._screen = parse_screen(to_hierarchy(state.forest), picture.getvalue(), image.size)
+        image = PIL.Image.fromarray(state.pixels)
+        picture = to_jpeg(image, quality=90)
+        self._screen = parse_screen(to_hierarchy(state.forest), picture, image.size)
         return self._screen
 
     def act(self, action: Action) -> None:
