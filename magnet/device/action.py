@@ -1,5 +1,6 @@
 """What can be done to a phone, in AndroidWorld's JSON vocabulary."""
 
+import re
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, model_validator
@@ -23,6 +24,8 @@ ActionType = Literal[
 ]
 Direction = Literal["up", "down", "left", "right"]
 
+SECRET = re.compile(r"\{secret:(\w+)\}")
+
 _REQUIRED = {
     "click": "x",
     "double_tap": "x",
@@ -33,6 +36,11 @@ _REQUIRED = {
     "answer": "text",
     "status": "goal_status",
 }
+
+
+def secret_reference(name: str) -> str:
+    """How a secret is written in any text, and what `SECRET` matches."""
+    return f"{{secret:{name}}}"
 
 
 class Action(BaseModel):
@@ -79,7 +87,7 @@ class Action(BaseModel):
 
     def __str__(self) -> str:
         detail = (
-            f"{{secret:{self.secret}}}" if self.secret else None,
+            secret_reference(self.secret) if self.secret else None,
             None if self.text is None else repr(self.text),
             self.direction or self.app_name or self.goal_status,
             f"at ({self.x}, {self.y})" if self.point else None,

@@ -4,6 +4,7 @@ import os
 import re
 from xml.etree import ElementTree
 
+from magnet.device.action import secret_reference
 from magnet.device.errors import InputError
 from magnet.device.hierarchy import node_bounds, parse_screen, parse_tree
 from magnet.device.pictures import blank
@@ -44,7 +45,7 @@ class Secrets:
         pattern = re.compile("|".join(forms) or "(?!)")
 
         def placeholder(match: re.Match[str]) -> str:
-            return f"{{secret:{self._names[values[(match.lastindex or 1) - 1]]}}}"
+            return secret_reference(self._names[values[(match.lastindex or 1) - 1]])
 
         root = parse_tree(screen.hierarchy)
         areas = []

@@ -1,5 +1,6 @@
 """Expressions over a workflow's slots: what a step types, picks or expects."""
 
+from magnet.device.action import secret_reference
 from magnet.memory.record import Record
 
 AS_GIVEN = "as given"
@@ -23,7 +24,7 @@ class Secret(Record):
     secret: str
 
     def __str__(self) -> str:
-        return f"{{secret:{self.secret}}}"
+        return secret_reference(self.secret)
 
 
 Value = tuple[str | Ref | Secret, ...]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from magnet.device import InputError, Trajectory
+from magnet.device.action import secret_reference
 from magnet.device.demo import MANIFEST, load_demo
 from magnet.memory import Memory, Workflow
 from magnet.memory.pack import Pack, is_pack, read_pack
@@ -138,7 +139,7 @@ def _fold(memory: Memory, path: Path, demo: Trajectory, standing: Standing) -> l
 
 def _naming_its_secrets(demo: Trajectory) -> Trajectory:
     """A folder may be anybody's, so it does not get to choose which variable is typed."""
-    typed = dict.fromkeys(f"{{secret:{s.action.secret}}}" for s in demo.steps if s.action.secret)
+    typed = dict.fromkeys(secret_reference(s.action.secret) for s in demo.steps if s.action.secret)
     unnamed = "".join(f" Use {secret}." for secret in typed if secret not in demo.goal)
     return replace(demo, goal=demo.goal + unnamed)
 

@@ -25,10 +25,10 @@ from magnet.device import (
     Screen,
     Step,
 )
+from magnet.device.action import SECRET
 from magnet.device.demo import MAX_STEPS
 from magnet.device.files import explain
 from magnet.device.pictures import picture_suffix
-from magnet.policies.goals.forms import SECRET
 from magnet.policies.risk import harm
 from magnet.policies.thinking.listing import Item, list_items
 from magnet.runner.agent import Agent, checked_goal

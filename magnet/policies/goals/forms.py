@@ -8,8 +8,6 @@ from datetime import date, datetime, time
 from magnet.memory.values import AS_GIVEN, Ref, Value
 from magnet.policies.goals import moments
 
-SECRET = re.compile(r"\{secret:(\w+)\}")
-
 
 def _given_names(name: str) -> str:
     return name.rpartition(" ")[0].rstrip() or name

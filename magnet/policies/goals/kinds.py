@@ -3,9 +3,9 @@
 import re
 from datetime import date
 
+from magnet.device.action import SECRET
 from magnet.memory.pattern import Slot, SlotKind
 from magnet.policies.goals import moments
-from magnet.policies.goals.forms import SECRET
 
 COMMANDS = (
     "add|archive|block|call|change|clear|close|copy|create|delete|disable|do not|don't|edit|email|"

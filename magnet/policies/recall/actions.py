@@ -1,9 +1,10 @@
 """Turn a step and its element into an action, and compare actions."""
 
 from magnet.device import Action, Element, Point, Screen
+from magnet.device.action import SECRET
 from magnet.memory.steps import Act, Share
 from magnet.memory.values import Ref, Secret, Value
-from magnet.policies.goals.forms import SECRET, Bindings
+from magnet.policies.goals.forms import Bindings
 from magnet.policies.reading import control_of, switch_of
 from magnet.policies.recall.locate import Found
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from magnet.device import Action, Screen, Step
+from magnet.device.action import secret_reference
 from magnet.memory import Memory, Workflow
 from magnet.memory.steps import Act
 from magnet.policies.protocol import Situation
@@ -94,4 +95,4 @@ def _after_help(progress: Progress, step: Step) -> Progress | Halt:
 
 
 def _typed(action: Action) -> str | None:
-    return f"{{secret:{action.secret}}}" if action.secret else action.text
+    return secret_reference(action.secret) if action.secret else action.text

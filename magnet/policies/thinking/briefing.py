@@ -10,8 +10,8 @@ from typing import Literal
 import PIL.Image
 from PIL import ImageOps
 
+from magnet.device.action import SECRET
 from magnet.memory import Target, Workflow
-from magnet.policies.goals.forms import SECRET
 from magnet.policies.models import Message, Picture
 from magnet.policies.protocol import Situation
 from magnet.policies.thinking.asking import quoted, render

@@ -5,6 +5,7 @@ from collections import Counter
 from PIL import ImageChops
 
 from magnet.device import Action, Screen
+from magnet.device.action import secret_reference
 from magnet.memory.survey import label_of
 from magnet.policies.reading import content, labels_of
 from magnet.policies.thinking.asking import quoted
@@ -17,7 +18,7 @@ def action_in_words(screen: Screen, action: Action) -> str:
     """Without coordinates, which a model would take for points in its own frame."""
     words: list[str | None] = [action.action_type, action.direction or action.goal_status]
     if action.secret:
-        words.append(f"{{secret:{action.secret}}}")
+        words.append(secret_reference(action.secret))
     elif (text := action.app_name or action.text) is not None:
         words.append(quoted(text, 300))
     element = screen.at(action.point) if action.point and not action.direction else None

@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping
 
 from magnet.device import Action, Step
-from magnet.policies.goals.forms import SECRET
+from magnet.device.action import SECRET
 from magnet.policies.models import Message, Model
 from magnet.policies.models.readers import Malformed
 from magnet.policies.protocol import Situation

@@ -4,6 +4,7 @@ It holds only what every recording holds: the goal, the screens and the actions.
 """
 
 from magnet.device import Action, Screen
+from magnet.device.action import secret_reference
 from magnet.policies.models import Message, Picture, Profile
 from magnet.policies.models.geometry import Frame
 from magnet.policies.models.readers import Malformed
@@ -37,7 +38,7 @@ def terse_reply(action: Action, screen: Screen, profile: Profile) -> str:
     """An action as the model writes it. A secret stays a reference."""
     frame, sent = profile.frame or Frame(), View(screen, profile).size
     whole = (screen.width, screen.height)
-    text = f"{{secret:{action.secret}}}" if action.secret else action.app_name or action.text
+    text = secret_reference(action.secret) if action.secret else action.app_name or action.text
     dragged = action.end if action.point else None
     fields = {
         "action": quoted(action.action_type),

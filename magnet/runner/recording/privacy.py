@@ -5,10 +5,10 @@ import re
 from xml.etree import ElementTree
 
 from magnet.device import Bounds, Element, Screen
+from magnet.device.action import SECRET, secret_reference
 from magnet.device.hierarchy import node_bounds, parse_screen, parse_tree
 from magnet.device.pictures import blank
 from magnet.device.secrets import Secrets
-from magnet.policies.goals.forms import SECRET
 from magnet.runner.recording.fields import FieldId, fields, held
 
 _MASK = "•" * 8  # Whatever the length.
@@ -66,7 +66,7 @@ class Privacy:
 
     def hide(self, text: str) -> str:
         for value in sorted(self.known, key=len, reverse=True):
-            text = text.replace(value, f"{{secret:{self.known[value]}}}")
+            text = text.replace(value, secret_reference(self.known[value]))
         return text
 
     def fit_to_keep(self, screen: Screen) -> Screen:

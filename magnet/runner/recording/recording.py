@@ -4,6 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 from magnet.device import Action, InputError, Screen, Step, Trajectory
+from magnet.device.action import secret_reference
 from magnet.device.demo import MANIFEST, DemoWriter
 from magnet.memory.survey import label_of
 from magnet.policies.learning.tidy import Shown
@@ -101,7 +102,7 @@ def in_words(step: Step) -> str:
     label = label_of(step.screen, element) if element else ""
     place = f"“{label}”" if label else f"({action.x}, {action.y})" if action.point else ""
     if action.action_type == "input_text":
-        text = f"{{secret:{action.secret}}}" if action.secret else f"“{action.text}”"
+        text = secret_reference(action.secret) if action.secret else f"“{action.text}”"
         return f"Type {text} into {place or 'the focused field'}"
     verb = _VERBS.get(action.action_type, action.action_type.capitalize())
     return f"{verb} {action.app_name or action.direction or place}".strip()
