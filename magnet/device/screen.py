@@ -56,6 +56,11 @@ class Bounds(NamedTuple):
         )
 
 
+def short_id(resource_id: str) -> str:
+    """A resource id without the package before it."""
+    return resource_id.rpartition("/")[2]
+
+
 @dataclass(frozen=True, slots=True)
 class Element:
     """A node of the tree. `index` and `parent` are positions in `Screen.elements`."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from magnet.device.screen import short_id
 from magnet.memory import vocabulary
 from magnet.memory.encoder import Vectors, default_encoder
 
@@ -40,7 +41,7 @@ def plain(label: str) -> str:
 
 def id_words(resource_id: str) -> str:
     """The id `app:id/saveButton` as "save button"."""
-    return " ".join(_WORD.findall(_CAMEL.sub(" ", resource_id.rpartition("/")[2]).lower()))
+    return " ".join(_WORD.findall(_CAMEL.sub(" ", short_id(resource_id)).lower()))
 
 
 @lru_cache(maxsize=8192)

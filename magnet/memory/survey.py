@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from magnet.device.screen import Bounds, Element, Screen
+from magnet.device.screen import Bounds, Element, Screen, short_id
 from magnet.memory import labels
 from magnet.memory.twins import are_twins, is_list
 
@@ -50,7 +50,7 @@ class Traits(NamedTuple):
 
     @property
     def id(self) -> str:
-        return self.resource_id.rpartition("/")[2]
+        return short_id(self.resource_id)
 
 
 class Survey:

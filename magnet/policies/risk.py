@@ -3,6 +3,7 @@
 import re
 
 from magnet.device import Action, Element, Screen
+from magnet.device.screen import short_id
 from magnet.policies.reading import control_of, dialog_of, level_with, texts_of
 
 _HARMS = {
@@ -45,7 +46,7 @@ def harm_of(screen: Screen, element: Element) -> str | None:
     if element.class_name.endswith(".Button"):  # however long its text, it begins with its verb
         labels += element.text.split()[:1]
     if not element.text:
-        names = (e.resource_id.rpartition("/")[2] for e in (element, control))
+        names = (short_id(e.resource_id) for e in (element, control))
         labels += [re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name) for name in names]
     return harm_in(" | ".join(labels))
 

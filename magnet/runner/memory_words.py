@@ -1,5 +1,6 @@
 """A memory's entries as table rows, lines of text and JSON."""
 
+from magnet.device.screen import short_id
 from magnet.memory import Look
 from magnet.memory.catalog import KeptRepair, KeptTarget, KeptWorkflow
 from magnet.memory.retention import Retention
@@ -89,7 +90,7 @@ def look_name(look: Look | None) -> str:
         return "an unknown look"
     if look.label:
         return f"“{look.label}”"
-    return look.resource_id.rpartition("/")[2] or look.class_name.rpartition(".")[2] or "no label"
+    return short_id(look.resource_id) or look.class_name.rpartition(".")[2] or "no label"
 
 
 def uses(retention: Retention) -> int:

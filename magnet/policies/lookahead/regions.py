@@ -1,6 +1,7 @@
 """Describe a change region by region, from the trees before and after it."""
 
 from magnet.device import Action, Element, Screen
+from magnet.device.screen import short_id
 from magnet.memory.transition import Line, lines_of
 from magnet.policies.lookahead.outlook import said
 from magnet.policies.reading import dialog_of
@@ -42,7 +43,7 @@ def _regions(screen: Screen) -> dict[str, list[Line]]:
 
 def _region(screen: Screen, element: Element) -> str:
     around = (element, *screen.ancestors(element))
-    names = " ".join(f"{e.class_name} {e.resource_id.rpartition('/')[2]}" for e in around).lower()
+    names = " ".join(f"{e.class_name} {short_id(e.resource_id)}" for e in around).lower()
     height = element.bounds.centre.y / screen.height
     if height < _TOP:
         return "App bar"

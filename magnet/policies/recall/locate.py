@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from magnet.device import Element, Point, Screen
+from magnet.device.screen import short_id
 from magnet.memory import Look, Match, Repair, Target, Use
 from magnet.memory.labels import SYNONYMS, likeness, plain
 from magnet.memory.steps import CHARACTER, Beside, Choice, Day, Every, Fixed, Labelled, Nth, Only
@@ -179,11 +180,7 @@ def _found(screen: Screen, target: Target, match: Match) -> Found:
 
 def name_of(target: Target) -> str:
     look = target.variants[0].look
-    return (
-        look.label
-        or " ".join(re.findall(r"[^\W_]+", look.resource_id.rpartition("/")[2]))
-        or look.kind
-    )
+    return look.label or " ".join(re.findall(r"[^\W_]+", short_id(look.resource_id))) or look.kind
 
 
 def _labelled(

@@ -6,6 +6,7 @@ from PIL import ImageChops
 
 from magnet.device import Action, Screen
 from magnet.device.action import secret_reference
+from magnet.device.screen import short_id
 from magnet.memory.survey import label_of
 from magnet.policies.reading import content, labels_of
 from magnet.policies.thinking.asking import quoted
@@ -23,7 +24,7 @@ def action_in_words(screen: Screen, action: Action) -> str:
         words.append(quoted(text, 300))
     element = screen.at(action.point) if action.point and not action.direction else None
     if element:
-        name = label_of(screen, element) or element.resource_id.rpartition("/")[2]
+        name = label_of(screen, element) or short_id(element.resource_id)
         words.append("into" if action.action_type == "input_text" else None)
         words.append(quoted(name, 80) if name else "an element without a name")
     return " ".join(filter(None, words))
@@ -66,7 +67,7 @@ def _states(screen: Screen) -> dict[tuple[str, str, int], str]:
     states: dict[tuple[str, str, int], str] = {}
     for element in screen.elements:
         if element.editable:
-            name = element.label or element.resource_id.rpartition("/")[2] or "a field"
+            name = element.label or short_id(element.resource_id) or "a field"
             held = "a password" if element.password else quoted(element.value, 120)
             state = f"now holds {held}" if element.value else "is now empty"
         elif element.checkable:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from magnet.device import Bounds, Element, Point, Screen
+from magnet.device.screen import short_id
 from magnet.memory.proposals import propose
 from magnet.memory.survey import label_of
 from magnet.policies.reading import control_of, labels_of
@@ -59,7 +60,7 @@ def _item(screen: Screen, element: Element) -> Item:
         if not element.scrollable and (near := label_of(screen, element)):
             words.append(f"near {quoted(near, 80)}")
         if element.resource_id:
-            words.append(f"id {quoted(element.resource_id.rpartition('/')[2], 60)}")
+            words.append(f"id {quoted(short_id(element.resource_id), 60)}")
     if element.editable:
         held = "a hidden password" if element.password else quoted(element.value, MAX_VALUE)
         words.append(f"holding {held}" if element.value else "empty")

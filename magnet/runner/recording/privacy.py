@@ -8,6 +8,7 @@ from magnet.device import Bounds, Element, Screen
 from magnet.device.action import SECRET, secret_reference
 from magnet.device.hierarchy import node_bounds, parse_screen, parse_tree
 from magnet.device.pictures import blank
+from magnet.device.screen import short_id
 from magnet.device.secrets import Secrets
 from magnet.runner.recording.fields import FieldId, fields, held
 
@@ -47,7 +48,7 @@ class Privacy:
         id = FieldId.of(screen, field)
         if name := self._fields.get(id):
             return name
-        words = _words(field.label) or _words(field.resource_id.rpartition("/")[2]) or ["PASSWORD"]
+        words = _words(field.label) or _words(short_id(field.resource_id)) or ["PASSWORD"]
         if self.wanted:
             name = min(
                 self.wanted,

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from magnet.device import Action, ActionType, Direction, Element, Fault, Point, Screen, Step
+from magnet.device.screen import short_id
 
 _LEAST_HEIGHT = 30  # Pixels. Less than this is a row that has mostly scrolled out of view.
 
@@ -29,7 +30,7 @@ def named(label: str, id: str | None = None) -> Wanted:
 
 
 def with_id(id: str) -> Wanted:
-    return lambda element: element.resource_id.rpartition("/")[2] == id
+    return lambda element: short_id(element.resource_id) == id
 
 
 class Hand:
