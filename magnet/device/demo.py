@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from magnet.device.action import Action
 from magnet.device.errors import Fault, InputError
-from magnet.device.files import explain, read_text, replace_file
+from magnet.device.files import explain, read_text, refuse_newer, replace_file
 from magnet.device.hierarchy import load_screen
 from magnet.device.pictures import picture_suffix
 from magnet.device.trajectory import MAX_GOAL, Outcome, Step, Trajectory
@@ -166,12 +166,7 @@ def _read_manifest(folder: Path) -> _Manifest:
         content = json.loads(read_text(_inside(folder, MANIFEST), MAX_MANIFEST_BYTES))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON: {error}") from error
-    version = content.get("format") if isinstance(content, dict) else None
-    if isinstance(version, int) and version > FORMAT:
-        raise InputError(
-            f"{path} has format {version}, newer than the {FORMAT} that this magnet reads. "
-            "Upgrade magnet."
-        )
+    refuse_newer(content, FORMAT, path)
     try:
         return _Manifest.model_validate(content)
     except ValidationError as error:

@@ -42,6 +42,16 @@ def replace_file(path: Path, content: bytes | Iterator[bytes]) -> None:
         draft.unlink(missing_ok=True)
 
 
+def refuse_newer(manifest: object, newest: int, source: Path) -> None:
+    """Call this before validating parsed JSON, or a later format would be reported as damage."""
+    version = manifest.get("format") if isinstance(manifest, dict) else None
+    if isinstance(version, int) and version > newest:
+        raise InputError(
+            f"{source} has format {version}, newer than the {newest} that this magnet reads. "
+            "Upgrade magnet."
+        )
+
+
 def explain(error: ValidationError, model: type[BaseModel], source: str | Path) -> InputError:
     """Name each problem by its place in the file, and an unknown key with the nearest valid one."""
     problems = []

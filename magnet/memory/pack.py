@@ -14,7 +14,7 @@ from PIL.PngImagePlugin import PngImageFile
 from pydantic import Field, ValidationError, model_validator
 
 from magnet.device.errors import InputError
-from magnet.device.files import explain, read_file, replace_file
+from magnet.device.files import explain, read_file, refuse_newer, replace_file
 from magnet.memory.look import MAX_NEIGHBOURS, Look
 from magnet.memory.record import Record
 from magnet.memory.workflow import Workflow
@@ -199,12 +199,7 @@ def _manifest(content: bytes, source: Path) -> Manifest:
         parsed = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{source} is not valid UTF-8 JSON: {error}") from error
-    version = parsed.get("format") if isinstance(parsed, dict) else None
-    if isinstance(version, int) and version > FORMAT:
-        raise InputError(
-            f"{source} has format {version}, newer than the {FORMAT} that this magnet reads. "
-            "Upgrade magnet."
-        )
+    refuse_newer(parsed, FORMAT, source)
     try:
         return Manifest.model_validate_json(text)
     except ValidationError as error:
