@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, model_validator
 
 from magnet.device.screen import Point
 
-ActionType = Literal[
+DeviceActionType = Literal[
     "click",
     "double_tap",
     "long_press",
@@ -19,9 +19,8 @@ ActionType = Literal[
     "navigate_home",
     "open_app",
     "wait",
-    "answer",
-    "status",
 ]
+ActionType = Literal[DeviceActionType, "answer", "status"]
 Direction = Literal["up", "down", "left", "right"]
 
 SECRET = re.compile(r"\{secret:(\w+)\}")

@@ -7,13 +7,14 @@ from magnet.memory.steps import Act, Beside, Day, Every, Fixed, Labelled, Loop, 
 from magnet.memory.values import spell
 
 _UNKNOWN = "(the demonstrations do not show which)"
-_VERBS = {
+VERBS = {
     "click": "Tap",
     "double_tap": "Double-tap",
     "long_press": "Long-press",
     "keyboard_enter": "Press Enter",
     "navigate_back": "Go back",
     "navigate_home": "Go home",
+    "open_app": "Open",
     "scroll": "Scroll",
     "swipe": "Swipe",
     "wait": "Wait",
@@ -61,7 +62,7 @@ def describe_step(step: Act | Read, name_of: Callable[[str], str]) -> str:
         return f"Read {element} as [{step.name}]"
     text = spell(step.texts[0]) if step.texts else _UNKNOWN
     if step.action_type == "open_app":
-        words = f"Open {text}"
+        words = f"{VERBS[step.action_type]} {text}"
     elif step.action_type == "answer":
         words = f"Answer {text}"
     elif step.action_type == "input_text" and not text:
@@ -71,7 +72,7 @@ def describe_step(step: Act | Read, name_of: Callable[[str], str]) -> str:
     elif step.sets is not None:
         words = f"Set {element} to {'on' if step.sets else 'off'}"
     else:
-        words = " ".join(filter(None, (_VERBS[step.action_type], step.direction, element)))
+        words = " ".join(filter(None, (VERBS[step.action_type], step.direction, element)))
     return f"{words}, if it is there" if step.optional else words
 
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, TypeVar
 
 from mcp.server.mcpserver import Image, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -25,7 +25,7 @@ from magnet.device import (
     Screen,
     Step,
 )
-from magnet.device.action import SECRET
+from magnet.device.action import SECRET, DeviceActionType
 from magnet.device.demo import MAX_STEPS
 from magnet.device.files import explain
 from magnet.device.pictures import picture_suffix
@@ -37,19 +37,6 @@ from magnet.runner.recording.recording import Recording, default_folder
 
 T = TypeVar("T")
 Sight = list[str | Image]
-Doing = Literal[
-    "click",
-    "double_tap",
-    "long_press",
-    "input_text",
-    "keyboard_enter",
-    "scroll",
-    "swipe",
-    "navigate_back",
-    "navigate_home",
-    "open_app",
-    "wait",
-]
 
 _INSTRUCTIONS = (
     "Controls one Android phone. Try `run` first: a task that was done before is repeated with new "
@@ -186,7 +173,7 @@ def build(session: Session, worker: ThreadPoolExecutor) -> MCPServer:
 
     @server.tool(structured_output=False)
     async def act(
-        action_type: Doing,
+        action_type: DeviceActionType,
         index: Annotated[int | None, Field(description="An element of the last look.")] = None,
         x: Annotated[int | None, Field(description="Screen pixels, in place of index.")] = None,
         y: int | None = None,
