@@ -159,6 +159,7 @@ def _vector(label: str) -> Vectors:
 
 @lru_cache(maxsize=4096)
 def _encoded(encoder_name: str, text: str) -> Vectors:
+    """`encoder_name` keys the cache, so that one encoder is never given another's vector."""
     vector: Vectors = default_encoder().encode([text])[0]
     return vector
 

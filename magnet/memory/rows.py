@@ -31,11 +31,11 @@ def read_workflow(db: sqlite3.Connection, id: str) -> Workflow:
     return Workflow.model_validate_json(row["body"])
 
 
-def read_target(db: sqlite3.Connection, id: str, limit: int | None = MAX_VARIANTS_TRIED) -> Target:
+def read_target(db: sqlite3.Connection, id: str) -> Target:
     row = db.execute("SELECT description FROM targets WHERE id = ?", (id,)).fetchone()
     if row is None:
         raise UnknownEntry("target", id)
-    variants = tuple(kept.variant for kept in kept_variants(db, id, limit))
+    variants = tuple(kept.variant for kept in kept_variants(db, id, MAX_VARIANTS_TRIED))
     return Target(id=id, description=row["description"], variants=variants)
 
 

@@ -5,11 +5,6 @@ from magnet.device.screen import Element, Screen
 _LISTS = ("RecyclerView", "ListView", "GridView")
 
 
-def twins(screen: Screen, element: Element) -> list[Element]:
-    """The other elements that play the same role, in document order."""
-    return [other for other in screen.elements if are_twins(screen, element, other)]
-
-
 def are_twins(screen: Screen, one: Element, other: Element) -> bool:
     if (one.class_name, one.resource_id) != (other.class_name, other.resource_id):
         return False
