@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -75,7 +76,7 @@ class Task:
         self.touched = NOWHERE  # where the next menu opens
 
 
-class Page:
+class Page(ABC):
     """One window of an app. `view` describes it as it is now, reading the app's data afresh."""
 
     activity = ""  # empty: the app's main activity
@@ -93,13 +94,13 @@ class Page:
     def ui(self) -> Kit:
         return self.task.system.kit(self.task.app)
 
-    def view(self) -> View:
-        raise NotImplementedError
+    @abstractmethod
+    def view(self) -> View: ...
 
     def back(self) -> None:
         self.close()
 
-    def pause(self) -> None:
+    def pause(self) -> None:  # noqa: B027 (few pages need it)
         """Called when the user leaves the app with this page open."""
 
     def open(self, page: Page) -> None:

@@ -1,5 +1,6 @@
 """The pages that show events: a month, a day, and a list that can be searched."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
@@ -40,11 +41,11 @@ class _Browser(Page):
     def today(self) -> date:
         return self.state.clock.now().date()
 
-    def body(self, known: Sequence[Event]) -> View:
-        raise NotImplementedError
+    @abstractmethod
+    def body(self, known: Sequence[Event]) -> View: ...
 
-    def turn(self, step: int) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def turn(self, step: int) -> None: ...
 
     def actions(self) -> list[Action]:
         return [
