@@ -1,4 +1,4 @@
-"""A notes app in the manner of Markor: plain files in folders under Documents/Markor."""
+"""The pages that list files: to browse, to search, and to pick a folder."""
 
 import shutil
 from collections.abc import Callable, Sequence
@@ -7,11 +7,12 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from magnet.emulator.sim.apps.messages import SEND
+from magnet.emulator.sim.apps.notes.editor import Editor
+from magnet.emulator.sim.apps.notes.naming import Create, Rename
 from magnet.emulator.sim.state import State
 from magnet.emulator.sim.ui.field import Field
 from magnet.emulator.sim.ui.kit import Action
-from magnet.emulator.sim.ui.page import Alert, App, Choice, Dialog, Intent, Page, Task
+from magnet.emulator.sim.ui.page import Alert, Choice, Page, Task
 from magnet.emulator.sim.ui.view import Handler, View, image, row, scrolling
 
 _ORDERS: dict[str, Callable[[Path], str | float]] = {
@@ -21,7 +22,7 @@ _ORDERS: dict[str, Callable[[Path], str | float]] = {
 }
 
 
-def _notebook(state: State) -> Path:
+def notebook(state: State) -> Path:
     folder = state.storage.path("/sdcard/Documents/Markor")
     folder.mkdir(parents=True, exist_ok=True)
     return folder
@@ -73,7 +74,7 @@ def _row(
 class Files(Page):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self.root = self.folder = _notebook(self.state)
+        self.root = self.folder = notebook(self.state)
         self.selected: list[Path] = []
         self.order = "Name"
 
@@ -225,75 +226,6 @@ class Search(Page):
         self.files.show(path)
 
 
-class _Naming(Dialog):
-    def __init__(self, task: Task, folder: Path, name: str) -> None:
-        super().__init__(task)
-        self.folder, self.name, self.error = folder, Field(name), ""
-        self.type_into(self.name)
-
-    def attempt(self, name: str, make: Callable[[Path], object]) -> bool:
-        """Make something under a new name and close, or say what is wrong with the name."""
-        try:
-            if name in ("", ".", "..") or set(name) & set("/\\:\0"):
-                self.error = "That name cannot be used"
-            elif (self.folder / name).exists():
-                self.error = "That name is already taken"
-            else:
-                self.folder.mkdir(parents=True, exist_ok=True)
-                make(self.folder / name)
-                self.close()
-                return True
-        except OSError as error:
-            self.error = error.strerror or "That did not work"
-        return False
-
-
-class Create(_Naming):
-    """The extension is added unless the name already has one."""
-
-    def __init__(self, task: Task, folder: Path) -> None:
-        super().__init__(task, folder, "")
-        self.extension = Field(".md")
-
-    def view(self) -> View:
-        ui = self.ui
-        fields = row(
-            ui.field(self.name, "Name", "new_file_dialog__name", grow=1),
-            ui.field(self.extension, "Type", "new_file_dialog__ext", width=230),
-            gap=21,
-        )
-        return self.frame(
-            "New file",
-            fields,
-            ui.error(self.error),
-            yes=Action("OK", self._file),
-            other=Action("Folder", lambda: self.attempt(self.name.text.strip(), Path.mkdir)),
-        )
-
-    def _file(self) -> None:
-        name = self.name.text.strip()
-        if name and "." not in name:
-            name += self.extension.text.strip()
-        if self.attempt(name, Path.touch):
-            self.state.stamp(self.folder / name)
-            self.open(Editor(self.task, self.folder / name))
-
-
-class Rename(_Naming):
-    def __init__(self, task: Task, path: Path) -> None:
-        super().__init__(task, path.parent, path.name)
-        self.path = path
-
-    def view(self) -> View:
-        rename = Action("OK", lambda: self.attempt(self.name.text.strip(), self.path.rename))
-        return self.frame(
-            "Rename",
-            self.ui.field(self.name, "Name", "new_name"),
-            self.ui.error(self.error),
-            yes=rename,
-        )
-
-
 class Destination(Page):
     """Picks the folder to move files to, starting from the one they are in."""
 
@@ -308,7 +240,7 @@ class Destination(Page):
             for path in _entries(self.folder)
             if path.is_dir() and path not in self.paths
         ]
-        if self.folder != _notebook(self.state):
+        if self.folder != notebook(self.state):
             rows.insert(
                 0,
                 _row(self, self.folder.parent, partial(self._enter, self.folder.parent), name=".."),
@@ -352,62 +284,3 @@ class Destination(Page):
                 )
             elif path.exists() and self.folder.is_dir():
                 path.rename(self.folder / path.name)
-
-
-class Editor(Page):
-    """Saves when asked to, and whenever the user leaves."""
-
-    activity = "net.gsantner.markor.activity.DocumentActivity"
-
-    def __init__(self, task: Task, path: Path) -> None:
-        super().__init__(task)
-        self.path = path
-        self.saved = path.read_bytes().decode(errors="replace") if path.is_file() else ""
-        self.focus = self.content = Field(self.saved, multiline=True)
-
-    def view(self) -> View:
-        editor = self.ui.field(
-            self.content,
-            "",
-            "document__fragment__edit__highlighting_editor",
-            grow=1,
-            border=None,
-            fill=None,
-            pad=(self.ui.margin, 24),
-        )
-        return self.scaffold(
-            self.path.stem,
-            scrolling(self.scroll, editor, cls="android.widget.ScrollView"),
-            actions=[Action("Save", self.pause, "save", "action_save")],
-            menu=[
-                Action("Share", self._share),
-                Action("Reload", lambda: self.replace(Editor(self.task, self.path))),
-            ],
-        )
-
-    def pause(self) -> None:
-        if self.content.text != self.saved:
-            self.saved = self.content.text
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self.path.write_bytes(self.saved.encode(errors="replace"))
-            self.state.stamp(self.path)
-
-    def back(self) -> None:
-        self.pause()
-        self.close()
-
-    def _share(self) -> None:
-        self.task.system.launch(
-            None, Intent(SEND, extras={"android.intent.extra.TEXT": self.content.text})
-        )
-
-
-APP = App(
-    "net.gsantner.markor",
-    "Markor",
-    "net.gsantner.markor.activity.MainActivity",
-    "file",
-    355,
-    Files,
-    install=_notebook,
-)
