@@ -25,7 +25,7 @@ from magnet.policies.reading import dialog_of, layout
 from magnet.policies.risk import harm, harm_of
 from magnet.policies.thinking import Thinker, asking
 from magnet.policies.thinking.changes import action_in_words, changed
-from magnet.policies.thinking.journal import doubt_about
+from magnet.policies.thinking.recap import doubt_about
 from magnet.policies.thinking.view import View
 
 if TYPE_CHECKING:

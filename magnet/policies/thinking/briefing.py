@@ -15,7 +15,7 @@ from magnet.memory import Target, Workflow
 from magnet.policies.models import Message, Picture
 from magnet.policies.protocol import Situation
 from magnet.policies.thinking.asking import quoted, render
-from magnet.policies.thinking.journal import Journal
+from magnet.policies.thinking.recap import Recap
 from magnet.policies.thinking.settings import ThinkerSettings
 from magnet.policies.thinking.terse import terse_messages
 from magnet.policies.thinking.view import View
@@ -38,7 +38,7 @@ class Briefing:
     """`observation` is the observer's account of the screen, and `subtask` the planner's order."""
 
     situation: Situation
-    journal: Journal
+    recap: Recap
     settings: ThinkerSettings
     advice: tuple[Advice, ...] = ()
     targets: tuple[Target, ...] = ()
@@ -65,14 +65,14 @@ class Briefing:
 
     def task(self, role: Role) -> str:
         summarised = self.settings.history == "summary"
-        summary, covered = self.journal.summary(self.situation) if summarised else ("", 0)
+        summary, covered = self.recap.summary(self.situation) if summarised else ("", 0)
         return render(
             "task",
             situation=self.situation,
             advice=() if role == "actor" else self.advice,
             summary=summary,
-            lines=self.journal.lines(self.situation, since=covered),
-            notes=self.journal.notes(self.situation),
+            lines=self.recap.lines(self.situation, since=covered),
+            notes=self.recap.notes(self.situation),
         )
 
     def _earlier_screens(self, view: View) -> list[Picture]:
@@ -108,7 +108,7 @@ class Briefing:
             hinted=hint is not None,
             observation=self.observation,
             subtask=self.subtask,
-            plan=() if role == "actor" else self.journal.plan(self.situation),
+            plan=() if role == "actor" else self.recap.plan(self.situation),
             candidates=1 if role == "planner" else self.candidates,
         )
         return [*parts, now]

@@ -15,7 +15,7 @@ from magnet.policies.models.replies import Move, Remarks, read_moves, read_remar
 from magnet.policies.protocol import Decision, Situation
 from magnet.policies.thinking.asking import Doubt, ask, render
 from magnet.policies.thinking.briefing import Advice, Briefing
-from magnet.policies.thinking.journal import Entry, Journal, doubt_about
+from magnet.policies.thinking.recap import Entry, Recap, doubt_about
 from magnet.policies.thinking.secrets import SecretKeeper
 from magnet.policies.thinking.settings import ThinkerSettings
 from magnet.policies.thinking.view import View
@@ -43,7 +43,7 @@ class Thinker:
     ) -> None:
         self._planner, self._actor, self._memory = planner, actor, memory
         self._settings = settings or ThinkerSettings()
-        self._journal, self._secrets = Journal(accounts), SecretKeeper(planner)
+        self._recap, self._secrets = Recap(accounts), SecretKeeper(planner)
         self._advice: tuple[Advice, ...] | None = None
         self._doubted: set[int] = set()
 
@@ -55,11 +55,11 @@ class Thinker:
 
         Any of them may be taken. A lone decision without an action says why there is none.
         """
-        self._journal.open_step(situation)
-        if sequel := self._journal.sequel(situation):
+        self._recap.open_step(situation)
+        if sequel := self._recap.sequel(situation):
             return (sequel,)
         advice = self._workflows(situation.goal)
-        briefing = Briefing(situation, self._journal, self._settings, advice, candidates=count)
+        briefing = Briefing(situation, self._recap, self._settings, advice, candidates=count)
         decisions: list[Decision] = []
         planned = None
         try:
@@ -69,7 +69,7 @@ class Thinker:
                 planned, decisions = self._plan(briefing)
             if not decisions:
                 subtask = planned.plan[0] if planned else ""
-                query = subtask or next(iter(self._journal.plan(situation)), situation.goal)
+                query = subtask or next(iter(self._recap.plan(situation)), situation.goal)
                 briefing = replace(
                     briefing, subtask=subtask, targets=self._targets(query, situation)
                 )
@@ -86,7 +86,7 @@ class Thinker:
     def recap(self, situation: Situation) -> str:
         """What the planner reads of the goal, the routes from memory and the steps so far."""
         advice = self._workflows(situation.goal)
-        return Briefing(situation, self._journal, self._settings, advice).task("planner")
+        return Briefing(situation, self._recap, self._settings, advice).task("planner")
 
     def _observe(self, situation: Situation) -> str:
         view = View(situation.screen, self._planner.profile)
@@ -157,7 +157,7 @@ class Thinker:
             raise Malformed("apps cannot be opened by name here, so find the icon and tap it")
         if move.kind == "finish" and (move.text or "").strip() and _QUESTION.search(situation.goal):
             move = replace(move, kind="answer")
-        action = self._secrets.release(view.action_for(move), situation, self._journal.problems)
+        action = self._secrets.release(view.action_for(move), situation, self._recap.problems)
         thought = " ".join((move.why or remarks.thought).split())
         confirm = move.confirm and f"needs your consent, says the model ({move.confirm})"
         decision = Decision(
@@ -169,7 +169,7 @@ class Thinker:
             sequel = Decision(done, "model", "The answer has been given.")
         elif action.action_type == "input_text" and move.submit:
             sequel = replace(decision, action=Action(action_type="keyboard_enter"))
-        self._journal.offer(situation, action, Entry(replace(remarks, thought=thought), sequel))
+        self._recap.offer(situation, action, Entry(replace(remarks, thought=thought), sequel))
         return decision
 
     def _check(self, ending: Action, situation: Situation) -> None:

@@ -1,6 +1,6 @@
 """What a model is told of the episode so far.
 
-The steps come from the situation, since recall may have taken any of them. The journal adds only
+The steps come from the situation, since recall may have taken any of them. The recap adds only
 what cannot be read there: the model's own remarks, and why a step was refused.
 """
 
@@ -30,7 +30,7 @@ class Entry:
     sequel: Decision | None = None
 
 
-class Journal:
+class Recap:
     def __init__(self, accounts: Sequence[str] = ()) -> None:
         self._accounts = accounts
         self._offered: dict[tuple[int, Action], Entry] = {}
