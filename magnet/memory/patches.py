@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from math import sqrt
 from typing import Any, NamedTuple
@@ -19,6 +19,8 @@ from magnet.device.screen import Bounds, Point
 
 Grey = NDArray[Any]
 
+# The ratios between common screen densities, likeliest first.
+SCALES = (1.0, 0.75, 1.33, 0.67, 1.5, 0.875, 1.14, 0.5, 2.0)
 FLOOR = 0.7
 SAME = 0.9
 # A correlation this high is the patch itself, so no finer search can better it.
@@ -44,6 +46,19 @@ class Sighting(NamedTuple):
 def cut(image: Image, bounds: Bounds) -> bytes:
     """A part of a screenshot as a PNG."""
     return to_png(image.crop(bounds))
+
+
+def locate(patch: bytes, image: Image, scales: Sequence[float] = SCALES) -> Sighting | None:
+    """Where a PNG patch is in the image, in either a light or a dark theme, and how surely.
+
+    Later scales are tried only while the earlier ones leave doubt.
+    """
+    found: list[Sighting] = []
+    for scale in scales:
+        found += sightings(patch, image, scale)
+        if any(sighting.score >= SURE for sighting in found):
+            break
+    return max(found, key=lambda sighting: sighting.score, default=None)
 
 
 def sightings(patch: bytes, image: Image, scale: float = 1.0) -> list[Sighting]:

@@ -34,7 +34,9 @@ def test_a_patch_is_found_in_an_inverted_theme(page):
 def test_a_patch_is_found_at_another_density(page, scale):
     bounds = drawn(page)[0]
     image = page.image.resize((round(page.width * scale), round(page.height * scale)))
-    (found,) = patches.copies(patches.cut(page.image, bounds), image, scale)
+    patch = patches.cut(page.image, bounds)
+    (found,) = patches.copies(patch, image, scale)
+    assert patches.locate(patch, image).bounds == found.bounds
     assert found.bounds.centre == pytest.approx([scale * c for c in bounds.centre], abs=2)
 
 
@@ -42,7 +44,7 @@ def test_nothing_is_found_of_an_absent_blank_or_oversized_patch(page):
     row = patches.cut(page.image, drawn(page)[1])
     assert not patches.copies(row, Image.new("RGB", (1080, 1920), "white"))
     assert not patches.copies(row, Image.effect_noise((700, 300), 60).convert("RGB"))
-    assert not patches.copies(row, Image.new("RGB", (20, 20)))
+    assert patches.locate(row, Image.new("RGB", (20, 20))) is None
     assert not patches.copies(patches.cut(page.image, Bounds(800, 900, 900, 1000)), page.image)
 
 

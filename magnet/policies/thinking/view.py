@@ -10,7 +10,7 @@ from PIL import ImageDraw, ImageFont
 from PIL.Image import Image, Resampling
 
 from magnet.device import Action, Bounds, Direction, Point, Screen
-from magnet.memory.patches import SURE, Sighting, sightings
+from magnet.memory.patches import locate
 from magnet.policies.models import Profile
 from magnet.policies.models.geometry import Frame, Size
 from magnet.policies.models.readers import Malformed
@@ -18,8 +18,6 @@ from magnet.policies.models.replies import Move, Position
 from magnet.policies.thinking.listing import MAX_VALUE, Item, list_items
 
 HINTED_ELEMENTS = 5
-# The ratios between common screen densities, likeliest first.
-_SCALES = (1.0, 0.75, 1.33, 0.67, 1.5, 0.875, 1.14, 0.5, 2.0)
 _MARK, _HINT = (200, 0, 160), (255, 0, 0)
 
 
@@ -65,7 +63,7 @@ class View:
 
     def hint_for(self, patch: bytes) -> Bounds | None:
         """One box around the elements nearest to where a remembered patch is found."""
-        found = self.screen.image and _locate(patch, self.screen.image)
+        found = self.screen.image and locate(patch, self.screen.image)
         if not found:
             return None
         small = (i.bounds for i in self.items if i.bounds.area * 5 < self.screen.bounds.area)
@@ -149,16 +147,6 @@ class View:
         across, down = self.size[0] / self.screen.width, self.size[1] / self.screen.height
         box = box.overlap(self.screen.bounds)
         return box.left * across, box.top * down, box.right * across, box.bottom * down
-
-
-def _locate(patch: bytes, image: Image) -> Sighting | None:
-    """Later scales are tried only while the earlier ones leave doubt."""
-    found: list[Sighting] = []
-    for scale in _SCALES:
-        found += sightings(patch, image, scale)
-        if any(sighting.score >= SURE for sighting in found):
-            break
-    return max(found, key=lambda sighting: sighting.score, default=None)
 
 
 def _direction(start: Point, end: Point) -> Direction:
