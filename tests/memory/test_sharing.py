@@ -10,17 +10,10 @@ from hypothesis import strategies as st
 
 from magnet.device import InputError
 from magnet.memory import Look, Memory, sharing
-from magnet.memory.encoder import NgramEncoder
 from magnet.memory.pack import read_pack, write_pack
 from magnet.memory.privacy import Values, shared_look
 from magnet.memory.survey import Traits
 from tests.memory.samples import buttons, looks, relabel, teach, workflow
-
-
-@pytest.fixture
-def memory(tmp_path):
-    with Memory(tmp_path / "memory", NgramEncoder()) as memory:
-        yield memory
 
 
 @pytest.fixture

@@ -1,15 +1,8 @@
 import pytest
 
 from magnet.device import InputError
-from magnet.memory import Memory, catalog, steering
-from magnet.memory.encoder import NgramEncoder
+from magnet.memory import catalog, steering
 from tests.memory.samples import looks, relabel, teach
-
-
-@pytest.fixture
-def memory(tmp_path):
-    with Memory(tmp_path / "memory", NgramEncoder()) as memory:
-        yield memory
 
 
 def test_rollback_restores_the_old_look_for_good(memory):

@@ -15,12 +15,6 @@ from magnet.memory.rows import MAX_VARIANTS_TRIED
 from tests.memory.samples import buttons, looks, relabel, teach, workflow
 
 
-@pytest.fixture
-def memory(tmp_path):
-    with Memory(tmp_path / "memory", NgramEncoder()) as memory:
-        yield memory
-
-
 def put(memory, *workflows):
     with memory.writing("demo") as writer:
         for one in workflows:

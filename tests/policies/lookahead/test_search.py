@@ -11,7 +11,7 @@ from magnet.runner.events import Spend, Stepped
 from magnet.runner.mind import Models, TieredMind
 from magnet.runner.settings import Settings
 from tests.policies.thinking.stage import page, touch, walk
-from tests.scripted_endpoint import DONE, ScriptedEndpoint, act, tap
+from tests.scripted_endpoint import DONE, act, tap
 
 MENU = page("Delete", "Archive", "Share")
 START = Situation("Put the note away.", MENU)
@@ -30,13 +30,6 @@ class Brush:
     def paint(self, screenshot, description):
         self.description = description
         return PIL.Image.new("RGB", screenshot.size, "red")
-
-
-@pytest.fixture
-def endpoint(monkeypatch):
-    with ScriptedEndpoint() as server:
-        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-        yield server
 
 
 @pytest.fixture

@@ -21,7 +21,6 @@ from magnet.runner.cli import main
 from magnet.runner.mind import Models
 from magnet.runner.settings import Settings
 from tests.policies.thinking.stage import page, touch
-from tests.scripted_endpoint import ScriptedEndpoint
 
 needs_extra = pytest.mark.skipif(
     not all(map(find_spec, ("torch", "transformers", "peft", "trl", "diffusers"))),
@@ -40,13 +39,6 @@ def run_of(name):
 
 
 RUNS = [run_of(name) for name in ("Tea", "Jam", "Oil")]
-
-
-@pytest.fixture
-def endpoint(monkeypatch):
-    with ScriptedEndpoint() as server:
-        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-        yield server
 
 
 def test_examples_leave_out_repeats_and_steps_that_changed_nothing(tmp_path):

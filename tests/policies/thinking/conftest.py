@@ -2,14 +2,6 @@ import pytest
 
 from magnet.policies.models import open_model
 from magnet.policies.thinking import Thinker, ThinkerSettings
-from tests.scripted_endpoint import ScriptedEndpoint
-
-
-@pytest.fixture
-def endpoint(monkeypatch):
-    with ScriptedEndpoint() as server:
-        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-        yield server
 
 
 @pytest.fixture
