@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from magnet.device import Action, Element, Screen
@@ -22,6 +23,9 @@ SAME_SHARE = 0.6
 MARK = re.compile(r"⟦(\d+(?:\.\d)?)⟧")
 WORD = re.compile(r"[^\s.@]+")
 
+_LOOK_BACK = 8
+_SHORTEST_EXCERPT = 12
+_SHORTEST_RECASED = 4
 _PHONE = re.compile(r"\+?\d{7,}")
 
 
@@ -42,7 +46,8 @@ class Transition(Record):
     In labels, lines, the goal and the action's text, the episode's values are replaced by marks:
     ⟦0⟧ is the first, and ⟦0.1⟧ its second word. `picture` is a small JPEG of the screen afterwards.
     An action that `leads` only brought up another page. The lines add roles and switches to the
-    labels, for predicting.
+    labels, for predicting. `held` is what the episode's fields last held, and `caller` the app that
+    was in front before this one. `lines_earlier` is the next page as it was left, if it comes back.
     """
 
     package: str
@@ -58,6 +63,9 @@ class Transition(Record):
     touched: Line | None = None
     lines_before: tuple[Line, ...] = ()
     lines_after: tuple[Line, ...] = ()
+    lines_earlier: tuple[Line, ...] = ()
+    held: tuple[Line, ...] = ()
+    caller: str = ""
 
     @classmethod
     def of(
@@ -68,9 +76,12 @@ class Transition(Record):
         target_id: str | None = None,
         values: Sequence[str] = (),
         goal: str = "",
+        earlier: Sequence[Screen] = (),
     ) -> Transition:
         was, became, control = lines(before), lines(after), touched(before, action)
-        known = (*values, *(text for text in _carried(was, became) if text not in values))
+        held = held_by_fields((*earlier, before))
+        implied = (*_carried(was, became), *_offered(held, values), *_derived(was + became, values))
+        known = (*values, *dict.fromkeys(text for text in implied if text not in values))
         old, new = labels(before, values), labels(after, values)
         return cls(
             package=before.package,
@@ -85,6 +96,9 @@ class Transition(Record):
             touched=control and Line(control.role, mark(control.words, values)),
             lines_before=_marked(was, known),
             lines_after=_marked(became, known),
+            lines_earlier=_marked(last_sight(became, map(lines, earlier[::-1])), known),
+            held=tuple(line for line in _marked(held, known) if MARK.search(line.words)),
+            caller=caller_of(before, earlier),
         )
 
     @property
@@ -133,6 +147,23 @@ def lines_of(screen: Screen, element: Element) -> list[Line]:
 
 def field_role(field: Element) -> str:
     return f"field={field.label or _role(field).removeprefix('#')}"
+
+
+def held_by_fields(screens: Iterable[Screen]) -> tuple[Line, ...]:
+    """What each field held when it was last seen, except passwords."""
+    fields = (e for screen in screens for e in screen.elements if e.editable and not e.password)
+    last = {field_role(field): field.value[:MAX_LABEL_LENGTH] for field in fields}
+    return tuple(Line(role, words) for role, words in last.items() if words)[-MAX_LABELS:]
+
+
+def last_sight(page: Sequence[Line], latest_first: Iterable[Sequence[Line]]) -> Sequence[Line]:
+    """A recent page with the same controls, whatever they said."""
+    recent = islice(latest_first, _LOOK_BACK)
+    return next((one for one in recent if _overlap(dict(page), dict(one)) >= SAME_SHARE), ())
+
+
+def caller_of(screen: Screen, earlier: Sequence[Screen]) -> str:
+    return next((one.package for one in reversed(earlier) if one.package != screen.package), "")
 
 
 def touched_element(screen: Screen, action: Action) -> Element | None:
@@ -189,6 +220,24 @@ def _carried(before: Sequence[Line], after: Sequence[Line]) -> list[str]:
     fields = [line.words for line in after if line.role.startswith("field=") and line not in before]
     texts = (re.sub(r"[ ().-]", "", t) if re.fullmatch(r"[+\d ().-]+", t) else t for t in fields)
     return [t for t in texts if any(mark(line.words, [t]) == "⟦0⟧" for line in before)]
+
+
+def _offered(held: Sequence[Line], values: Sequence[str]) -> list[str]:
+    """What a form offered and nobody changed, as another episode may. A digit says too little."""
+    return [words for _, words in held if len(words) > 2 and mark(words, values) == words]
+
+
+def _derived(said: Sequence[Line], values: Sequence[str]) -> list[str]:
+    """A value in another case, or an excerpt of one. Each is that day's, so it needs a mark too."""
+    found: list[str] = []
+    for _, words in said:
+        excerpt = words.strip(" .…").casefold()
+        for value in values:
+            if len(excerpt) >= _SHORTEST_EXCERPT and excerpt in " ".join(value.split()).casefold():
+                found += [words] if mark(words, values) == words else []
+            elif len(value) >= _SHORTEST_RECASED and value.casefold() in words.casefold():
+                found += re.findall(rf"(?<!\w){re.escape(value)}(?!\w)", words, re.IGNORECASE)
+    return found
 
 
 def _spellings(value: str) -> str:

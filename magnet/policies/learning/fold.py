@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, takewhile
 from typing import Protocol
 
 from magnet.device import Action, InputError, Screen, Trajectory
@@ -208,8 +208,9 @@ def _store_step(draft: Draft, description: str, lesson: Lesson, writer: Writer) 
         target = drawn.id
     step = draft.step.model_copy(update={"target": target})
     if isinstance(step, Act) and shown.after:
+        earlier = [d.shown.before for d in takewhile(lambda d: d is not draft, lesson.leaves)]
         transition = Transition.of(
-            shown.before, shown.action, shown.after, target, lesson.values, lesson.goal
+            shown.before, shown.action, shown.after, target, lesson.values, lesson.goal, earlier
         )
         writer.add_transition(transition.model_copy(update={"leads": step.leads}))
     return step

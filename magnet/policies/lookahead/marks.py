@@ -46,6 +46,8 @@ def _pattern(marked: str, known: tuple[tuple[str, str], ...]) -> re.Pattern[str]
         if place % 2 == 0 or part in given:
             stretches[-1] += given[part] if place % 2 else re.escape(part)
         else:
+            if stretches[-1].endswith(".+?)"):  # two values in a row part at the edge of a word
+                stretches[-1] += r"\b"
             stretches.append(f"(?P<v{place}>.+?)")
             given[part] = f"(?P=v{place})"
     *settled, last = stretches

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from magnet.memory.transition import MARK, Line, Transition
+from magnet.memory.transition import MARK, Line, Transition, last_sight
 from magnet.policies.lookahead.marks import Values, fill
 from magnet.policies.lookahead.pages import SAME_PAGE, by_role, is_state, likeness, list_roles
-from magnet.policies.recall.labels import is_details
+from magnet.policies.recall.labels import is_details, mentions
 from magnet.policies.thinking.asking import quoted
 
 _LISTED = 16
@@ -43,6 +43,8 @@ class Outlook:
     @cached_property
     def lines(self) -> Page:
         was, became, now = map(by_role, (self._before, self._after, self.now))
+        left = {} if self._is_alike else by_role(self.transition.lines_earlier)
+        seen = by_role(last_sight(self._after, reversed(self.earlier)))
         roles = {role: now[role] for role in now if self._stays and role not in was}
         for role, texts in became.items():
             if role in now and (role in self._kept or (self._stays and texts == was.get(role))):
@@ -51,6 +53,9 @@ class Outlook:
                 roles[role] = [*(text for text in now[role] if text not in gone), *new]
             elif role in self._data:
                 roles[role] = self._rows(role, texts)
+            elif role in left and role not in self._lists:
+                as_left = texts == left[role] and role in seen
+                roles[role] = seen[role] if as_left else self._altered(role, texts)
             else:
                 roles[role] = self._sure(role, texts)
         if self.entry:
@@ -146,8 +151,17 @@ class Outlook:
             if line.role in self._data
             and line.words in self.handled
             and line.words not in kept
-            and any(value in line.words for value in self.values.values())
+            and any(mentions(line.words, value) for value in self.values.values())
         ]
+
+    @cached_property
+    def _is_led_by_goal(self) -> bool:
+        """It opens, for the first time, a row that the goal names as the place to look."""
+        row = self.transition.touched
+        if row is None or row.role not in self._lists or self._last_seen:
+            return False
+        name = fill(row.words, self.named) if MARK.search(row.words) else None
+        return name is not None and name == fill(row.words, self.values)
 
     def _rows(self, role: str, texts: list[str]) -> list[str]:
         seen = [line.words for line in self._last_seen or () if line.role == role]
@@ -162,7 +176,19 @@ class Outlook:
         named = (fill(text, {**self.named, **self.values}) for text in texts if MARK.search(text))
         ours = self._filled([text for text in texts if MARK.search(text)])
         ours = [text for text in ours if not any(row in text for row in gone)]
-        return [*ours, *(text for text in named if text and text in shown), *seen]
+        named_rows = (text for text in named if text and (text in shown or self._is_led_by_goal))
+        return [*self._heading(role, texts), *ours, *named_rows, *seen]
+
+    def _heading(self, role: str, texts: list[str]) -> list[str]:
+        """A row that came first inside whichever row was opened is the app's own: a way up."""
+        row = self.transition.touched
+        opens = row and row.role == role and MARK.search(row.words) and not self._last_seen
+        leads = all(by_role(page).get(role, [])[:1] == texts[:1] for page in self._peers)
+        return self._filled(texts[:1]) if opens and self._peers and leads else []
+
+    def _altered(self, role: str, texts: list[str]) -> list[str]:
+        """A number that came back from a picker, such as a date, was that day's choice."""
+        return self._sure(role, [t for t in texts if not re.search(r"\d", MARK.sub("", t))])
 
     def _sure(self, role: str, texts: list[str]) -> list[str]:
         if role in self._data:

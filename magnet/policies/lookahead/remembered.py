@@ -8,14 +8,23 @@ import PIL.Image
 
 from magnet.device import Action, Screen
 from magnet.memory import Memory, Transition, UnknownEntry
-from magnet.memory.transition import Line, field_role, lines, touched, touched_element
+from magnet.memory.transition import (
+    MARK,
+    Line,
+    caller_of,
+    field_role,
+    held_by_fields,
+    lines,
+    touched,
+    touched_element,
+)
 from magnet.policies.lookahead.marks import Values, unify
 from magnet.policies.lookahead.outlook import Outlook
 from magnet.policies.lookahead.pages import SAME_PAGE, by_role, likeness
 from magnet.policies.lookahead.prediction import MEMORY, Prediction
 from magnet.policies.protocol import Situation
 from magnet.policies.reading import control_of, is_launcher, switch_of
-from magnet.policies.recall.labels import mentions
+from magnet.policies.recall.labels import is_details, mentions
 
 
 @dataclass(frozen=True)
@@ -25,7 +34,7 @@ class _Precedent:
     transition: Transition
     values: Values
     named: Values
-    rank: tuple[bool, float, bool]
+    rank: tuple[bool, float, bool, bool]
 
 
 class Remembered:
@@ -61,7 +70,7 @@ class Remembered:
             earlier=tuple(lines(step.screen) for step in situation.history),
             others=tuple(p.transition for p in precedents if p is not best),
             handled=_handled(situation, action),
-            entry=_entry(screen, action),
+            entry=_entry(transition, situation, action),
         )
         picture = PIL.Image.open(io.BytesIO(transition.picture)) if transition.picture else None
         return Prediction(outlook.text, MEMORY, picture, transition.package_after, outlook.lines)
@@ -75,7 +84,7 @@ class Remembered:
         was, control = transition.touched, touched(screen, action)
         if was is None or control is None:
             return was is None and control is None
-        if was.role != control.role or unify(was.words, control.words, {}) is None:
+        if was.role != control.role or unify(*_names(was, control), {}) is None:
             return False
         return bool(was.words) or self._is_target(transition.target, screen, action)
 
@@ -105,16 +114,20 @@ def _precedent(
     alike = 1.0 if action.app_name else likeness(transition.lines_before, now)
     if alike < SAME_PAGE or not _is_switched_alike(transition, situation.screen, action):
         return None
+    earlier = [step.screen for step in situation.history]
+    if not _can_return(transition, earlier):
+        return None
+    held = _held(transition, (*earlier, situation.screen))
     values: Values = {}
     if action.text and transition.action.text:
         values = unify(transition.action.text, action.text, values) or values
     control = touched(situation.screen, action)
     if transition.touched and control and not action.app_name:
-        values = unify(transition.touched.words, control.words, values) or values
+        values = _read(*_names(transition.touched, control), values, held)
     present = by_role(now)
     for role, texts in by_role(transition.lines_before).items():
         if len(texts) == len(present.get(role, ())) == 1:
-            values = unify(texts[0], present[role][0], values) or values
+            values = _read(texts[0], present[role][0], values, held)
     # The goal tells what the user wants, which is only what will happen if the episode followed it.
     wanted = unify(transition.goal, situation.goal, {})
     handled = _handled(situation, action)
@@ -123,8 +136,41 @@ def _precedent(
         for number, value in (wanted or {}).items()
         if any(mentions(text, value) for text in handled) or set(value.split()) <= set(handled)
     }
-    rank = (transition.touched == control, alike, wanted is not None)
-    return _Precedent(transition, {**followed, **values}, wanted or {}, rank)
+    same_way = transition.caller == caller_of(situation.screen, earlier)
+    rank = (transition.touched == control, alike, same_way, wanted is not None)
+    return _Precedent(transition, {**followed, **held, **values}, wanted or {}, rank)
+
+
+def _names(was: Line, control: Line) -> tuple[str, str]:
+    """A row that holds a value is the same row with another date or size, or with none."""
+    if MARK.search(was.words) and unify(was.words, control.words, {}) is None:
+        return _without_details(was.words), _without_details(control.words)
+    return was.words, control.words
+
+
+def _without_details(text: str) -> str:
+    return next((text[:end] for end in range(1, len(text)) if is_details(text[end:])), text)
+
+
+def _can_return(transition: Transition, earlier: Sequence[Screen]) -> bool:
+    """A page that closed into the app that had opened it goes elsewhere when opened otherwise."""
+    caller = transition.caller
+    return transition.package_after != caller or any(one.package == caller for one in earlier)
+
+
+def _held(transition: Transition, screens: Sequence[Screen]) -> Values:
+    """The values that this episode left in the same fields."""
+    values: Values = {}
+    ours = dict(held_by_fields(screens))
+    for role, marked in transition.held:
+        values = unify(marked, ours.get(role, ""), values) or values
+    return values
+
+
+def _read(marked: str, text: str, values: Values, held: Values) -> Values:
+    """The screen has the last word, but the fields tell where two values in a row part."""
+    hints = {number: held[number] for number in MARK.findall(marked) if number in held}
+    return unify(marked, text, {**hints, **values}) or unify(marked, text, values) or values
 
 
 def _is_switched_alike(transition: Transition, screen: Screen, action: Action) -> bool:
@@ -146,9 +192,17 @@ def _handled(situation: Situation, action: Action) -> tuple[str, ...]:
     return (*names, *(taken.text for _, taken in steps if taken.text))
 
 
-def _entry(screen: Screen, action: Action) -> Line | None:
-    """What the field will hold."""
+def _entry(transition: Transition, situation: Situation, action: Action) -> Line | None:
+    """What the field will hold. Text that gave way to typing before is a hint, and does again."""
+    screen, old = situation.screen, transition.action
     field = touched_element(screen, action) if action.action_type == "input_text" else None
     if field is None or not field.editable or field.password or action.text is None:
         return None
-    return Line(field_role(field), ("" if action.clear_text else field.value) + action.text)
+    role = field_role(field)
+    was, became = (
+        dict(page).get(role) for page in (transition.lines_before, transition.lines_after)
+    )
+    gave_way = was and became == old.text and not old.clear_text
+    is_ours = any(step.action.text in field.value for step in situation.history if step.action.text)
+    kept = "" if action.clear_text or (gave_way and not is_ours) else field.value
+    return Line(role, kept + action.text)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -31,9 +33,9 @@ def memory(tmp_path):
         yield memory
 
 
-def keep(memory, before, action, after, *values, goal=""):
+def keep(memory, before, action, after, *values, goal="", earlier=()):
     with memory.writing(str(memory.stats().transitions)) as writer:
-        writer.add_transition(Transition.of(before, action, after, None, values, goal))
+        writer.add_transition(Transition.of(before, action, after, None, values, goal, earlier))
 
 
 def predict(memory, now, action, *history, goal="Go"):
@@ -108,6 +110,82 @@ def test_a_remembered_file_type_is_not_put_on_another_name(memory, goal, promise
     old, new = question("Keep jam?"), question("Keep rye?")
     keep(memory, old, tap(old, "OK"), notes("jam.md"), "jam")
     assert ("rye.md" in predict(memory, new, tap(new, "OK"), goal=goal).text) == promised
+
+
+def words(prediction):
+    return [line.words for line in prediction.lines]
+
+
+def test_what_a_form_offered_is_replaced_by_what_this_episode_left_there(memory):
+    def form(name, ending):
+        return screen(edit("Name", 100, name), edit("Type", 200, ending), button("OK", 20, 400))
+
+    done = question("Saved")
+    keep(memory, done, tap(done, "OK"), notes("jam.md"), "jam", earlier=[form("jam", ".md")])
+    filled = form("my rye", ".txt")
+    said = words(predict(memory, done, tap(done, "OK"), Step(filled, tap(filled, "OK"))))
+    assert said == ["Notes", "New", "my rye.txt"]
+    assert words(predict(memory, done, tap(done, "OK"))) == ["Notes", "New"]
+
+
+@pytest.mark.parametrize("shown", ["Buy more plum…", "Sent: BUY MORE PLUM JAM TODAY"])
+def test_an_excerpt_or_another_case_of_an_old_value_is_left_out(memory, shown):
+    asked = question("Send?")
+    keep(memory, asked, tap(asked, "OK"), question(shown), "Buy more plum jam today")
+    assert words(predict(memory, asked, tap(asked, "OK"))) == ["No", "OK"]
+
+
+@pytest.mark.parametrize(("after", "expected"), [("Title", "TitleRye"), ("", "Rye")])
+def test_a_hint_that_gave_way_to_typing_does_so_again(memory, after, expected):
+    def form(value):
+        return screen(text("Event", 20, 20), edit("Name", 200, value))
+
+    def typing(words):
+        return tap(form(""), "Name", "input_text", text=words)
+
+    keep(memory, form("Title"), typing("Jam"), form(f"{after} Jam".strip()), "Jam")
+    assert words(predict(memory, form("Title"), typing("Rye")))[-1] == expected
+    first = Step(form("Title"), typing("Rye"))
+    assert words(predict(memory, form("Rye"), typing("!"), first))[-1] == "Rye!"
+
+
+def test_a_page_comes_back_as_this_episode_left_it(memory):
+    def event(day, end):
+        own = (text(name, 20, 50 * n, id=name) for n, name in enumerate("abcdefghijklmn", 3))
+        return screen(text(day, 20, 20, id="day"), text(end, 20, 80, id="end"), *own)
+
+    picker, left = question("Until when?"), event("June 9", "June 10")
+    was, became = event("May 1", "May 2"), event("May 1", "May 7")
+    keep(memory, picker, tap(picker, "OK"), became, earlier=[was])
+    said = words(predict(memory, picker, tap(picker, "OK"), Step(left, tap(left, "June 10"))))
+    assert said == ["June 9", *"abcdefghijklmn"]
+
+
+def test_a_return_to_the_calling_app_is_known_only_when_called_from_it(memory):
+    editor, caller = question("Save?"), replace(question("Calls"), package="other")
+    keep(memory, editor, tap(editor, "OK"), caller, earlier=[caller])
+    called = Step(caller, tap(caller, "OK"))
+    assert predict(memory, editor, tap(editor, "OK"), called).package == "other"
+    assert predict(memory, editor, tap(editor, "OK")) is None
+
+
+def test_a_row_is_known_without_the_date_that_it_had(memory):
+    old, new = notes("tea", "File jam 1/2/2023, 10:00", "oil"), notes("figs", "File rye", "nuts")
+    keep(memory, old, tap(old, "File jam 1/2/2023, 10:00"), question("Delete jam?"), "jam")
+    assert words(predict(memory, new, tap(new, "File rye")))[0] == "Delete rye?"
+
+
+def test_only_the_folder_that_the_goal_names_is_expected_to_hold_its_file(memory):
+    for file, folder, *others in ("jam", "Home", "a1", "a2"), ("tea", "Work", "b1", "b2"):
+        top, inside = notes("Old", folder, "Bin"), notes("Up", file, *others)
+        goal = f"Open {file} in {folder}."
+        keep(memory, top, tap(top, folder), inside, file, folder, goal=goal)
+    now = notes("Art", "Law", "Tax")
+    named, other = (
+        words(predict(memory, now, tap(now, folder), goal="Open rye in Law."))
+        for folder in ("Law", "Tax")
+    )
+    assert (named, other) == (["Notes", "New", "Up", "rye"], ["Notes", "New", "Up"])
 
 
 def test_a_switch_is_known_only_in_the_direction_that_was_seen(memory):
