@@ -69,7 +69,7 @@ class Survey:
             self._children[element.parent].append(element)
             self._peers[element.class_name, element.resource_id].append(element)
         self.ids = Counter(element.resource_id for element in elements)
-        self._has_hints = any(element.hint for element in elements)
+        self._has_hints = ' hint="' in screen.hierarchy or any(e.hint for e in elements)
         self._own = [self._own_label(element) for element in elements]
         self._repeats = Counter(map(labels.plain, self._own))
         self._holder = [self._holder_of(element) for element in elements]

@@ -2,9 +2,9 @@
 
 from magnet.device import Element, Screen
 from magnet.memory import Memory
-from magnet.memory.steps import Act, Every, Fixed
+from magnet.memory.steps import Act, Every, Fixed, Labelled
 from magnet.policies.goals.forms import Bindings
-from magnet.policies.reading import content, is_launcher, labels_of, switch_of
+from magnet.policies.reading import content, control_of, is_launcher, labels_of, switch_of
 from magnet.policies.recall.labels import echoes, mentions
 from magnet.policies.recall.locate import Found, locate
 from magnet.policies.recall.progress import Taken
@@ -28,8 +28,15 @@ def shortfall(taken: Taken, screen: Screen, memory: Memory) -> str | None:
             return None if step.effect.removes_target else "the switch is out of sight"
         return None if switch.checked == step.sets else "the switch did not move"
     if step.effect.changes_screen and not step.leads and content(screen) == content(taken.screen):
-        return "the last step changed nothing"
+        return None if _was_chosen(taken) else "the last step changed nothing"
     return None
+
+
+def _was_chosen(taken: Taken) -> bool:
+    """Whether the option that was picked had been the default."""
+    if taken.element is None or not isinstance(taken.step.choices[0], Labelled):
+        return False
+    return taken.element.selected or control_of(taken.screen, taken.element).selected
 
 
 def lingers(taken: Taken, screen: Screen, memory: Memory) -> bool:

@@ -149,11 +149,22 @@ def row_around(screen: Screen, element: Element, others: list[Element]) -> list[
 def aim(screen: Screen, element: Element) -> Point:
     """A point on the element that no floating button covers."""
     centre = screen.reach(element) or element.bounds.centre
+    shifts = (element.bounds.width * tenths // 10 for tenths in (0, -2, 2, -4, 4))
+    points = (Point(centre.x + shift, centre.y) for shift in shifts)
+    return next((point for point in points if not _over(screen, element, point)), centre)
+
+
+def is_under_button(screen: Screen, found: Found) -> bool:
+    """Whether a floating button would take the touch that is meant for a row."""
+    if found.element is None or not is_listed(screen, found.element):
+        return False
+    return any(e.class_name.endswith("Button") for e in _over(screen, found.element, found.point))
+
+
+def _over(screen: Screen, element: Element, point: Point) -> list[Element]:
     own = {element, *screen.descendants(element)}
-    over = [e for e in screen.elements[element.index :] if e.clickable and e not in own]
-    quarter = element.bounds.width // 4
-    points = (Point(centre.x + shift, centre.y) for shift in (0, -quarter, quarter))
-    return next((p for p in points if not any(e.bounds.contains(p) for e in over)), centre)
+    later = screen.elements[element.index :]
+    return [e for e in later if e.clickable and e not in own and e.bounds.contains(point)]
 
 
 def _fixed(screen: Screen, target: Target) -> Found | Missing:

@@ -13,7 +13,16 @@ from magnet.policies.reading import dialog_of, is_launcher, switch_of, texts_of
 from magnet.policies.recall import effects, search
 from magnet.policies.recall.actions import action_for, is_done
 from magnet.policies.recall.labels import tidy
-from magnet.policies.recall.locate import Found, Missing, by_name, found_as, locate, name_of, rows
+from magnet.policies.recall.locate import (
+    Found,
+    Missing,
+    by_name,
+    found_as,
+    is_under_button,
+    locate,
+    name_of,
+    rows,
+)
 from magnet.policies.recall.progress import (
     Due,
     Footing,
@@ -91,6 +100,8 @@ class Pilot:
             return move
         if found.element and self.screen.keyboard and not self.screen.reach(found.element):
             return self._recovery.seek(progress, step, "the keyboard covers the target")
+        if is_under_button(self.screen, found):
+            return self._recovery.seek(progress, step, "a button covers the target")
         return self._take(progress, step, found)
 
     def _take(self, progress: Progress, step: Act, found: Found | None) -> Next:

@@ -4,6 +4,7 @@ import calendar
 
 import pytest
 
+from magnet.device.hierarchy import parse_screen
 from tests.policies.toy import App, Form, Hand, Shelf, View, button, grid, label, recall, row
 
 
@@ -279,3 +280,38 @@ def test_one_value_that_named_two_rows_in_turn_explains_neither(store):
     hand.tap("Remove").teach(store, "Flag two posts by Ann")
     app = Shelf("Cy", "Di")
     assert "do not explain" in recall(store, app, "Flag two posts by Cy").reason
+
+
+class Chips(Form):
+    def __init__(self):
+        super().__init__("Note")
+        self.colour = "Red"
+
+    def commands(self):
+        chips = [button(c, lambda c=c: setattr(self, "colour", c), "chip") for c in ("Red", "Blue")]
+        for chip in chips:
+            chip.attributes["selected"] = str(chip.text == self.colour).lower()
+        return [*chips, *super().commands()]
+
+
+def test_picking_what_is_already_selected_need_change_nothing(store):
+    Hand(Chips()).tap("New record").tap("Blue").tap("Save").teach(store, "Add a Blue record")
+    app = Chips()
+    assert recall(store, app, "Add a Red record").done
+    assert (app.colour, len(app.saved)) == ("Red", 1)
+
+
+def test_a_row_under_a_floating_button_is_scrolled_clear(store):
+    class Floating(Shelf):
+        def screen(self):
+            shown = super().screen()
+            wide = (
+                '<node class="android.widget.Button" clickable="true" bounds="[0,720][1080,840]"/>'
+            )
+            covered = shown.hierarchy.replace("</node></hierarchy>", f"{wide}</node></hierarchy>")
+            return shown if self.dialog else parse_screen(covered, size=(1080, 2400))
+
+    removing("b.txt").teach(store, "Remove b.txt")
+    app = Floating(*(f"{n}.md" for n in range(12)))
+    assert recall(store, app, "Remove 5.md").done
+    assert [action.action_type for action in app.actions[:3]] == ["open_app", "scroll", "click"]
