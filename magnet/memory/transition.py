@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from magnet.device import Action, Element, Screen
+from magnet.device.pictures import to_jpeg
+from magnet.device.screen import short_id
 from magnet.memory.record import Record
 from magnet.memory.survey import label_of, survey
 
@@ -248,7 +249,7 @@ def _spellings(value: str) -> str:
 
 
 def _role(element: Element) -> str:
-    id = element.resource_id.rpartition("/")[2]
+    id = short_id(element.resource_id)
     return f"#{id}" if id else element.class_name.rpartition(".")[2]
 
 
@@ -259,6 +260,4 @@ def _overlap(first: Iterable[str], second: Iterable[str]) -> float:
 
 def thumbnail(image: Image) -> bytes:
     """A small JPEG."""
-    buffer = io.BytesIO()
-    image.reduce(-(-max(image.size) // PICTURE_SIDE)).save(buffer, "JPEG", quality=70)
-    return buffer.getvalue()
+    return to_jpeg(image.reduce(-(-max(image.size) // PICTURE_SIDE)), quality=70)

@@ -7,6 +7,7 @@ from itertools import count, takewhile
 from typing import Protocol
 
 from magnet.device import Action, InputError, Screen, Trajectory
+from magnet.device.screen import short_id
 from magnet.memory import Memory, Target, Transition, Use, Workflow, Writer
 from magnet.memory.narration import describe, verb_of
 from magnet.memory.steps import Act, Loop, Read
@@ -140,7 +141,7 @@ def _called(draft: Draft) -> str:
         return "an item"
     is_read = isinstance(draft.step, Read)  # its text is that day's value, and no name
     label = "" if is_read else label_of(draft.screen, draft.element)
-    name = draft.element.resource_id.rpartition("/")[2].replace("_", " ")
+    name = short_id(draft.element.resource_id).replace("_", " ")
     return f"“{label}”" if label else name or draft.element.class_name.rpartition(".")[2]
 
 
