@@ -19,7 +19,7 @@ DOUBTFUL = 0.25
 CLEAR = 0.2
 
 _UNSPACED = "\u2e80-\ud7ff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _FILE_OR_ADDRESS = re.compile(r"\w[_@]\w|/\w+/|\w\.[a-z]\w{1,3}\b|[a-z]{2}[A-Z][a-z]{2}")
 
@@ -41,7 +41,7 @@ def plain(label: str) -> str:
 
 def id_words(resource_id: str) -> str:
     """The id `app:id/saveButton` as "save button"."""
-    return " ".join(_WORD.findall(_CAMEL.sub(" ", short_id(resource_id)).lower()))
+    return " ".join(WORD.findall(_CAMEL.sub(" ", short_id(resource_id)).lower()))
 
 
 @lru_cache(maxsize=8192)
@@ -165,7 +165,7 @@ def _encoded(encoder_name: str, text: str) -> Vectors:
 
 
 def _words(label: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(plain(label)))
+    return tuple(WORD.findall(plain(label)))
 
 
 @cache

@@ -29,7 +29,6 @@ _NOT_TEXT = frozenset(
 _IDS = ("resource_id", "container")
 _PROGRAMMERS_ID = re.compile(r"[\w.]+:id/[\w.]+|[a-z]+(?:_+[a-z]+|[A-Z][a-z]+|_?\d)*")
 _FILE_NAME = re.compile(r"(.+)\.[A-Za-z]\w{0,4}")
-_WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W_\u2e80-\ud7ff]+")
 
 
 class Values:
@@ -176,7 +175,7 @@ def _with_texts(record: R, change: Callable[[str], str]) -> R:
 
 def _words(text: str) -> list[str]:
     """Of a text with no letters or digits, its emoji."""
-    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    words = labels.WORD.findall(unicodedata.normalize("NFKC", text).casefold())
     return words or [char for char in text if unicodedata.category(char) == "So"]
 
 
