@@ -26,7 +26,9 @@ def no_user_settings(monkeypatch, tmp_path_factory):
     for name in list(os.environ):
         if name.startswith(("MAGNET_", "OPENAI_")) or name == "ANDROID_SERIAL":
             monkeypatch.delenv(name)
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+    folder = str(tmp_path_factory.mktemp("data"))
+    monkeypatch.setenv("XDG_DATA_HOME", folder)
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", folder)
 
 
 @pytest.fixture(scope="session")
