@@ -189,8 +189,14 @@ def _found(screen: Screen, target: Target, match: Match) -> Found:
     )
 
 
-def name_of(target: Target) -> str:
-    look = target.variants[0].look
+def name_of(target: Target, found: Found | None = None) -> str:
+    """What it is called on the screen where it was found, or else in its best retained look."""
+    look = next(
+        (variant.look for variant in target.variants if found and variant.id == found.use.variant),
+        target.variants[0].look,
+    )
+    if found and found.repair:
+        look = found.repair.look
     return look.label or " ".join(re.findall(r"[^\W_]+", short_id(look.resource_id))) or look.kind
 
 

@@ -130,7 +130,7 @@ class Pilot:
             action,
             after,
             Footing.AS_SHOWN if found is None or found.certain else Footing.HEALED,
-            describe_step(step, lambda id: f"“{name_of(self.memory.target(id))}”"),
+            describe_step(step, lambda id: f"“{name_of(self.memory.target(id), found)}”"),
             uses=(found.use,) if found else (),
             repair=found.repair if found else None,
             reroutes=progress.search.found_new_way,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import date
+from difflib import get_close_matches
 
 from magnet.memory import Memory, Use, Workflow
 from magnet.memory.steps import Labelled
@@ -17,6 +18,8 @@ Reword = Callable[[str, list[str]], str | None]
 
 _MOST_ROUTES = 6
 _MOST_WORDINGS = 10
+_UNFIT = "No verified workflow fits this goal"
+_ALIKE = 0.45  # The least share of spelling that makes a wording worth suggesting.
 
 
 class Recall:
@@ -39,7 +42,8 @@ class Recall:
                 route.rewind(situation)
         self._followed = len(situation.history)
         if not self._routes:
-            return Decision(None, "recall", "No verified workflow fits this goal")
+            why = _UNFIT if self._reword else self._why_unfit(situation.goal)
+            return Decision(None, "recall", why)
         proposals = [(route, route.propose(situation.screen)) for route in self._routes]
         moves = [(route, move) for route, move in proposals if isinstance(move, Move)]
         if moves:
@@ -74,6 +78,14 @@ class Recall:
             Route(w, begin(w, found, Bindings(found.values, today)), self._memory, goal)
             for w, found in fits[:_MOST_ROUTES]
         ]
+
+    def _why_unfit(self, goal: str) -> str:
+        """With no model to reword it, the user has to. Spelling is compared, so nothing loads."""
+        wordings = {w.wording for w in self._memory.workflows() if w.standing != "unverified"}
+        if not wordings:
+            return f"{_UNFIT}, as memory holds none"
+        nearest = get_close_matches(goal, wordings, n=1, cutoff=_ALIKE)
+        return f"{_UNFIT}; the nearest wording is “{nearest[0]}”" if nearest else _UNFIT
 
     def _fitting_reworded(
         self, reword: Reword, goal: str, today: date | None

@@ -50,6 +50,13 @@ def test_a_reworded_button_is_repaired_for_every_workflow_that_uses_it(taught):
     assert not any(decision.repair for decision in other.decisions)
 
 
+def test_a_step_is_told_by_the_label_that_is_on_the_screen(taught):
+    for number, word in enumerate(("Done", "Done", "Save")):
+        run = recall(taught, Form("Note", save=word), GOAL.format("a"))
+        assert run.decisions[-2].reason == f"Tap “{word}”"
+        fold(taught, f"run {number}", run.trajectory, run.decisions, "checked")
+
+
 def test_a_failed_run_keeps_no_repair(taught):
     first = recall(taught, Form("Note", save="Done"), GOAL.format("a"))
     fold(taught, "run", replace(first.trajectory, outcome="failed"), first.decisions, None)

@@ -104,3 +104,11 @@ def test_all_of_some_kind_is_not_every_row(store, goal):
     app = Shelf("a.txt", "new.txt")
     assert not recall(store, app, goal).done
     assert app.names == ["a.txt", "new.txt"]
+
+
+def test_a_goal_in_other_words_is_told_the_wording_that_memory_knows(store):
+    assert "memory holds none" in recall(store, Form("Name"), "Make a note named Jam").reason
+    saved(store, "Add a note called Tea", [("Tea",)], "Add a note called Jam", hints=("Name",))
+    reason = recall(store, Form("Name"), "Make a note named Jam").reason
+    assert "the nearest wording is “Add a note called [name]”" in reason
+    assert "nearest" not in recall(store, Form("Name"), "Turn wifi off").reason
