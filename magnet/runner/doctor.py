@@ -12,6 +12,7 @@ from magnet.memory import Memory
 from magnet.runner import phones
 from magnet.runner.events import cause_of, label
 from magnet.runner.mind import Models
+from magnet.runner.reports.words import counted
 from magnet.runner.settings import Settings
 
 Status = Literal["ok", "note", "problem"]
@@ -72,7 +73,7 @@ def _device(settings: Settings, named: str | None) -> tuple[Status, str]:
     spec = named or phones.default()
     with phones.open_phone(spec, settings.drift) as device:
         screen = device.observe()
-        found = f"{spec} is {label(device.info)}, {screen.width}x{screen.height}"
+        found = f"{spec} ({label(device.info)}) is {screen.width}x{screen.height}"
     if not screen.elements:
         return "problem", f"{found}, but its screen has no elements. Unlock it and go Home."
     if screen.screenshot is None:
@@ -106,7 +107,8 @@ def _memory(settings: Settings) -> tuple[Status, str]:
     _try_writing(folder)
     if not stats.workflows:
         return "note", f"{folder} is empty. Teach it a task with `magnet record GOAL`."
-    return "ok", f"{folder} holds {stats.workflows} workflows and {stats.targets} targets."
+    held = f"{counted(stats.workflows, 'workflow')} and {counted(stats.targets, 'target')}"
+    return "ok", f"{folder} holds {held}."
 
 
 def _try_writing(folder: Path) -> None:

@@ -76,8 +76,18 @@ def repair_row(repair: KeptRepair) -> dict[str, str]:
         "Target": repair.target,
         "Before": look_name(repair.before),
         "After": look_name(repair.after),
+        "Changed": _changed(repair.before, repair.after),
         "Origin": repair.origin,
     }
+
+
+def _changed(before: Look | None, after: Look) -> str:
+    """Two looks often bear one name, so that the names alone do not show the repair."""
+    if before is None:
+        return ""
+    parts = {"label": "wording", "resource_id": "id", "class_name": "class"}
+    found = [word for key, word in parts.items() if getattr(before, key) != getattr(after, key)]
+    return ", ".join(found) or "picture"
 
 
 def repair_json(repair: KeptRepair) -> dict[str, object]:

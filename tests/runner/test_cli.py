@@ -45,6 +45,9 @@ def test_help_imports_nothing_heavy():
         (["run", "Go.", "--no-recall"], "--model"),
         (["run", "Go.", "--expect="], "--expect"),
         (["run", "Go.", "--max-steps=0"], "max_steps"),
+        (["run", "Go.", "--max-steps=many"], "--max-steps"),
+        (["run", "Go.", "--modle=a:b"], "--model"),
+        (["swep", "starter"], "swep"),
         (["run", "Go.", "--device="], "--device is empty"),
         (["run", "Go.", "--drift=sideways"], "appearance:SEED"),
         (["run", "Go.", "--device=emulator-1", "--drift=appearance:1"], "only --device sim"),
@@ -66,6 +69,17 @@ def test_bad_input_exits_with_2_and_names_the_cause(magnet, args, message):
     assert "Traceback" not in err
 
 
+def test_a_goal_without_quotes_is_told_to_have_them(magnet):
+    status, _, err = magnet("run", "Turn", "wifi", "off")
+    assert status == 2 and "Put quotes around" in err
+
+
+@pytest.mark.parametrize("group", ["", "memory", "emulator", "androidworld", "eval", "train"])
+def test_help_cuts_no_command_short(capsys, group):
+    assert main([*group.split(), "--help"]) == 0
+    assert "..." not in capsys.readouterr().out.split("Commands:")[1]
+
+
 def test_the_default_phone_is_never_a_physical_one(monkeypatch, capsys):
     mine, emulator = DeviceInfo("R5", "Galaxy", "physical"), DeviceInfo("e", "Pixel", "emulator")
     monkeypatch.setattr(phones, "attached", lambda: [mine])
@@ -76,7 +90,8 @@ def test_the_default_phone_is_never_a_physical_one(monkeypatch, capsys):
 
 
 def test_an_unknown_goal_is_stuck_and_says_what_to_do(magnet):
-    status, result, err = magnet("run", "Order a pizza.", "--out=out")
+    status, result, err = magnet("run", "Order a pizza.", "--out=out", "--memory=misspelt")
+    assert "misspelt yet" in err and "memory holds none" in result["reason"]
     assert (status, result["outcome"], result["steps"], result["model_calls"]) == (1, "stuck", 0, 0)
     assert "simulated phone" in err and "magnet record" in err and "--model" in err
     assert all(Path("out", name).is_file() for name in ("summary.json", "summary.md", "junit.xml"))

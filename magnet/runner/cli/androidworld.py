@@ -32,7 +32,7 @@ def setup(
     yes: Yes = False,
     as_json: options.Json = False,
 ) -> None:
-    """Install AndroidWorld's apps and go through their first screens, once for each emulator."""
+    """Install and set up AndroidWorld's apps, once for each emulator."""
     from magnet.runner import phones
     from magnet.tasks.androidworld import require_androidworld
 
@@ -80,7 +80,7 @@ def check(
     yes: Yes = False,
     as_json: options.Json = False,
 ) -> None:
-    """Say which of AndroidWorld's tasks can run on a device, and why the others cannot."""
+    """Say which tasks can run on a device, and why the others cannot."""
     from magnet.runner import phones
     from magnet.tasks.androidworld import open_androidworld, require_androidworld
 

@@ -21,7 +21,7 @@ class Verb(StrEnum):
 
 
 def list_(as_json: options.Json = False) -> None:
-    """List the AVDs, their snapshots, and the emulators that are running."""
+    """List the AVDs, their snapshots and the running emulators."""
     from magnet.emulator import avds, fleet
     from magnet.emulator.sdk import Sdk
 
@@ -122,7 +122,7 @@ def snapshot(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Save a running emulator's whole state, go back to it, or delete it."""
+    """Save, load or delete a running emulator's whole state."""
     from magnet.emulator import fleet
 
     emulator = fleet.the_one(device and _plain(device))

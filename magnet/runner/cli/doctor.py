@@ -19,7 +19,7 @@ def doctor(
     memory: options.Memory = None,
     as_json: options.Json = False,
 ) -> None:
-    """Check adb, the device, the model, memory, the text encoder and the Android SDK."""
+    """Check the set-up. That is adb, the device, the model, memory, the encoder and the SDK."""
     from magnet.runner.doctor import checks
 
     out, results = console(stderr=as_json), []

@@ -27,7 +27,7 @@ def sim(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Serve a simulated phone that `adb connect` accepts, until Ctrl-C."""
+    """Serve a simulated phone for `adb connect`, until Ctrl-C."""
     import json
 
     from magnet.emulator.sim import SimulatedPhone, StartError, serve

@@ -30,15 +30,17 @@ def recall(
 
     trajectory = load_demo(demo)
     with Memory(memory_folder(options.settings(context))) as opened:
-        if not opened.database.path.exists():
-            console().print(f"{opened.folder} holds no memory yet, so recall knows nothing.")
+        options.note_new_memory(opened.folder)
         predictions = predict(trajectory, opened)
 
     out = console(stderr=as_json)
+    said = None
     for number, (step, made) in enumerate(zip(trajectory.steps, predictions, strict=True)):
         line = f"{number:>3} {made.verdict:<9} {step.action}"
         if made.verdict != "right":
-            line += f"  <- {made.action or made.reason}"
+            again = made.action is None and made.reason == said
+            line += f"  <- {'likewise' if again else made.action or made.reason}"
+        said = made.reason
         out.print(printable(line))
     verdicts = [made.verdict for made in predictions]
     counts = {verdict: verdicts.count(verdict) for verdict in ("right", "wrong", "abstained")}

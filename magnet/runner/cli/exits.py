@@ -33,6 +33,11 @@ def guarded(command: Callable[[], object], as_json: bool) -> int:
     try:
         command()
     except SystemExit as stop:
+        if misuse := _misuse(stop):
+            if "extra argument" in misuse:
+                print("Put quotes around a goal or a path that has spaces.", file=sys.stderr)
+            if as_json:
+                _print_error(misuse)
         return int(stop.code or OK)
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -42,11 +47,21 @@ def guarded(command: Callable[[], object], as_json: bool) -> int:
         status, message = _explain(error)
         print(f"magnet: {message}", file=sys.stderr)
         if as_json:
-            print_json({"outcome": "error", "error": message, "steps": 0, "model_calls": 0})
+            _print_error(message)
         return status
     finally:
         signal.signal(signal.SIGTERM, before)
     return OK
+
+
+def _misuse(stop: SystemExit) -> str | None:
+    """What typer found wrong with the arguments. It has printed that; its class is private."""
+    describe = getattr(stop.__context__, "format_message", None)
+    return str(describe()) if describe else None
+
+
+def _print_error(message: str) -> None:
+    print_json({"outcome": "error", "error": message, "steps": 0, "model_calls": 0})
 
 
 def _explain(error: Exception) -> tuple[int, str]:

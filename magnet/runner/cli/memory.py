@@ -92,6 +92,7 @@ def show(
             for target in catalog.targets(store, (id,)):
                 result, lines = words.target_json(target), words.target_lines(target)
         if page or id is None:
+            options.note_new_memory(store.folder)
             result["page"] = page = write_page(store, page, id)
             lines.append(f"Open {page.as_uri()}")
     _say(result, lines, as_json)
@@ -103,6 +104,7 @@ def stats(
 ) -> None:
     """Count what the memory holds."""
     with _open(memory, device) as store:
+        options.note_new_memory(store.folder)
         result = {"memory": store.folder, **store.stats().model_dump()}
     _say(result, (f"{k.replace('_', ' in '):<14}{v}" for k, v in result.items()), as_json)
 
@@ -116,7 +118,7 @@ def approve(
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """Vouch for a workflow or an unverified run, so that it is recalled."""
+    """Vouch for a workflow or a run, so that it is recalled."""
     from magnet.memory import catalog, steering
 
     with _open(memory, device) as store:

@@ -38,7 +38,7 @@ def record(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show a task once, on the phone or in a browser, and keep it as a workflow."""
+    """Learn a task that you show once. Do it on the phone or in a browser."""
     from magnet.device.android import AndroidDevice
     from magnet.memory import Memory
     from magnet.runner import phones
@@ -104,7 +104,7 @@ def mcp(
     ] = None,
     yes: options.Yes = False,
 ) -> None:
-    """Serve the phone and the memory to another agent, over standard input and output."""
+    """Serve the phone and the memory to another agent. It uses standard input and output."""
     require_extra("mcp", "mcp")
     from magnet.runner.agent import Agent
     from magnet.runner.mcp_server import serve

@@ -61,6 +61,7 @@ def run(
         max_tokens=max_tokens,
         max_cost=max_cost,
     ) as agent:
+        options.note_new_memory(agent.settings.memory)
         result = agent.run(goal, expect, out)
     show_result(result, console(stderr=as_json))
     if as_json:

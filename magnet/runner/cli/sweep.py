@@ -133,7 +133,7 @@ def evolve(
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
-    """Sweep again and again with new seeds, learning after each pass."""
+    """Sweep several times with new seeds, learning in between."""
     from magnet.runner.plan import Request
 
     request = Request(
@@ -204,6 +204,7 @@ def _carry_out(
     from magnet.runner.sweeps.launch import run_sweep
 
     gates = Gates.load(min_success, baseline)
+    options.note_new_memory(settings.memory)
     summary = run_sweep(request, settings, out, gates, yes, ray)
     present(summary, as_json)
     _exit(summary, gated=gates is not None)

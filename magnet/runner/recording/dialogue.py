@@ -37,6 +37,8 @@ def record_touches(device: AndroidDevice, recording: Recording, what: str) -> No
 
     with TouchRecorder(device, recording) as recorder:
         out.print(f"Recording. Do {what} on the phone, then press Enter here.", style="bold")
+        if device.info.kind == "simulated":
+            out.print("This phone has no window, so to do it by hand you need the page (--web).")
         entered = threading.Thread(target=_await_enter, args=(sys.stdin.fileno(),), daemon=True)
         entered.start()
         with Live(console=out, transient=True, get_renderable=so_far, redirect_stdout=False):

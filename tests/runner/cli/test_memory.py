@@ -94,6 +94,7 @@ def test_history_rollback_and_forget(magnet, memory):
     relabel(memory, target, "Discard")
     (repair,) = magnet("history", "--json")["repairs"]
     assert (repair["before"]["label"], repair["after"]["label"]) == ("Save", "Discard")
+    assert "wording" in magnet("history", "--page", memory.folder / "history.html")
     magnet("rollback", repair["number"])
     assert looks(memory, target) == ["Save"]
     assert magnet("forget", "call", "--json") == {"workflows": ["call"], "targets": [target]}
