@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Self
 
 from magnet.device import Device, InputError
+from magnet.device.action import SECRET
+from magnet.device.secrets import Secrets
 from magnet.device.trajectory import MAX_GOAL
 from magnet.memory import Memory
 from magnet.runner import phones
@@ -87,6 +89,8 @@ class Agent:
         The episode is added to the run in `out`, or makes a new run in the user's data folder.
         """
         goal = checked_goal(goal)
+        for name in SECRET.findall(goal):  # Missed only at its step, it leaves a form half filled.
+            Secrets().resolve(name)
         task = goal if expect is None else expect_task(goal, expect, DEFAULT_STEPS)
         request = Request(command="run")
         path = Path(out).expanduser().absolute() if out else default_path(request)

@@ -114,6 +114,8 @@ def default_path(request: Request) -> Path:
 @contextmanager
 def exclusively(path: Path) -> Iterator[None]:
     """Keep other commands out of a folder. The system lifts the lock if this process is killed."""
+    if path.is_file():
+        raise InputError(f"{path} is a file. Name a folder with --out.")
     path.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path / ".locks" / "run")
     try:

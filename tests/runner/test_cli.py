@@ -43,6 +43,8 @@ def test_help_imports_nothing_heavy():
     [
         (["run", "  "], "goal is empty"),
         (["run", "Go.", "--no-recall"], "--model"),
+        (["run", "Type {secret:NEVER_SET}.", "--device=absent"], "NEVER_SET has no value"),
+        (["sweep", "starter", f"--out={__file__}"], "Name a folder"),
         (["run", "Go.", "--expect="], "--expect"),
         (["run", "Go.", "--max-steps=0"], "max_steps"),
         (["run", "Go.", "--max-steps=many"], "--max-steps"),

@@ -81,7 +81,9 @@ class Recall:
 
     def _why_unfit(self, goal: str) -> str:
         """With no model to reword it, the user has to. Spelling is compared, so nothing loads."""
-        wordings = {w.wording for w in self._memory.workflows() if w.standing != "unverified"}
+        wordings = {
+            w.wording.rstrip(".") for w in self._memory.workflows() if w.standing != "unverified"
+        }
         if not wordings:
             return f"{_UNFIT}, as memory holds none"
         nearest = get_close_matches(goal, wordings, n=1, cutoff=_ALIKE)

@@ -75,7 +75,7 @@ class Thinker:
                 )
                 decisions = self._act(briefing, planned)
         except Malformed as error:
-            reason = f"The model gave no usable reply: {error}."
+            reason = f"The model gave no usable reply: {error}. `magnet doctor` checks its dialect."
             decisions = [Decision(None, "model", reason, fault=True)]
         uses = (
             *(Use(bank="procedural", id=one.workflow.id) for one in advice),
