@@ -6,7 +6,7 @@ from itertools import groupby
 
 from magnet.device import Element
 from magnet.memory import Target
-from magnet.memory.steps import CHARACTER, Act, Beside, Fixed, Labelled, Share
+from magnet.memory.steps import CHARACTER, Act, Beside, Fixed, Labelled, Share, Unproved
 from magnet.memory.values import Ref, Value
 from magnet.policies.learning import typed
 from magnet.policies.learning.claims import Claim, Claims, key
@@ -46,6 +46,7 @@ class Explainer:
         for index, step in enumerate(self._steps):
             if step.element and step.does(*_TAPS, "swipe") and index not in keys:
                 self._pick(index, step.element, used)
+        self._trust_ways_to_values()
         for index, step in enumerate(self._steps):
             draft = self._drafts[index].step
             if step.does("input_text", "answer") and isinstance(draft, Act) and not draft.texts:
@@ -104,6 +105,15 @@ class Explainer:
                 **_stroke(draft.shown, pick.element)
             )
         self._drafts[index] = draft.changing(choices=pick.choices)
+
+    def _trust_ways_to_values(self) -> None:
+        """An unnamed row is no risk where the harm then falls on something that the goal names."""
+        named = False
+        for index, draft in reversed(list(enumerate(self._drafts))):
+            if named and draft.step.choices == (Unproved(), Fixed()):
+                self._change(index, choices=(Fixed(),))
+            harms = isinstance(draft.step, Act) and draft.step.harm
+            named = bool(slots_in(draft.step.choices)) or (named and not harms)
 
     def _from_screens(self, index: int, step: Shown) -> None:
         text = step.action.text or ""

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from magnet.memory import Memory, Workflow
 from magnet.memory.pattern import Items, Pattern, Slot, slots_of, squash
-from magnet.memory.steps import Act, Choice, Fixed, Loop, Read, Unproved
+from magnet.memory.steps import Act, Choice, Fixed, Labelled, Loop, Read, Unproved
 from magnet.memory.twins import are_twins
 from magnet.policies.learning.draft import Draft, renaming
 from magnet.policies.learning.loops import agreed, widen
+from magnet.policies.recall.labels import ANY_DETAILS
 from magnet.policies.recall.locate import role
 
 _MOMENTS = ("date", "time", "duration", "ordinal")
@@ -100,11 +101,20 @@ def _choices(
         return () if is_rival else None
     if not same_role:
         return None
-    shared = tuple(
-        choice for choice in old.choices if choice in new.choices and choice != Unproved()
-    )
+    pairs = (_both(one, other) for one in old.choices for other in new.choices)
+    shared = tuple(choice for choice in pairs if choice and choice != Unproved())
     explained = all(step.choices[:1] not in ((), (Unproved(),)) for step in (old, new))
     return None if explained and not shared and isinstance(old, Act) else shared
+
+
+def _both(one: Choice, other: Choice) -> Choice | None:
+    """A reading that covers both. A row may show its date or size on one day only."""
+    if {choice.after for choice in (one, other) if isinstance(choice, Labelled)} == {
+        "",
+        ANY_DETAILS,
+    }:
+        one, other = (c.model_copy(update={"after": ANY_DETAILS}) for c in (one, other))
+    return one if one == other else None
 
 
 def _kind(step: Act | Read) -> tuple[object, ...]:

@@ -137,3 +137,15 @@ def test_a_real_calendar_s_date_time_and_length_become_slots(data, store):
     steps = fold(store, "demo", shown, (), "vouched").describe(str)
     for step in ("Tap the day [date]", "Tap [time: hour]", "Tap [time + duration: minute]"):
         assert step in steps
+
+
+def test_real_runs_of_one_task_become_one_workflow(data, store):
+    for run in sorted((data / "demos/judged").glob("markor-move-note-[0-9]")):
+        fold(store, run.name, load_demo(run), (), "vouched")
+    assert len(store.workflows()) == 1
+
+
+def test_a_fixed_way_to_a_named_file_is_trusted_although_the_file_is_deleted(data, store):
+    shown = load_demo(data / "demos/judged/files-delete-file-1")
+    fold(store, "demo", shown, (), "vouched")
+    assert {prediction.verdict for prediction in predict(shown, store)} == {"right"}
