@@ -25,6 +25,8 @@ def find_speedup(rig: Rig) -> Measured:
     Both sides start from what recall has: the patch as a PNG, and the screen in RGB.
     """
     rng, screens = random.Random(0), _screens(rig)
+    if not screens:
+        raise SystemExit(f"No demo under {rig.demos} has a screenshot of {SIZE[0]}x{SIZE[1]}.")
     ours = full = absent = 0.0
     our_hits = full_hits = count = 0
     for screen in rng.sample(screens, min(SCREENS, len(screens))):

@@ -42,7 +42,6 @@ def retrieval_share(rig: Rig) -> Measured:
     """The slowest kind of query, against the bare script's steps on the starter tasks."""
     memory, vectors = _large(rig)
     kinds = (memory.workflows_fitting, memory.workflows_near, memory.targets_near)
-    first = timed(memory.targets_near, QUERIES[0])
     memory.embed()
     script, names = BareScript(rig.phone.info.serial), list(rig.starter.tasks)
     bare, steps, seconds = 0.0, 0, {kind.__name__: [] for kind in kinds}
@@ -58,7 +57,7 @@ def retrieval_share(rig: Rig) -> Measured:
         "entries": rig.entries,
         **{f"{kind}_p95_ms": 1000 * each for kind, each in p95.items()},
         "bare_step_ms": 1000 * bare / steps,
-        "first_search_ms": 1000 * first,
+        "median_ms": 1000 * max(map(median, seconds.values())),
         "share_of_exact_top_10": _share_of_exact(memory, vectors),
     }
 
