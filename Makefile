@@ -21,12 +21,14 @@ lint: extras
 	$(BIN)/lint-imports
 
 # The demo, from a wheel, with no extras and away from the source.
+wheel-check: export ANDROID_ADB_SERVER_PORT = 5137
 wheel-check: .venv/installed
 	rm -rf build
 	$(BIN)/python -m pip wheel -q --no-deps -w build/wheel .
 	$(PYTHON) -m venv build/core
 	build/core/$(SCRIPTS)/python -m pip install -q build/wheel/*.whl
 	cd build/core && $(SCRIPTS)/magnet demo --out demo
+	$(BIN)/python -c "import adbutils; adbutils.adb.server_kill()"
 
 .venv/installed: setup.cfg
 	$(PYTHON) -m venv .venv

@@ -72,7 +72,7 @@ class Pairing:
             return None
         total = self._evidence(chosen) + self.familiar
         if same_name and not old.row:
-            is_it = self._may_have_moved(old, new)
+            is_it = total >= ENOUGH or self._may_have_moved(old, new)
         elif self._is_the_editor(old, new):
             is_it = True
         else:

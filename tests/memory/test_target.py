@@ -339,3 +339,15 @@ def test_real_targets_are_not_taken_for_others_on_the_screens_of_their_app(data)
                 if (match := one.find(page)) and not one.variants[0].look.shows_value:
                     assert Look.of(page, match.element).label == label
     assert offers > 1000
+
+
+def editor(title, id, save, menu):
+    body = node("EditText", (0, 100, 540, 960), id="body", editable=True, clickable=True)
+    bar = icon("Navigate up", 0, 40), text(title, 60, 50), icon(menu, 480, 40)
+    return screen(*bar, icon(save, 420, 40, id=id), body)
+
+
+@pytest.mark.parametrize("save", ["Save", "Done"])
+def test_keeping_its_name_does_not_make_a_button_harder_to_find(save):
+    old = editor("meals", "action_save", "Save", "More options")
+    assert found(old, "Save", editor("agenda", "main_save_action", save, "More")) == save
