@@ -154,10 +154,6 @@ class Adb:
         with self._sync() as sync:
             sync.push(content, path, mode=0o644, check=True)
 
-    def pull(self, path: str) -> bytes:
-        with self._sync() as sync:
-            return bytes(sync.read_bytes(path))
-
     def open(self, service: str) -> socket.socket:
         """A stream with no deadline, for what runs until the caller closes it."""
         stream = self._open(service, self.patience.call)

@@ -193,12 +193,10 @@ def test_without_a_serial_only_a_lone_emulator_is_used(phone, monkeypatch):
         AndroidDevice.connect(None)
 
 
-def test_files_go_both_ways(device):
+def test_a_file_is_pushed_whole(device):
     content = bytes(range(256)) * 1000
     device.adb.push(content, "/sdcard/a file.bin")
-    assert device.adb.pull("/sdcard/a file.bin") == content
-    with pytest.raises(DeviceError, match="No such file"):
-        device.adb.pull("/sdcard/absent")
+    assert device.adb.run("cat '/sdcard/a file.bin'").stdout == content
 
 
 def test_touches_are_streamed_until_closed(device):
