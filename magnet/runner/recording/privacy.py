@@ -2,19 +2,23 @@
 
 import os
 import re
+import string
 from xml.etree import ElementTree
 
-from magnet.device import Bounds, Element, Screen
+from magnet.device import Action, Bounds, Element, Screen
 from magnet.device.action import SECRET, secret_reference
 from magnet.device.hierarchy import node_bounds, parse_screen, parse_tree
 from magnet.device.pictures import blank
 from magnet.device.screen import short_id
 from magnet.device.secrets import Secrets
+from magnet.policies.reading import control_of, layout, texts_of
 from magnet.runner.recording.fields import FieldId, fields, held
 
 _MASK = "•" * 8  # Whatever the length.
 _SHORTEST = 4  # Hiding a shorter value wherever it stands would garble every screen.
 _PASSWORD_WORDS = ("PASS", "PWD", "PIN")
+_PIN = re.compile(r"(?<![a-z])(?:m?pin|pass ?code|password)(?![a-z])|密码", re.IGNORECASE)
+_SPELLED_PIN = re.compile(rf"(?:{_PIN.pattern})\D{{0,12}}\d{{4}}", re.IGNORECASE)
 _VAGUE = ("android", "app", "apps", "mobile", "client")
 
 
@@ -24,6 +28,7 @@ class Privacy:
     def __init__(self, goal: str) -> None:
         self.wanted: list[str] = list(dict.fromkeys(SECRET.findall(goal)))
         self.known: dict[str, str] = {}  # Names, by value.
+        self._goal_spells_pin = bool(_SPELLED_PIN.search(SECRET.sub("", goal)))
         self._secrets = Secrets()
         self._fields: dict[FieldId, str | None] = {}
         self._used: set[str] = set()
@@ -42,6 +47,13 @@ class Privacy:
 
     def secret_fields(self, screen: Screen) -> list[Element]:
         return [f for f in fields(screen) if f.password or FieldId.of(screen, f) in self._fields]
+
+    def is_pin_key(self, screen: Screen, action: Action) -> bool:
+        """Whether this touches a digit of a PIN, other than one that the goal gives away."""
+        element = screen.at(action.point) if action.point else None
+        if element is None or self._goal_spells_pin or not _is_pin_pad(screen):
+            return False
+        return any(map(_digit, texts_of(screen, control_of(screen, element))))
 
     def name_for(self, screen: Screen, field: Element) -> str:
         """One of the goal's references, or else a name that only this app's field would get."""
@@ -85,12 +97,25 @@ class Privacy:
                     node.attrib |= {"text": _MASK, "password": "true"}
                     if field.text in field.description:
                         node.set("content-desc", "")
-        if any(field.focused for field in secret) or (filled and screen.keyboard):
+        is_typing = any(field.focused for field in secret) or (filled and screen.keyboard)
+        if is_typing or _is_pin_pad(screen):
             picture = None  # A key may still be lit, or enlarged above the keyboard.
             _blank_keys(root, screen)
         elif picture and filled:
             picture = blank(picture, [field.bounds for field in filled])
         return self._secrets.scrub(parse_screen(ElementTree.tostring(root, "unicode"), picture))
+
+
+def _is_pin_pad(screen: Screen) -> bool:
+    """Apps often draw dots of their own in place of a password field."""
+    labels = layout(screen)
+    return set(string.digits) <= set(map(_digit, labels)) and any(map(_PIN.search, labels))
+
+
+def _digit(label: str) -> str:
+    """Of a key, which may also show its letters, as "2 ABC" does."""
+    key = re.fullmatch(r"(\d)(?:[\s,]*[A-Z]{3,4})?", label)
+    return key[1] if key else ""
 
 
 def _blank_keys(root: ElementTree.Element, screen: Screen) -> None:

@@ -12,6 +12,11 @@ from magnet.runner.agent import checked_goal
 from magnet.runner.importing import origin_of
 from magnet.runner.recording.recording import Recording
 
+_LEFT_OUT_PIN = (
+    "The keys of a PIN were left out. The app has no field to type it into, so a replay stops "
+    "there. Unlock the app before a run."
+)
+
 
 @dataclass(frozen=True)
 class Preview:
@@ -73,6 +78,7 @@ def _notes(recording: Recording, trajectory: Trajectory) -> tuple[str, ...]:
             "If it is, record again a little more slowly."
             for number in doubted(recording)
         ),
+        *[_LEFT_OUT_PIN] * recording.transcript.left_out_pin,
         *(f"To replay it, set the environment variable {name}." for name in typed),
         *(
             f"No step types {{secret:{name}}}. If it went into an ordinary field, it was recorded "

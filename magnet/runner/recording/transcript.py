@@ -40,6 +40,7 @@ class Transcript:
         self.goal = goal
         self.privacy = Privacy(goal)
         self.closed: list[Step] = []
+        self.left_out_pin = False
         self._entry: _Entry | None = None
         self._screen: Screen | None = None
         self._tap: Touch | None = None
@@ -78,6 +79,8 @@ class Transcript:
             return
         elif typing := self._secret_key(what, screen, after, sure):
             self._press(Key.EDIT, *typing)
+        elif self.privacy.is_pin_key(screen, what):
+            self.left_out_pin = True
         elif not self._edits(what, screen):
             if isinstance(gesture, Touch) and what.action_type == "click":
                 if tap and self._was_click and _doubles(tap, gesture, screen):
@@ -103,6 +106,9 @@ class Transcript:
         self.saw(screen)
         self._screen = None  # What this action changes is accounted for.
         self.close_entry()
+        if self.privacy.is_pin_key(screen, action):
+            self.left_out_pin = True
+            return
         field = field_at(screen, action.point) if action.action_type == "input_text" else None
         if field and action.text and field in self.privacy.secret_fields(screen):
             name = self.privacy.name_for(screen, field)

@@ -1,7 +1,9 @@
 import pytest
 
+from magnet.device import Action
 from magnet.device.demo import load_demo
 from magnet.device.touches import KeyPress
+from magnet.runner.recording import review
 from magnet.runner.recording.fields import as_meant
 from magnet.runner.recording.recording import Recording, in_words
 from magnet.runner.recording.transcript import Transcript
@@ -197,6 +199,40 @@ def test_the_keys_of_an_apps_own_pin_pad_are_not_steps(tmp_path):
     story = pad[0], tap(BUTTON), pad[1], tap(BUTTON, 1), pad[2], tap(BUTTON, 2), LIST
     demo, _ = saved(tmp_path, *story)
     assert [step.action.action_type for step in demo.steps] == ["input_text", "status"]
+
+
+def keypad(title, seven="7"):
+    keys = (button(n, (100 * i, 1200, 100 * i + 90, 1300)) for i, n in enumerate("012345689"))
+    return screen(
+        node((0, 0, 1000, 100), text=title),
+        *keys,
+        button(seven),
+        button("OK", (0, 200, 1000, 400)),
+        picture=True,
+    )
+
+
+@pytest.mark.parametrize(
+    "pad", [keypad("Enter your PIN"), keypad("请输入支付密码"), keypad("Passcode", "7 PQRS")]
+)
+def test_a_pin_pad_with_no_field_leaves_neither_keys_nor_picture(pad):
+    recording = Recording("Open the vault 2024.", None, None)
+    story = pad, tap(BUTTON), pad, tap(BUTTON, 0.1), pad, tap(FIELD, 2), LIST
+    (step,) = transcribe(*story, into=recording.transcript)
+    assert (in_words(step), step.screen.screenshot) == ("Tap “OK”", None)
+    recording.transcript.acted(pad, Action(action_type="click", x=BUTTON[0], y=BUTTON[1]))
+    recording.end(LIST)
+    assert recording.steps == [step]
+    assert "PIN were left out" in " ".join(review.preview(recording).notes)
+
+
+@pytest.mark.parametrize(
+    ("title", "goal"), [("Shopping total", "Do it."), ("Enter your PIN", "Unlock with PIN 7777.")]
+)
+def test_other_keypads_and_a_pin_that_the_goal_spells_are_recorded(title, goal):
+    pad = keypad(title)
+    steps = transcribe(pad, tap(BUTTON), pad, into=Transcript(goal))
+    assert list(map(in_words, steps)) == ["Tap “7”"]
 
 
 def test_a_key_is_no_step_although_its_keyboard_was_not_seen_yet():
