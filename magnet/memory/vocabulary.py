@@ -88,6 +88,7 @@ _MONTHS = "january february march april may june july august september october n
 # What a control is about. Concepts of one group are alternatives to each other.
 ALTERNATIVES = (
     {
+        "name": "name, title, subject, heading, 名称, 标题, 姓名",
         "firstname": "first name, given name, forename, firstname, 名字",
         "lastname": "last name, family name, surname, lastname, second name, 姓氏, 姓",
         "middlename": "middle name, 中间名",
@@ -97,7 +98,8 @@ ALTERNATIVES = (
         "phone": "phone, telephone, tel, mobile, cell, phone number, mobile number, "
         "telephone number, cell number, contact number, mobile phone, 电话, 手机号, 电话号码",
         "email": "email, e mail, mail, email address, e mail address, 邮箱, 电子邮件",
-        "company": "company, organisation, organization, employer, workplace, 公司, 单位",
+        "company": "company, organisation, organization, employer, workplace, company name, "
+        "organisation name, organization name, business name, 公司, 单位, 公司名称",
     },
     {
         "wifi": "wifi, wi fi, wlan, wireless lan, wireless network, 无线网络, 无线局域网",
@@ -156,7 +158,6 @@ TOPICS = {
     "all": "all, everything, 全部, 所有",
     "not": "not, no, never, don t, dont, 不",
     "contact": "contact, person, people, address book, phone book, 联系人, 通讯录",
-    "name": "name, title, subject, heading, 名称, 标题, 姓名",
     "text": "text, content, body, description, 内容, 描述",
     "message": "message, sms, chat, conversation, 消息, 短信",
     "notification": "notification, alert, 通知",

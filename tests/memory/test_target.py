@@ -181,6 +181,12 @@ class TestAnAbsentTarget:
     def test_is_not_replaced_by_what_is_left_or_stands_in_its_place(self, label, new):
         assert found(form(), label, new) is None
 
+    @pytest.mark.parametrize("other", ["Company name", "Last name", "Username"])
+    def test_is_not_the_field_for_another_kind_of_name(self, other):
+        old = form(first="Name", last="")
+        assert found(old, "Name", form(first="Full name", last="")) == "Full name"
+        assert found(old, "Name", form(first=other, last="")) is None
+
     @pytest.mark.parametrize(
         ("before", "after"),
         [("Turn on", "Turn off"), ("Delete", "Delete all"), ("Move", "Move to trash"), ("7", "8")],

@@ -49,13 +49,19 @@ def has_aside(slot: Slot, text: str, *, set_off: bool) -> bool:
     is_phrase = " " in slot.example and not _is_title(slot.example)
     if slot.kind == "text" and (is_phrase or not slot.example):  # a pack keeps no examples
         return False
-    linked = bool(_LINKS & set(text.split()[1:-1]))
-    return bool(_DESCRIBES.match(text)) or (linked and not _is_title(text))
+    linked = bool(_LINKS & set(text.split()[1:-1])) and not _is_title(text)
+    return linked or bool(_DESCRIBES.match(text)) or (_dangles(text) and not _dangles(slot.example))
 
 
 def is_command(item: str, example: str) -> bool:
     """Whether an item of a list is the goal's next instruction, as in "tea and delete jam"."""
     return bool(_COMMAND.match(item)) and not _COMMAND.match(example)
+
+
+def _dangles(text: str) -> bool:
+    """As "to Ada" does, whose first word belongs to another wording of the goal."""
+    words = text.split()
+    return len(words) > 1 and not _LINKS.isdisjoint((words[0], words[-1]))
 
 
 def _is_title(text: str) -> bool:

@@ -32,7 +32,8 @@ _DATES = (
     rf"(?P<near>{'|'.join(sorted(_NEAR_DAYS, key=len, reverse=True))})",
 )
 _TIMES = (
-    r"(?P<hour>\d{1,2})(?::(?P<minute>\d\d))? ?(?P<half>[ap])m",
+    r"(?P<hour>\d{1,2})(?::(?P<minute>\d\d))? ?(?P<half>[ap])(?:m|\.m\.?)",
+    r"(?P<noon>noon|midday)",
     r"(?P<hour>\d{1,2}):(?P<minute>\d\d)",
     r"(?P<hour>\d{1,2})h(?P<minute>\d\d)?",
     r"(?P<half>[上下]午|晚上)?(?P<hour>\d{1,2})点(?:(?P<minute>\d{1,2})分)?",
@@ -90,6 +91,8 @@ def parse_time(text: str) -> time | None:
     parts = _parts(text, _TIMES)
     if parts is None:
         return None
+    if "noon" in parts:
+        return time(12)
     hour, minute = int(parts["hour"]), int(parts["minute"] or 0)
     if half := parts.get("half"):
         if not 1 <= hour <= 12 or (half, hour) == ("晚上", 12):  # that midnight ends the day

@@ -164,9 +164,20 @@ def test_dates(text, day):
         ("16h", time(16)),
         ("12am", time(0)),
         ("8:05 PM", time(20, 5)),
+        ("4 p.m.", time(16)),
+        ("9:30 a.m", time(9, 30)),
+        ("noon", time(12)),
         ("下午3点", time(15)),
         ("25:00", None),
     ],
 )
 def test_times(text, at):
     assert parse_time(text) == at
+
+
+@pytest.mark.parametrize("kind", ["name", "text"])
+def test_a_slot_does_not_take_a_word_that_links_it_in_another_wording(kind):
+    pattern = ("Send ", Slot(name="who", kind=kind, example="Ada"), " the report.")
+    assert fit(pattern, "Send To Lam the report.").values == {"who": "To Lam"}
+    assert fit(pattern, "Send to Bo the report.") is None
+    assert fit(pattern, "Send Bo with the report.") is None
