@@ -36,3 +36,13 @@ def data():
     if not DATA.is_dir():
         pytest.skip(f"the real Android recordings are not at {DATA}")
     return DATA
+
+
+@pytest.fixture
+def phone():
+    from magnet.device import adb
+    from magnet.emulator.sim import SimulatedPhone
+
+    with SimulatedPhone(transition_ms=0) as phone:
+        yield phone
+        adb.disconnect(phone.address)

@@ -14,12 +14,11 @@ import PIL.Image
 import pytest
 
 from magnet import Screen
-from magnet.device import DeviceError, InputError, adb
+from magnet.device import DeviceError, InputError
 from magnet.device.adb import Adb
 from magnet.device.android import AndroidDevice
 from magnet.device.demo import load_demo
 from magnet.device.uiautomator import Uiautomator
-from magnet.emulator.sim import SimulatedPhone
 from magnet.memory import Memory
 from magnet.memory.pack import read_pack
 from magnet.policies.models import load_profile
@@ -40,13 +39,6 @@ tasks:
     teardown: settings put system screen_brightness 99
 """
 AWKWARD = "<script>a</script> [/red] [bold]{x} {0} {{7*7}} {% raw %} $(id) `id` %s \\1 ]]> &lt; 你"
-
-
-@pytest.fixture
-def phone():
-    with SimulatedPhone(transition_ms=0) as phone:
-        yield phone
-        adb.disconnect(phone.address)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
