@@ -5,11 +5,13 @@ which is corrected by what the screens before and after it show.
 """
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from magnet.device import Screen
+from magnet.runner.recording.fields import FieldId, held
 
 REACTION = 0.15  # Seconds for a gesture's effect to reach the tree.
 _SLIDING = 0.18  # Seconds for a new page to come to rest.
@@ -45,12 +47,16 @@ class Shot:
 
 @dataclass(frozen=True)
 class Pairing:
-    """Where it is not `sure`, the user was quicker than the phone could be read."""
+    """Where it is not `sure`, the user was quicker than the phone could be read.
+
+    A gesture that `typed` may have had no effect, as Shift has none, and led to no other page.
+    """
 
     before: Frame
     after: Frame
     lands: float
     sure: bool
+    typed: bool = False
 
 
 def pair(frames: Sequence[Frame], lands: float, last: Pairing | None) -> Pairing:
@@ -61,7 +67,8 @@ def pair(frames: Sequence[Frame], lands: float, last: Pairing | None) -> Pairing
     after = next((frame for frame in frames if frame.asked >= lands + REACTION), frames[-1])
     begun = [frame for frame in frames if frame.asked < lands] or [frames[0]]
     at = max((n for n, frame in enumerate(begun) if frame.middle <= lands), default=0)
-    old, since = (last.before.state, last.lands) if last else (None, -math.inf)
+    typed, since = (last.typed, last.lands) if last else (False, -math.inf)
+    old = last.before.state if last and not typed else None
     first = at
     while first and begun[first - 1].state == begun[at].state:
         first -= 1
@@ -79,13 +86,15 @@ def pair(frames: Sequence[Frame], lands: float, last: Pairing | None) -> Pairing
             at = first - 1
         else:
             sure = False
+    if typed and begun[at].asked < since + REACTION:
+        at = next((n for n in range(at, len(begun)) if _is_key_ahead(begun[n], begun[at])), at)
     if old != after.state:
         spans_both = begun[at].got - begun[at].asked > _SPAN * (lands - since)
         sure = sure and begun[at].got > since and not spans_both
 
     while at + 1 < len(begun) and begun[at + 1].state == begun[at].state:
         at += 1
-    if begun[at].state != old and not _is_at_rest(frames, at, since):
+    if not typed and begun[at].state != old and not _is_at_rest(frames, at, since):
         # The page may have been sliding in, and may still have stood after the finger lifted.
         while at + 1 < len(frames) and frames[at + 1].state == frames[at].state:
             at += 1
@@ -93,6 +102,15 @@ def pair(frames: Sequence[Frame], lands: float, last: Pairing | None) -> Pairing
                 break
         sure = sure and _is_at_rest(frames, at, since)
     return Pairing(frames[at], after, lands, sure)
+
+
+def _is_key_ahead(frame: Frame, earlier: Frame) -> bool:
+    """Whether the same field has the focus, with a character more or less, grouping aside."""
+    was, now = earlier.screen.focused_field, frame.screen.focused_field
+    if not was or not now or FieldId.of(earlier.screen, was) != FieldId.of(frame.screen, now):
+        return False
+    old, new = (len(re.sub(r"[\s()-]", "", held(field))) for field in (was, now))
+    return held(now) not in ("", held(was)) and abs(new - old) <= 1
 
 
 def _is_at_rest(frames: Sequence[Frame], at: int, since: float) -> bool:

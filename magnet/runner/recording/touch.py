@@ -12,7 +12,7 @@ from magnet.device.android import AndroidDevice
 from magnet.device.touches import Gesture, Touch
 from magnet.policies.reading import is_launcher
 from magnet.runner.recording.film import Film
-from magnet.runner.recording.gestures import HOME, meaning
+from magnet.runner.recording.gestures import HOME, Key, meaning
 from magnet.runner.recording.pairing import REACTION, Frame, Pairing, pair
 from magnet.runner.recording.recording import Recording
 
@@ -100,8 +100,9 @@ class TouchRecorder:
         pairing = pair(frames, lands, self._last)
         before, after = pairing.before, pairing.after
         self._feed(frames, before.asked)
-        stays = is_launcher(before.screen) and meaning(gesture, before.screen) == HOME
-        self._last = None if stays else replace(pairing, lands=gesture.up)
+        meant = meaning(gesture, before.screen)
+        stays = is_launcher(before.screen) and meant == HOME
+        self._last = None if stays else replace(pairing, lands=gesture.up, typed=meant is Key.EDIT)
         self._lifted = gesture.up
         if before.locked or after.locked:
             return

@@ -1,5 +1,6 @@
 """Timelines of a phone that is slow to read. Page N shows from 100 ms after the Nth tap."""
 
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -7,9 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from magnet.runner.recording.pairing import Frame, Pairing, Shot, pair, picture_for
-from tests.runner.recording.screens import button, screen
+from tests.runner.recording.screens import button, screen, typing
 
 TAPS = 6
+
+form = cache(typing)
 
 
 @cache
@@ -35,6 +38,24 @@ def pairings(gap, latency, moment, offset):
 def test_a_quick_user_is_paired_with_the_screen_they_saw(latency, moment, offset, gap):
     found = list(pairings(gap, latency, moment, offset))
     assert [one.before.screen for one in found] == [page(n) for n in range(TAPS)]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.floats(0.01, 0.3), st.floats(0, 0.5), st.floats(0, 1), st.floats(0.01, 0.1))
+@pytest.mark.parametrize("leaves", [True, False])
+def test_a_key_without_effect_shifts_no_later_pairing(leaves, latency, moment, offset, lag):
+    """The third key is Shift. The last tap leaves the page, or empties the field."""
+    shown = [*map(form, ("", "a", "ab", "ab", "abC", "abCd")), page(0) if leaves else form("")]
+    taps = [2 + 0.3 * number for number in range(TAPS)]
+    period = max(0.05, latency / 3)
+    frames = [
+        Frame(at, at + latency, shown[sum(tap + lag <= at + latency * moment for tap in taps)])
+        for at in ((offset + n) * period for n in range(int(6 / period)))
+    ]
+    last = None
+    for tap in taps:
+        last = replace(pair(frames, tap, last), typed=True)
+    assert last.before.screen == shown[-2]
 
 
 @pytest.mark.parametrize("moment", [0, 0.5, 1])
