@@ -92,7 +92,7 @@ def pair(frames: Sequence[Frame], lands: float, last: Pairing | None) -> Pairing
         spans_both = begun[at].got - begun[at].asked > _SPAN * (lands - since)
         sure = sure and begun[at].got > since and not spans_both
 
-    while at + 1 < len(begun) and begun[at + 1].state == begun[at].state:
+    while at + 1 < len(begun) and _goes_on(begun[at], begun[at + 1], after):
         at += 1
     if not typed and begun[at].state != old and not _is_at_rest(frames, at, since):
         # The page may have been sliding in, and may still have stood after the finger lifted.
@@ -102,6 +102,12 @@ def pair(frames: Sequence[Frame], lands: float, last: Pairing | None) -> Pairing
                 break
         sure = sure and _is_at_rest(frames, at, since)
     return Pairing(frames[at], after, lands, sure)
+
+
+def _goes_on(frame: Frame, later: Frame, after: Frame) -> bool:
+    """Whether it is the same page. One that is sliding in lacks what is still off the screen."""
+    has_arrived = set(frame.state) < set(later.state) and later.state != after.state
+    return has_arrived or later.state == frame.state
 
 
 def _is_key_ahead(frame: Frame, earlier: Frame) -> bool:

@@ -82,6 +82,13 @@ def test_a_page_that_was_seen_only_while_it_slid_in_is_doubted():
     assert (second.before.screen, second.sure) == (page(1), True)
 
 
+def test_a_page_that_was_partly_off_the_screen_is_taken_whole():
+    whole = screen(button("Page 1"), button("More", (900, 0, 1000, 100)))
+    shown = {0.8: page(0), 1.03: page(1), 1.16: whole, 1.26: whole, 1.36: page(2), 1.47: page(2)}
+    frames = [Frame(at, at + 0.3, one) for at, one in shown.items()]
+    assert pair(frames, 1.3, Pairing(frames[0], frames[2], 0.99, True)).before.screen == whole
+
+
 @pytest.mark.parametrize("gap", [0.4, 2])
 def test_a_tap_that_is_reported_late_is_not_paired_with_its_own_effect(gap):
     moments = [n / 20 for n in range(100)]
