@@ -20,7 +20,7 @@ def courses(out: Path) -> dict[str, Course]:
         base=str(out.resolve() / "describer"),
         image_base=str(out.resolve() / "drawer"),
         words=Schedule(steps=80, batch=4, learning_rate=3e-3),
-        grpo=Schedule(steps=40, batch=2, learning_rate=5e-4),
+        grpo=Schedule(steps=40, batch=8, learning_rate=5e-4, cosine=True),
         pictures=Schedule(steps=120, batch=1, learning_rate=5e-3),
         rank=16,
         side=128,
