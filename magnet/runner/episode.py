@@ -16,13 +16,14 @@ from magnet.device import (
     Screen,
     Step,
 )
+from magnet.device.action import SECRET
 from magnet.memory.entries import Use
 from magnet.policies.protocol import Decision, Policy, Situation
 from magnet.runner.events import Briefed, Finished, Sources, Spend, Stepped, cause_of
 from magnet.runner.journal import Journal
 from magnet.runner.limits import DEFAULT_STEPS, Budget, is_loop
-from magnet.runner.verdicts import judged, unchecked
-from magnet.tasks.protocol import Brief, Task, Watched
+from magnet.runner.verdicts import in_words, judged, unchecked, without_secrets
+from magnet.tasks.protocol import Brief, Explained, Task, Watched
 
 _FAULTS_IN_A_ROW = 3
 
@@ -113,7 +114,7 @@ class Episode:
             try:
                 self._task.tear_down(self._device)
             except Exception as error:
-                return f"Teardown failed: {cause_of(error)}"
+                return f"Teardown failed: {self._hide(cause_of(error))}"
         return None
 
     def _try_step(self) -> Finished | None:
@@ -121,12 +122,13 @@ class Episode:
             ending = self._step(self._policy or self._start())
             missed = ending is not None and ending.outcome in ("failed", "stuck")
             if ending and missed and isinstance(self._task, Watched):
-                return ending.model_copy(update={"changes": self._task.changes(self._device)})
+                changes = tuple(map(self._hide, self._task.changes(self._device)))
+                return ending.model_copy(update={"changes": changes})
             return ending
         except Exception as error:
             logger.opt(exception=error).debug("The episode ended in an error")
             self.bad_input = error if isinstance(error, InputError) else None
-            return Finished(outcome="error", reason=cause_of(error))
+            return Finished(outcome="error", reason=self._hide(cause_of(error)))
         except BaseException:
             self.close()
             raise
@@ -271,8 +273,18 @@ class Episode:
             return unchecked(self._user.ask) if done else None
         if done or self._task.is_over(self._device):
             score = self._task.judge(self._device, self._answer)
-            return judged(score, self._idle_score, self._user.ask)
+            miss = self._task.miss if isinstance(self._task, Explained) else None
+            why = in_words(miss, self._secrets()) if miss else None
+            return judged(score, self._idle_score, self._user.ask, why)
         return None
+
+    def _secrets(self) -> set[str]:
+        typed = (step.action.secret for step in self._history if step.action.secret)
+        shared = self._task.secrets if isinstance(self._task, Explained) else ()
+        return {*SECRET.findall(self._goal), *typed, *shared}
+
+    def _hide(self, text: str) -> str:
+        return without_secrets(text, self._secrets())
 
     def _sources(self, decision: Decision) -> Sources:
         return self._mind.sources(decision) if isinstance(self._mind, Citing) else Sources()

@@ -6,29 +6,39 @@ from dataclasses import dataclass
 from magnet.device import Device, Fault
 
 _STATUS = "magnet-status:"
-_NOT_FOUND = "127"
+_NOT_FOUND = 127
 
 
 @dataclass(frozen=True)
 class Result:
-    succeeded: bool
+    status: int
     output: str
 
+    @property
+    def succeeded(self) -> bool:
+        return self.status == 0
 
-def run(device: Device, command: str) -> Result:
-    """A command that the phone does not have, or cannot parse, is a fault and no verdict."""
-    reply = device.shell(f"(\n{command}\n) 2>&1; echo {_STATUS}$?").replace("\r\n", "\n")
+
+def run(device: Device, command: str, *, strict: bool = False) -> Result:
+    """A command that the phone does not have, or cannot parse, is a fault and no verdict.
+
+    With `strict`, the first of several commands that fails ends them, and gives the status.
+    """
+    script = f"set -e\n{command}" if strict else command
+    reply = device.shell(f"(\n{script}\n) 2>&1; echo {_STATUS}$?").replace("\r\n", "\n")
     output, found, status = reply.rpartition(_STATUS)
-    if not found or status.strip() == _NOT_FOUND:
-        raise Fault(f"The phone cannot run `{command}`: {(output if found else reply).strip()}")
-    return Result(status.strip() == "0", output)
+    if not found or not status.strip().isdecimal() or int(status) == _NOT_FOUND:
+        said = output if found else reply
+        raise Fault(f"The phone cannot run `{command.strip()}`: {said.strip()}")
+    return Result(int(status), output)
 
 
 def must_run(device: Device, command: str) -> str:
-    result = run(device, command)
+    result = run(device, command, strict=True)
     if not result.succeeded:
+        said = result.output.strip() or "no output"
         raise Fault(
-            f"The task's command `{command}` failed: {result.output.strip() or 'no output'}. "
+            f"The task's command `{command.strip()}` failed: {said}. "
             "Mend it, or end it with `|| true` if it may fail."
         )
     return result.output

@@ -37,6 +37,28 @@ class Watched(Protocol):
 
 
 @dataclass(frozen=True)
+class Miss:
+    """Why a check did not hold. `wording` has a `{field}` for each text that it shows.
+
+    The texts are whole and may hold secrets: whoever shows them hides those, then shortens.
+    """
+
+    wording: str
+    expected: str = ""
+    found: str = ""
+    command: str = ""
+
+
+@runtime_checkable
+class Explained(Protocol):
+    """A task that can tell why its last judgement fell short."""
+
+    miss: Miss | None
+    secrets: frozenset[str]
+    """The names of secrets that may be on the phone, besides those that the episode types."""
+
+
+@dataclass(frozen=True)
 class Suite:
     """Tasks by name, each made from a seed. `unsupported` says why others cannot run here.
 

@@ -31,6 +31,7 @@ from magnet.tasks.templates import (
 
 DEFAULT_MAX_STEPS = 30
 _LARGEST_FILE = 5_000_000
+_TIGHT_COMMENT = re.compile(r"[ \t]+#[^\s\0][^\r\n\0]*")
 _T = TypeVar("_T")
 
 
@@ -189,8 +190,21 @@ class SuiteSpec(_Strict):
         return own.model_copy(update=shared)
 
 
+class _CutShort(yaml.MarkedYAMLError):
+    """What YAML takes for a comment looks like the rest of a value."""
+
+
 class _Loader(yaml.BaseLoader):
     """Every value is text as typed: `on`, `007` and `+15550100` are no truth values or numbers."""
+
+    def scan_plain(self) -> Any:
+        token = super().scan_plain()
+        _refuse_cut(token.value, token.end_mark)
+        return token
+
+    def process_empty_scalar(self, mark: yaml.Mark) -> Any:
+        _refuse_cut("", mark)
+        return super().process_empty_scalar(mark)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         seen = set()
@@ -202,8 +216,16 @@ class _Loader(yaml.BaseLoader):
                 seen.add(key.value)
         mapping = super().construct_mapping(node, deep)
         if node.flow_style and list(mapping.values()) == [""]:
-            return f"{{{next(iter(mapping))}}}"  # A placeholder without quotes, not a mapping.
+            placeholder = f"{{{next(iter(mapping))}}}"  # Without quotes, it reads as a mapping.
+            _refuse_cut(placeholder, node.end_mark)
+            return placeholder
         return mapping
+
+
+def _refuse_cut(value: str, end: Any) -> None:
+    if rest := _TIGHT_COMMENT.match(end.buffer, end.pointer):
+        whole = (value + rest[0]).strip()
+        raise _CutShort(problem=f"YAML cuts {whole!r} down to {value!r}", problem_mark=end)
 
 
 def load_suite(path: Path) -> SuiteSpec:
@@ -240,6 +262,9 @@ def _yaml_problem(error: yaml.YAMLError, text: str) -> str:
     if "twice" in str(error.problem):
         mend = "Rename or remove one."
     number = error.problem_mark.line
+    if isinstance(error, _CutShort):
+        mend = "Put the value in quotes, or put a space after the # if it starts a comment."
+        return f", line {number + 1}: {error.problem}. {mend}"
     line = "".join(text.splitlines()[number : number + 1]).strip(" ")
     return f", line {number + 1}: {error.problem}, in {line[:80]!r}. {mend}"
 

@@ -4,19 +4,22 @@ import random
 import re
 import shlex
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 
 from magnet.device import Action, Device, DeviceInfo, InputError, Screen
+from magnet.device.action import SECRET
 from magnet.tasks.commands import difference, must_run, run
-from magnet.tasks.protocol import Brief, Suite, Task
+from magnet.tasks.protocol import Brief, Miss, Suite, Task
 from magnet.tasks.suite_file import DEFAULT_MAX_STEPS, Check, SuiteSpec, draw, load_suite
 from magnet.tasks.templates import fill_command, fill_text
 
 _RECENT_APP = re.compile(r"\b(?:A=(?:\d+:)?|realActivity=|mActivityComponent=)\{?([\w.]+)")
 _LETTER = r"[^\W_\u0e00-\u1dff\u2e80-\U0010ffff]"  # Not of scripts without spaces.
+_NEAREST_SHOWN = 3
 _KINDS = {
     "simulated": "the simulated phone (--device sim)",
     "emulator": "an emulator",
@@ -50,6 +53,8 @@ class YamlTask:
         self._touched = False
         self.name = name
         self.values = draw(self._spec.params, random.Random(f"{name}:{seed}"))
+        self.miss: Miss | None = None
+        self.secrets = frozenset(SECRET.findall(suite.model_dump_json()))
 
     def set_up(self, device: Device) -> Brief:
         _check_device(self._suite.name or self.name, self._suite, device.info)
@@ -65,7 +70,13 @@ class YamlTask:
         return False
 
     def judge(self, device: Device, answer: str | None) -> float:
-        return float(all(self._holds(check, device, answer) for check in self._spec.checks))
+        misses = (
+            replace(miss, wording=f"check {number} failed: {miss.wording}")
+            for number, check in enumerate(self._spec.checks, 1)
+            for miss in self._misses(check, device, answer)
+        )
+        self.miss = next(misses, None)
+        return float(self.miss is None)
 
     def tear_down(self, device: Device) -> None:
         if self._touched:
@@ -80,25 +91,41 @@ class YamlTask:
         """The changes that the task does not allow."""
         return tuple(line for check in self._spec.checks for line in self._unwanted(check, device))
 
-    def _holds(self, check: Check, device: Device, answer: str | None) -> bool:
+    def _misses(self, check: Check, device: Device, answer: str | None) -> Iterator[Miss]:
         if check.screen:
-            return shows(device.observe(), self._text(check.screen))
-        if check.not_on_screen:
-            return not shows(device.observe(), self._text(check.not_on_screen))
-        if check.answer:
-            return _plain(answer or "") == _plain(self._text(check.answer))
-        if check.shell:
-            return all(self._satisfies(check, device, each) for each in self._commands(check.shell))
-        return not self._unwanted(check, device)
+            yield from _unless_shown(device.observe(), self._text(check.screen))
+        elif check.not_on_screen:
+            text = self._text(check.not_on_screen)
+            for shown in showing(device.observe(), text):
+                yield Miss("expected no {expected} on the screen, found {found}", text, shown)
+        elif check.answer:
+            text = self._text(check.answer)
+            if _plain(answer or "") != _plain(text):
+                yield Miss("expected the answer {expected}, found {found}", text, answer or "")
+        elif check.shell:
+            for command in self._commands(check.shell):
+                yield from self._shell_misses(check, device, command)
+        elif check.unchanged and (lines := self._unwanted(check, device)):
+            wording = "expected no change in the output of {command}, found {found}"
+            yield Miss(wording, found="\n".join(lines), command=self._commands(check.unchanged)[0])
 
-    def _satisfies(self, check: Check, device: Device, command: str) -> bool:
-        result = run(device, command)
-        return (
-            result.succeeded
-            and (check.equals is None or result.output.strip() == self._text(check.equals).strip())
-            and (check.contains is None or self._text(check.contains) in result.output)
-            and (check.lacks is None or self._text(check.lacks) not in result.output)
-        )
+    def _shell_misses(self, check: Check, device: Device, command: str) -> Iterator[Miss]:
+        result = run(device, command, strict=True)
+        output = result.output.strip()
+        miss = partial(Miss, found=output, command=command)
+        if not result.succeeded:
+            yield miss(
+                f"expected {{command}} to exit with 0, found status {result.status}"
+                + (" and {found}" if output else "")
+            )
+        if check.equals is not None and (text := self._text(check.equals).strip()) != output:
+            yield miss("expected {command} to print {expected}, found {found}", text)
+        if check.contains and (text := self._text(check.contains)) not in result.output:
+            yield miss("expected {expected} in the output of {command}, found {found}", text)
+        if check.lacks and (text := self._text(check.lacks)) in result.output:
+            line = next((line for line in output.split("\n") if text in line), output)
+            wording = "expected no {expected} in the output of {command}, found {found}"
+            yield miss(wording, text, found=line)
 
     def _unwanted(self, check: Check, device: Device) -> list[str]:
         allowed = [self._text(text) for text in check.apart_from]
@@ -133,25 +160,38 @@ def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def shows(screen: Screen, text: str) -> bool:
-    """Whether an element holds the text in whole words, in any case: not "saved" in "unsaved"."""
+def _texts(screen: Screen) -> list[str]:
+    texts = (shown for element in screen.elements for shown in (element.text, element.description))
+    return list(dict.fromkeys(filter(None, texts)))
+
+
+def showing(screen: Screen, text: str) -> list[str]:
+    """The screen's texts that hold this in whole words, in any case: not "saved" in "unsaved"."""
     wanted = _plain(text)
     pattern = re.compile(
         (f"(?<!{_LETTER})" if re.match(_LETTER, wanted) else "")
         + re.escape(wanted)
         + (f"(?!{_LETTER})" if re.match(_LETTER, wanted[-1:]) else "")
     )
-    return any(
-        pattern.search(_plain(shown))
-        for element in screen.elements
-        for shown in (element.text, element.description)
-    )
+    return [shown for shown in _texts(screen) if pattern.search(_plain(shown))]
 
 
-@dataclass(frozen=True)
+def _unless_shown(screen: Screen, text: str) -> Iterator[Miss]:
+    if not showing(screen, text):
+        nearest = sorted(
+            _texts(screen),
+            key=lambda shown: -SequenceMatcher(None, _plain(shown), _plain(text)).ratio(),
+        )
+        wording = "expected {expected} on the screen, and the nearest there is {found}"
+        yield Miss(wording, text, " | ".join(nearest[:_NEAREST_SHOWN]))
+
+
+@dataclass
 class _Expectation:
     brief: Brief
     text: str
+    miss: Miss | None = None
+    secrets: frozenset[str] = frozenset()
 
     def set_up(self, device: Device) -> Brief:
         return self.brief
@@ -160,7 +200,9 @@ class _Expectation:
         return False
 
     def judge(self, device: Device, answer: str | None) -> float:
-        return float(shows(device.observe(), self.text))
+        miss = next(_unless_shown(device.observe(), self.text), None)
+        self.miss = miss and replace(miss, wording=f"the check failed: {miss.wording}")
+        return float(miss is None)
 
     def tear_down(self, device: Device) -> None:
         """Nothing was set up."""

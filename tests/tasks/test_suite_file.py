@@ -41,6 +41,20 @@ def test_values_stay_as_typed(suite_file):
     assert (call.checks[0].screen, call.checks[1].equals, call.setup) == ("{number}", "1.10", ())
 
 
+def test_comments_and_other_hashes_are_kept_apart(suite_file):
+    checks = """checks: #all
+      #note
+      - screen: a  # note
+      - screen: "b #1" #note
+      - screen: c#2 #
+      - screen: |-
+          d #3
+      - screen: e
+        #note"""
+    found = load_suite(suite_file(task(checks))).task("t").checks
+    assert [check.screen for check in found] == ["a", "b #1", "c#2", "d #3", "e"]
+
+
 def test_a_file_saved_on_windows_reads_the_same(suite_file):
     clean = load_suite(suite_file(SUITE))
     assert load_suite(suite_file(SUITE.replace("\n", "\r\n").encode("utf-8-sig"))) == clean
@@ -56,6 +70,14 @@ def test_a_file_saved_on_windows_reads_the_same(suite_file):
         (SUITE.replace("Call {", "{"), "line 3.*quote text that starts with"),
         (SUITE.replace("    goal", "\tgoal"), "line 3.*tgoal.*Use plain spaces"),
         (SUITE.encode("utf-16"), "not UTF-8"),
+        (
+            task("checks:\n      shell: cat f\n      contains: Order #13"),
+            "line 6: YAML cuts 'Order #13' down to 'Order'. .*in quotes.*space after the #",
+        ),
+        (task("checks: {screen: 订单 #13}"), "line 4: YAML cuts '订单 #13.*to '订单'"),
+        (task("checks:\n      shell: cat f\n      equals: #13"), "line 6: YAML cuts '#13'"),
+        (SUITE.replace("screen: {number}", "screen: {number} #2"), "line 10: .*'{number} #2'"),
+        (SUITE.replace("+15550100", "+1555  ####"), "line 5: .*down to '.1555'"),
         ("", "needs a `tasks:` key"),
         (task("max_steps: 3"), "'checks' is missing"),
         (task("checks: {unchanged: ls}"), "needs a check that the goal was reached"),

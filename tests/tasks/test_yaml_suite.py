@@ -5,7 +5,7 @@ import pytest
 
 from magnet.device import Action, Bounds, Element, Fault, InputError, Screen
 from magnet.tasks.suites import open_suite
-from magnet.tasks.yaml_suite import expect_task, shows
+from magnet.tasks.yaml_suite import expect_task, showing
 
 SUITE = """
 setup: rm -rf /sdcard/t && mkdir /sdcard/t
@@ -54,6 +54,8 @@ def test_a_task_is_posed_judged_and_cleared_away(suite_file, device):
         ("{shell: echo abc, lacks: b}", 0),
         ("{shell: echo abc, equals: ''}", 0),
         ("{shell: cat /sdcard/missing, lacks: secret}", 0),
+        ('{shell: "false\\necho abc", equals: abc}', 0),
+        ('{shell: "false || true\\necho abc", equals: abc}', 1),
         ("{answer: forty  TWO}", 1),
         ("{answer: forty}", 0),
         ("{screen: settings}", 1),
@@ -72,6 +74,35 @@ def test_a_broken_command_is_a_fault_and_no_verdict(suite_file, device):
         task.set_up(device)
     with pytest.raises(Fault, match="cannot run `setings get`"):
         task.judge(device, None)
+
+
+@pytest.mark.parametrize(("key", "stage"), [("setup", "set_up"), ("teardown", "tear_down")])
+@pytest.mark.parametrize(
+    ("line", "said"), [("setings put global wifi_on 1", "not found"), ("ls /no", "No such file")]
+)
+def test_a_failing_line_ends_its_block(suite_file, device, key, stage, line, said):
+    block = f"{key}: |\n      {line}\n      touch /sdcard/reached"
+    task = one_task(suite_file, device, f"checks: {{screen: x}}\n    {block}")
+    if stage == "tear_down":
+        task.set_up(device)
+    with pytest.raises(Fault, match=said):
+        getattr(task, stage)(device)
+    assert "No such file" in device.shell("ls /sdcard/reached")
+
+
+def test_a_block_may_branch_and_loop(suite_file, device):
+    body = """checks: {shell: cat /sdcard/loop, equals: "a\\nb"}
+    setup: |
+      rm /sdcard/loop || true
+      for x in a b; do
+        if [ -f /no ]; then
+          false
+        fi
+        echo $x >> /sdcard/loop
+      done"""
+    task = one_task(suite_file, device, body)
+    task.set_up(device)
+    assert task.judge(device, None) == 1
 
 
 def test_an_episode_starts_at_home_with_apps_stopped(suite_file, phone, device):
@@ -106,7 +137,7 @@ def test_expect_starts_from_the_phone_as_it_is(device):
 )
 def test_text_is_looked_for_in_whole_words(shown, wanted, found):
     screen = Screen((Element(0, None, Bounds(0, 0, 9, 9), text=shown),), 9, 9)
-    assert shows(screen, wanted) is found
+    assert showing(screen, wanted) == [shown] * found
 
 
 def test_the_manuals_example_is_set_up_and_false_at_the_start(suite_file, device):

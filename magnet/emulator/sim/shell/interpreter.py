@@ -7,8 +7,10 @@ import io
 import posixpath
 import re
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import zip_longest
 
 from magnet.emulator.sim.shell import (
     apps,
@@ -47,7 +49,7 @@ _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
 
 class _Exit(Exception):
-    """The script ran `exit`."""
+    """The script ran `exit`, or a command failed under `set -e`."""
 
 
 class Shell:
@@ -58,6 +60,9 @@ class Shell:
         self._ended = ended
         self._variables = {"EXTERNAL_STORAGE": "/sdcard", "PWD": "/"}
         self._status = 0
+        self._substituted = 0  # The status of the current command's last `$(...)`.
+        self._errexit = False
+        self._tested = False
 
     def run(self, source: str, pipes: Pipes) -> int:
         """Run a script and return its exit status."""
@@ -68,31 +73,48 @@ class Shell:
             return 1
 
     def _subshell(self, script: Script, pipes: Pipes) -> int:
-        variables = dict(self._variables)
+        outer = dict(self._variables), self._errexit
         with suppress(_Exit):
             self._script(script, pipes)
-        self._variables = variables
+        self._variables, self._errexit = outer
         return self._status
 
+    @contextmanager
+    def _testing(self, tested: bool = True) -> Iterator[None]:
+        """`set -e` spares commands whose status the script itself looks at."""
+        outer, self._tested = self._tested, self._tested or tested
+        try:
+            yield
+        finally:
+            self._tested = outer
+
     def _script(self, script: Script, pipes: Pipes) -> int:
-        for pipeline in script.pipelines:
+        for pipeline, following in zip_longest(script.pipelines, script.pipelines[1:]):
             if self._ended.is_set():
                 raise _Exit
             if pipeline.joint == ";" or (pipeline.joint == "&&") == (self._status == 0):
-                self._status = self._pipeline(pipeline, pipes)
+                with self._testing(pipeline.negated or bool(following and following.joint != ";")):
+                    self._status = self._pipeline(pipeline, pipes)
         return self._status if script.pipelines else 0
 
     def _pipeline(self, pipeline: Pipeline, pipes: Pipes) -> int:
         for command in pipeline.commands[:-1]:
             output = io.BytesIO()
-            self._command(command, replace(pipes, write=output.write))
+            with suppress(_Exit):
+                self._command(command, replace(pipes, write=output.write))
             output.seek(0)
             pipes = replace(pipes, read=output.read)
         status = self._command(pipeline.commands[-1], pipes)
         return int(not status) if pipeline.negated else status
 
+    def _unless_fatal(self, status: int) -> int:
+        if status and self._errexit and not self._tested:
+            self._status = status
+            raise _Exit
+        return status
+
     def _command(self, command: Command, pipes: Pipes) -> int:
-        body = command.body
+        body, self._substituted = command.body, 0
         words = self._arguments(body, pipes) if isinstance(body, tuple) else []
         for redirect in command.redirects:
             target = self._text(redirect.target, pipes)
@@ -103,19 +125,23 @@ class Shell:
                 pipes.write_error(
                     encode(f"/system/bin/sh: can't {verb} {target}: {error.strerror}\n")
                 )
-                return 1
+                return self._unless_fatal(1)
         match body:
             case If(condition, then, otherwise):
-                return self._script(otherwise if self._script(condition, pipes) else then, pipes)
+                with self._testing():
+                    status = self._script(condition, pipes)
+                return self._script(otherwise if status else then, pipes)
             case For(name, values, script):
                 status = 0
                 for value in [field for word in values for field in self._fields(word, pipes)]:
                     self._variables[name] = value
                     status = self._script(script, pipes)
                 return status
-            case Group(script, subshell):
-                return (self._subshell if subshell else self._script)(script, pipes)
-        return self._execute(words, pipes)
+            case Group(script, subshell=True):
+                return self._unless_fatal(self._subshell(script, pipes))
+            case Group(script):
+                return self._script(script, pipes)
+        return self._unless_fatal(self._execute(words, pipes))
 
     def _redirect(self, redirect: Redirect, target: str, pipes: Pipes) -> Pipes:
         call = self._call(["sh"], pipes)
@@ -144,12 +170,17 @@ class Shell:
     def _execute(self, words: list[str], pipes: Pipes) -> int:
         match words:
             case []:
+                return self._substituted
+            case ["set", "-e" | "+e" as option]:
+                self._errexit = option == "-e"
                 return 0
             case ["exit", *status]:
                 self._status = int(status[0]) if status and status[0].isdecimal() else self._status
                 raise _Exit
             case ["sh" | "su", "-c", source, *_]:
-                return self.run(source, pipes)
+                child = Shell(self._system, self._ended)
+                child._variables = self._variables.copy()
+                return child.run(source, pipes)
             case ["toybox" | "exec" | "nohup", *rest] | ["su", "0" | "root", *rest]:
                 return self._execute(rest, pipes)
             case ["export", *assignments]:
@@ -206,7 +237,7 @@ class Shell:
             name = part.value.name
             return str(self._status) if name == "?" else self._variables.get(name, "")
         output = bytearray()
-        self._subshell(part.value, replace(pipes, write=output.extend))
+        self._substituted = self._subshell(part.value, replace(pipes, write=output.extend))
         return decode(bytes(output)).rstrip("\n")
 
     def _text(self, word: Word, pipes: Pipes) -> str:

@@ -35,6 +35,14 @@ SCRIPTS = [
     "printf 'a\\nb\\nc' | grep 'a\\|c'; printf 'a\\nb\\nc\\n' | tail -2 | head -n 1",
     "mkdir d; (cd d; touch f; exit 3); echo $?; ls d; { echo a; echo b; } | wc -l",
     "sh -c 'echo a; exit 4; echo b'; exit",
+    "set -e; echo a; false; echo b",
+    "set -e; false || echo a; false && echo b; ! true; false | cat; true && false; echo c",
+    "set -e; if false; then echo a; fi; if (false; echo b); then false; echo c; fi; echo d",
+    "set -e; for x in a b; do echo $x; false; done; echo c",
+    "set -e; for x in a; do false && true; done; { false && true; }; echo b; (exit 3); echo c",
+    "(set -e; false; echo a); false; echo b; set -e; set +e; false; echo c",
+    "set -e; sh -c 'false; echo a'; echo $(false) b; x=1; echo c; x=$(exit 3); echo d",
+    "set -e; { false; echo a; } | cat; echo b; cat missing; echo c",
 ]
 
 
