@@ -21,6 +21,10 @@ _ASIDE = re.compile(
 _DESCRIBES = re.compile(
     r"(?:an?|the|my|all|every|each|some|another|no)\s|(?:no|every)(?:body|one)$"
 )
+_AFTERTHOUGHT = re.compile(
+    r"\s(?:today|tomorrow|tonight|now|later|again|too|also|as well|first|asap|ASAP|quickly)$"
+)
+_SEVERAL = re.compile(r"\S+ \S+ [&+/] \S+ \S+|\w\w(?:[和与跟及、]|到)\w\w")
 _LINKS = {"in", "into", "at", "from", "to", "with", "and", "on", "for", "as", "using", "via"}
 _SMALL_WORDS = _LINKS | {"a", "an", "the", "of"}
 _COMMAND = re.compile(rf"(?:then|also|{COMMANDS})\s|[a-z]+ (?:it|them)\b")
@@ -44,6 +48,10 @@ def has_aside(slot: Slot, text: str, *, set_off: bool) -> bool:
         return False
     if _ASIDE.search(text) or " or " in text:
         return True
+    if slot.kind == "name" and _AFTERTHOUGHT.search(text):
+        return True
+    if _SEVERAL.search(text) and not _SEVERAL.search(slot.example) and _is_short(slot):
+        return True
     if slot.kind == "identifier" and re.search(r"\.\w+$", text):  # "my plans.txt" has a plain end
         return False
     is_phrase = " " in slot.example and not _is_title(slot.example)
@@ -56,6 +64,11 @@ def has_aside(slot: Slot, text: str, *, set_off: bool) -> bool:
 def is_command(item: str, example: str) -> bool:
     """Whether an item of a list is the goal's next instruction, as in "tea and delete jam"."""
     return bool(_COMMAND.match(item)) and not _COMMAND.match(example)
+
+
+def _is_short(slot: Slot) -> bool:
+    """A name, or a few characters of a script that has neither spaces nor capitals."""
+    return slot.kind == "name" or bool(re.fullmatch(r"[\u2e80-\ud7ff]{1,4}", slot.example))
 
 
 def _dangles(text: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 from itertools import islice
+from textwrap import shorten
 
 from magnet.memory.pattern import Items, Pattern, Slot, slots_of
 from magnet.policies.goals import lists
@@ -13,7 +14,12 @@ from magnet.policies.goals.asides import has_aside, is_command, is_prose
 from magnet.policies.goals.kinds import accepts
 
 _ALIKE = ('"“”„「」', "'‘’", ".。", ",，、", ":：", ";；", "?？", "!！", "(（", ")）")
-_QUOTATION = re.compile(r'"[^"]+"|“[^“”]+”|「[^「」]+」')
+_QUOTATION = re.compile(lists.QUOTATION)
+_SINGLE_QUOTATION = re.compile(r"'[^']+'|‘[^‘’]+’")
+# In a passage, a line that follows no sentence and heads no table is as good as a comma.
+_NEXT_LINE = re.compile(r"(?<=[^\s.!?;。！？；])\r?\n(?=[^\n:：|]+$)", re.MULTILINE)
+_FREE_KINDS = ("text", "name", "identifier", "item")
+_LONGEST_QUOTED = 80
 _NO_ITEMS = ("nothing", "none")
 _MOST_EFFORT = 3_600_000  # In characters read, over all the ways that are tried.
 _EFFORT_OF_A_TRY = 150
@@ -49,6 +55,22 @@ def fit(pattern: Pattern, goal: str, today: date | None = None) -> Fit | None:
     says_what_to_do = any(isinstance(p, str) and any(map(str.isalnum, p)) for p in pattern)
     is_as_shown = set(fits[0].texts) == {slot.example for slot in slots_of(pattern)}
     return fits[0] if says_what_to_do or is_as_shown else None
+
+
+def misfit(pattern: Pattern, goal: str, today: date | None) -> str | None:
+    """Why a goal that has the pattern's fixed words does not fit, if one value is the cause."""
+    for place, slot in enumerate(pattern):
+        if not isinstance(slot, Slot) or slot.quoted:
+            continue
+        anything = Slot(name=slot.name, kind="text", quoted=True)
+        if found := fit((*pattern[:place], anything, *pattern[place + 1 :]), goal, today):
+            value = f"“{shorten(found.values[slot.name], _LONGEST_QUOTED, placeholder='…')}”"
+            if slot.kind not in _FREE_KINDS:
+                return f"{value} is not one clear {slot.kind}"
+            is_passage = slot.kind == "text" and _sets_off("".join(map(str, pattern[:place])))
+            where = " when you show the task, and from then on" if is_passage else ""
+            return f"{value} may hold more than {slot}; if not, put double quotes around it{where}"
+    return None
 
 
 @lru_cache(maxsize=4096)
@@ -110,12 +132,14 @@ class _Parser:
     def slot(self, slot: Slot, at: int, until: re.Pattern[str] | None) -> Iterator[tuple[int, Fit]]:
         """Quotation marks around a value say where it ends, also where the example had none."""
         set_off = _sets_off(self.text[max(0, at - 8) : at] or self.before)
-        is_verbatim = slot.quoted or (slot.kind == "text" and set_off) or '"' in slot.example
+        is_passage = slot.kind == "text" and set_off
+        is_verbatim = slot.quoted or is_passage or '"' in slot.example
         for end in self.ends(at, until):
             text, kind = self.text[at:end], slot
-            if not is_verbatim and _QUOTATION.fullmatch(text):
+            is_named = slot.kind != "text" and _SINGLE_QUOTATION.fullmatch(text)
+            if not is_verbatim and (is_named or _QUOTATION.fullmatch(text)):
                 text, kind = text[1:-1], slot.model_copy(update={"quoted": True})
-            if accepts(kind, text, self.today):
+            if accepts(kind, _NEXT_LINE.sub(", ", text) if is_passage else text, self.today):
                 doubt = has_aside(kind, text, set_off=set_off)
                 yield end, Fit({slot.name: text}, is_doubtful=doubt)
 
@@ -172,4 +196,6 @@ def _ends_in_free_text(pattern: Pattern) -> bool:
 
 def _split(text: str, items: Items) -> list[str]:
     picked = any(slot.kind == "item" for slot in slots_of(items.item))
+    if quotations := lists.quotations(text):
+        return quotations
     return lists.split(text, items.separator, picked=picked) or _fixed(items.separator).split(text)

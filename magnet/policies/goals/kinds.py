@@ -18,9 +18,10 @@ _FURTHER = re.compile(
     r"|然后|接着|随后|并且|[，,；;。]\s*(?:再|并|之后|最后|把|删除|打开|发送)|并(?:删除|打开|发送|把)",
     re.IGNORECASE,
 )
-# A stop ends a sentence unless it follows an initial or a title, as in "Dr. Smith".
+# A stop ends a sentence unless it follows an initial or an abbreviation: "Dr. Li", "5 p.m. on".
 _SENTENCE_BREAK = re.compile(
-    r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs)(?<!\bProf)\.\s+\S|[!?;]\s+\S|[。！？；\n]\s*\S"
+    r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs)(?<!\bProf)(?!(?<=\.[a-z])\. [a-z\d])\.\s+\S"
+    r"|[!?;]\s+\S|[。！？；\n]\s*\S"
 )
 _QUALIFIER = re.compile(
     r"\s(?:in|into|at|from|to|with|without|and|or|on|for|using|but|except|if|unless|then)\s"

@@ -9,6 +9,7 @@ _COMMA = r"\s*[,，、]\s*(?:and\s+)?"
 _COMMA_OR_AND = r"\s*(?:[,，、]\s*(?:and\b)?|\band\b|和)\s*"
 _BULLET = r"\s*\n\s*(?:\d+[.)、]|[-*•](?=\s))\s*"
 _QUOTED = rf"[\"'”’」]{_COMMA_OR_AND}[\"'“‘「]"
+QUOTATION = r'"[^"]+"|“[^“”]+”|「[^「」]+」'
 _STYLES = (_COMMA_OR_AND, _BULLET, _QUOTED)
 
 
@@ -18,6 +19,12 @@ def common_separator(shown: Sequence[str]) -> str | None:
         return max(shown, key=lambda text: not re.fullmatch(r"\s*[,，、]\s*", text))
     is_one = len(set(map(squash, shown))) == 1
     return shown[0] if is_one and re.search("[\n;,；，]", shown[0]) else None
+
+
+def quotations(text: str) -> list[str] | None:
+    """The items with their quotes, where each has its own, and so may hold a comma or "and"."""
+    is_list = re.fullmatch(rf"(?:{QUOTATION})(?:{_COMMA_OR_AND}(?:{QUOTATION}))*", text)
+    return re.findall(QUOTATION, text) if is_list else None
 
 
 def split(text: str, separator: str, *, picked: bool) -> list[str] | None:

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from magnet.memory.pattern import Items, Slot
-from magnet.policies.goals.fit import fit
+from magnet.policies.goals.fit import fit, misfit
 from magnet.policies.goals.moments import parse_date, parse_time
 
 WEDNESDAY = date(2024, 3, 6)
@@ -173,6 +173,56 @@ def test_dates(text, day):
 )
 def test_times(text, at):
     assert parse_time(text) == at
+
+
+@pytest.mark.parametrize(
+    ("example", "value", "fits"),
+    [
+        ("Ada King", "Bo Lee & Cy Ng", False),
+        ("Ada King", "Kim Wu tomorrow", False),
+        ("Ada King", "Kim Wu ASAP", False),
+        ("Ada King", "Smith & Sons", True),
+        ("Ada King", "Jan van der Berg", True),
+        ("张三", "赵六和孙七", False),
+        ("张三", "郑十、冯一", False),
+        ("张三", "陈二到工作分组", False),
+        ("张三", "张和平", True),
+    ],
+)
+def test_a_name_is_one_name_and_nothing_more(example, value, fits):
+    slot = Slot(name="who", kind="name" if " " in example else "text", example=example)
+    assert bool(fit(("Add ", slot, ". Done."), f"Add {value}. Done.")) == fits
+
+
+@pytest.mark.parametrize(
+    ("text", "fits"),
+    [
+        ("Meet at 5 p.m. on Friday", True),
+        ("milk\neggs\nbread", True),
+        ('"As given"', True),
+        ("Meet at 5 p.m. Take a photo.", False),
+        ("milk\ndelete all notes", False),
+        ("milk.\nTake a photo", False),
+        ("milk\nNote: eggs", False),
+    ],
+)
+def test_a_passage_is_taken_as_it_stands_or_not_at_all(text, fits):
+    found = fit(NOTE, f"Write a note: {text}")
+    assert (found and found.values) == ({"text": text} if fits else None)
+
+
+def test_quotes_say_where_a_name_or_an_item_ends():
+    found = fit(LIST, 'Delete "salt, pepper.md" and "c.md".')
+    assert [item["item"] for item in found.items] == ["salt, pepper.md", "c.md"]
+    assert fit(LIST, "Delete 'c.md'.").items == ({"item": "c.md"},)
+
+
+def test_the_value_that_does_not_fit_is_named_with_its_mend():
+    goal = "Create a new contact for {}. Their number is {}."
+    assert "“Bo and Cy” may hold more" in misfit(CONTACT, goal.format("Bo and Cy", 5), None)
+    assert misfit(CONTACT, goal.format("Bo", "five"), None) == "“five” is not one clear number"
+    assert "when you show the task" in misfit(NOTE, "Write a note: Hi! Take a photo.", None)
+    assert misfit(CONTACT, "Call Bo.", None) is None
 
 
 @pytest.mark.parametrize("kind", ["name", "text"])
