@@ -95,6 +95,9 @@ def shared_workflow(workflow: Workflow, values: Values) -> Workflow | None:
         """Blanking part of a choice would pick another element, so the step is left to stop."""
         if any(holds_name(text) for choice in step.choices for text in texts_of(choice)):
             return step.model_copy(update={"choices": ()})
+        if isinstance(step, Act) and step.heading:
+            own = (t for t in step.heading if not (values.shown_in(t) or labels.is_literal(t)))
+            return step.model_copy(update={"heading": tuple(own)})
         return step
 
     shared = workflow.without_values().with_leaves(without_names)

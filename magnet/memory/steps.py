@@ -82,7 +82,8 @@ Share = tuple[float, float]
 class Effect(Record):
     """What a step did when it was shown, and so must do again.
 
-    `row_goes` says that the row which it picked was deleted by the end.
+    `row_goes` says that the row which it picked was deleted by the end, and `picks_file` that the
+    row was a file's.
     """
 
     changes_screen: bool = False
@@ -91,6 +92,7 @@ class Effect(Record):
     opens_dialog: bool = False
     raises_no_error: bool = False
     row_goes: bool = False
+    picks_file: bool = False
 
 
 class Act(Record):
@@ -98,7 +100,8 @@ class Act(Record):
 
     `choices` and `texts` hold every reading that fits the demonstrations so far, likeliest first.
     Recall uses the first, and stops where demonstrations have ruled them all out. A step that
-    `leads` only brings up the next one, and may be skipped where that is already there.
+    `leads` only brings up the next one, and may be skipped where that is already there. The first
+    step to open an app has the `heading` of the page from which the next steps start.
     """
 
     kind: Literal["act"] = "act"
@@ -118,6 +121,7 @@ class Act(Record):
     harm: str | None = None
     leads: bool = False
     optional: bool = False
+    heading: tuple[str, ...] | None = None
 
     @property
     def has_visible_effect(self) -> bool:

@@ -13,10 +13,11 @@ from magnet.policies.learning.picks import OPTIONS, picks_moment
 from magnet.policies.learning.tidy import is_slider
 from magnet.policies.learning.typed import moment_refs
 from magnet.policies.reading import dialog_of, labels_of, scroller_of, switch_of
-from magnet.policies.recall.effects import shows_typed
+from magnet.policies.recall.effects import is_file, shows_typed
 from magnet.policies.recall.labels import is_details, mentions
 from magnet.policies.recall.locate import Missing, locate, peers, role
 from magnet.policies.recall.prompts import new_error
+from magnet.policies.recall.start import heading
 
 _COMMITS = re.compile(
     r"\b(?:save|ok|done|apply|submit|confirm|yes|finish|start|stop|pause)\b|保存|确[定认]|完成|提交",
@@ -35,11 +36,14 @@ def with_expectations(drafts: list[Draft | DraftLoop], claims: Claims) -> list[D
             following = next(iter(drafts[index + 1 :]), None)
             goes = _row_goes(draft, drafts[index:], claims)
             effect = _effect(draft, draft.step, claims).model_copy(update={"row_goes": goes})
+            start = _start(drafts, index)
             sets = None if picks_moment(draft.step.choices, claims) else _sets(draft)
             enters = draft.shown.does("input_text", "long_press") or sets is not None
             leads = not (unsaved or enters) and _leads(draft, draft.step, following)
             needs = (*checks.get(index, ()), *_evidence(draft, draft.step))
-            draft = draft.changing(effect=effect, sets=sets, leads=leads, needs=needs)
+            draft = draft.changing(
+                effect=effect, sets=sets, leads=leads, needs=needs, heading=start
+            )
             left = effect.removes_target and not effect.opens_dialog and not dialog_of(draft.screen)
             unsaved = enters or (unsaved and not left)
         result.append(draft)
@@ -62,7 +66,22 @@ def _effect(draft: Draft, step: Act, claims: Claims) -> Effect:
         echoes_text=bool(typing and text and shows_typed(shown.after, step, text, element)),
         opens_dialog=dialog_of(shown.after) is not None,
         raises_no_error=new_error(shown.before, shown.after, claims.goal) is None,
+        picks_file=bool(element and is_file(draft.screen, element, step, claims.values())),
     )
+
+
+def _start(drafts: list[Draft | DraftLoop], index: int) -> tuple[str, ...] | None:
+    """The heading of the page on which an app's first opening led to work, past any prompt."""
+    steps = [d.body[0] if isinstance(d, DraftLoop) else d for d in drafts]
+    package = steps[index].step.package
+    if not steps[index].shown.does("open_app") or any(
+        d.shown.does("open_app") and d.step.package == package for d in steps[:index]
+    ):
+        return None
+    later = (d for d in steps[index + 1 :] if not (isinstance(d.step, Act) and d.step.optional))
+    screen = next((draft.screen for draft in later), None)
+    is_page = screen and screen.package == package and not dialog_of(screen)
+    return heading(screen) if screen and is_page else None
 
 
 def _row_goes(draft: Draft, rest: list[Draft | DraftLoop], claims: Claims) -> bool:

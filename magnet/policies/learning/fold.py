@@ -18,7 +18,7 @@ from magnet.policies.learning.lesson import Lesson, study
 from magnet.policies.learning.merge import merge, wording_of
 from magnet.policies.learning.tidy import tidy
 from magnet.policies.protocol import Decision
-from magnet.policies.recall.policy import fitting
+from magnet.policies.recall.policy import fitting, replaying
 
 _STANDINGS: tuple[Standing, ...] = ("unverified", "checked", "vouched")
 _LONGEST_TITLE = 120
@@ -66,6 +66,7 @@ def fold(
     fits = fitting(memory.workflows_fitting(goal), goal, today)
     lesson = study(trajectory) if learns and not (fits and _is_replay(decisions)) else None
     names = _names(lesson, memory, namer) if lesson else None
+    known = replaying(fits, trajectory, memory) if lesson else None
     with memory.writing(origin) as writer:
         if not writer.is_new:
             return None
@@ -79,7 +80,7 @@ def fold(
             uses = (use for decision in decisions for use in decision.uses)
             writer.record_uses(uses, passed=standing is not None)
         if lesson and names and standing:
-            return _store(lesson, names, standing, memory, writer)
+            return _store(lesson, names, standing, known, memory, writer)
     return None
 
 
@@ -151,8 +152,17 @@ def _description(draft: Draft, title: str) -> str:
 
 
 def _store(
-    lesson: Lesson, names: Names, standing: Standing, memory: Memory, writer: Writer
+    lesson: Lesson,
+    names: Names,
+    standing: Standing,
+    known: Workflow | None,
+    memory: Memory,
+    writer: Writer,
 ) -> Workflow:
+    """A `known` workflow takes these very steps, so they may sharpen it but are no new route.
+
+    On their own they could teach less: a name of one word fills one field of two.
+    """
     writer.note_values(lesson.values)
     leaves = [
         _store_step(draft, description, lesson, writer)
@@ -166,9 +176,13 @@ def _store(
         steps=_nested(lesson, leaves),
         standing=standing,
     )
-    for old in memory.workflows_fitting(lesson.goal):
-        if wording_of(old.pattern) != wording_of(new.pattern):
-            continue
+    wording = wording_of(new.pattern)
+    olds = [w for w in memory.workflows_fitting(lesson.goal) if wording_of(w.pattern) == wording]
+    if known and all(merge(old, new, lesson.leaves, memory).new for old in olds):
+        best = max(known.standing, standing, key=_STANDINGS.index)
+        writer.put_workflow(known := known.model_copy(update={"standing": best}))
+        return known
+    for old in olds:
         merged = merge(old, new, lesson.leaves, memory)
         is_equal = (old.standing == "unverified") == (standing == "unverified")
         if merged.new is None:

@@ -195,6 +195,7 @@ def agreed(one: Act, other: Act) -> dict[str, object]:
         "leads": one.leads and other.leads,
         "scrolls": one.scrolls or other.scrolls,
         "sets": one.sets if one.sets == other.sets else None,
+        "heading": one.heading and tuple(dict.fromkeys((*one.heading, *(other.heading or ())))),
     }
 
 

@@ -14,6 +14,7 @@ from magnet.policies.reading import (
     switch_of,
     without_goal,
 )
+from magnet.policies.recall.start import heading, is_elsewhere
 from magnet.policies.risk import harm
 
 _REVEALED_BY_SWIPE: dict[Direction | None, Direction] = {"up": "down", "down": "up"}
@@ -60,7 +61,8 @@ def tidy(trajectory: Trajectory) -> list[Shown]:
     afters = [step.screen for step in steps[1:]]
     shown = [Shown(s.screen, s.action, after) for s, after in zip_longest(steps, afters)]
     kept = [step for step in shown if not step.does("status") and not _is_idle(step)]
-    return list(_without_scrolls(_with_whole_entries(_without_detours(with_apps_opened(kept)))))
+    opened = with_apps_opened(_from_first_pages(with_apps_opened(kept)))
+    return list(_without_scrolls(_with_whole_entries(_without_detours(opened))))
 
 
 def _is_idle(step: Shown) -> bool:
@@ -88,6 +90,18 @@ def with_apps_opened(steps: list[Shown]) -> list[Shown]:
         while kept and step.does("open_app") and _leads_nowhere(kept[-1]):
             kept.pop()
         kept.append(step)
+    return kept
+
+
+def _from_first_pages(steps: list[Shown]) -> list[Shown]:
+    """Drop the way back from the page where an app had been left, which recall goes by itself."""
+    kept: list[Shown] = []
+    for step in steps:
+        is_back = kept and kept[-1].does("open_app") and _returns(step)
+        if is_back and step.after and is_elsewhere(step.before, heading(step.after)):
+            kept[-1] = replace(kept[-1], after=step.after)
+        else:
+            kept.append(step)
     return kept
 
 

@@ -1,13 +1,27 @@
 """Check that a step did what it did when it was shown."""
 
+import re
+
 from magnet.device import Element, Screen
-from magnet.memory import Memory
-from magnet.memory.steps import Act, Every, Fixed, Labelled
+from magnet.memory import Memory, Target
+from magnet.memory.labels import is_common
+from magnet.memory.steps import Act, Beside, Every, Fixed, Labelled
 from magnet.policies.goals.forms import Bindings
-from magnet.policies.reading import content, control_of, is_launcher, labels_of, switch_of
+from magnet.policies.reading import (
+    content,
+    control_of,
+    dialog_of,
+    is_launcher,
+    labels_of,
+    layout,
+    switch_of,
+)
 from magnet.policies.recall.labels import echoes, mentions
-from magnet.policies.recall.locate import Found, locate
+from magnet.policies.recall.locate import Found, locate, peers, row_of
 from magnet.policies.recall.progress import Taken
+
+_EXTENSION = re.compile(r"[^@]+\.[A-Za-z]\w{0,3}")
+_SORT = re.compile(r"(?P<folder>(?:folder|directory)\b|文件夹)|file\b|文件", re.IGNORECASE)
 
 
 def shortfall(taken: Taken, screen: Screen, memory: Memory) -> str | None:
@@ -49,6 +63,27 @@ def lingers(taken: Taken, screen: Screen, memory: Memory) -> bool:
 
 def row_stays(taken: Taken, screen: Screen, memory: Memory) -> bool:
     return _again(taken, screen, memory) is not None
+
+
+def is_file(screen: Screen, element: Element, step: Act, values: Bindings) -> bool:
+    """Whether a row that is picked by its name is a file's, by what it says or else by the name."""
+    choice = step.choices[0] if step.choices else None
+    if not isinstance(choice, Labelled | Beside) or not (name := values.text(choice.value)):
+        return False
+    row = row_of(screen, element, peers(screen, Target.of(screen, element)))
+    said = (cell.description.replace(name, "").strip() for cell in row)
+    sort = next(filter(None, map(_SORT.match, said)), None)
+    return not sort["folder"] if sort else bool(_EXTENSION.fullmatch(name))
+
+
+def bystander(pick: Taken, screen: Screen, goal: str, memory: Memory) -> str | None:
+    """Another row of the list that was picked from, which the dialog on this screen names too."""
+    if not dialog_of(screen) or pick.step.target is None or pick.element is None:
+        return None
+    rows = (e.text for e in peers(pick.screen, memory.target(pick.step.target)) if len(e.text) > 2)
+    others = (row for row in rows if not mentions(goal, row) and row != pick.element.text)
+    named = (row for row in others if any(mentions(text, row) for text in layout(screen)))
+    return next((row for row in named if not is_common(row)), None)
 
 
 def shows_typed(screen: Screen, step: Act, text: str, field: Element | None) -> bool:

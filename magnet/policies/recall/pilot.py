@@ -72,6 +72,10 @@ class Pilot:
         if not progress.todo:
             return self._finish(progress)
         step = progress.todo[0].step
+        if progress.opening and not (isinstance(step, Act) and step.optional):
+            if way := self._recovery.go_to_start(progress, progress.opening):
+                return way
+            progress = replace(progress, opening=None, search=Search())
         if isinstance(step, Loop):
             return self._next_row(progress, step)
         return self._read(progress, step) if isinstance(step, Read) else self._act(progress, step)
@@ -118,12 +122,16 @@ class Pilot:
             return Halt("the switch's state cannot be read")
         if problem := effects.unmet_need(step, self.screen, values):
             return self._recovery.wait(progress, problem)
+        if problem := self._takes_too_much(progress, step, element):
+            return Halt(problem)
         if is_done(step, self.screen, found, values):
             return progress.past()
         action = action_for(step, self.screen, found, values, self.goal)
         taken = Taken(step, self.screen, action, element, values)
         after = replace(progress.past(), last=taken, checked=False, helped=False, search=Search())
         after = replace(after, commands=progress.commands + _commands(step, self.screen, element))
+        if step.heading is not None:
+            after = replace(after, opening=taken)
         if step.effect.row_goes:
             after = replace(after, doomed=(*after.doomed, taken))
         return Move(
@@ -135,6 +143,17 @@ class Pilot:
             repair=found.repair if found else None,
             reroutes=progress.search.found_new_way,
         )
+
+    def _takes_too_much(self, progress: Progress, step: Act, element: Element | None) -> str | None:
+        """Before what cannot be undone: a folder in place of a file, or a row that nobody named."""
+        values = progress.values.adding(progress.todo[0].item)
+        wants_file = step.effect.picks_file and not progress.is_harmless
+        if element and wants_file and not effects.is_file(self.screen, element, step, values):
+            return f"“{element.label}” is not a file, and the demonstration picked a file"
+        for pick in progress.doomed if step.harm else ():
+            if other := effects.bystander(pick, self.screen, self.goal, self.memory):
+                return f"the app asks about “{other}” too"
+        return None
 
     def _locate(self, progress: Progress, due: Due, step: Act | Read) -> Found | Missing:
         target = self.memory.target(step.target or "")

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from difflib import get_close_matches
 
+from magnet.device import Trajectory
 from magnet.memory import Memory, Use, Workflow
 from magnet.memory.steps import Labelled
-from magnet.policies.goals.fit import Fit, fit
+from magnet.policies.goals.fit import Fit, fit, misfit
 from magnet.policies.goals.forms import Bindings
 from magnet.policies.protocol import Decision, Situation
 from magnet.policies.recall.progress import Footing, Move, begin
@@ -42,7 +43,8 @@ class Recall:
                 route.rewind(situation)
         self._followed = len(situation.history)
         if not self._routes:
-            why = _UNFIT if self._reword else self._why_unfit(situation.goal)
+            today = situation.now and situation.now.date()
+            why = _UNFIT if self._reword else self._why_unfit(situation.goal, today)
             return Decision(None, "recall", why)
         proposals = [(route, route.propose(situation.screen)) for route in self._routes]
         moves = [(route, move) for route, move in proposals if isinstance(move, Move)]
@@ -79,13 +81,15 @@ class Recall:
             for w, found in fits[:_MOST_ROUTES]
         ]
 
-    def _why_unfit(self, goal: str) -> str:
+    def _why_unfit(self, goal: str, today: date | None) -> str:
         """With no model to reword it, the user has to. Spelling is compared, so nothing loads."""
-        wordings = {
-            w.wording.rstrip(".") for w in self._memory.workflows() if w.standing != "unverified"
-        }
-        if not wordings:
+        verified = [w for w in self._memory.workflows() if w.standing != "unverified"]
+        if not verified:
             return f"{_UNFIT}, as memory holds none"
+        for workflow in self._memory.workflows_fitting(goal):
+            if workflow in verified and (why := misfit(workflow.pattern, goal, today)):
+                return f"{_UNFIT}: in “{workflow.wording.rstrip('.')}”, {why}"
+        wordings = {workflow.wording.rstrip(".") for workflow in verified}
         nearest = get_close_matches(goal, wordings, n=1, cutoff=_ALIKE)
         return f"{_UNFIT}; the nearest wording is “{nearest[0]}”" if nearest else _UNFIT
 
@@ -111,6 +115,29 @@ def _rank(route: Route, move: Move) -> tuple[int, int, bool]:
     last = move.progress.last
     arrives = last is not None and isinstance(last.step.choices[0], Labelled)
     return move.footing, route.strays, not arrives
+
+
+def replaying(
+    fits: Iterable[tuple[Workflow, Fit]], trajectory: Trajectory, memory: Memory
+) -> Workflow | None:
+    """A workflow that takes all of the trajectory's steps and no others, without healing."""
+    today = trajectory.now and trajectory.now.date()
+
+    def takes_them(route: Route) -> bool:
+        for step in trajectory.steps:
+            move = route.propose(step.screen)
+            if not isinstance(move, Move) or move.footing == Footing.HEALED or move.reroutes:
+                return False
+            route.follow(step)
+            if route.strays or move.footing == Footing.FINISHED:
+                return not route.strays
+        return False
+
+    for workflow, found in fits:
+        start = begin(workflow, found, Bindings(found.values, today))
+        if takes_them(Route(workflow, start, memory, trajectory.goal)):
+            return workflow
+    return None
 
 
 def fitting(

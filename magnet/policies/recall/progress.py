@@ -40,7 +40,8 @@ class Progress:
 
     `gathered` is what has been read of a long list, `commands` the buttons pressed so far, and
     `above` the labels that were scrolled past on the way down. `doomed` are the steps that picked
-    rows which must be gone by the end.
+    rows which must be gone by the end. `opening` is the step that opened the app, until the page to
+    start from is in front.
     """
 
     todo: tuple[Due, ...]
@@ -53,6 +54,7 @@ class Progress:
     commands: tuple[str, ...] = ()
     above: frozenset[str] = frozenset()
     doomed: tuple[Taken, ...] = ()
+    opening: Taken | None = None
 
     @property
     def expects_dialog(self) -> bool:

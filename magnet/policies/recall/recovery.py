@@ -6,12 +6,13 @@ from magnet.device import Screen
 from magnet.memory import Memory
 from magnet.memory.steps import Act, Beside, Labelled, Read
 from magnet.policies.reading import dialog_of, layout
-from magnet.policies.recall import search
-from magnet.policies.recall.progress import Footing, Halt, Move, Progress
+from magnet.policies.recall import search, start
+from magnet.policies.recall.progress import Footing, Halt, Move, Progress, Taken
 from magnet.policies.recall.prompts import asks_about_more, confirming_button
 from magnet.policies.recall.search import Probe
 
 _MOST_WAITS = 2
+_MOST_BACKS = 6
 _RECENT_COMMANDS = 2
 
 
@@ -43,6 +44,28 @@ class Recovery:
         probe = search.clear_the_way(self.screen, progress.search, dialog_expected=expected)
         return self.probe(progress, probe) if probe else None
 
+    def go_to_start(self, progress: Progress, opening: Taken) -> Move | Halt | None:
+        """Go back to the page that was shown. If that leaves the app, the page was redesigned."""
+        backs = progress.search.tried.count("back")
+        if progress.helped:
+            return None
+        if self.screen.package != opening.step.package:
+            if not backs:
+                return self.clear(progress)
+            again = replace(opening, screen=self.screen)
+            probe = Probe(opening.action, search.Search(), "that was its first page: open it again")
+            return self.probe(replace(progress, last=again, checked=False, opening=None), probe)
+        if not start.is_elsewhere(self.screen, opening.step.heading or ()):
+            return None
+        if move := self.clear(progress):
+            return move
+        if start.holds_entry(self.screen) or backs >= _MOST_BACKS:
+            return None if progress.is_harmless else Halt(start.ELSEWHERE)
+        probe = Probe(
+            search.BACK, progress.search.then("back"), "it opened on another page: go back"
+        )
+        return self.probe(progress, probe)
+
     def seek(self, progress: Progress, step: Act | Read, problem: str) -> Move | Halt:
         """Look further for a step's element."""
         if progress.helped:
@@ -51,12 +74,9 @@ class Recovery:
             return move
         if _was_scrolled_past(progress, step):
             step = step.model_copy(update={"scrolls": "up"})
-        just_opened = progress.last is not None and progress.last.step.action_type == "open_app"
         probe = search.clear_the_way(self.screen, progress.search, dialog_expected=True)
         if progress.last:  # before the first step, the screen in front is none of our business
-            probe = probe or search.look_further(
-                step, self.screen, progress.search, self.memory, just_opened=just_opened
-            )
+            probe = probe or search.look_further(step, self.screen, progress.search, self.memory)
         elif step.package == self.screen.package:
             probe = search.scroll_on(self.screen, progress.search, ["down", "up"])
         else:
@@ -64,7 +84,11 @@ class Recovery:
         named = isinstance(step.choices[0], Labelled) and step.package == self.screen.package
         if progress.is_harmless and named:
             probe = probe or search.another_tab(self.screen, progress.search)
-        return self.probe(progress, probe, problem) if probe else Halt(problem)
+        if probe:
+            return self.probe(progress, probe, problem)
+        shown = progress.last.step.heading if progress.last else None
+        is_left = shown is not None and start.holds_entry(self.screen)
+        return Halt(f"{problem}: {start.ELSEWHERE}" if is_left else problem)
 
     def wait(self, progress: Progress, problem: str) -> Move | Halt:
         """Give the last step's effect time to show."""

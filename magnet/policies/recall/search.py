@@ -16,7 +16,6 @@ _MENUS = re.compile(
     r"|(?:open |show )?(?:navigation )?(?:drawer|menu)|更多(?:选项)?|菜单",
     re.IGNORECASE,
 )
-_UP = re.compile(r"navigate up|back|返回|转到上一层级", re.IGNORECASE)
 _OPPOSITE: dict[Direction, Direction] = {
     "down": "up",
     "up": "down",
@@ -98,17 +97,13 @@ def another_tab(screen: Screen, search: Search) -> Probe | None:
     return None
 
 
-def look_further(
-    step: Act | Read, screen: Screen, search: Search, memory: Memory, *, just_opened: bool
-) -> Probe | None:
+def look_further(step: Act | Read, screen: Screen, search: Search, memory: Memory) -> Probe | None:
     if search.opened is not None and search.opened != content(screen):
         return Probe(BACK, Search(search.tried), "it is not in there, so go back")
     if screen.package == step.package or not step.package:
         if screen.keyboard and "keyboard" not in search.tried:
             return Probe(BACK, search.then("keyboard"), "close the keyboard")
         if probe := _scroll_or_open(step, screen, search, memory):
-            return probe
-        if just_opened and (probe := _go_up(screen, search)):
             return probe
     if "wait" not in search.tried:
         tried = (*search.tried, "wait", *(f"end of {direction}" for direction in _OPPOSITE))
@@ -146,12 +141,3 @@ def _doors(step: Act | Read, screen: Screen, memory: Memory) -> Iterator[Element
             match = memory.target(transition.target).find(screen)
             if match and match.certain and match.element:
                 yield match.element
-
-
-def _go_up(screen: Screen, search: Search) -> Probe | None:
-    """An app may open where it was left. Leave that page, unless something is typed on it."""
-    up = next((e for e in screen.elements if _UP.fullmatch(e.description)), None)
-    if not up or any(e.value for e in screen.elements) or search.tried.count("up a page") > 3:
-        return None
-    ups = tuple(attempt for attempt in search.tried if attempt == "up a page")
-    return Probe(tap(up.bounds.centre), Search((*ups, "up a page")), "go up a page")
