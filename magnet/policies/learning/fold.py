@@ -142,7 +142,7 @@ def _called(draft: Draft) -> str:
         return "an item"
     is_read = isinstance(draft.step, Read)  # its text is that day's value, and no name
     label = "" if is_read else label_of(draft.screen, draft.element)
-    name = short_id(draft.element.resource_id).replace("_", " ")
+    name = " ".join(short_id(draft.element.resource_id).replace("_", " ").split())
     return f"“{label}”" if label else name or draft.element.class_name.rpartition(".")[2]
 
 
