@@ -324,11 +324,15 @@ def _id_likeness(old: str, new: str) -> float:
 
 
 def _weights(controls: list[Traits]) -> list[float]:
-    """How much each control says about which screen this is. A list speaks with few voices."""
+    """How much each control says about which screen this is.
+
+    A list speaks with few voices, and the user's own rows, which come and go, hardly at all.
+    """
     rows = Counter((c.id, c.kind) for c in controls if c.listed)
     return [
         (0.3 if not c.name or labels.is_furniture(c.name) else 0.05 if c.name.isdigit() else 1.0)
         / (math.sqrt(rows[c.id, c.kind]) if c.listed else 1.0)
+        * (0.2 if c.listed and c.name and labels.personal(c.name) > labels.CLEAR else 1.0)
         for c in controls
     ]
 

@@ -181,6 +181,19 @@ class TestAnAbsentTarget:
     def test_is_not_replaced_by_what_is_left_or_stands_in_its_place(self, label, new):
         assert found(form(), label, new) is None
 
+    def test_is_found_on_its_redesigned_bar_whatever_the_users_rows(self):
+        def files(names, prefix):
+            bar = ("Close", "Rename", "Delete")
+            buttons = [button(w, 20 + 170 * n, 40, id=f"{prefix}{n}x") for n, w in enumerate(bar)]
+            return screen(*buttons, rows(names))
+
+        old = files(
+            [f"{word}.md" for word in ["agenda", "books", "chores", "errands", "meals", "trips"]],
+            "top",
+        )
+        match = target(old, "Delete").find(files([f"{n}.txt" for n in "abcdef"], "menu"))
+        assert match.element.label == "Delete" and match.familiar > 0.5
+
     @pytest.mark.parametrize("other", ["Company name", "Last name", "Username"])
     def test_is_not_the_field_for_another_kind_of_name(self, other):
         old = form(first="Name", last="")
