@@ -88,6 +88,8 @@ def _element(step: Act | Read, name: str) -> str:
             return f"item {spell(value)} of the list"
         case Day(slot=slot):
             return f"the day [{slot}]"
+        case Every(named=named) if named:
+            return f"a row called {spell(named)}"
         case Every():
             return "every row" if isinstance(step, Read) else "the row"
     return f"an item {_UNKNOWN}"

@@ -41,7 +41,7 @@ class Only(Record):
 
 
 class Nth(Record):
-    """The element of the target's role at a place in reading order, counted from 1."""
+    """The element of the target's role at a place in reading order, counted from 1 or -1."""
 
     by: Literal["place"] = "place"
     value: Value
@@ -58,12 +58,14 @@ class Day(Record):
 class Every(Record):
     """Each element of the target's role in turn.
 
-    Rows must carry all of `marks`, but for those named in `spared`, which are left alone.
+    Rows must carry all of `marks`, but for those named in `spared`, which are left alone. With
+    `named`, only the rows with that label count.
     """
 
     by: Literal["every"] = "every"
     marks: tuple[str, ...] = ()
     spared: tuple[str, ...] = ()
+    named: Value = ()
 
 
 class Unproved(Record):
@@ -159,5 +161,7 @@ class Loop(Record):
 
 CHARACTER = "character"
 """The slot that a loop over characters fills."""
+KEYS = "all characters"
+"""The slot that it also fills in its last round."""
 
 WorkflowStep = Annotated[Act | Read | Loop, Field(discriminator="kind")]

@@ -126,7 +126,7 @@ class App:
         elif kind == "input_text":
             hint = under[0].attributes["hint"]
             kept = "" if action.clear_text else self.fields.get(hint, "")
-            self.fields[hint] = kept + (action.text or f"<{action.secret}>")
+            self.fields[hint] = kept + (f"<{action.secret}>" if action.secret else action.text)
         elif kind == "click" and (handlers := [view.on_tap for view in under if view.on_tap]):
             handlers[0]()
 

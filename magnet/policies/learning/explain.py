@@ -6,7 +6,7 @@ from itertools import groupby
 
 from magnet.device import Element
 from magnet.memory import Target
-from magnet.memory.steps import CHARACTER, Act, Beside, Fixed, Labelled, Share, Unproved
+from magnet.memory.steps import CHARACTER, Act, Beside, Effect, Fixed, Labelled, Share, Unproved
 from magnet.memory.values import Ref, Value
 from magnet.policies.learning import typed
 from magnet.policies.learning.claims import Claim, Claims, key
@@ -15,6 +15,7 @@ from magnet.policies.learning.picks import Pick, Picker
 from magnet.policies.learning.reads import Source, read_of, sources, whole_source
 from magnet.policies.learning.tidy import Shown, is_slider
 from magnet.policies.reading import scroller_of
+from magnet.policies.recall.effects import shows_keys
 from magnet.policies.recall.locate import peers, row_of
 from magnet.policies.recall.prompts import is_prompt_button
 from magnet.policies.risk import harm
@@ -157,8 +158,14 @@ class Explainer:
         for index, draft in enumerate(self._drafts):
             ordered += [read for at, read in self._reads if at == index]
             if index in self._keypads:
-                key_press = draft.changing(choices=(Labelled(value=(Ref(slot=CHARACTER),)),))
-                value = self._keypads[index][1]
+                count, value = self._keypads[index]
+                pressed = self._steps[index : index + count]
+                end = pressed[-1].after
+                echoes = end is not None and shows_keys(end, "".join(map(_key_of, pressed)))
+                key_press = draft.changing(
+                    choices=(Labelled(value=(Ref(slot=CHARACTER),)),),
+                    effect=Effect(echoes_text=echoes),
+                )
                 ordered.append(draft_loop([key_press], over="characters", value=value))
             elif index not in keys:
                 ordered.append(draft)

@@ -15,6 +15,7 @@ from magnet.policies.learning.explain import Explainer
 from magnet.policies.learning.loops import fold_items, fold_rows
 from magnet.policies.learning.tidy import tidy
 from magnet.policies.learning.typed import readings
+from magnet.policies.recall.locate import role
 
 _LOST = "some part"  # no form gives it, so recall refuses the workflow
 
@@ -52,7 +53,18 @@ def study(trajectory: Trajectory) -> Lesson:
     pattern = _with_echoes(pattern, drafts)
     typed = (step.action.text for step in steps if step.action.text)
     texts = tuple(dict.fromkeys((*values.given.values(), *typed)))
-    return Lesson(claims.goal, pattern, tuple(fold_rows(claims.goal, drafts)), texts)
+    drafts = [_unless_namesake(draft, given) for draft in fold_rows(claims.goal, drafts)]
+    return Lesson(claims.goal, pattern, tuple(drafts), texts)
+
+
+def _unless_namesake(draft: Draft | DraftLoop, given: dict[str, str]) -> Draft | DraftLoop:
+    """One of several rows with the goal's value was picked for some unseen reason."""
+    if not isinstance(draft, Draft) or not draft.is_fixed or draft.element is None:
+        return draft
+    label = draft.element.text
+    twins = [e for e in draft.screen.elements if (role(e), e.text) == (draft.role, label)]
+    is_value = label in given.values() and not draft.element.editable
+    return draft.changing(choices=()) if is_value and len(twins) > 1 else draft
 
 
 def _with_echoes(pattern: Pattern, drafts: list[Draft | DraftLoop]) -> Pattern:

@@ -1,13 +1,14 @@
 """Fold repeated steps into a loop: over the goal's items, or over every row of a list."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from magnet.device import Element
 from magnet.memory import Target
 from magnet.memory.pattern import Items, Pattern, Slot, squash
-from magnet.memory.steps import Act, Every
+from magnet.memory.steps import Act, Every, Labelled
 from magnet.policies.goals.lists import common_separator
 from magnet.policies.learning.draft import Draft, DraftLoop, draft_loop, renaming, slots_in
 from magnet.policies.reading import is_listed
@@ -46,13 +47,12 @@ def fold_rows(goal: str, drafts: Drafts) -> Drafts:
         return drafts
     for start, rounds in _repeats(drafts, loose_head=True):
         heads = [steps[0] for steps in rounds]
-        if _is_narrowed(goal, drafts[:start]):
-            continue
-        if all(head.step.choices for head in heads) and (choice := _every(heads)):
+        choice = _every_named(heads) or (not _is_narrowed(goal, drafts[:start]) and _every(heads))
+        if choice and all(head.step.choices for head in heads):
             head, *rest = _common(rounds)
             target = Target.of(head.screen, head.element) if head.element else None
             counts = [len(peers(draft.screen, target)) for draft in heads if target]
-            consumes = counts[-1] < counts[0]
+            consumes = counts[-1] < counts[0] or bool(choice.named)
             head = head.changing(choices=(choice,), leads=False)
             body = [head.changing(sets=None) if consumes else head, *rest]
             loop = draft_loop(body, over="rows", selects=_selects(rounds), consumes=consumes)
@@ -195,12 +195,21 @@ def agreed(one: Act, other: Act) -> dict[str, object]:
         "leads": one.leads and other.leads,
         "scrolls": one.scrolls or other.scrolls,
         "sets": one.sets if one.sets == other.sets else None,
-        "heading": one.heading and tuple(dict.fromkeys((*one.heading, *(other.heading or ())))),
+        "heading": one.heading
+        and tuple((Counter(one.heading) | Counter(other.heading)).elements()),
     }
 
 
 def _selects(rounds: list[list[Draft]]) -> bool:
     return rounds[0][0].shown.does("long_press") and rounds[1][0].shown.does("click")
+
+
+def _every_named(heads: list[Draft]) -> Every | None:
+    """Namesakes were used up one by one, until the last was the only row with the goal's value."""
+    last = next(iter(heads[-1].step.choices), None)
+    labels = {draft.element and draft.element.label for draft in heads}
+    is_one_name = isinstance(last, Labelled) and len(labels) == 1 and heads[0].is_fixed
+    return Every(named=last.value) if isinstance(last, Labelled) and is_one_name else None
 
 
 def _every(heads: list[Draft]) -> Every | None:

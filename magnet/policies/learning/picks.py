@@ -23,7 +23,7 @@ from magnet.policies.risk import harm_in
 OPTIONS = ("RadioButton", "CheckedTextView")
 _ALL_OF = re.compile(r"\b(?:all|every|each)(?: the)? \w+ (?:by|from|with) \W?$", re.I)
 FIRST = Nth(value=("1",))
-_SUPERLATIVE = re.compile(
+SUPERLATIVE = re.compile(
     r"\b(?:newest|oldest|latest|earliest|most recent|first|top|last)\b(?! name)|最[新早近]|第一",
     re.I,
 )
@@ -76,7 +76,7 @@ class Picker:
         in_list = is_listed(self.screen, self.element) or len(self.alike) > 1
         named = any(self.claims.places(word, any_case=True) for word in row_name(row).split()[:1])
         is_data = in_list and re.search(r"\d", shown) and re.search(r"[^\W\d]", shown)
-        if is_data and _SUPERLATIVE.search(goal):
+        if is_data and SUPERLATIVE.search(goal):
             return Pick(self.element, (Unproved(), FIRST) if self.finds(FIRST) else ())
         doubt = (Unproved(),) if is_data and harm_follows and not named else ()
         return Pick(self.element, (*doubt, Fixed()))

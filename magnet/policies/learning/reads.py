@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from magnet.device import Element, Screen
-from magnet.memory.steps import Beside, Choice, Every, Fixed, Only, Read, Unproved
+from magnet.memory.steps import Beside, Choice, Every, Fixed, Nth, Only, Read, Unproved
 from magnet.policies.learning.claims import Claims
 from magnet.policies.learning.draft import Draft
-from magnet.policies.learning.picks import FIRST, Picker
+from magnet.policies.learning.picks import FIRST, SUPERLATIVE, Picker
 from magnet.policies.learning.tidy import Shown
 from magnet.policies.reading import is_listed, labels_of, scroller_of
 from magnet.policies.recall.labels import mentions, tidy
@@ -88,6 +88,8 @@ def _choices(source: Source, picker: Picker) -> Iterator[Choice]:
         captions = (Beside(value=(text.rstrip(":："),)) for e in row for text in labels_of(e))
         guesses: tuple[Choice, ...] = (*captions, FIRST)
         yield from (guess for guess in guesses if picker.finds(guess))
+        if picker.finds(FIRST) and not SUPERLATIVE.search(picker.claims.goal):
+            yield Nth(value=(str(-len(picker.alike)),))  # the same row, while the list is as long
 
 
 def _column(steps: Sequence[Shown], source: Source, claims: Claims) -> list[str]:

@@ -97,7 +97,8 @@ def _from_first_pages(steps: list[Shown]) -> list[Shown]:
     """Drop the way back from the page where an app had been left, which recall goes by itself."""
     kept: list[Shown] = []
     for step in steps:
-        is_back = kept and kept[-1].does("open_app") and _returns(step)
+        erases = step.does("input_text") and step.action.text == ""
+        is_back = kept and kept[-1].does("open_app") and (_returns(step) or erases)
         if is_back and step.after and is_elsewhere(step.before, heading(step.after)):
             kept[-1] = replace(kept[-1], after=step.after)
         else:

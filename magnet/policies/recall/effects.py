@@ -5,7 +5,7 @@ import re
 from magnet.device import Element, Screen
 from magnet.memory import Memory, Target
 from magnet.memory.labels import is_common
-from magnet.memory.steps import Act, Beside, Every, Fixed, Labelled
+from magnet.memory.steps import KEYS, Act, Beside, Every, Fixed, Labelled
 from magnet.policies.goals.forms import Bindings
 from magnet.policies.reading import (
     content,
@@ -28,10 +28,15 @@ def shortfall(taken: Taken, screen: Screen, memory: Memory) -> str | None:
     """What is amiss on the screen after a step, if anything."""
     step, text = taken.step, taken.action.text
     if step.action_type == "open_app":
-        opened = screen.package == step.package or content(screen) != content(taken.screen)
+        is_named = (taken.action.app_name or "").casefold() in screen.package.split(".")
+        is_it = screen.package == step.package or is_named  # it may have been in front already
+        opened = is_it or content(screen) != content(taken.screen)
         return None if opened and not is_launcher(screen) else "the app did not open"
     if step.effect.echoes_text and text and not shows_typed(screen, step, text, taken.element):
         return "the field does not show the text that was typed"
+    keys = taken.values.given.get(KEYS)
+    if step.effect.echoes_text and keys and not shows_keys(screen, keys):
+        return "the display does not show just the keys that were pressed"
     if step.sets is not None:
         again = _again(taken, screen, memory)
         element = again.element if again else None
@@ -90,6 +95,15 @@ def shows_typed(screen: Screen, step: Act, text: str, field: Element | None) -> 
     fields = [element for element in screen.elements if element.editable]
     same = [e for e in fields if field and e.label == field.label]
     return any(echoes(element.value, text, appended=step.appends) for element in same or fields)
+
+
+def shows_keys(screen: Screen, keys: str) -> bool:
+    """Displays pad a number with zeros, and put marks between its digits."""
+
+    def figures(text: str) -> str:
+        return re.sub(r"\D", "", text).strip("0")
+
+    return any(figures(element.text) == figures(keys) for element in screen.elements)
 
 
 def unmet_need(step: Act, screen: Screen, values: Bindings) -> str | None:

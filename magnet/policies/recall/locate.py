@@ -71,7 +71,8 @@ def locate(screen: Screen, target: Target, choice: Choice, values: Bindings) -> 
             elif isinstance(choice, Beside):
                 candidates = _beside(screen, target, text, choice.column)
             else:
-                candidates = peers(screen, target)[int(text) - 1 :][:1]
+                place, alike = int(text), peers(screen, target)
+                candidates = (alike if place > 0 else alike[::-1])[abs(place) - 1 :][:1]
             if len(candidates) > 1:
                 return Missing(f"{len(candidates)} elements match “{text}” equally", final=True)
             if not candidates:
@@ -106,14 +107,18 @@ def peers(screen: Screen, target: Target) -> list[Element]:
     return in_reading_order([e for e in alike if _is_known(target, e)] or alike)
 
 
-def rows(screen: Screen, target: Target, choice: Every) -> dict[str, Element] | Missing:
+def rows(
+    screen: Screen, target: Target, choice: Every, values: Bindings
+) -> dict[str, Element] | Missing:
     """Every row by its numbered text, recognised without guessing: all are about to be used."""
     alike = [element for element in peers(screen, target) if _is_known(target, element)]
     listed: dict[str, Element] = {}
     seen: Counter[str] = Counter()
+    name = values.text(choice.named) or ""
     for element in alike:
         row = row_of(screen, element, alike)
-        if row_name(row) in choice.spared:
+        is_other = choice.named and not any(names(t, name) for t in labels_of(element))
+        if is_other or row_name(row) in choice.spared:
             continue
         if not set(choice.marks) <= {word for e in row for word in e.description.split()}:
             return Missing(f"“{row_name(row)}” is unlike the rows that were shown", final=True)

@@ -1,15 +1,16 @@
 """Work out the next move along a workflow from the screen. Nothing here keeps state."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from magnet.device import Action, Element, Screen
 from magnet.memory import Memory
 from magnet.memory.narration import describe_step
-from magnet.memory.steps import Act, Fixed, Labelled, Loop, Read
+from magnet.memory.steps import CHARACTER, Act, Fixed, Labelled, Loop, Nth, Read
 from magnet.memory.values import Ref
 from magnet.policies.goals.forms import TIME_FORMS
-from magnet.policies.reading import dialog_of, is_launcher, switch_of, texts_of
+from magnet.policies.reading import content, dialog_of, is_launcher, switch_of, texts_of
 from magnet.policies.recall import effects, search
 from magnet.policies.recall.actions import action_for, is_done
 from magnet.policies.recall.labels import tidy
@@ -43,6 +44,7 @@ from magnet.policies.risk import harm_of
 
 _FAMILIAR = 0.5
 _MOST_PAGE_TURNS = 24
+_LOST_EMOJI = re.compile(r"(?<!\.)\.\.(?!\.)|\.{4}")
 
 Next = Move | Halt | Progress
 """A `Progress` says that a step needed no action."""
@@ -124,7 +126,7 @@ class Pilot:
             return self._recovery.wait(progress, problem)
         if problem := self._takes_too_much(progress, step, element):
             return Halt(problem)
-        if is_done(step, self.screen, found, values):
+        if is_done(step, self.screen, found, values) or self._is_idle_zero(progress, step):
             return progress.past()
         action = action_for(step, self.screen, found, values, self.goal)
         taken = Taken(step, self.screen, action, element, values)
@@ -144,6 +146,13 @@ class Pilot:
             reroutes=progress.search.found_new_way,
         )
 
+    def _is_idle_zero(self, progress: Progress, step: Act) -> bool:
+        """A keypad's display has ignored one leading zero, and would ignore this one."""
+        last = progress.last
+        keys = (progress.todo[0].item.get(CHARACTER), last and last.values.given.get(CHARACTER))
+        is_same = last is not None and content(last.screen) == content(self.screen)
+        return step.effect.echoes_text and keys == ("0", "0") and is_same
+
     def _takes_too_much(self, progress: Progress, step: Act, element: Element | None) -> str | None:
         """Before what cannot be undone: a folder in place of a file, or a row that nobody named."""
         values = progress.values.adding(progress.todo[0].item)
@@ -161,6 +170,12 @@ class Pilot:
         in_menu = progress.search.found_new_way and step.choices[0] == Fixed()
         if isinstance(found, Missing) and in_menu:
             found = by_name(self.screen, target) or found
+        places = (choice for choice in step.choices[1:] if isinstance(choice, Nth))
+        for same in (locate(self.screen, target, place, progress.values) for place in places):
+            if isinstance(found, Found) and (
+                isinstance(same, Missing) or same.point != found.point
+            ):
+                return Missing("the list is unlike those shown, so its row is in doubt", final=True)
         if isinstance(found, Missing) or found.element is None or isinstance(step, Read):
             return found
         if not found.certain and harm_of(self.screen, found.element) not in (None, step.harm):
@@ -193,7 +208,7 @@ class Pilot:
 
     def _read(self, progress: Progress, step: Read) -> Next:
         if choice := every(step):
-            listed = rows(self.screen, self.memory.target(step.target), choice)
+            listed = rows(self.screen, self.memory.target(step.target), choice, progress.values)
             if isinstance(listed, Missing) or not listed:
                 return self._recovery.seek(progress, step, "there is nothing to read")
             gathered = _joined(
@@ -210,6 +225,8 @@ class Pilot:
             text = _text(step, found.element) if isinstance(found, Found) and found.element else ""
             if not text:
                 return self._recovery.seek(progress, step, "the text to read is not on the screen")
+        if _LOST_EMOJI.search(text):
+            return Halt("the text may hold an emoji, which the phone reports as two dots")
         values = progress.values.adding({step.name: text})
         return replace(progress.past(), values=values, search=Search())
 
@@ -221,10 +238,11 @@ class Pilot:
         if move := self._recovery.clear(progress):
             return move
         target = self.memory.target(head.target)
-        listed = rows(self.screen, target, choice)
+        listed = rows(self.screen, target, choice, progress.values)
         if isinstance(listed, Missing):
             return Halt(listed.reason)
-        if loop.consumes and used and used[-1] in listed:
+        has_scrolled = "down" in progress.search.tried  # to other rows, which may read the same
+        if loop.consumes and used and used[-1] in listed and not has_scrolled:
             return self._recovery.wait(progress, "the row is still there")
         fresh = [(key, row) for key, row in listed.items() if loop.consumes or key not in used]
         if not fresh:

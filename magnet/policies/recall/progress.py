@@ -7,7 +7,7 @@ from enum import IntEnum
 from magnet.device import Action, Element, Screen
 from magnet.memory import Repair, Use, Workflow
 from magnet.memory.narration import describe_step
-from magnet.memory.steps import CHARACTER, Act, Every, Loop, Read, Unproved
+from magnet.memory.steps import CHARACTER, KEYS, Act, Every, Loop, Read, Unproved
 from magnet.memory.values import Ref
 from magnet.policies.goals.fit import Fit
 from magnet.policies.goals.forms import Bindings
@@ -135,6 +135,7 @@ def _unroll(step: Act | Read | Loop, fit: Fit, values: Bindings) -> Iterator[Due
         if keys is None:
             yield Due(Act(action_type="input_text", texts=(step.value,)))  # which `begin` refuses
         items = tuple({CHARACTER: character} for character in keys or "")
+        items = (*items[:-1], {**items[-1], KEYS: keys}) if keys else ()
     for number, item in enumerate(items):
         yield from round_of(step, item, first=number == 0)
 

@@ -1,17 +1,21 @@
-"""An app opens where it was left: in some folder, or with rows selected. Go back from there."""
+"""An app opens as it was left: in some folder, with rows selected, or with a search in force."""
 
 import re
+from collections import Counter
 
-from magnet.device import Screen
+from magnet.device import Element, Screen
 from magnet.device.windows import SYSTEM_UI
-from magnet.memory.labels import RELATED, likeness
-from magnet.policies.reading import dialog_of, is_listed, labels_of
+from magnet.memory.labels import SYNONYMS, likeness
+from magnet.policies.reading import control_of, dialog_of, is_listed, labels_of, scroller_of
 
 ELSEWHERE = "the app is on another page than was shown; finish or leave that page first"
+SEARCHING = "(a search)"
+"""In a heading, for whatever its search box holds."""
 
 _BAR = 0.12  # The share of the screen's longer side in which the top bar's middle lies.
 _DOCUMENT = 0.3  # The share of the screen above which a field is a document.
 _SEARCH = re.compile(r"search|搜索", re.IGNORECASE)
+_SAVE = re.compile(r"save|保存", re.IGNORECASE)
 
 
 def heading(screen: Screen) -> tuple[str, ...]:
@@ -23,22 +27,43 @@ def heading(screen: Screen) -> tuple[str, ...]:
         if element.bounds.centre.y < reach and element.package != SYSTEM_UI
         if not is_listed(screen, element)
     )
-    return tuple(dict.fromkeys(re.sub(r"\d+", "0", text) for e in bar for text in labels_of(e)))
+    said = tuple(re.sub(r"\d+", "0", text) for element in bar for text in labels_of(element))
+    return (*said, SEARCHING) if filled_search(screen) else said
 
 
 def is_elsewhere(screen: Screen, shown: tuple[str, ...]) -> bool:
-    """Whether this is another page than the one with the heading that was `shown`."""
-    new = (text for text in heading(screen) if text not in shown)
+    """Whether this is another page than the one with that heading, and not just reworded."""
+    now, then = Counter(heading(screen)), Counter(shown)
     return dialog_of(screen) is not None or any(
-        all(likeness(old, text) < RELATED for old in shown) for text in new
+        all(likeness(gone, new) < SYNONYMS for gone in then - now) for new in now - then
     )
+
+
+def filled_search(screen: Screen) -> Element | None:
+    return next((e for e in screen.elements if e.value and _is_search(e)), None)
 
 
 def holds_entry(screen: Screen) -> bool:
-    """Whether Back could lose what someone typed. An editor saves its document, or asks."""
-    return any(
-        element.value
-        and element.bounds.area < _DOCUMENT * screen.bounds.area
-        and not _SEARCH.search(f"{element.label} {element.resource_id}")
-        for element in screen.elements
+    """Whether Back could lose what someone typed, which in a long form may be out of view.
+
+    An editor saves its document, or asks.
+    """
+    fields = [e for e in screen.elements if e.editable and not _is_search(e)]
+    small = [field for field in fields if field.bounds.area < _DOCUMENT * screen.bounds.area]
+    if any(field.value or scroller_of(screen, field) for field in small):
+        return True
+    saves = any(_SAVE.fullmatch(element.label) for element in screen.elements)
+    return saves and not fields and any(element.scrollable for element in screen.elements)
+
+
+def is_tab(screen: Screen, element: Element) -> bool:
+    """Whether it stands beside the one that is selected, in a bar that does not scroll."""
+    tab = control_of(screen, element)
+    beside = (
+        e for e in screen.elements if e.parent == tab.parent and e.bounds.top == tab.bounds.top
     )
+    return any(other.selected for other in beside) and not scroller_of(screen, tab)
+
+
+def _is_search(field: Element) -> bool:
+    return bool(_SEARCH.search(f"{field.label} {field.resource_id}"))

@@ -247,3 +247,27 @@ def test_a_field_that_keeps_its_old_text_is_no_success(taught):
     app = Sticky("Note")
     assert "does not show the text" in recall(taught, app, GOAL.format("a")).reason
     assert app.saved == []
+
+
+def test_approving_a_replay_vouches_for_its_workflow_and_teaches_no_poorer_one(store):
+    def form():
+        return Form("First name", "Last name")
+
+    shown = Hand(form()).tap("New record").type("First name", "Ada").type("Last name", "King")
+    taught = shown.tap("Save").teach(store, "Add a record for Ada King.", "checked")
+    replay = recall(store, form(), "Add a record for Cher.")
+    approved = fold(store, "approved", replay.trajectory, (), "vouched")
+    assert (approved.id, approved.standing) == (taught.id, "vouched")
+    assert recall(store, app := form(), "Add a record for Di Po.").done
+    assert app.saved == [("Di", "Po")]
+
+
+def test_an_app_that_the_goal_names_may_be_in_front_already(store):
+    class Other(Form):
+        name = "Atlas"
+
+    Hand(Other()).teach(store, "Open the Atlas app")
+    app = Form()
+    app.opened = True
+    assert recall(store, app, "Open the Toy app").done
+    assert not recall(store, app, "Open the Atlas app").done

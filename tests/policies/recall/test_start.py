@@ -1,10 +1,14 @@
 """An app that was left somewhere else, and what must not be deleted along with the goal's row."""
 
+from copy import deepcopy
+
 import pytest
 
+from magnet.device import Action
 from magnet.memory import Memory
 from magnet.policies.learning import fold
-from tests.policies.toy import App, Form, Hand, button, icon, label, recall, row
+from magnet.policies.protocol import Decision
+from tests.policies.toy import App, Form, Hand, Shelf, View, button, icon, label, recall, row
 
 
 class Files(App):
@@ -14,6 +18,7 @@ class Files(App):
         super().__init__()
         self.title, self.folder, self.selected, self.counts = title, folder, set(selected), counts
         self.held = {"": ["a.md", "b.md", "c.md", "Work", "v1.old"], "Work": ["b.md", "z.md"]}
+        self.held.setdefault(folder, ["b.md"])
 
     def page(self):
         title = f"{len(self.selected)} selected" if self.selected and self.counts else self.folder
@@ -75,6 +80,86 @@ def test_a_run_starts_from_the_page_that_was_shown(memory, left):
     assert len(workflow.steps) == 4
 
 
+@pytest.mark.parametrize("folder", ["Files backup", "Deleted", "Delete", "2024"])
+def test_a_folder_is_left_whatever_its_name_resembles(memory, folder):
+    app = Files(folder=folder)
+    assert recall(memory, app, "Delete the note b.md.").done
+    assert app.held[folder] == ["b.md"] and "b.md" not in app.held[""]
+
+
+def test_a_top_bar_that_always_changes_is_tried_once(memory):
+    class Fickle(Files):
+        def page(self):
+            self.title = "Quill " + "x" * len(self.actions)
+            return super().page()
+
+    app = Fickle()
+    assert recall(memory, app, "Delete the note b.md.").done
+    assert [action.action_type for action in app.actions].count("open_app") == 2
+
+
+def test_a_deletion_is_not_resumed_on_another_page_after_a_models_step(memory):
+    class Naming(Files):
+        naming = True
+
+        def page(self):
+            return [*super().page(), *[self.entry("Name")] * self.naming]
+
+        def back(self):
+            self.naming = False
+
+    class GoesBackOnce:
+        def decide(self, situation):
+            back = Action(action_type="navigate_back") if app.naming else None
+            return Decision(back, "model", "")
+
+    app = Naming(folder="Work")
+    app.fields["Name"] = "idea"
+    assert not recall(memory, app, "Delete the note b.md.", GoesBackOnce()).done
+    assert not app.naming and app.held == Files().held
+
+
+class Searchable(Shelf):
+    def page(self):
+        found = [name for name in self.names if self.fields.get("Search", "") in name]
+        return [self.entry("Search"), self.listing([self.row(name) for name in found])]
+
+
+@pytest.mark.parametrize("left", [{"offset": 8}, {"fields": {"Search": "7"}}])
+def test_a_list_that_was_left_scrolled_or_filtered_is_taken_whole(memory, left):
+    Hand(Searchable("a.txt", "b.txt")).do("answer", text="a.txt, b.txt").teach(memory, "List them")
+    for names in ("q.txt", "r.txt"), ("s.txt", "t.txt"):
+        Hand(Searchable(*names)).tap("Remove").tap("OK").teach(memory, "Remove the newest file")
+    names = [f"{n}.md" for n in range(15)]
+    asked, emptied = Searchable(*names), Searchable(*names)
+    for app, goal in (asked, "List them"), (emptied, "Remove the newest file"):
+        vars(app).update(deepcopy(left))
+        assert recall(memory, app, goal).done
+    assert (asked.answer, emptied.names) == (", ".join(names), names[1:])
+
+
+def test_another_tab_is_no_reason_to_leave_the_app(memory):
+    class Tabs(App):
+        def __init__(self, tab):
+            super().__init__()
+            self.tab = tab
+
+        def page(self):
+            def tab(name):
+                state = {"selected": str(name == self.tab).lower()}
+                return View("Button", name, name, lambda: setattr(self, "tab", name), state)
+
+            return [
+                label(self.tab, "title"),
+                *[label("")] * 3,
+                row(*map(tab, ("Sun", "Tide", "Moon"))),
+            ]
+
+    Hand(Tabs("Sun")).tap("Moon").teach(memory, "Show tonight's sky")
+    assert recall(memory, app := Tabs("Tide"), "Show tonight's sky").done
+    assert [action.action_type for action in app.actions] == ["open_app", "click"]
+
+
 def test_the_page_that_was_shown_costs_no_further_step(memory):
     app = Files()
     assert recall(memory, app, "Delete the note b.md.").done
@@ -94,22 +179,14 @@ def test_a_folder_is_not_deleted_in_place_of_a_file(memory, name):
     assert app.held == Files().held
 
 
-def test_a_form_that_someone_has_begun_is_not_left(memory):
+class LongForm(Form):
+    def page(self):
+        return [label("Draft"), self.listing([self.entry("Note"), *[label("…")] * 9])]
+
+
+@pytest.mark.parametrize("app", [Form("Name"), LongForm()])
+def test_a_form_that_someone_has_begun_is_not_left(memory, app):
     Hand(Form("Name")).tap("New record").type("Name", "Ada").tap("Save").teach(memory, "Add Ada.")
-    app = Form("Name")
     app.editing, app.fields = True, {"Name": "half"}
     assert "on another page" in recall(memory, app, "Add Bo.").reason
     assert "navigate_back" not in [action.action_type for action in app.actions]
-
-
-def test_approving_a_replay_vouches_for_its_workflow_and_teaches_no_poorer_one(memory):
-    def form():
-        return Form("First name", "Last name")
-
-    shown = Hand(form()).tap("New record").type("First name", "Ada").type("Last name", "King")
-    taught = shown.tap("Save").teach(memory, "Add a record for Ada King.", "checked")
-    replay = recall(memory, form(), "Add a record for Cher.")
-    approved = fold(memory, "approved", replay.trajectory, (), "vouched")
-    assert (approved.id, approved.standing) == (taught.id, "vouched")
-    assert recall(memory, app := form(), "Add a record for Di Po.").done
-    assert app.saved == [("Di", "Po")]

@@ -239,6 +239,59 @@ def test_numbers_are_entered_key_by_key(store):
     assert app.fields["keys"] == "1230"
 
 
+def test_digits_that_were_left_on_a_keypads_display_are_no_success(store):
+    Hand(Keypad()).tap("5").tap("0").tap("7").teach(store, "Time 5 minutes and 7 seconds")
+    app = Keypad()
+    app.fields["keys"] = "9"
+    assert "display does not show" in recall(store, app, "Time 12 minutes and 30 seconds").reason
+
+
+def test_leading_zeros_that_a_keypad_ignores_are_pressed_once(store):
+    class Shifting(Keypad):
+        def page(self):
+            self.fields["keys"] = self.fields.get("keys", "").lstrip("0")
+            return super().page()
+
+    Hand(Shifting()).tap("5").tap("0").tap("7").teach(store, "Time 5 minutes and 7 seconds")
+    app = Shifting()
+    assert recall(store, app, "Time 0 minutes and 4 seconds").done
+    assert (app.fields["keys"], len(app.actions)) == ("4", 3)
+
+
+class Bins(Shelf):
+    def row(self, name):
+        def remove():
+            self.ask("Remove it?", Cancel=None, OK=lambda: self.names.remove(name))
+
+        return row(label(name, "name"), on_tap=remove)
+
+
+@pytest.mark.parametrize(("goal", "left"), [("Remove all named {}", 0), ("Remove both {} rows", 3)])
+def test_the_demonstrations_own_namesake_is_never_removed(store, goal, left):
+    hand = Hand(Bins("Tea", "Jam", "Tea")).tap("Tea").tap("OK").tap("Tea").tap("OK")
+    hand.teach(store, goal.format("Tea"))
+    app = Bins("Tea", "Cab", "Cabin", *"uvwxyz", "Cab", "Cab")
+    assert recall(store, app, goal.format("Cab")).done == (left == 0)
+    assert {"Tea", "Cabin"} <= set(app.names) and app.names.count("Cab") == left
+
+
+def test_a_place_in_a_list_is_read_only_while_the_list_is_as_long_as_those_shown(store):
+    for names in ("my hello", "what?"), ("my thanks", "pardon?"):
+        Hand(Bins(*names)).do("answer", text=names[0]).teach(store, "What did I say?")
+    assert recall(store, app := Bins("my bye", "eh?"), "What did I say?").done
+    assert app.answer == "my bye"
+    assert "in doubt" in recall(store, Bins("a code", "my bye", "eh?"), "What did I say?").reason
+
+
+@pytest.mark.parametrize(("detail", "is_read"), [("Party .. at 8", False), ("Wait... no.", True)])
+def test_text_whose_emoji_the_phone_has_lost_is_not_passed_on(store, detail, is_read):
+    shelf = Shelf("a.txt", "b.txt", details={"b.txt": "7 KB"})
+    Hand(shelf).do("answer", text="7 KB").teach(store, "What is in b.txt?")
+    app = Shelf("c.txt", "d.txt", details={"d.txt": detail})
+    recall(store, app, "What is in d.txt?")
+    assert app.answer == (detail if is_read else None)
+
+
 class Lamp(App):
     def __init__(self, on, stiff=False):
         super().__init__()
