@@ -24,6 +24,7 @@ from magnet.policies.recall.locate import (
     name_of,
     rows,
 )
+from magnet.policies.recall.opening import go_to_start
 from magnet.policies.recall.progress import (
     Due,
     Footing,
@@ -75,7 +76,7 @@ class Pilot:
             return self._finish(progress)
         step = progress.todo[0].step
         if progress.opening and not (isinstance(step, Act) and step.optional):
-            if way := self._recovery.go_to_start(progress, progress.opening):
+            if way := go_to_start(self._recovery, progress, progress.opening):
                 return way
             progress = replace(progress, opening=None, search=Search())
         if isinstance(step, Loop):

@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from magnet.device import Action, Screen
+from magnet.device import Screen
 from magnet.memory import Memory
-from magnet.memory.steps import Act, Beside, Every, Labelled, Loop, Nth, Read
+from magnet.memory.steps import Act, Beside, Labelled, Read
 from magnet.policies.reading import dialog_of, layout
 from magnet.policies.recall import search, start
-from magnet.policies.recall.progress import Footing, Halt, Move, Progress, Taken
+from magnet.policies.recall.progress import Footing, Halt, Move, Progress
 from magnet.policies.recall.prompts import asks_about_more, confirming_button
 from magnet.policies.recall.search import Probe
 
 _MOST_WAITS = 2
-_MOST_BACKS = 6
 _RECENT_COMMANDS = 2
 
 
@@ -43,54 +42,6 @@ class Recovery:
             expected = False  # it lies over the dialog that was shown
         probe = search.clear_the_way(self.screen, progress.search, dialog_expected=expected)
         return self.probe(progress, probe) if probe else None
-
-    def go_to_start(self, progress: Progress, opening: Taken) -> Move | Halt | None:
-        """Bring up the page that was shown, with its whole list. None once that is in front."""
-        screen, shown, tried = self.screen, opening.step.heading, progress.search.tried
-        if shown is None:
-            return self._to_top(progress)
-        if screen.package != opening.step.package:
-            return self._reopen(progress, opening) if "back" in tried else self.clear(progress)
-        box = None if start.SEARCHING in shown else start.filled_search(screen)
-        if box and not progress.helped and "search" not in tried:
-            x, y = box.bounds.centre
-            erase = Action(action_type="input_text", x=x, y=y, text="", clear_text=True)
-            return self._try(progress, erase, "search", "clear the search that was left")
-        if screen.keyboard and tried[-1:] == ("search",):
-            return self._try(progress, search.BACK, "keyboard", "close the keyboard")
-        if start.is_elsewhere(screen, shown) and not self._is_a_tab_away(progress):
-            if move := self.clear(progress):
-                return move
-            if progress.helped or start.holds_entry(screen) or tried.count("back") >= _MOST_BACKS:
-                return None if progress.is_harmless else Halt(start.ELSEWHERE)
-            return self._try(progress, search.BACK, "back", "it opened on another page: go back")
-        return self._to_top(progress)
-
-    def _reopen(self, progress: Progress, opening: Taken) -> Move:
-        """Back has left the app, so the page that looked strange was its first, redesigned."""
-        accepted = opening.step.model_copy(update={"heading": None})
-        again = replace(opening, step=accepted, screen=self.screen)
-        probe = Probe(opening.action, search.Search(), "that was its first page: open it again")
-        return self.probe(replace(progress, last=again, checked=False, opening=again), probe)
-
-    def _is_a_tab_away(self, progress: Progress) -> bool:
-        step = progress.todo[0].step
-        if not (isinstance(step, Act) and step.target and progress.is_harmless):
-            return False
-        match = self.memory.target(step.target).find(self.screen)
-        element = match.element if match and match.certain else None
-        return element is not None and start.is_tab(self.screen, element)
-
-    def _to_top(self, progress: Progress) -> Move | None:
-        """The first row, and all rows, are counted from the top of the list."""
-        step = progress.todo[0].step
-        first = step.steps[0] if isinstance(step, Loop) else step
-        counts = isinstance(first.choices[0], Nth | Every) and not progress.helped
-        probe = search.scroll_on(self.screen, progress.search, ["up"]) if counts else None
-        return self.probe(progress, probe) if probe else None
-
-    def _try(self, progress: Progress, action: Action, attempt: str, reason: str) -> Move:
-        return self.probe(progress, Probe(action, progress.search.then(attempt), reason))
 
     def seek(self, progress: Progress, step: Act | Read, problem: str) -> Move | Halt:
         """Look further for a step's element."""

@@ -12,6 +12,7 @@ from magnet.policies.recall.actions import same_action
 from magnet.policies.recall.pilot import Pilot
 from magnet.policies.recall.progress import Halt, Move, Progress, Taken
 from magnet.policies.recall.search import Search
+from magnet.policies.recall.start import is_elsewhere
 from magnet.policies.risk import harm
 
 _MOST_REWINDS = 2
@@ -81,6 +82,9 @@ def _after_help(progress: Progress, step: Step) -> Progress | Halt:
     """Cross off what someone else has done. A change that this route would not make ends it."""
     action = step.action
     danger = harm(action, step.screen)
+    shown = progress.opening.step.heading if progress.opening else None
+    if shown is None or not (is_launcher(step.screen) or is_elsewhere(step.screen, shown)):
+        progress = replace(progress, opening=None)  # they set out from the right page
     if is_launcher(step.screen) or not (danger or action.action_type == "input_text"):
         return progress
     for place, due in enumerate(progress.todo):

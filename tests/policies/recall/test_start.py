@@ -4,10 +4,11 @@ from copy import deepcopy
 
 import pytest
 
-from magnet.device import Action
+from magnet.device import Action, Step
 from magnet.memory import Memory
 from magnet.policies.learning import fold
-from magnet.policies.protocol import Decision
+from magnet.policies.protocol import Decision, Situation
+from magnet.policies.recall import Recall
 from tests.policies.toy import App, Form, Hand, Shelf, View, button, icon, label, recall, row
 
 
@@ -117,6 +118,16 @@ def test_a_deletion_is_not_resumed_on_another_page_after_a_models_step(memory):
     app.fields["Name"] = "idea"
     assert not recall(memory, app, "Delete the note b.md.", GoesBackOnce()).done
     assert not app.naming and app.held == Files().held
+
+
+def test_a_deletion_is_resumed_after_a_step_that_someone_took_from_the_right_page(memory):
+    hand = Hand(Files()).tap("b.md")
+    held = hand.steps[1].action.model_copy(update={"action_type": "long_press"})
+    history = (hand.steps[0], Step(hand.steps[1].screen, held))
+    action = (
+        Recall(memory).decide(Situation("Delete the note c.md.", hand.app.screen(), history)).action
+    )
+    assert hand.app.screen().at(action.point).text == "c.md"
 
 
 class Searchable(Shelf):
