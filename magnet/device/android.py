@@ -133,7 +133,7 @@ class AndroidDevice:
         return self._watcher.locked()
 
     def conceal(self, name: str, value: str) -> None:
-        """Keep a value that the user typed out of later screens, as for a secret typed here."""
+        """Keep a value out of later screens, as for a secret typed here."""
         self._secrets.conceal(name, value)
 
     def type_privately(self, text: str) -> None:

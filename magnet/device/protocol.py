@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from magnet.device.action import Action
 from magnet.device.screen import Screen
@@ -18,6 +18,13 @@ class DeviceInfo:
     def is_practice(self) -> bool:
         """Whether what is learned here would only mislead on a real phone."""
         return self.kind in ("simulated", "browser")
+
+
+@runtime_checkable
+class Discreet(Protocol):
+    """A device that can keep a secret out of its screens before it has typed it."""
+
+    def conceal(self, name: str, value: str) -> None: ...
 
 
 class Device(Protocol):

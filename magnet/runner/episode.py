@@ -1,5 +1,6 @@
 """The one episode loop: look, decide, act, until there is an outcome."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from time import monotonic
@@ -17,6 +18,7 @@ from magnet.device import (
     Step,
 )
 from magnet.device.action import SECRET
+from magnet.device.protocol import Discreet
 from magnet.memory.entries import Use
 from magnet.policies.protocol import Decision, Policy, Situation
 from magnet.runner.events import Briefed, Finished, Sources, Spend, Stepped, cause_of
@@ -141,6 +143,9 @@ class Episode:
             self._idle_score = self._task.judge(self._device, None)
         steps = self._budget.steps or brief.max_steps
         self._goal, self._budget = brief.goal, replace(self._budget, steps=steps)
+        if isinstance(self._device, Discreet):  # An earlier run may have left one on the screen.
+            for name in self._secrets():
+                self._device.conceal(name, os.environ.get(name, ""))
         self._now, self._apps = self._device.now(), self._device.apps()
         seen = self._mind.has_seen(brief.goal)
         briefed = Briefed(goal=brief.goal, max_steps=steps, idle_score=self._idle_score, seen=seen)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from magnet.device import InputError
 from magnet.memory import Memory, Snapshot, UnknownEntry, Use
 from magnet.policies.protocol import Decision, Policy
 from magnet.runner.events import Sources, Spend
+from magnet.runner.limits import Budget
 from magnet.runner.settings import Settings
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class Models:
     planner: Model
     actor: Model
     foresight: Foresight | None = None
+    budget: Budget = field(default_factory=Budget)
 
     @classmethod
     def open(cls, settings: Settings) -> Models | None:
@@ -41,7 +43,7 @@ class Models:
         from magnet.runner.foresight import Foresight
 
         ahead = Foresight.open(settings, first, lambda spec: _open(spec, settings, "world_price"))
-        return cls(first, second, ahead)
+        return cls(first, second, ahead, settings.budget)
 
     @property
     def name(self) -> str:
@@ -61,10 +63,14 @@ class Models:
             unpriced_calls=usage.unpriced_calls,
         )
 
-    def namer(self) -> Namer:
+    def namer(self, spent: Spend | None = None) -> Namer:
+        """What it spends counts towards the caps of an episode that has `spent` so much."""
         from magnet.policies.thinking import Namer
 
-        return Namer(self.planner)
+        if spent is None:
+            return Namer(self.planner)
+        earlier = self.spend() - spent
+        return Namer(self.planner, lambda: bool(self.budget.exceeded(0, 0, self.spend() - earlier)))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import pytest
 
 from magnet.device import Action, ActionRefused, DeviceError, Fault
 from magnet.device.demo import load_demo
+from magnet.device.secrets import Secrets
 from magnet.memory import Look, Repair, Use
 from magnet.policies.protocol import Decision
 from magnet.runner.episode import User
@@ -235,3 +236,17 @@ def test_consent_lapses_if_the_screen_changes_meanwhile(tmp_path):
     user = User(ask=slowly_agree)
     finished = episode(tmp_path, TapTask(), ScriptedMind(DELETE), device, user=user).run()
     assert (finished.outcome, device.sent) == ("stuck", [])
+
+
+def test_a_secret_of_the_goal_is_hidden_before_the_first_look(tmp_path, monkeypatch):
+    class Left(FakeDevice):
+        secrets = Secrets()
+        conceal = secrets.conceal
+
+        def observe(self):
+            return self.secrets.scrub(screen("Code: zq81-kk"))
+
+    monkeypatch.setenv("DOOR", "zq81-kk")
+    mind = ScriptedMind(DONE)
+    episode(tmp_path, "Look for {secret:DOOR}.", mind, Left()).run()
+    assert mind.situations[0].screen.elements[0].text == "Code: {secret:DOOR}"

@@ -130,6 +130,9 @@ class BrowserDevice:
                     delay=_LONG_PRESS_MS if action.action_type == "long_press" else 0,
                 )
 
+    def conceal(self, name: str, value: str) -> None:
+        self._secrets.conceal(name, value)
+
     def now(self) -> datetime:
         return datetime.now().replace(microsecond=0)
 

@@ -75,6 +75,7 @@ def json_objects(text: str) -> Iterator[tuple[dict[str, object], bool]]:
     while found := start.search(text, end):
         try:
             value, end = decoder.raw_decode(text, found.start())
+            json.dumps(value, ensure_ascii=False).encode()  # Half an emoji is no text.
         except (ValueError, RecursionError) as error:
             raise Malformed(f"its JSON is not valid ({error})") from error
         if (alone := _standing(text, found.start(), end)) is not None:

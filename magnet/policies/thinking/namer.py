@@ -1,6 +1,6 @@
 """Let a model put memories into words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from loguru import logger
 from PIL import ImageOps
@@ -22,11 +22,11 @@ class Namer:
     """`title` and `describe` give "" where the model has nothing usable to say.
 
     A success is worth more than its name, so a model that fails here never stops learning.
-    A model tuned to emit only actions is not asked.
+    A model tuned to emit only actions is not asked, nor any once it is `out_of_budget`.
     """
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, model: Model, out_of_budget: Callable[[], bool] = bool) -> None:
+        self._model, self._out_of_budget = model, out_of_budget
         self._willing = not model.profile.tuned
 
     def title(self, goal: str, steps_in_words: Sequence[str], similar_goals: Sequence[str]) -> str:
@@ -66,7 +66,7 @@ class Namer:
         return ask_for(self._model, Message("user", (prompt,)), "goal", retries=0) or None
 
     def _name(self, message: Message, key: str) -> str:
-        if not self._willing:
+        if not self._willing or self._out_of_budget():
             return ""
         try:
             name = " ".join((ask_for(self._model, message, key, retries=0) or "").split())

@@ -9,9 +9,13 @@ import pytest
 from magnet.device import Action, Bounds, Screen, Step
 from magnet.memory import Memory, Use
 from magnet.policies.models import ModelError, load_profile, open_model
+from magnet.policies.models.readers import Malformed, json_objects
 from magnet.policies.protocol import Situation
 from magnet.policies.thinking import Namer
 from magnet.policies.thinking.view import View
+from magnet.runner.events import Spend
+from magnet.runner.limits import Budget
+from magnet.runner.mind import Models
 from tests.memory.samples import buttons, teach, workflow
 from tests.policies.thinking.stage import field, page, png, touch, walk
 from tests.scripted_endpoint import DONE, act, fill, refusal, tap
@@ -253,6 +257,20 @@ def test_a_description_is_asked_for_with_its_place_and_its_own_verb(endpoint):
     Namer(open_model("openai:scripted")).describe(page("Display", "Level"), swipe, SAVED)
     for words in ('App: "com.example.notes"', '"Display", "Level"', '"swipe <control> to'):
         assert words in endpoint.requests[0].text
+
+
+def test_naming_stops_at_the_episodes_cap(endpoint):
+    endpoint.script = [{"title": "Add [Name]"}] * 2
+    model = open_model("openai:scripted")
+    namer = Models(model, model, budget=Budget(tokens=1000)).namer(Spend(tokens=999))
+    assert [namer.title("Add Ada", [], []) for _ in range(2)] == ["Add [Name]", ""]
+    assert len(endpoint.requests) == 1
+
+
+def test_half_an_emoji_is_no_usable_reply():
+    with pytest.raises(Malformed, match="not valid"):
+        list(json_objects(r'{"thought": "nice \ud83d"}'))
+    assert next(json_objects(r'{"thought": "\ud83d\ude00"}'))[0] == {"thought": "😀"}
 
 
 def test_namer(endpoint):
