@@ -103,7 +103,8 @@ class Act(Record):
     `choices` and `texts` hold every reading that fits the demonstrations so far, likeliest first.
     Recall uses the first, and stops where demonstrations have ruled them all out. A step that
     `leads` only brings up the next one, and may be skipped where that is already there. The first
-    step to open an app has the `heading` of the page from which the next steps start.
+    step to open an app has the `heading` of the page from which the next steps start. `subjects`
+    are the goal's names that were titles of its page before any step had picked them.
     """
 
     kind: Literal["act"] = "act"
@@ -124,6 +125,7 @@ class Act(Record):
     leads: bool = False
     optional: bool = False
     heading: tuple[str, ...] | None = None
+    subjects: tuple[str, ...] = ()
 
     @property
     def has_visible_effect(self) -> bool:

@@ -13,6 +13,7 @@ from magnet.memory.narration import without_purpose
 from magnet.memory.recognition import FAMILIAR, familiarity
 from magnet.memory.retention import Bank, advance, counter
 from magnet.memory.rows import read_target
+from magnet.memory.steps import Act
 from magnet.memory.survey import survey
 from magnet.memory.target import Target, Variant
 from magnet.memory.transition import Transition
@@ -99,6 +100,17 @@ class Writer:
         )
         self._repaired_over.add((repair.target, repair.replaces))
         self._matched(repair.target, variant)
+
+    def unvouch(self, target: str) -> None:
+        """The user has not seen its new look, so what cannot be undone is confirmed again."""
+        rows = self._db.execute(
+            "SELECT body FROM workflow_targets JOIN workflows ON id = workflow"
+            " WHERE target = ? AND standing = 'vouched'",
+            (target,),
+        )
+        for workflow in [Workflow.model_validate_json(row["body"]) for row in rows]:
+            if any(isinstance(step, Act) and step.harm for step in workflow.leaves()):
+                self.put_workflow(workflow.model_copy(update={"standing": "checked"}))
 
     def put_workflow(self, workflow: Workflow) -> None:
         """Insert it, or replace the one with its id, whose age and use are kept."""

@@ -18,6 +18,7 @@ _HARMS = {
     r"|only this time|(?<!不)允许|授权",
 }
 _AGREES = re.compile(r"ok(?:ay)?|yes\b.*|confirm|continue|proceed|确定|确认|是|继续", re.IGNORECASE)
+_SLIDES = re.compile(r"\b(?:slide|swipe)\b|滑动", re.IGNORECASE)
 _LONGEST_COMMAND = 5
 
 
@@ -27,10 +28,14 @@ def harm(action: Action, screen: Screen) -> str | None:
         field = next((e for e in screen.elements if e.focused and e.editable), None)
         beside = (e for e in screen.elements if field and e.clickable and level_with(e, field))
         return next(filter(None, (harm_of(screen, element) for element in beside)), None)
-    if action.point is None or action.action_type in ("scroll", "swipe"):
+    element = screen.at(action.point) if action.point else None
+    if element is None or action.action_type == "scroll":
         return None
-    element = screen.at(action.point)
-    return harm_of(screen, element) if element else None
+    if action.action_type == "swipe":  # One that stays on a button presses it, or slides it.
+        stays = action.end is not None and control_of(screen, element).bounds.contains(action.end)
+        if not stays and not _SLIDES.search(element.label):
+            return None
+    return harm_of(screen, element)
 
 
 def harm_of(screen: Screen, element: Element) -> str | None:

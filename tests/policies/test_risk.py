@@ -49,3 +49,15 @@ def test_enter_may_stand_for_the_button_beside_the_field():
     ]
     app.opened = True
     assert harm(Action(action_type="keyboard_enter"), app.screen()) == "sends"
+
+
+@pytest.mark.parametrize(
+    ("text", "reach", "expected"),
+    [("Send", 3, "sends"), ("Send", 900, None), ("Slide to pay", 900, "pays")],
+)
+def test_a_swipe_may_press_or_slide_a_button(text, reach, expected):
+    app = App()
+    app.page = lambda: [button(text, print)]
+    x, y = Hand(app).point(text).values()
+    swipe = Action(action_type="swipe", direction="down", x=x, y=y, end_x=x, end_y=y + reach)
+    assert harm(swipe, app.screen()) == expected

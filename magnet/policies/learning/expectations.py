@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from magnet.device import Element, Screen
 from magnet.memory import Target
+from magnet.memory.labels import is_common
 from magnet.memory.steps import Act, Beside, Effect, Labelled
 from magnet.memory.values import Ref, Value, has_fixed_text
 from magnet.policies.learning.claims import Claims
@@ -17,7 +18,7 @@ from magnet.policies.recall.effects import is_file, shows_typed
 from magnet.policies.recall.labels import is_details, mentions
 from magnet.policies.recall.locate import Missing, locate, peers, role
 from magnet.policies.recall.prompts import new_error
-from magnet.policies.recall.start import heading
+from magnet.policies.recall.start import heading, titles
 
 _COMMITS = re.compile(
     r"\b(?:save|ok|done|apply|submit|confirm|yes|finish|start|stop|pause)\b|保存|确[定认]|完成|提交",
@@ -41,6 +42,8 @@ def with_expectations(drafts: list[Draft | DraftLoop], claims: Claims) -> list[D
             enters = draft.shown.does("input_text", "long_press") or sets is not None
             leads = not (unsaved or enters) and _leads(draft, draft.step, following)
             needs = (*checks.get(index, ()), *_evidence(draft, draft.step))
+            if _is_first_there(drafts, index):
+                draft = draft.changing(subjects=_subjects(draft.screen, claims))
             draft = draft.changing(
                 effect=effect, sets=sets, leads=leads, needs=needs, heading=start
             )
@@ -158,6 +161,23 @@ def _sightings(
             for ref, text in wholes:
                 if text and any(mentions(label, text) for label in labels):
                     yield index, ref
+
+
+def _is_first_there(drafts: list[Draft | DraftLoop], index: int) -> bool:
+    """Whether no step led to this one's page, but for opening the app."""
+    acts = [d for d in drafts[: index + 1] if isinstance(d, DraftLoop) or isinstance(d.step, Act)]
+    opens = [isinstance(draft, Draft) and draft.shown.does("open_app") for draft in acts]
+    return not opens[-1] and opens[-2:-1] != [False]
+
+
+def _subjects(screen: Screen, claims: Claims) -> tuple[str, ...]:
+    """Whose page this is, where the goal names them and no step picked them."""
+    return tuple(
+        name
+        for name in titles(screen)
+        if len(name) > 1 and not name.islower() and not is_common(name)
+        if any(span.start and claims.is_free(span) for span in claims.places(name))
+    )
 
 
 def _evidence(draft: Draft, step: Act) -> tuple[Value, ...]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import groupby
+from itertools import combinations, groupby
 
 from magnet.device import Element
 from magnet.memory import Target
@@ -14,10 +14,11 @@ from magnet.policies.learning.draft import Draft, DraftLoop, draft_loop, slots_i
 from magnet.policies.learning.picks import Pick, Picker
 from magnet.policies.learning.reads import Source, read_of, sources, whole_source
 from magnet.policies.learning.tidy import Shown, is_slider
-from magnet.policies.reading import scroller_of
+from magnet.policies.reading import is_listed, scroller_of
 from magnet.policies.recall.effects import shows_keys
 from magnet.policies.recall.locate import peers, row_of
 from magnet.policies.recall.prompts import is_prompt_button
+from magnet.policies.recall.start import heading
 from magnet.policies.risk import harm
 
 _TAPS = ("click", "double_tap", "long_press")
@@ -48,6 +49,7 @@ class Explainer:
             if step.element and step.does(*_TAPS, "swipe") and index not in keys:
                 self._pick(index, step.element, used)
         self._trust_ways_to_values()
+        self._doubt_wrong_rows()
         for index, step in enumerate(self._steps):
             draft = self._drafts[index].step
             if step.does("input_text", "answer") and isinstance(draft, Act) and not draft.texts:
@@ -115,6 +117,17 @@ class Explainer:
                 self._change(index, choices=(Fixed(),))
             harms = isinstance(draft.step, Act) and draft.step.harm
             named = bool(slots_in(draft.step.choices)) or (named and not harms)
+
+    def _doubt_wrong_rows(self) -> None:
+        """Something was entered for another row of the list before the goal's own was picked."""
+        for (first, wrong), (last, right) in combinations(enumerate(self._drafts), 2):
+            is_named = any(isinstance(choice, Labelled) for choice in right.step.choices[:1])
+            if not (is_named and wrong.is_fixed and wrong.element and wrong.role == right.role):
+                continue
+            types = any(step.does("input_text") for step in self._steps[first:last])
+            is_row = is_listed(wrong.screen, wrong.element)
+            if types and is_row and heading(wrong.screen) == heading(right.screen):
+                self._change(first, choices=())
 
     def _from_screens(self, index: int, step: Shown) -> None:
         text = step.action.text or ""

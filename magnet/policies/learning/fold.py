@@ -1,7 +1,7 @@
 """Write what an episode or a demonstration taught into memory, in one transaction."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, takewhile
 from typing import Protocol
@@ -9,15 +9,17 @@ from typing import Protocol
 from magnet.device import Action, InputError, Screen, Trajectory
 from magnet.device.screen import short_id
 from magnet.memory import Memory, Target, Transition, Use, Workflow, Writer
+from magnet.memory.labels import personal
 from magnet.memory.narration import describe, verb_of
 from magnet.memory.steps import Act, Loop, Read
 from magnet.memory.survey import label_of, survey
 from magnet.memory.workflow import Standing
-from magnet.policies.learning.draft import Draft, DraftLoop
+from magnet.policies.learning.draft import Draft, DraftLoop, slots_in
 from magnet.policies.learning.lesson import Lesson, study
 from magnet.policies.learning.merge import merge, wording_of
 from magnet.policies.learning.tidy import tidy
 from magnet.policies.protocol import Decision
+from magnet.policies.reading import is_listed
 from magnet.policies.recall.policy import fitting, replaying
 
 _STANDINGS: tuple[Standing, ...] = ("unverified", "checked", "vouched")
@@ -66,7 +68,7 @@ def fold(
     fits = fitting(memory.workflows_fitting(goal), goal, today)
     lesson = study(trajectory) if learns and not (fits and _is_replay(decisions)) else None
     names = _names(lesson, memory, namer) if lesson else None
-    known = replaying(fits, trajectory, memory) if lesson else None
+    known = replaying(fits, trajectory, memory) if lesson or standing == "vouched" else None
     with memory.writing(origin) as writer:
         if not writer.is_new:
             return None
@@ -76,11 +78,15 @@ def fold(
             writer.note_values(text for _, found in fits for text in found.texts)
             for repair in (decision.repair for decision in decisions if decision.repair):
                 writer.repair(repair)
+                if standing == "checked":
+                    writer.unvouch(repair.target)
         if standing != "unverified":
             uses = (use for decision in decisions for use in decision.uses)
             writer.record_uses(uses, passed=standing is not None)
         if lesson and names and standing:
             return _store(lesson, names, standing, known, memory, writer)
+        if known and known.standing != "vouched":
+            writer.put_workflow(known.model_copy(update={"standing": "vouched"}))
     return None
 
 
@@ -163,7 +169,7 @@ def _store(
 
     On their own they could teach less: a name of one word fills one field of two.
     """
-    writer.note_values(lesson.values)
+    writer.note_values((*lesson.values, *_users_rows(lesson)))
     leaves = [
         _store_step(draft, description, lesson, writer)
         for draft, description in zip(lesson.leaves, names.descriptions, strict=True)
@@ -200,6 +206,15 @@ def _store(
     new = new.model_copy(update={"id": _id_for(new, memory)})
     writer.put_workflow(new)
     return new
+
+
+def _users_rows(lesson: Lesson) -> Iterator[str]:
+    """The names of people and files that were picked though the goal does not say them."""
+    for draft in lesson.leaves:
+        if draft.element and is_listed(draft.screen, draft.element) and not draft.element.editable:
+            name = label_of(draft.screen, draft.element)
+            if name and not slots_in(draft.step.choices) and personal(name) > 0:
+                yield name
 
 
 def _id_for(workflow: Workflow, memory: Memory) -> str:

@@ -6,7 +6,7 @@ from magnet.memory import Memory, Workflow
 from magnet.memory.pattern import Items, Pattern, Slot, slots_of, squash
 from magnet.memory.steps import Act, Choice, Fixed, Labelled, Loop, Read, Unproved
 from magnet.memory.twins import are_twins
-from magnet.policies.learning.draft import Draft, renaming
+from magnet.policies.learning.draft import Draft, renaming, slots_in
 from magnet.policies.learning.loops import agreed, widen
 from magnet.policies.recall.labels import ANY_DETAILS
 from magnet.policies.recall.locate import role
@@ -52,7 +52,16 @@ def merge(old: Workflow, new: Workflow, drafts: list[Draft], memory: Memory) -> 
             _replacing(old, dict(enumerate(steps))).model_copy(update={"pattern": pattern}), None
         )
     # Routes may part at a link. Parting at a value means that something unseen decides it.
-    doubted = {n: step for n, step in enumerate(steps) if _is_refuted(step) and not _is_link(step)}
+    # Not so where the old route got to the same value later, after a slip.
+    later = {choice for step in old.leaves() for choice in step.choices if slots_in(choice)}
+    pairs = enumerate(zip(old.leaves(), theirs, strict=False))
+    slips = {n for n, (a, b) in pairs if not slots_in(a.choices) and later & {*b.choices}}
+    doubted = {
+        n: step
+        for n, step in enumerate(steps)
+        if _is_refuted(step) and not _is_link(step)
+        if n not in slips
+    }
     if not doubted:
         return Merged(old, new)
     lost = {

@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import zip_longest
 
 from magnet.device import Action, Direction, Element, Screen, Trajectory
+from magnet.memory.labels import concepts
+from magnet.memory.survey import label_of
 from magnet.policies.reading import (
     content,
     control_of,
@@ -62,7 +64,8 @@ def tidy(trajectory: Trajectory) -> list[Shown]:
     shown = [Shown(s.screen, s.action, after) for s, after in zip_longest(steps, afters)]
     kept = [step for step in shown if not step.does("status") and not _is_idle(step)]
     opened = with_apps_opened(_from_first_pages(with_apps_opened(kept)))
-    return list(_without_scrolls(_with_whole_entries(_without_detours(opened))))
+    direct = _without_detours(_without_slips(opened, trajectory.goal))
+    return list(_without_scrolls(_with_whole_entries(direct)))
 
 
 def _is_idle(step: Shown) -> bool:
@@ -109,6 +112,20 @@ def _from_first_pages(steps: list[Shown]) -> list[Shown]:
 def _leads_nowhere(step: Shown) -> bool:
     on_launcher = is_launcher(step.before) and not harm(step.action, step.before)
     return on_launcher or step.does("navigate_home", "open_app")
+
+
+def _without_slips(steps: list[Shown], goal: str) -> list[Shown]:
+    """Drop a switch that was flipped and flipped back, unless the goal speaks of it."""
+    kept: list[Shown] = []
+    for step in steps:
+        switch = switch_of(step.before, step.element) if step.element else None
+        is_undone = kept and step.after and content(kept[-1].before) == content(step.after)
+        named = switch and concepts(label_of(step.before, switch)) & concepts(goal)
+        if switch and is_undone and step.changed and not named:
+            kept.pop()
+        else:
+            kept.append(step)
+    return kept
 
 
 def _without_detours(steps: list[Shown]) -> list[Shown]:

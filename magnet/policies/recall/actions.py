@@ -62,9 +62,10 @@ def same_action(ours: Action, theirs: Action, screen: Screen) -> bool:
 
 def _secret(value: Value, text: str, goal: str) -> str | None:
     """Only the goal or the demonstration can name a secret; text read from a screen cannot."""
-    match = SECRET.fullmatch(text)
+    if (match := SECRET.fullmatch(text)) is None:
+        return None
     named = isinstance(value[0], Secret) or (isinstance(value[0], Ref) and text in goal)
-    return match[1] if match and named else None
+    return match[1] if named else None
 
 
 def _at(share: Share | None, element: Element | None) -> Point | None:

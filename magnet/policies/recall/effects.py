@@ -19,6 +19,7 @@ from magnet.policies.reading import (
 from magnet.policies.recall.labels import echoes, mentions
 from magnet.policies.recall.locate import Found, locate, peers, row_of
 from magnet.policies.recall.progress import Taken
+from magnet.policies.recall.start import titles
 
 _EXTENSION = re.compile(r"[^@]+\.[A-Za-z]\w{0,3}")
 _SORT = re.compile(r"(?P<folder>(?:folder|directory)\b|文件夹)|file\b|文件", re.IGNORECASE)
@@ -108,6 +109,8 @@ def shows_keys(screen: Screen, keys: str) -> bool:
 
 def unmet_need(step: Act, screen: Screen, values: Bindings) -> str | None:
     shown = [text for e in screen.elements for text in (*labels_of(e), e.value)]
+    if strangers := [name for name in step.subjects if name not in titles(screen)]:
+        return f"this is not the page of “{strangers[0]}”"
     for need in step.needs:
         text = values.text(need) or ""
         if not any(mentions(label, text) for label in shown):

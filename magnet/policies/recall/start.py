@@ -31,6 +31,13 @@ def heading(screen: Screen) -> tuple[str, ...]:
     return (*said, SEARCHING) if filled_search(screen) else said
 
 
+def titles(screen: Screen) -> list[str]:
+    """The texts that speak of the page as a whole, as a field or a row to tap does not."""
+    worded = [e for e in screen.elements if e.text and not e.editable]
+    own = (e for e in worded if not (is_listed(screen, e) and control_of(screen, e).clickable))
+    return list(dict.fromkeys(re.sub(r"^[^\w+(]+", "", e.text).strip() for e in own))
+
+
 def is_elsewhere(screen: Screen, shown: tuple[str, ...]) -> bool:
     """Whether this is another page than the one with that heading, and not just reworded."""
     now, then = Counter(heading(screen)), Counter(shown)
