@@ -7,7 +7,7 @@ A sentence model knows what a label is about, but not what it does: it puts "Sav
 # What a control does. Labels with different commands are different controls.
 COMMANDS = {
     "save": "save, done, ok, okay, apply, confirm, finish, submit, accept, yes, store, keep, "
-    "got it, agree, 保存, 完成, 确定, 确认, 提交, 好的",
+    "got it, agree, save changes, apply changes, keep changes, 保存, 完成, 确定, 确认, 提交, 好的",
     "cancel": "cancel, dismiss, close, abort, not now, no thanks, never mind, later, skip, "
     "close drawer, close navigation drawer, "
     "取消, 关闭, 跳过",
@@ -18,7 +18,7 @@ COMMANDS = {
     "rename": "rename, re name, change name, edit name, retitle, 重命名",
     "delete": "delete, remove, erase, trash, bin, move to trash, move to bin, throw away, "
     "删除, 移除",
-    "discard": "discard, abandon, don t save, 放弃, 舍弃, 不保存",
+    "discard": "discard, discard changes, abandon, don t save, 放弃, 舍弃, 不保存",
     "reset": "reset, clear, wipe, 重置, 清除, 清空",
     "search": "search, find, look up, lookup, look for, 搜索, 查找",
     "more": "more, more options, more actions, overflow, options, menu, actions, 更多, 更多选项",

@@ -194,6 +194,10 @@ class TestAnAbsentTarget:
         match = target(old, "Delete").find(files([f"{n}.txt" for n in "abcdef"], "menu"))
         assert match.element.label == "Delete" and match.familiar > 0.5
 
+    @pytest.mark.parametrize(("new", "is_it"), [("Save changes", True), ("Discard changes", False)])
+    def test_is_saving_whether_or_not_it_speaks_of_changes(self, new, is_it):
+        assert (labels.likeness("Save", new) >= labels.SYNONYMS) == is_it
+
     @pytest.mark.parametrize("other", ["Company name", "Last name", "Username"])
     def test_is_not_the_field_for_another_kind_of_name(self, other):
         old = form(first="Name", last="")
