@@ -48,6 +48,8 @@ class Recall:
             return Decision(None, "recall", why)
         proposals = [(route, route.propose(situation.screen)) for route in self._routes]
         moves = [(route, move) for route, move in proposals if isinstance(move, Move)]
+        if any(move.footing == Footing.FINISHED and not route.strays for route, move in moves):
+            moves = [(route, move) for route, move in moves if not route.strays]
         if moves:
             route, move = min(moves, key=lambda pair: _rank(*pair))
             return self._take(route, move, situation)

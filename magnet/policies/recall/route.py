@@ -10,7 +10,7 @@ from magnet.policies.protocol import Situation
 from magnet.policies.reading import content, illustrates_goal, is_launcher, without_goal
 from magnet.policies.recall.actions import same_action
 from magnet.policies.recall.pilot import Pilot
-from magnet.policies.recall.progress import Halt, Move, Progress, Taken
+from magnet.policies.recall.progress import Footing, Halt, Move, Progress, Taken
 from magnet.policies.recall.search import Search
 from magnet.policies.recall.start import is_elsewhere
 from magnet.policies.risk import harm
@@ -44,7 +44,13 @@ class Route:
         move = self.propose(step.screen)
         self._before = self._state
         self._proposed = None
-        if isinstance(move, Move) and same_action(move.action, step.action, step.screen):
+        if not _is_taken(move, step) and isinstance(self._state, Progress) and self._state.opening:
+            # Whoever took the workflow's own next step here knew this for its first page.
+            pilot = Pilot(self._memory, self._goal, without_goal(step.screen, self._goal))
+            direct = pilot.next_move(replace(self._state, opening=None))
+            if isinstance(direct, Move) and direct.footing != Footing.SEARCHING:
+                move = direct
+        if isinstance(move, Move) and _is_taken(move, step):
             self._state = move.progress
         elif isinstance(self._state, Progress) and step.action.action_type not in (
             "wait",
@@ -68,6 +74,10 @@ class Route:
             self._state, self._rewinds = self._before, self._rewinds + 1
         elif situation.refused:
             self._state = Halt(situation.problem or "")
+
+
+def _is_taken(move: Move | Halt, step: Step) -> bool:
+    return isinstance(move, Move) and same_action(move.action, step.action, step.screen)
 
 
 def _only_focused(taken: Taken, screen: Screen) -> bool:

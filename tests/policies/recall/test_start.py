@@ -201,3 +201,25 @@ def test_a_form_that_someone_has_begun_is_not_left(memory, app):
     app.editing, app.fields = True, {"Name": "half"}
     assert "on another page" in recall(memory, app, "Add Bo.").reason
     assert "navigate_back" not in [action.action_type for action in app.actions]
+
+
+def test_an_older_route_does_not_start_over_when_a_newer_one_has_finished(memory):
+    class Redesigned(Files):
+        def __init__(self):
+            super().__init__(title="Quill")
+            self.held[""].append("keep.md")
+
+        def delete(self):
+            self.ask("Really?", Cancel=None, Proceed=super().delete)
+
+    goal = "Delete the note {}."
+    hand = Hand(Redesigned()).tap("a.md").tap("Delete").tap("Proceed").tap("OK")
+    hand.teach(memory, goal.format("a.md"))
+    policy, history, app = Recall(memory), [], Redesigned()
+    for _ in range(6):
+        screen = app.screen()
+        action = policy.decide(Situation(goal.format("b.md"), screen, tuple(history))).action
+        history.append(Step(screen, action))
+        app.act(action)
+    assert action.goal_status == "complete" and "b.md" not in app.held[""]
+    assert [route.strays for route in policy._routes] == [0, 1]
