@@ -22,6 +22,8 @@ class Tiers:
         recalled = self._recall.decide(situation) if self._recall else None
         if recalled and recalled.action:
             return recalled
+        if self._thinker is None and recalled and recalled.fault:
+            return recalled
         if self._thinker is None:
             why = recalled.reason if recalled else "Recall is off and no model is configured"
             return Decision(None, "recall", f"{why}. {_MEND}")

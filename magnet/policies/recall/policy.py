@@ -10,7 +10,7 @@ from magnet.memory.steps import Labelled
 from magnet.policies.goals.fit import Fit, fit, misfit
 from magnet.policies.goals.forms import Bindings
 from magnet.policies.protocol import Decision, Situation
-from magnet.policies.recall.progress import Footing, Move, begin
+from magnet.policies.recall.progress import Footing, Halt, Move, begin
 from magnet.policies.recall.route import Route
 from magnet.policies.risk import harm
 
@@ -55,7 +55,7 @@ class Recall:
             return self._take(route, move, situation)
         route, halt = min(proposals, key=lambda pair: pair[0].strays)
         reason = f"Recall of “{route.workflow.title}” stopped: {halt.reason}"
-        return Decision(None, "recall", reason)
+        return Decision(None, "recall", reason, fault=isinstance(halt, Halt) and halt.fault)
 
     def _take(self, route: Route, move: Move, situation: Situation) -> Decision:
         workflow = route.workflow

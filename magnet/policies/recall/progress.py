@@ -93,7 +93,10 @@ class Move:
 
 @dataclass(frozen=True)
 class Halt:
+    """A `fault` is the phone's doing, and no gap in memory."""
+
     reason: str
+    fault: bool = False
 
 
 def begin(workflow: Workflow, fit: Fit, values: Bindings) -> Progress | Halt:

@@ -16,6 +16,7 @@ from magnet.policies.recall.start import is_elsewhere
 from magnet.policies.risk import harm
 
 _MOST_REWINDS = 2
+_TAKEN_BY_REQUEST = Halt("a permission request took a step that is never sent twice", fault=True)
 
 
 class Route:
@@ -26,6 +27,7 @@ class Route:
         self.strays = 0
         self._state = self._before = start
         self._rewinds = 0
+        self._untaken = start  # as it was before the workflow's last own step
         self._memory = memory
         self._goal = goal
         self._proposed: tuple[Screen, Move | Halt] | None = None
@@ -37,7 +39,11 @@ class Route:
             return Halt("part of the goal is a picture on the screen")
         if self._proposed is None or self._proposed[0] is not screen:
             pilot = Pilot(self._memory, self._goal, without_goal(screen, self._goal))
-            self._proposed = screen, pilot.next_move(self._state)
+            state: Progress | Halt = self._state
+            if swallowed := self._swallowed(screen):
+                state = _TAKEN_BY_REQUEST if swallowed.harm else self._untaken
+            move = pilot.next_move(state) if isinstance(state, Progress) else state
+            self._proposed = screen, move
         return self._proposed[1]
 
     def follow(self, step: Step) -> None:
@@ -51,6 +57,10 @@ class Route:
             if isinstance(direct, Move) and direct.footing != Footing.SEARCHING:
                 move = direct
         if isinstance(move, Move) and _is_taken(move, step):
+            if move.footing != Footing.SEARCHING and self._swallowed(step.screen):
+                self._rewinds += 1
+            elif move.footing != Footing.SEARCHING:
+                self._untaken = self._state
             self._state = move.progress
         elif isinstance(self._state, Progress) and step.action.action_type not in (
             "wait",
@@ -59,6 +69,15 @@ class Route:
             self.strays += 1
             helped = replace(self._state, checked=True, helped=True, search=Search())
             self._state = _after_help(helped, step)
+
+    def _swallowed(self, screen: Screen) -> Act | None:
+        """The last step, if a permission request, now closed, came up just in time to take it."""
+        state = self._state
+        if not isinstance(state, Progress) or not state.last or self._rewinds >= _MOST_REWINDS:
+            return None
+        step, is_same = state.last.step, content(state.last.screen) == content(screen)
+        shows = step.has_visible_effect or step.sets is not None
+        return step if state.search.tried[-1:] == ("dialog",) and is_same and shows else None
 
     def rewind(self, situation: Situation) -> None:
         """Take the last step back if it was never sent, or if the screen proves that it was lost.

@@ -214,6 +214,21 @@ def test_a_permission_request_over_an_expected_dialog_is_closed(taught):
     assert decision.action == Action(action_type="navigate_back")
 
 
+@pytest.mark.parametrize("harmless", [True, False])
+def test_a_step_that_a_permission_request_took_is_repeated_only_if_harmless(taught, harmless):
+    Hand(Shelf("a.txt", "b.txt")).tap("Remove").tap("OK").teach(taught, "Remove a.txt")
+    app, goal = (Form("Note"), GOAL.format("a")) if harmless else (Shelf("a.txt"), "Remove a.txt")
+    hand, policy = Hand(app), Recall(taught)
+    page = app.screen()
+    app.ask("Let Toy see your photos?", Allow=None, Deny=None)
+    request, history = replace(app.screen(), package="com.android.permissioncontroller"), hand.steps
+    for screen in page, request:
+        history.append(Step(screen, policy.decide(Situation(goal, screen, tuple(history))).action))
+    decision = policy.decide(Situation(goal, page, tuple(history)))
+    assert decision.action == (history[1].action if harmless else None)
+    assert decision.fault != harmless
+
+
 def test_typing_that_a_fault_cut_off_after_its_tap_is_finished(taught):
     hand, policy, goal = Hand(Form("Note")).tap("New record"), Recall(taught), GOAL.format("a")
     screen = hand.app.screen()
