@@ -159,7 +159,7 @@ def main() -> int:
         "idle_passes": sorted(idle_passes),
         **faults,
     }
-    print(json.dumps(result, indent=2))
+    print(json.dumps(result))
     return int(any(faults.values()) or (not args.tasks and passes < ENOUGH))
 
 

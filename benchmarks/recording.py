@@ -102,7 +102,7 @@ def main() -> None:
             for name, rotation in ROTATIONS.items()
             if options.only in (None, name)
         }
-    print(json.dumps({"device": "Simulated phone", "model": None, **results}, indent=2))
+    print(json.dumps({"device": "Simulated phone", "model": None, **results}))
 
 
 if __name__ == "__main__":

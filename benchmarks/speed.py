@@ -90,7 +90,7 @@ def main() -> int:
         "missed": missed,
         "details": details,
     }
-    print(json.dumps(result, indent=2))
+    print(json.dumps(result))
     return int(bool(missed))
 
 
