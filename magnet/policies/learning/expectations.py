@@ -37,7 +37,7 @@ def with_expectations(drafts: list[Draft | DraftLoop], claims: Claims) -> list[D
             following = next(iter(drafts[index + 1 :]), None)
             goes = _row_goes(draft, drafts[index:], claims)
             effect = _effect(draft, draft.step, claims).model_copy(update={"row_goes": goes})
-            start = _start(drafts, index)
+            start = _start(drafts, index) if draft.shown.does("open_app") else None
             sets = None if picks_moment(draft.step.choices, claims) else _sets(draft)
             enters = draft.shown.does("input_text", "long_press") or sets is not None
             leads = not (unsaved or enters) and _leads(draft, draft.step, following)
@@ -77,9 +77,7 @@ def _start(drafts: list[Draft | DraftLoop], index: int) -> tuple[str, ...] | Non
     """The heading of the page on which an app's first opening led to work, past any prompt."""
     steps = [d.body[0] if isinstance(d, DraftLoop) else d for d in drafts]
     package = steps[index].step.package
-    if not steps[index].shown.does("open_app") or any(
-        d.shown.does("open_app") and d.step.package == package for d in steps[:index]
-    ):
+    if any(d.shown.does("open_app") and d.step.package == package for d in steps[:index]):
         return None
     later = (d for d in steps[index + 1 :] if not (isinstance(d.step, Act) and d.step.optional))
     screen = next((draft.screen for draft in later), None)

@@ -89,7 +89,7 @@ class Recall:
         if not verified:
             return f"{_UNFIT}, as memory holds none"
         for workflow in self._memory.workflows_fitting(goal):
-            if workflow in verified and (why := misfit(workflow.pattern, goal, today)):
+            if workflow.standing != "unverified" and (why := misfit(workflow.pattern, goal, today)):
                 return f"{_UNFIT}: in “{workflow.wording.rstrip('.')}”, {why}"
         wordings = {workflow.wording.rstrip(".") for workflow in verified}
         nearest = get_close_matches(goal, wordings, n=1, cutoff=_ALIKE)
