@@ -20,10 +20,10 @@ from queue import SimpleQueue
 from magnet.device import Action, Device, Screen
 from magnet.memory import Use
 from magnet.policies.protocol import Decision, Situation
-from magnet.runner.episode import Episode, User
-from magnet.runner.events import Job, Spend
-from magnet.runner.journal import Journal
-from magnet.runner.limits import Budget
+from magnet.runner.episode.events import Job, Spend
+from magnet.runner.episode.journal import Journal
+from magnet.runner.episode.limits import Budget
+from magnet.runner.episode.loop import Episode, User
 from magnet.runner.phones import open_phone
 from magnet.runner.terminal import set_up_logging
 from magnet.tasks.protocol import Suite

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from magnet.device.screen import Bounds, Screen
-from magnet.memory.target import Target
+from magnet.memory.targets.target import Target
 
 
 def measure(data_folder: Path) -> dict:

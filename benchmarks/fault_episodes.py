@@ -22,12 +22,12 @@ from magnet.device.android import AndroidDevice
 from magnet.emulator.sim import SimulatedPhone
 from magnet.memory import Memory
 from magnet.policies.learning import fold
-from magnet.runner.episode import Episode, User
-from magnet.runner.events import Briefed, Event, Job, cause_of, read_log
-from magnet.runner.journal import Journal
-from magnet.runner.lessons import learn_from
-from magnet.runner.limits import Budget
-from magnet.runner.mind import Models, TieredMind
+from magnet.runner.episode.events import Briefed, Event, Job, cause_of, read_log
+from magnet.runner.episode.journal import Journal
+from magnet.runner.episode.lessons import learn_from
+from magnet.runner.episode.limits import Budget
+from magnet.runner.episode.loop import Episode, User
+from magnet.runner.episode.mind import Models, TieredMind
 from magnet.runner.settings import Settings
 from magnet.tasks.scripted import demonstrate
 from magnet.tasks.suites import open_suite

@@ -10,7 +10,7 @@ from statistics import mean
 
 from magnet.device import Trajectory
 from magnet.memory import Memory
-from magnet.memory.transition import Line, lines
+from magnet.memory.transitions.transition import Line, lines
 from magnet.policies.learning import fold
 from magnet.policies.lookahead import Remembered
 from magnet.policies.lookahead.pages import is_state

@@ -23,7 +23,7 @@ from magnet.policies.goals.forms import Bindings
 from magnet.policies.learning import fold
 from magnet.policies.recall.policy import fitting
 from magnet.policies.recall.progress import Progress, begin
-from magnet.runner.events import read_log
+from magnet.runner.episode.events import read_log
 
 DEMONSTRATIONS = 3
 FIRST_TEST_SEED = 100

@@ -16,11 +16,11 @@ from trials import opened
 
 from magnet.device.android import AndroidDevice
 from magnet.memory import Memory
-from magnet.runner.episode import Episode, User
-from magnet.runner.events import Job
-from magnet.runner.journal import Journal
-from magnet.runner.limits import Budget
-from magnet.runner.mind import TieredMind
+from magnet.runner.episode.events import Job
+from magnet.runner.episode.journal import Journal
+from magnet.runner.episode.limits import Budget
+from magnet.runner.episode.loop import Episode, User
+from magnet.runner.episode.mind import TieredMind
 from magnet.runner.recording import review, touch
 from magnet.runner.recording.film import Film
 from magnet.runner.recording.scripted import record_scripted

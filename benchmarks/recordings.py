@@ -9,7 +9,7 @@ from magnet.device.demo import load_demo
 from magnet.memory import Memory
 from magnet.policies.learning import fold
 from magnet.policies.reading import is_launcher
-from magnet.runner.recall_eval import predict
+from magnet.runner.datasets.recall_eval import predict
 
 TASKS = ("contacts-add-contact", "markor-move-note")
 

@@ -15,10 +15,10 @@ from magnet.device import Action, DeviceInfo
 from magnet.device.browser.chromium import launched
 from magnet.memory import Snapshot, Use
 from magnet.policies.protocol import Decision
-from magnet.runner.events import Briefed, Finished, Sources, Spend, Started, Stepped, append
-from magnet.runner.folder import REPORT, RunFolder
-from magnet.runner.plan import Offer, Plan, Request
+from magnet.runner.episode.events import Briefed, Finished, Sources, Spend, Started, Stepped, append
 from magnet.runner.reports import write_reports
+from magnet.runner.sweeps.folder import REPORT, RunFolder
+from magnet.runner.sweeps.plan import Offer, Plan, Request
 
 SIZE, STEPS, VISITS = (1080, 2400), 20, 5
 DRAWN = "() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))"

@@ -21,17 +21,17 @@ import transformers
 from PIL import Image, ImageDraw
 
 from magnet.device import Action, Bounds, Screen, Step, Trajectory
-from magnet.policies.fitting import Schedule
 from magnet.policies.models import Message, ModelOptions, Picture, open_model
 from magnet.policies.models.local import LocalModel, load_network, load_processor
+from magnet.policies.planner import Thinker, ThinkerSettings
+from magnet.policies.planner.terse import terse_messages
 from magnet.policies.protocol import Situation
 from magnet.policies.simpagent.actor import SimpAgent
 from magnet.policies.simpagent.examples import examples_in
 from magnet.policies.simpagent.recipe import Recipe
 from magnet.policies.simpagent.sight import Sight
 from magnet.policies.simpagent.training import train
-from magnet.policies.thinking import Thinker, ThinkerSettings
-from magnet.policies.thinking.terse import terse_messages
+from magnet.policies.training.loop import Schedule
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.policies.simpagent.tiny import qwen_token_ids, save_tiny

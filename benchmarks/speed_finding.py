@@ -11,8 +11,8 @@ from speed_rig import Measured, Rig, timed
 
 from magnet.device import Bounds, Screen
 from magnet.device.demo import MANIFEST, load_demo
-from magnet.memory import patches
 from magnet.memory.survey import survey
+from magnet.memory.targets import patches
 
 SIZE = (1080, 2400)
 SCREENS, PATCHES_OF_A_SCREEN = 30, 3

@@ -13,9 +13,9 @@ from trials import in_parallel
 from magnet.device import Action, DeviceInfo, Screen
 from magnet.memory import Memory
 from magnet.policies.learning import fold
-from magnet.runner.plan import Request, new_id
 from magnet.runner.reports import write_reports
 from magnet.runner.settings import Settings
+from magnet.runner.sweeps.plan import Request, new_id
 from magnet.runner.sweeps.schedule import begin, iterate
 from magnet.runner.sweeps.worker import Worker
 from tests.policies.toy import NOW, Form, Hand, Shelf

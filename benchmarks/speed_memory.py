@@ -19,10 +19,10 @@ from speed_rig import SHOWN_SEED, Measured, Rig, resident_mb, timed
 from speed_steps import BareScript
 
 from magnet.memory import Look, Memory, Target, Variant, Workflow
-from magnet.memory.encoder import Vectors, default_encoder
-from magnet.memory.pattern import Slot
-from magnet.memory.steps import Act
-from magnet.runner.events import LOG
+from magnet.memory.search.encoder import Vectors, default_encoder
+from magnet.memory.workflows.pattern import Slot
+from magnet.memory.workflows.steps import Act
+from magnet.runner.episode.events import LOG
 from magnet.runner.phones import SIM, open_phone
 from tests.scripted_endpoint import ScriptedEndpoint, act
 

@@ -15,11 +15,11 @@ from magnet.device.android import AndroidDevice
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
 from magnet.policies.learning import fold
-from magnet.runner.episode import Episode, User
-from magnet.runner.events import Job
-from magnet.runner.journal import Journal
-from magnet.runner.limits import Budget
-from magnet.runner.mind import Models, TieredMind
+from magnet.runner.episode.events import Job
+from magnet.runner.episode.journal import Journal
+from magnet.runner.episode.limits import Budget
+from magnet.runner.episode.loop import Episode, User
+from magnet.runner.episode.mind import Models, TieredMind
 from magnet.runner.phones import SIM, open_phone
 from magnet.runner.settings import Settings
 from magnet.tasks.protocol import Suite, Task

@@ -8,8 +8,8 @@ import uiautomator2
 from speed_rig import SHOWN_SEED, Measured, Rig, timed
 
 from magnet.device import Step
-from magnet.device.strokes import scroll_stroke
-from magnet.device.watcher import REACTION
+from magnet.device.android.watcher import REACTION
+from magnet.device.touch.strokes import scroll_stroke
 
 
 class BareScript:

@@ -16,9 +16,9 @@ from magnet.memory import Memory, Transition
 from magnet.policies.lookahead import LookAhead, Prompted, Remembered, WorldModel
 from magnet.policies.lookahead.search import CANDIDATES
 from magnet.policies.models import Model
+from magnet.policies.planner import Thinker
 from magnet.policies.protocol import Decision, Situation
 from magnet.policies.risk import harm
-from magnet.policies.thinking import Thinker
 
 SIZE = (540, 960)
 

@@ -13,11 +13,11 @@ from magnet.device.demo import load_demo, save_demo
 from magnet.memory import Memory
 from magnet.policies.learning import fold
 from magnet.policies.risk import harm
-from magnet.runner.episode import Episode, User
-from magnet.runner.events import EpisodeLog, Job, read_log
-from magnet.runner.journal import Journal
-from magnet.runner.limits import Budget
-from magnet.runner.mind import TieredMind
+from magnet.runner.episode.events import EpisodeLog, Job, read_log
+from magnet.runner.episode.journal import Journal
+from magnet.runner.episode.limits import Budget
+from magnet.runner.episode.loop import Episode, User
+from magnet.runner.episode.mind import TieredMind
 from magnet.runner.phones import BROWSER, SIM, open_phone
 from magnet.runner.settings import Settings
 from magnet.tasks.protocol import Suite, Watched

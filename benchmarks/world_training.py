@@ -6,10 +6,10 @@ from pathlib import Path
 import tiny_world
 
 from magnet.device import Trajectory
-from magnet.policies.fitting import Schedule
 from magnet.policies.lookahead.training.course import Course, train
 from magnet.policies.lookahead.training.examples import collect, describe, split
-from magnet.runner.training import showing_progress
+from magnet.policies.training.loop import Schedule
+from magnet.runner.datasets.training import showing_progress
 
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 

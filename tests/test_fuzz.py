@@ -19,24 +19,25 @@ from hypothesis import strategies as st
 
 from magnet.device import DeviceInfo, InputError, Trajectory
 from magnet.device.demo import load_demo, save_demo
-from magnet.device.getevent import parse_events, parse_panels
-from magnet.device.hierarchy import parse_screen
-from magnet.device.touches import Display, TouchDecoder
-from magnet.memory import Memory, sharing
-from magnet.memory.encoder import NgramEncoder
-from magnet.memory.pack import read_pack, write_pack
-from magnet.memory.pattern import Items, Slot, SlotKind
+from magnet.device.formats.hierarchy import parse_screen
+from magnet.device.touch.getevent import parse_events, parse_panels
+from magnet.device.touch.touches import Display, TouchDecoder
+from magnet.memory import Memory
+from magnet.memory.packs import sharing
+from magnet.memory.packs.pack import read_pack, write_pack
+from magnet.memory.search.encoder import NgramEncoder
+from magnet.memory.workflows.pattern import Items, Slot, SlotKind
 from magnet.policies.goals.fit import fit
 from magnet.policies.learning import fold
 from magnet.policies.models.profiles import profiles
 from magnet.policies.models.readers import Malformed
 from magnet.policies.models.replies import read_moves, read_remarks
-from magnet.policies.thinking.view import View
-from magnet.runner.events import LOG, Job
-from magnet.runner.folder import RunFolder
-from magnet.runner.plan import Offer, Plan, Request
-from magnet.runner.recall_eval import predict
+from magnet.policies.planner.view import View
+from magnet.runner.datasets.recall_eval import predict
+from magnet.runner.episode.events import LOG, Job
 from magnet.runner.reports import write_reports
+from magnet.runner.sweeps.folder import RunFolder
+from magnet.runner.sweeps.plan import Offer, Plan, Request
 from magnet.tasks.suites import open_suite
 from tests.policies.toy import NOW, Form, Hand, Shelf, recall
 from tests.runner.fakes import DONE, TAP, ScriptedMind, TapTask, episode

@@ -7,8 +7,8 @@ from magnet import Agent
 from magnet.device import Action, adb
 from magnet.device.android import AndroidDevice
 from magnet.emulator.sim import SimulatedPhone
-from magnet.runner.folder import REPORT
 from magnet.runner.phones import open_phone
+from magnet.runner.sweeps.folder import REPORT
 from tests.runner.fakes import DONE, TAP, FakeDevice, ScriptedMind, episode, screen
 from tests.scripted_endpoint import ScriptedEndpoint, act
 

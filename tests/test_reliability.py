@@ -17,16 +17,16 @@ from magnet import Screen
 from magnet.device import DeviceError, InputError
 from magnet.device.adb import Adb
 from magnet.device.android import AndroidDevice
+from magnet.device.android.uiautomator import Uiautomator
 from magnet.device.demo import load_demo
-from magnet.device.uiautomator import Uiautomator
 from magnet.memory import Memory
-from magnet.memory.pack import read_pack
+from magnet.memory.packs.pack import read_pack
 from magnet.policies.models import load_profile
 from magnet.policies.models.readers import MAX_REPLY, Malformed
 from magnet.policies.models.replies import read_moves
 from magnet.runner.agent import checked_goal
 from magnet.runner.cli import main
-from magnet.tasks.suite_file import load_suite
+from magnet.tasks.yaml.suite_file import load_suite
 from tests.memory.samples import workflow
 from tests.scripted_endpoint import DONE, ScriptedEndpoint, act, fill, tap
 

@@ -12,9 +12,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from magnet.device.action import Action
 from magnet.device.errors import Fault, InputError
-from magnet.device.files import explain, read_text, refuse_newer, replace_file
-from magnet.device.hierarchy import load_screen
-from magnet.device.pictures import picture_suffix
+from magnet.device.formats.files import explain, read_text, refuse_newer, replace_file
+from magnet.device.formats.hierarchy import load_screen
+from magnet.device.formats.pictures import picture_suffix
 from magnet.device.trajectory import MAX_GOAL, Outcome, Step, Trajectory
 
 FORMAT = 1

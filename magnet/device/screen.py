@@ -120,7 +120,7 @@ class Screen:
     @classmethod
     def load(cls, hierarchy_path: str | Path, screenshot_path: str | Path | None = None) -> Screen:
         """Read a uiautomator or Appium dump, and optionally its picture."""
-        from magnet.device.hierarchy import load_screen
+        from magnet.device.formats.hierarchy import load_screen
 
         picture = None if screenshot_path is None else Path(screenshot_path)
         return load_screen(Path(hierarchy_path), picture)

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 from magnet.device.action import secret_reference
 from magnet.device.errors import InputError
-from magnet.device.hierarchy import node_bounds, parse_screen, parse_tree
-from magnet.device.pictures import blank
+from magnet.device.formats.hierarchy import node_bounds, parse_screen, parse_tree
+from magnet.device.formats.pictures import blank
 from magnet.device.screen import Screen
 
 _TEXT_ATTRIBUTES = ("text", "content-desc", "hint")

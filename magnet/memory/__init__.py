@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from magnet.memory.entries import Repair, Use
-    from magnet.memory.look import Look
-    from magnet.memory.rows import UnknownEntry
-    from magnet.memory.store import Memory, Snapshot, Stats
-    from magnet.memory.target import Match, Target, Variant
-    from magnet.memory.transition import Transition
-    from magnet.memory.workflow import Workflow
-    from magnet.memory.writer import Writer
+    from magnet.memory.store.entries import Repair, Use
+    from magnet.memory.store.memory import Memory, Snapshot, Stats
+    from magnet.memory.store.rows import UnknownEntry
+    from magnet.memory.store.writer import Writer
+    from magnet.memory.targets.look import Look
+    from magnet.memory.targets.target import Match, Target, Variant
+    from magnet.memory.transitions.transition import Transition
+    from magnet.memory.workflows.workflow import Workflow
 
 __all__ = [
     "Look",
@@ -30,14 +30,14 @@ __all__ = [
 ]
 
 _HOMES = {
-    "entries": ("Repair", "Use"),
-    "look": ("Look",),
-    "rows": ("UnknownEntry",),
-    "store": ("Memory", "Snapshot", "Stats"),
-    "target": ("Match", "Target", "Variant"),
-    "transition": ("Transition",),
-    "workflow": ("Workflow",),
-    "writer": ("Writer",),
+    "store.entries": ("Repair", "Use"),
+    "targets.look": ("Look",),
+    "store.rows": ("UnknownEntry",),
+    "store.memory": ("Memory", "Snapshot", "Stats"),
+    "targets.target": ("Match", "Target", "Variant"),
+    "transitions.transition": ("Transition",),
+    "workflows.workflow": ("Workflow",),
+    "store.writer": ("Writer",),
 }
 
 

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from magnet.device.screen import Bounds, Element, Screen, short_id
-from magnet.memory import labels
+from magnet.memory.targets import labels
 from magnet.memory.twins import are_twins, is_list
 
 Kind = Literal["field", "toggle", "picker", "text", "icon", "box"]

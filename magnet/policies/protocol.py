@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Literal, Protocol
 
 from magnet.device import Action, Screen, Step
-from magnet.memory.entries import Repair, Use
-from magnet.memory.record import Record
+from magnet.memory.store.entries import Repair, Use
+from magnet.memory.store.record import Record
 
 Decider = Literal["recall", "model", "look-ahead", "user", "script"]
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from magnet.device import Bounds, Element, Screen
-from magnet.memory.pattern import squash
 from magnet.memory.twins import is_list
+from magnet.memory.workflows.pattern import squash
 
 _DIALOG_SHARE = 0.8
 _CONTROL_SHARE = 0.25

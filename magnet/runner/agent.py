@@ -15,18 +15,18 @@ from magnet.device.secrets import Secrets
 from magnet.device.trajectory import MAX_GOAL
 from magnet.memory import Memory
 from magnet.runner import phones
-from magnet.runner.episode import Episode, Show, User
-from magnet.runner.events import label
-from magnet.runner.folder import RunFolder, default_path, exclusively
-from magnet.runner.journal import Journal, Watch
-from magnet.runner.lessons import learn_from
-from magnet.runner.limits import DEFAULT_STEPS
-from magnet.runner.mind import Models, TieredMind
-from magnet.runner.plan import Offer, Plan, Request
+from magnet.runner.episode.events import label
+from magnet.runner.episode.journal import Journal, Watch
+from magnet.runner.episode.lessons import learn_from
+from magnet.runner.episode.limits import DEFAULT_STEPS
+from magnet.runner.episode.loop import Episode, Show, User
+from magnet.runner.episode.mind import Models, TieredMind
 from magnet.runner.reports import write_reports
 from magnet.runner.reports.summary import EpisodeResult, result_of
 from magnet.runner.settings import load_settings
-from magnet.tasks.yaml_suite import expect_task
+from magnet.runner.sweeps.folder import RunFolder, default_path, exclusively
+from magnet.runner.sweeps.plan import Offer, Plan, Request
+from magnet.tasks.yaml.suite import expect_task
 
 
 class Agent:

@@ -9,12 +9,12 @@ from typing import Any
 from android_world.agents import base_agent
 
 from magnet.memory import Memory
-from magnet.runner.episode import Episode, Mind, User
-from magnet.runner.events import Job
-from magnet.runner.journal import Journal
-from magnet.runner.mind import Models, TieredMind
-from magnet.runner.plan import new_id
+from magnet.runner.episode.events import Job
+from magnet.runner.episode.journal import Journal
+from magnet.runner.episode.loop import Episode, Mind, User
+from magnet.runner.episode.mind import Models, TieredMind
 from magnet.runner.settings import data_folder, load_settings
+from magnet.runner.sweeps.plan import new_id
 from magnet.tasks.androidworld.env_device import EnvDevice
 
 

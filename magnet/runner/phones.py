@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from magnet.device import Device, DeviceError, DeviceInfo, InputError, adb
-from magnet.device.claim import only_emulator
+from magnet.device.android.claim import only_emulator
 from magnet.runner.settings import Settings
 from magnet.runner.terminal import console
 
@@ -74,7 +74,7 @@ def open_phone(
         if spec == SIM:
             serial = stack.enter_context(_simulated(drift))
         elif spec.startswith(AVD):
-            from magnet.emulator.fleet import lease
+            from magnet.emulator.avd.fleet import lease
 
             serial = stack.enter_context(lease(spec.removeprefix(AVD), repeated, on_death))
         yield stack.enter_context(AndroidDevice.connect(serial))

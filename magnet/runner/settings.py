@@ -18,8 +18,8 @@ from pydantic import (
 )
 
 from magnet.device import InputError
-from magnet.device.files import explain, read_text
-from magnet.runner.limits import Budget
+from magnet.device.formats.files import explain, read_text
+from magnet.runner.episode.limits import Budget
 
 FILE = "magnet.toml"
 _MAX_BYTES = 1_000_000

@@ -6,8 +6,8 @@ from pathlib import Path
 from magnet.device import Device, InputError
 from magnet.tasks import miniwob
 from magnet.tasks.protocol import Suite
-from magnet.tasks.suite_file import load_suite
-from magnet.tasks.yaml_suite import yaml_suite
+from magnet.tasks.yaml.suite import yaml_suite
+from magnet.tasks.yaml.suite_file import load_suite
 
 STARTER = Path(__file__).with_name("starter.yaml")
 ANDROIDWORLD = ("androidworld", "androidworld-easy")

@@ -1,7 +1,7 @@
 import pytest
 
-from magnet.device import Action, watcher
-from magnet.device.android import AndroidDevice
+from magnet.device import Action
+from magnet.device.android import AndroidDevice, watcher
 
 
 @pytest.fixture

@@ -7,9 +7,10 @@ from datetime import datetime
 
 import pytest
 
-from magnet.device import Action, ActionRefused, DeviceError, InputError, adb, android, watcher
-from magnet.device.android import AndroidDevice
-from magnet.device.touches import KeyPress
+from magnet.device import Action, ActionRefused, DeviceError, InputError, adb
+from magnet.device.android import AndroidDevice, watcher
+from magnet.device.android import device as android
+from magnet.device.touch.touches import KeyPress
 from magnet.emulator.sim import SimulatedPhone
 
 STEADY = watcher._STEADY
@@ -174,7 +175,8 @@ def test_without_a_serial_only_a_lone_emulator_is_used(phone, monkeypatch):
     ours = [phone.address]
     listed = adb.list_devices
     monkeypatch.setattr(
-        "magnet.device.claim.list_devices", lambda: [d for d in listed() if d.serial in ours]
+        "magnet.device.android.claim.list_devices",
+        lambda: [d for d in listed() if d.serial in ours],
     )
     with pytest.raises(DeviceError, match="No device is ready"):
         AndroidDevice.connect(None)

@@ -8,7 +8,7 @@ from PIL import Image
 
 from magnet.device import Action, Fault, InputError, Step, Trajectory, demo
 from magnet.device.demo import DemoWriter, load_demo, save_demo
-from magnet.device.hierarchy import parse_screen
+from magnet.device.formats.hierarchy import parse_screen
 
 
 def step(text):

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from magnet.device import Action, DeviceError, adb, uiautomator
+from magnet.device import Action, DeviceError, adb
 from magnet.device.adb import Patience
-from magnet.device.android import AndroidDevice
+from magnet.device.android import AndroidDevice, uiautomator
 from magnet.emulator.sim.adbd.rpc import JavaError
 
 TAP = Action(action_type="click", x=5, y=900)

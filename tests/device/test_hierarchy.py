@@ -7,11 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from magnet.device import Bounds, InputError, Point, Screen, hierarchy
-from magnet.device.hierarchy import parse_screen
-from magnet.device.pictures import is_black
+from magnet.device import Bounds, InputError, Point, Screen
+from magnet.device.formats import hierarchy
+from magnet.device.formats.hierarchy import parse_screen
+from magnet.device.formats.pictures import is_black
 from magnet.device.secrets import Secrets
-from magnet.device.strokes import scroll_stroke
+from magnet.device.touch.strokes import scroll_stroke
 
 SYSTEM = "com.android.systemui"
 GBOARD = "com.google.android.inputmethod.latin"

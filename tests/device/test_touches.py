@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from magnet.device.getevent import Axis, Panel, parse_events, parse_panels
-from magnet.device.touches import Display, KeyPress, Touch, TouchDecoder
+from magnet.device.touch.getevent import Axis, Panel, parse_events, parse_panels
+from magnet.device.touch.touches import Display, KeyPress, Touch, TouchDecoder
 
 PORTRAIT = Display(1000, 2000)
 PANEL = Panel("/dev/input/event2", Axis(0, 999), Axis(0, 1999))

@@ -3,7 +3,8 @@ import logging
 import pytest
 from loguru import logger
 
-from magnet.device import Action, ActionRefused, DeviceError, InputError, typist
+from magnet.device import Action, ActionRefused, DeviceError, InputError
+from magnet.device.android import typist
 
 AWKWARD = "你好 😀 'a' \"b\" %s 100% $(id) `x` \\ & <c>_"
 ASCII = 'it\'s 100%s "so" $(id); a_b'

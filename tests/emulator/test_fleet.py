@@ -11,15 +11,14 @@ import psutil
 import pytest
 
 from magnet.device import DeviceError, InputError, adb
-from magnet.emulator import avds, boot, fleet, ledger
-from magnet.emulator.sdk import Sdk
-from magnet.runner import doctor
-from magnet.runner.cli import main
-from magnet.runner.events import read_log
+from magnet.emulator.avd import avds, boot, fleet, ledger
+from magnet.emulator.avd.sdk import Sdk
+from magnet.runner.cli import checkup, main
+from magnet.runner.episode.events import read_log
 from magnet.runner.phones import open_phone
-from magnet.runner.plan import Request
 from magnet.runner.settings import Settings
 from magnet.runner.sweeps.executor import Order
+from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.pool import local_pool
 from magnet.runner.sweeps.schedule import begin
 from magnet.tasks.androidworld.consent import AVD_NAME
@@ -158,9 +157,9 @@ def test_each_failure_to_start_names_its_mend(sdk, pixel, emulator):
 
 
 def test_doctor_checks_acceleration(sdk, pixel):
-    assert doctor._check("sdk", doctor._sdk).status == "ok"
+    assert checkup._check("sdk", checkup._sdk).status == "ok"
     (sdk.root / "emulator.fails").write_text("/dev/kvm is not found")
-    assert "virtualisation" in doctor._check("sdk", doctor._sdk).detail
+    assert "virtualisation" in checkup._check("sdk", checkup._sdk).detail
 
 
 def test_an_emulator_that_never_gets_ready_is_stopped(sdk, pixel):
@@ -222,7 +221,9 @@ def test_an_emulator_of_someone_elses_is_used_and_never_stopped(sdk, pixel, emul
 
 @pytest.mark.parametrize("keeper_too", [False, True])
 def test_an_emulator_does_not_outlive_a_killed_command(sdk, emulator, keeper_too):
-    script = f"from magnet.emulator.fleet import lease\nwith lease('{AVD_NAME}'): input('up\\n')"
+    script = (
+        f"from magnet.emulator.avd.fleet import lease\nwith lease('{AVD_NAME}'): input('up\\n')"
+    )
     with subprocess.Popen(
         [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as command:

@@ -1,7 +1,7 @@
 import pytest
 
 from magnet.memory import Memory
-from magnet.memory.encoder import NgramEncoder
+from magnet.memory.search.encoder import NgramEncoder
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ import PIL.ImageDraw
 
 from magnet.device import Bounds, Element, Screen
 from magnet.memory import Look, Repair, Workflow
-from magnet.memory.pattern import Slot
-from magnet.memory.steps import Act
-from magnet.memory.values import Ref
+from magnet.memory.workflows.pattern import Slot
+from magnet.memory.workflows.steps import Act
+from magnet.memory.workflows.values import Ref
 
 
 def buttons(*labels, package="app", colour="white"):

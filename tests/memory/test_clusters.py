@@ -2,7 +2,7 @@ import networkx
 import numpy as np
 import pytest
 
-from magnet.memory.clusters import THRESHOLD, cliques
+from magnet.memory.search.clusters import THRESHOLD, cliques
 
 
 def scattered(count, width, spread, seed=0):

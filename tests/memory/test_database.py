@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from magnet.device import Fault, InputError
-from magnet.memory import Memory, catalog, database
+from magnet.memory import Memory
+from magnet.memory.store import catalog, database
 from tests.memory.samples import teach, workflow
 
 WRITER = """

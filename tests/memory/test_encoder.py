@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from magnet.device.errors import Fault, InputError
-from magnet.memory.encoder import DEFAULT_MODEL, SentenceEncoder, default_encoder
+from magnet.memory.search.encoder import DEFAULT_MODEL, SentenceEncoder, default_encoder
 
 
 def likeness(one, other):
@@ -68,7 +68,8 @@ def test_a_folder_without_a_sound_model_is_named(tmp_path):
 
 def test_nothing_is_loaded_until_a_text_is_encoded():
     code = (
-        "import sys, magnet.memory.target, magnet.memory.encoder as e; e.default_encoder().name;"
+        "import sys, magnet.memory.targets.target, magnet.memory.search.encoder as e;"
+        "e.default_encoder().name;"
         "print({'onnxruntime', 'tokenizers', 'huggingface_hub'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
@@ -83,7 +84,7 @@ def test_the_runtime_is_imported_with_its_telemetry_off(monkeypatch):
         "        print(os.environ.get('ORT_DISABLE_TELEMETRY'), flush=True)\n"
         "        os._exit(0)\n"
         "sys.addaudithook(on_import)\n"
-        "from magnet.memory.encoder import default_encoder\n"
+        "from magnet.memory.search.encoder import default_encoder\n"
         "default_encoder().encode(['text'])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1\n"

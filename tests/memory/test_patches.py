@@ -2,8 +2,8 @@ import pytest
 from PIL import Image, ImageOps
 
 from magnet.device.screen import Bounds
-from magnet.memory import patches
-from magnet.memory.proposals import propose
+from magnet.memory.targets import patches
+from magnet.memory.targets.proposals import propose
 from tests.memory.screens import LIGHT, icon, pictured, rows, screen
 
 

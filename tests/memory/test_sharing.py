@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from magnet.device import InputError
-from magnet.memory import Look, Memory, sharing
-from magnet.memory.pack import read_pack, write_pack
-from magnet.memory.privacy import Values, shared_look
+from magnet.memory import Look, Memory
+from magnet.memory.packs import sharing
+from magnet.memory.packs.pack import read_pack, write_pack
+from magnet.memory.packs.privacy import Values, shared_look
 from magnet.memory.survey import Traits
 from tests.memory.samples import buttons, looks, relabel, teach, workflow
 

@@ -1,7 +1,7 @@
 import pytest
 
 from magnet.device import InputError
-from magnet.memory import catalog, steering
+from magnet.memory.store import catalog, steering
 from tests.memory.samples import looks, relabel, teach
 
 

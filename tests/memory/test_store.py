@@ -8,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from magnet.device import Action
-from magnet.memory import Memory, Transition, UnknownEntry, Use, catalog
-from magnet.memory.encoder import NgramEncoder
-from magnet.memory.pattern import Slot, squash
-from magnet.memory.rows import MAX_VARIANTS_TRIED
+from magnet.memory import Memory, Transition, UnknownEntry, Use
+from magnet.memory.search.encoder import NgramEncoder
+from magnet.memory.store import catalog
+from magnet.memory.store.rows import MAX_VARIANTS_TRIED
+from magnet.memory.workflows.pattern import Slot, squash
 from tests.memory.samples import buttons, looks, relabel, teach, workflow
 
 

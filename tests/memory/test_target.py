@@ -9,9 +9,9 @@ from PIL import ImageEnhance
 from benchmarks import app_updates
 from magnet.device.errors import InputError
 from magnet.device.screen import Bounds, Screen
-from magnet.memory import labels
-from magnet.memory.look import Look
-from magnet.memory.target import Target, Variant
+from magnet.memory.targets import labels
+from magnet.memory.targets.look import Look
+from magnet.memory.targets.target import Target, Variant
 from tests.memory.screens import (
     DARK,
     LIGHT,

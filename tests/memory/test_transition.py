@@ -6,8 +6,8 @@ import pytest
 
 from magnet.device import Action
 from magnet.memory import Memory, Transition
-from magnet.memory.transition import labels, mark
-from magnet.memory.writer import MAX_TRANSITIONS_OF_A_CAUSE
+from magnet.memory.store.writer import MAX_TRANSITIONS_OF_A_CAUSE
+from magnet.memory.transitions.transition import labels, mark
 from tests.memory.samples import buttons
 
 TAP = Action(action_type="click", x=30, y=30)

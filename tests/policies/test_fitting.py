@@ -1,7 +1,7 @@
 import pytest
 
 from magnet.device import Fault, InputError, extras
-from magnet.policies.fitting import CHECKPOINT, Schedule, fit, require_training
+from magnet.policies.training.loop import CHECKPOINT, Schedule, fit, require_training
 
 torch = pytest.importorskip("torch", reason="needs the `train` extra")
 

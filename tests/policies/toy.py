@@ -5,7 +5,7 @@ from datetime import datetime
 from xml.sax.saxutils import quoteattr
 
 from magnet.device import Action, Step, Trajectory
-from magnet.device.hierarchy import parse_screen
+from magnet.device.formats.hierarchy import parse_screen
 from magnet.policies.learning import fold
 from magnet.policies.protocol import Situation
 from magnet.policies.recall import Recall

@@ -8,12 +8,12 @@ from xml.sax.saxutils import quoteattr
 import PIL.Image
 
 from magnet.device import Action, DeviceInfo
-from magnet.device.hierarchy import parse_screen
+from magnet.device.formats.hierarchy import parse_screen
 from magnet.policies.protocol import Decision
-from magnet.runner.episode import Episode, User
-from magnet.runner.events import Job, Spend
-from magnet.runner.journal import Journal
-from magnet.runner.limits import Budget
+from magnet.runner.episode.events import Job, Spend
+from magnet.runner.episode.journal import Journal
+from magnet.runner.episode.limits import Budget
+from magnet.runner.episode.loop import Episode, User
 from magnet.tasks.protocol import Brief
 
 TAP = Action(action_type="click", x=50, y=100)

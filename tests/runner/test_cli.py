@@ -11,8 +11,8 @@ import pytest
 from magnet import Agent
 from magnet.device import DeviceInfo, adb
 from magnet.memory import Memory
-from magnet.runner import phones, showcase
-from magnet.runner.cli import main
+from magnet.runner import phones
+from magnet.runner.cli import main, showcase
 from magnet.runner.settings import Settings
 from tests.scripted_endpoint import DONE, ScriptedEndpoint, act
 

@@ -9,9 +9,9 @@ from magnet.device.demo import load_demo
 from magnet.device.secrets import Secrets
 from magnet.memory import Look, Repair, Use
 from magnet.policies.protocol import Decision
-from magnet.runner.episode import User
-from magnet.runner.events import LOG, Spend, read_log
-from magnet.runner.limits import Budget
+from magnet.runner.episode.events import LOG, Spend, read_log
+from magnet.runner.episode.limits import Budget
+from magnet.runner.episode.loop import User
 from tests.runner.fakes import (
     DONE,
     GIVE_UP,

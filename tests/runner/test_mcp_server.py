@@ -63,7 +63,7 @@ def test_a_task_worked_out_once_is_then_run_from_memory(tmp_path):
 
 
 def served(device, folder, work, secrets=(), yes=False):
-    from magnet.runner.mcp_server import Session, build
+    from magnet.runner.cli.mcp_server import Session, build
 
     async def connected():
         async with mcp.Client(build(Session(agent, folder, secrets, yes), worker)) as client:

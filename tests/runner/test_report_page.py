@@ -9,12 +9,12 @@ from magnet.device import Action, InputError
 from magnet.device.browser.chromium import launched
 from magnet.memory import Memory, Repair, Target, Use
 from magnet.policies.protocol import Candidate, Decision
-from magnet.runner.events import Job
-from magnet.runner.folder import RunFolder
-from magnet.runner.mind import TieredMind
-from magnet.runner.plan import Offer, Plan, Request
+from magnet.runner.episode.events import Job
+from magnet.runner.episode.mind import TieredMind
 from magnet.runner.reports import Gates, write_reports
 from magnet.runner.settings import Settings
+from magnet.runner.sweeps.folder import RunFolder
+from magnet.runner.sweeps.plan import Offer, Plan, Request
 from tests.runner.fakes import DONE, TAP, ScriptedMind, TapTask, episode, screen
 from tests.runner.test_reports import sweep
 

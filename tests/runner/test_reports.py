@@ -14,13 +14,13 @@ from magnet.device import Fault, InputError
 from magnet.memory import Snapshot, Use
 from magnet.policies.protocol import Decision
 from magnet.runner.cli import main
-from magnet.runner.events import Spend, read_log
-from magnet.runner.folder import default_path
-from magnet.runner.plan import Offer, Plan, Request
+from magnet.runner.episode.events import Spend, read_log
 from magnet.runner.reports import Gates, write_reports
 from magnet.runner.reports.summary import wilson
 from magnet.runner.settings import Settings
+from magnet.runner.sweeps.folder import default_path
 from magnet.runner.sweeps.merge import merge
+from magnet.runner.sweeps.plan import Offer, Plan, Request
 from magnet.runner.sweeps.schedule import begin, iterate
 from tests.runner.fakes import DONE, TAP, ScriptedMind, TapTask, episode
 
@@ -196,7 +196,7 @@ def test_a_sweep_and_its_reports_never_hold_all_the_logs(tmp_path, monkeypatch):
             most = max(most, len(held))
         return log
 
-    monkeypatch.setattr("magnet.runner.folder.read_log", counted)
+    monkeypatch.setattr("magnet.runner.sweeps.folder.read_log", counted)
     run = sweep(tmp_path / "run", repeats=10)
     assert len(write_reports(run).episodes) == 50
     assert 0 < most <= 5

@@ -13,10 +13,10 @@ from magnet.device import adb
 from magnet.memory import Memory
 from magnet.policies.learning import fold
 from magnet.runner.cli import main
-from magnet.runner.events import read_log
+from magnet.runner.episode.events import read_log
 from magnet.runner.phones import attached, open_phone
-from magnet.runner.plan import Request
 from magnet.runner.sweeps.executor import Order
+from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.pool import local_pool
 from magnet.runner.sweeps.schedule import begin
 from magnet.tasks.scripted import demonstrate

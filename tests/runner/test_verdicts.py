@@ -1,11 +1,11 @@
 import pytest
 
 from magnet.device import Action
-from magnet.runner.events import LOG
-from magnet.runner.verdicts import in_words, without_secrets
+from magnet.runner.episode.events import LOG
+from magnet.runner.episode.verdicts import in_words, without_secrets
 from magnet.tasks.protocol import Miss
 from magnet.tasks.suites import open_suite
-from magnet.tasks.yaml_suite import expect_task
+from magnet.tasks.yaml.suite import expect_task
 from tests.runner.fakes import DONE, TAP, FakeDevice, ScriptedMind, TapTask, episode
 
 

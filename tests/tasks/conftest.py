@@ -1,7 +1,7 @@
 import pytest
 
-from magnet.device import adb, watcher
-from magnet.device.android import AndroidDevice
+from magnet.device import adb
+from magnet.device.android import AndroidDevice, watcher
 from magnet.emulator.sim import SimulatedPhone
 
 
@@ -16,7 +16,7 @@ def phone():
 def device(phone):
     with pytest.MonkeyPatch.context() as patch, AndroidDevice.connect(phone.address) as device:
         patch.setattr(watcher, "_STEADY", 0.02)
-        patch.setattr("magnet.device.android.REACTION", 0.1)
+        patch.setattr("magnet.device.android.device.REACTION", 0.1)
         yield device
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from magnet.tasks.templates import fill_command, fill_text
+from magnet.tasks.yaml.templates import fill_command, fill_text
 
 AWKWARD = st.lists(
     st.sampled_from([*"'\"`$\\ ;|&<>()*?#~!\n%-=", "$(echo x)", "{v}", "a", "é", "中"]), max_size=8

@@ -15,12 +15,12 @@ from magnet.device.action import Action
 from magnet.device.browser.chromium import first_line, launched, require_playwright
 from magnet.device.browser.server import serve
 from magnet.device.errors import ActionRefused, DeviceError, InputError
-from magnet.device.hierarchy import parse_screen
-from magnet.device.pictures import to_jpeg
+from magnet.device.formats.hierarchy import parse_screen
+from magnet.device.formats.pictures import to_jpeg
 from magnet.device.protocol import DeviceInfo
 from magnet.device.screen import Bounds, Point, Screen
 from magnet.device.secrets import Secrets
-from magnet.device.strokes import scroll_stroke, swipe_stroke
+from magnet.device.touch.strokes import scroll_stroke, swipe_stroke
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser

@@ -6,7 +6,7 @@ a new value may.
 
 import re
 
-from magnet.memory.pattern import Slot
+from magnet.memory.workflows.pattern import Slot
 from magnet.policies.goals.kinds import COMMANDS
 
 _ORDER = re.compile(r"(?:\band|\bthen|&) [a-z]+ (?:it|them)\b")

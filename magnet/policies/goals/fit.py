@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from textwrap import shorten
 
-from magnet.memory.pattern import Items, Pattern, Slot, slots_of
+from magnet.memory.workflows.pattern import Items, Pattern, Slot, slots_of
 from magnet.policies.goals import lists
 from magnet.policies.goals.asides import has_aside, is_command, is_prose
 from magnet.policies.goals.kinds import accepts

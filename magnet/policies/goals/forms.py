@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 
-from magnet.memory.values import AS_GIVEN, Ref, Value
+from magnet.memory.workflows.values import AS_GIVEN, Ref, Value
 from magnet.policies.goals import moments
 
 

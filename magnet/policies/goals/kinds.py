@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from magnet.device.action import SECRET
-from magnet.memory.pattern import Slot, SlotKind
+from magnet.memory.workflows.pattern import Slot, SlotKind
 from magnet.policies.goals import moments
 
 COMMANDS = (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from magnet.memory.pattern import squash
+from magnet.memory.workflows.pattern import squash
 
 _COMMA = r"\s*[,，、]\s*(?:and\s+)?"
 _COMMA_OR_AND = r"\s*(?:[,，、]\s*(?:and\b)?|\band\b|和)\s*"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
-from magnet.memory.pattern import Pattern, Slot, SlotKind
+from magnet.memory.workflows.pattern import Pattern, Slot, SlotKind
 from magnet.policies.goals import moments
 from magnet.policies.goals.forms import TEXT_FORMS, Bindings
 from magnet.policies.goals.kinds import accepts, kind_of

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from magnet.device import Element, Screen
-from magnet.memory.steps import Act, Day, Fixed, Loop, Only, Read
-from magnet.memory.values import Ref
+from magnet.memory.workflows.steps import Act, Day, Fixed, Loop, Only, Read
+from magnet.memory.workflows.values import Ref
 from magnet.policies.learning.tidy import Shown
 from magnet.policies.recall.locate import role
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from magnet.device import Element, Screen
 from magnet.memory import Target
-from magnet.memory.labels import is_common
-from magnet.memory.steps import Act, Beside, Effect, Labelled
-from magnet.memory.values import Ref, Value, has_fixed_text
+from magnet.memory.targets.labels import is_common
+from magnet.memory.workflows.steps import Act, Beside, Effect, Labelled
+from magnet.memory.workflows.values import Ref, Value, has_fixed_text
 from magnet.policies.learning.claims import Claims
 from magnet.policies.learning.draft import Draft, DraftLoop, refs_in
 from magnet.policies.learning.picks import OPTIONS, picks_moment

@@ -6,8 +6,17 @@ from itertools import combinations, groupby
 
 from magnet.device import Element
 from magnet.memory import Target
-from magnet.memory.steps import CHARACTER, Act, Beside, Effect, Fixed, Labelled, Share, Unproved
-from magnet.memory.values import Ref, Value
+from magnet.memory.workflows.steps import (
+    CHARACTER,
+    Act,
+    Beside,
+    Effect,
+    Fixed,
+    Labelled,
+    Share,
+    Unproved,
+)
+from magnet.memory.workflows.values import Ref, Value
 from magnet.policies.learning import typed
 from magnet.policies.learning.claims import Claim, Claims, key
 from magnet.policies.learning.draft import Draft, DraftLoop, draft_loop, slots_in

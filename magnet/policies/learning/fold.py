@@ -9,11 +9,11 @@ from typing import Protocol
 from magnet.device import Action, InputError, Screen, Trajectory
 from magnet.device.screen import short_id
 from magnet.memory import Memory, Target, Transition, Use, Workflow, Writer
-from magnet.memory.labels import personal
-from magnet.memory.narration import describe, verb_of
-from magnet.memory.steps import Act, Loop, Read
 from magnet.memory.survey import label_of, survey
-from magnet.memory.workflow import Standing
+from magnet.memory.targets.labels import personal
+from magnet.memory.workflows.narration import describe, verb_of
+from magnet.memory.workflows.steps import Act, Loop, Read
+from magnet.memory.workflows.workflow import Standing
 from magnet.policies.learning.draft import Draft, DraftLoop, slots_in
 from magnet.policies.learning.lesson import Lesson, study
 from magnet.policies.learning.merge import merge, wording_of

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 
 from magnet.device import Trajectory
-from magnet.memory.pattern import Items, Pattern, Slot
-from magnet.memory.steps import Act
-from magnet.memory.values import Ref
+from magnet.memory.workflows.pattern import Items, Pattern, Slot
+from magnet.memory.workflows.steps import Act
+from magnet.memory.workflows.values import Ref
 from magnet.policies.goals.forms import TEXT_FORMS, Bindings
 from magnet.policies.learning.claims import Claims, Span, span_of
 from magnet.policies.learning.draft import Draft, DraftLoop, rewriting, slots_in

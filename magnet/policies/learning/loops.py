@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from magnet.device import Element
 from magnet.memory import Target
-from magnet.memory.pattern import Items, Pattern, Slot, squash
-from magnet.memory.steps import Act, Every, Labelled
+from magnet.memory.workflows.pattern import Items, Pattern, Slot, squash
+from magnet.memory.workflows.steps import Act, Every, Labelled
 from magnet.policies.goals.lists import common_separator
 from magnet.policies.learning.draft import Draft, DraftLoop, draft_loop, renaming, slots_in
 from magnet.policies.reading import is_listed

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from magnet.memory import Memory, Workflow
-from magnet.memory.pattern import Items, Pattern, Slot, slots_of, squash
-from magnet.memory.steps import Act, Choice, Fixed, Labelled, Loop, Read, Unproved
 from magnet.memory.twins import are_twins
+from magnet.memory.workflows.pattern import Items, Pattern, Slot, slots_of, squash
+from magnet.memory.workflows.steps import Act, Choice, Fixed, Labelled, Loop, Read, Unproved
 from magnet.policies.learning.draft import Draft, renaming, slots_in
 from magnet.policies.learning.loops import agreed, widen
 from magnet.policies.recall.labels import ANY_DETAILS

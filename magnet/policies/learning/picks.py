@@ -7,8 +7,8 @@ from functools import cached_property
 
 from magnet.device import Element, Screen
 from magnet.memory import Target
-from magnet.memory.steps import Beside, Choice, Day, Fixed, Labelled, Nth, Unproved
-from magnet.memory.values import Ref
+from magnet.memory.workflows.steps import Beside, Choice, Day, Fixed, Labelled, Nth, Unproved
+from magnet.memory.workflows.values import Ref
 from magnet.policies.goals.forms import MINUTES, PLACE
 from magnet.policies.goals.kinds import kind_of
 from magnet.policies.learning.claims import Claim, Claims, Span, key, span_of

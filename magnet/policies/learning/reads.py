@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from magnet.device import Element, Screen
-from magnet.memory.steps import Beside, Choice, Every, Fixed, Nth, Only, Read, Unproved
+from magnet.memory.workflows.steps import Beside, Choice, Every, Fixed, Nth, Only, Read, Unproved
 from magnet.policies.learning.claims import Claims
 from magnet.policies.learning.draft import Draft
 from magnet.policies.learning.picks import FIRST, SUPERLATIVE, Picker

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from magnet.memory.values import AS_GIVEN, Ref, Secret, Value
+from magnet.memory.workflows.values import AS_GIVEN, Ref, Secret, Value
 from magnet.policies.goals.forms import DATE_FORMS, MINUTES, TEXT_FORMS, TIME_FORMS, Bindings
 from magnet.policies.learning.claims import Claim, Claims, Span, key, span_of
 

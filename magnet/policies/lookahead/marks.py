@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from magnet.memory.transition import MARK, WORD
+from magnet.memory.transitions.transition import MARK, WORD
 
 Values = Mapping[str, str]
 """By the number in their mark."""

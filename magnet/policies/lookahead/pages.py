@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from magnet.memory.transition import MARK, Line
+from magnet.memory.transitions.transition import MARK, Line
 from magnet.policies.lookahead.marks import unify
 
 SAME_PAGE = 0.7

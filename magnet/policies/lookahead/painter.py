@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import PositiveInt
 
-from magnet.memory.record import Record
-from magnet.policies.fitting import require_training
+from magnet.memory.store.record import Record
 from magnet.policies.lookahead.tuned import CARD, PICTURES, read_card
 from magnet.policies.models import ModelError
 from magnet.policies.models.local import without_video
+from magnet.policies.training.loop import require_training
 
 if TYPE_CHECKING:
     from PIL.Image import Image

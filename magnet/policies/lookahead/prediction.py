@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from magnet.device import Action, Screen
-from magnet.memory.transition import Line
+from magnet.memory.transitions.transition import Line
+from magnet.policies.planner.asking import templates
+from magnet.policies.planner.changes import action_in_words
 from magnet.policies.protocol import Situation
-from magnet.policies.thinking.asking import templates
-from magnet.policies.thinking.changes import action_in_words
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -7,9 +7,9 @@ from magnet.policies.lookahead.prediction import Prediction, placed_in_words, re
 from magnet.policies.lookahead.regions import REGIONS
 from magnet.policies.models import Message, Model, Picture
 from magnet.policies.models.readers import Malformed, json_objects, split_reasoning
+from magnet.policies.planner.asking import ask
+from magnet.policies.planner.view import View
 from magnet.policies.protocol import Situation
-from magnet.policies.thinking.asking import ask
-from magnet.policies.thinking.view import View
 
 
 class Prompted:

@@ -2,10 +2,10 @@
 
 from magnet.device import Action, Element, Screen
 from magnet.device.screen import short_id
-from magnet.memory.transition import Line, lines_of
+from magnet.memory.transitions.transition import Line, lines_of
 from magnet.policies.lookahead.outlook import said
+from magnet.policies.planner.changes import action_in_words
 from magnet.policies.reading import dialog_of
-from magnet.policies.thinking.changes import action_in_words
 
 REGIONS = ("App bar", "Tabs", "Content", "Dialog", "Navigation bar", "Status bar")
 UNCHANGED = "unchanged"

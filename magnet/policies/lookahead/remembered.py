@@ -8,7 +8,7 @@ import PIL.Image
 
 from magnet.device import Action, Screen
 from magnet.memory import Memory, Transition, UnknownEntry
-from magnet.memory.transition import (
+from magnet.memory.transitions.transition import (
     MARK,
     Line,
     caller_of,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from PIL import ImageOps
 
 from magnet.device import Action, Screen
-from magnet.memory.transition import thumbnail, touched_element
+from magnet.memory.transitions.transition import thumbnail, touched_element
 from magnet.policies.lookahead.prediction import (
     MEMORY,
     Painter,
@@ -20,13 +20,13 @@ from magnet.policies.lookahead.prediction import (
 )
 from magnet.policies.models import Message, Model, Picture
 from magnet.policies.models.readers import Malformed, json_objects, split_reasoning
+from magnet.policies.planner import Thinker, asking
+from magnet.policies.planner.changes import action_in_words, changed
+from magnet.policies.planner.recap import doubt_about
+from magnet.policies.planner.view import View
 from magnet.policies.protocol import Candidate, Decision, Situation
 from magnet.policies.reading import dialog_of, layout
 from magnet.policies.risk import harm, harm_of
-from magnet.policies.thinking import Thinker, asking
-from magnet.policies.thinking.changes import action_in_words, changed
-from magnet.policies.thinking.recap import doubt_about
-from magnet.policies.thinking.view import View
 
 if TYPE_CHECKING:
     from PIL.Image import Image

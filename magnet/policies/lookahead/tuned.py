@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from pydantic import PositiveInt, ValidationError
 
 from magnet.device import Action, InputError, Screen
-from magnet.device.files import explain, read_text
-from magnet.memory.record import Record
+from magnet.device.formats.files import explain, read_text
+from magnet.memory.store.record import Record
 from magnet.policies.lookahead.prediction import Prediction, placed_in_words, render
 from magnet.policies.lookahead.prompted import predicted
 from magnet.policies.models import Message, Model, ModelOptions, Picture, open_model

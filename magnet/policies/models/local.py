@@ -13,8 +13,7 @@ from PIL.Image import Image
 
 from magnet.device.errors import InputError
 from magnet.device.extras import missing_extra
-from magnet.device.files import read_text
-from magnet.policies.fitting import CHECKPOINT, require_training
+from magnet.device.formats.files import read_text
 from magnet.policies.models.profiles import Profile
 from magnet.policies.models.protocol import (
     Message,
@@ -24,6 +23,7 @@ from magnet.policies.models.protocol import (
     Reply,
     Usage,
 )
+from magnet.policies.training.loop import CHECKPOINT, require_training
 
 ADAPTER, _ADAPTER_WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
 

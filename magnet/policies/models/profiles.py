@@ -11,8 +11,8 @@ from pydantic import NonNegativeInt, ValidationError
 
 from magnet.device.action import ActionType
 from magnet.device.errors import InputError
-from magnet.device.files import explain
-from magnet.memory.record import Record
+from magnet.device.formats.files import explain
+from magnet.memory.store.record import Record
 from magnet.policies.models.geometry import Frame, Sizing
 
 Meaning = ActionType | Literal["button", "finish", "give_up", "hand_over"]

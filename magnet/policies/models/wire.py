@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
-from magnet.device.pictures import to_jpeg
+from magnet.device.formats.pictures import to_jpeg
 from magnet.policies.models.protocol import Message, Picture, Reply
 
 

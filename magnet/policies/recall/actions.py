@@ -2,8 +2,8 @@
 
 from magnet.device import Action, Element, Point, Screen
 from magnet.device.action import SECRET
-from magnet.memory.steps import Act, Share
-from magnet.memory.values import Ref, Secret, Value
+from magnet.memory.workflows.steps import Act, Share
+from magnet.memory.workflows.values import Ref, Secret, Value
 from magnet.policies.goals.forms import Bindings
 from magnet.policies.reading import control_of, switch_of
 from magnet.policies.recall.locate import Found

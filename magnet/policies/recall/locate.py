@@ -7,9 +7,19 @@ from dataclasses import dataclass, replace
 from magnet.device import Element, Point, Screen
 from magnet.device.screen import short_id
 from magnet.memory import Look, Match, Repair, Target, Use
-from magnet.memory.labels import SYNONYMS, likeness, plain
-from magnet.memory.steps import CHARACTER, Beside, Choice, Day, Every, Fixed, Labelled, Nth, Only
-from magnet.memory.values import Ref
+from magnet.memory.targets.labels import SYNONYMS, likeness, plain
+from magnet.memory.workflows.steps import (
+    CHARACTER,
+    Beside,
+    Choice,
+    Day,
+    Every,
+    Fixed,
+    Labelled,
+    Nth,
+    Only,
+)
+from magnet.memory.workflows.values import Ref
 from magnet.policies.goals.forms import Bindings
 from magnet.policies.reading import (
     control_of,

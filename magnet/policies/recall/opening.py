@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from magnet.device import Action
-from magnet.memory.steps import Act, Every, Loop, Nth
+from magnet.memory.workflows.steps import Act, Every, Loop, Nth
 from magnet.policies.recall import search, start
 from magnet.policies.recall.progress import Halt, Move, Progress, Taken
 from magnet.policies.recall.recovery import Recovery

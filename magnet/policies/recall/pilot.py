@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from magnet.device import Action, Element, Screen
 from magnet.memory import Memory
-from magnet.memory.narration import describe_step
-from magnet.memory.steps import CHARACTER, Act, Fixed, Labelled, Loop, Nth, Read
-from magnet.memory.values import Ref
+from magnet.memory.workflows.narration import describe_step
+from magnet.memory.workflows.steps import CHARACTER, Act, Fixed, Labelled, Loop, Nth, Read
+from magnet.memory.workflows.values import Ref
 from magnet.policies.goals.forms import TIME_FORMS
 from magnet.policies.reading import content, dialog_of, is_launcher, switch_of, texts_of
 from magnet.policies.recall import effects, search

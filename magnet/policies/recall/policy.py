@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from magnet.device import Trajectory
 from magnet.memory import Memory, Use, Workflow
-from magnet.memory.steps import Labelled
+from magnet.memory.workflows.steps import Labelled
 from magnet.policies.goals.fit import Fit, fit, misfit
 from magnet.policies.goals.forms import Bindings
 from magnet.policies.protocol import Decision, Situation

@@ -6,9 +6,9 @@ from enum import IntEnum
 
 from magnet.device import Action, Element, Screen
 from magnet.memory import Repair, Use, Workflow
-from magnet.memory.narration import describe_step
-from magnet.memory.steps import CHARACTER, KEYS, Act, Every, Loop, Read, Unproved
-from magnet.memory.values import Ref
+from magnet.memory.workflows.narration import describe_step
+from magnet.memory.workflows.steps import CHARACTER, KEYS, Act, Every, Loop, Read, Unproved
+from magnet.memory.workflows.values import Ref
 from magnet.policies.goals.fit import Fit
 from magnet.policies.goals.forms import Bindings
 from magnet.policies.recall.search import Search

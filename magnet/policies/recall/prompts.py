@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from magnet.device import Element, Screen
-from magnet.memory.labels import SYNONYMS, likeness
+from magnet.memory.targets.labels import SYNONYMS, likeness
 from magnet.policies.reading import control_of, dialog_of, is_listed, labels_of, layout
 from magnet.policies.recall.labels import mentions
 from magnet.policies.risk import agrees, harm_in

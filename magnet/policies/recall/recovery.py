@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from magnet.device import Screen
 from magnet.memory import Memory
-from magnet.memory.steps import Act, Beside, Labelled, Read
+from magnet.memory.workflows.steps import Act, Beside, Labelled, Read
 from magnet.policies.reading import dialog_of, layout
 from magnet.policies.recall import search, start
 from magnet.policies.recall.progress import Footing, Halt, Move, Progress

@@ -5,7 +5,7 @@ from dataclasses import replace
 from magnet.device import Action, Screen, Step
 from magnet.device.action import secret_reference
 from magnet.memory import Memory, Workflow
-from magnet.memory.steps import Act
+from magnet.memory.workflows.steps import Act
 from magnet.policies.protocol import Situation
 from magnet.policies.reading import content, illustrates_goal, is_launcher, without_goal
 from magnet.policies.recall.actions import same_action

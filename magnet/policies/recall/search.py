@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from magnet.device import Action, Direction, Element, Point, Screen
 from magnet.memory import Memory
-from magnet.memory.steps import Act, Read
+from magnet.memory.workflows.steps import Act, Read
 from magnet.policies.reading import content, dialog_of, labels_of, texts_of
 from magnet.policies.recall.prompts import declining_button, is_permission_request
 from magnet.policies.risk import harm_of

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from magnet.device import Element, Screen
-from magnet.device.windows import SYSTEM_UI
-from magnet.memory.labels import SYNONYMS, likeness
+from magnet.device.formats.windows import SYSTEM_UI
+from magnet.memory.targets.labels import SYNONYMS, likeness
 from magnet.policies.reading import control_of, dialog_of, is_listed, labels_of, scroller_of
 
 ELSEWHERE = "the app is on another page than was shown; finish or leave that page first"

@@ -11,12 +11,12 @@ from PIL.Image import Image
 
 from magnet.device import InputError, Trajectory
 from magnet.memory.survey import label_of
-from magnet.policies.fitting import Progress, Watch
 from magnet.policies.models import Message, Picture
+from magnet.policies.planner.changes import action_in_words
+from magnet.policies.planner.terse import terse_messages, terse_reply
 from magnet.policies.protocol import Situation
 from magnet.policies.simpagent.recipe import Recipe
-from magnet.policies.thinking.changes import action_in_words
-from magnet.policies.thinking.terse import terse_messages, terse_reply
+from magnet.policies.training.loop import Progress, Watch
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from pydantic import (
     model_validator,
 )
 
-from magnet.device.files import explain, read_text, replace_file
-from magnet.memory.record import Record
+from magnet.device.formats.files import explain, read_text, replace_file
+from magnet.memory.store.record import Record
 from magnet.policies.models import Profile, load_profile
 from magnet.policies.models.geometry import Frame, Sizing
 

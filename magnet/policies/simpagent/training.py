@@ -6,12 +6,19 @@ from random import Random
 from typing import Any
 
 from magnet.device import InputError
-from magnet.policies.fitting import CHECKPOINT, Progress, Schedule, Watch, fit, require_training
 from magnet.policies.models import ModelOptions
 from magnet.policies.models.local import ADAPTER, load_network
 from magnet.policies.simpagent.actor import SimpAgent
 from magnet.policies.simpagent.examples import Examples
 from magnet.policies.simpagent.recipe import Recipe
+from magnet.policies.training.loop import (
+    CHECKPOINT,
+    Progress,
+    Schedule,
+    Watch,
+    fit,
+    require_training,
+)
 
 _LANGUAGE_LAYERS = r".*\.(language_model|text_model)\.layers\.\d+\..*_proj"
 

@@ -22,8 +22,8 @@ class Verb(StrEnum):
 
 def list_(as_json: options.Json = False) -> None:
     """List the AVDs, their snapshots and the running emulators."""
-    from magnet.emulator import avds, fleet
-    from magnet.emulator.sdk import Sdk
+    from magnet.emulator.avd import avds, fleet
+    from magnet.emulator.avd.sdk import Sdk
 
     sdk = Sdk.find()
     known, running = avds.list_avds(sdk), fleet.running()
@@ -51,8 +51,8 @@ def create(
     as_json: options.Json = False,
 ) -> None:
     """Create a Pixel 6, as AndroidWorld needs it. An existing AVD is never overwritten."""
-    from magnet.emulator import avds
-    from magnet.emulator.sdk import Sdk
+    from magnet.emulator.avd import avds
+    from magnet.emulator.avd.sdk import Sdk
 
     name = avds.DEFAULT_NAME if name is None else _plain(name)
     created = avds.create_avd(Sdk.find(), name, api or avds.DEFAULT_API)
@@ -82,8 +82,8 @@ def start(
     as_json: options.Json = False,
 ) -> None:
     """Start an AVD, wait until it is ready, and leave it running."""
-    from magnet.emulator import avds, fleet
-    from magnet.emulator.boot import Boot
+    from magnet.emulator.avd import avds, fleet
+    from magnet.emulator.avd.boot import Boot
 
     flags = tuple(extra or ())
     if name and name.startswith("-"):  # Flags, with no name before them.
@@ -106,7 +106,7 @@ def stop(
     as_json: options.Json = False,
 ) -> None:
     """Stop emulators that magnet started, and no others."""
-    from magnet.emulator import fleet
+    from magnet.emulator.avd import fleet
 
     stopped = fleet.stop(target and _plain(target))
     lines = [f"Stopped {serial}." for serial in stopped] or ["There was nothing to stop."]
@@ -123,7 +123,7 @@ def snapshot(
     as_json: options.Json = False,
 ) -> None:
     """Save, load or delete a running emulator's whole state."""
-    from magnet.emulator import fleet
+    from magnet.emulator.avd import fleet
 
     emulator = fleet.the_one(device and _plain(device))
     fleet.snapshot(emulator, verb.value, name)

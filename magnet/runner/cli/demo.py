@@ -11,7 +11,7 @@ from magnet.runner.terminal import console
 
 def demo(out: options.Out = None, as_json: options.Json = False) -> None:
     """Watch it learn, repeat and survive a redesign. Needs no key and no SDK."""
-    from magnet.runner.showcase import showcase
+    from magnet.runner.cli.showcase import showcase
 
     summary = showcase(out)
     present(summary, as_json)

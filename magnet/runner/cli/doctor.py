@@ -20,7 +20,7 @@ def doctor(
     as_json: options.Json = False,
 ) -> None:
     """Check the set-up. That is adb, the device, the model, memory, the encoder and the SDK."""
-    from magnet.runner.doctor import checks
+    from magnet.runner.cli.checkup import checks
 
     out, results = console(stderr=as_json), []
     for check in checks(options.settings(context)):

@@ -9,7 +9,7 @@ from magnet.runner.cli import options
 from magnet.runner.terminal import console, print_json, printable
 
 if TYPE_CHECKING:
-    from magnet.tasks.offline import Dataset
+    from magnet.tasks.datasets import Dataset
 
 app = typer.Typer(help="Score the agent on recordings, without a phone.", no_args_is_help=True)
 
@@ -25,8 +25,8 @@ def recall(
     """Show what recall would do at each step of a recorded demo."""
     from magnet.device.demo import load_demo
     from magnet.memory import Memory
+    from magnet.runner.datasets.recall_eval import predict
     from magnet.runner.phones import memory_folder
-    from magnet.runner.recall_eval import predict
 
     trajectory = load_demo(demo)
     with Memory(memory_folder(options.settings(context))) as opened:
@@ -100,7 +100,7 @@ def dataset(
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
-    from magnet.runner.offline.evaluation import Exam, evaluate
+    from magnet.runner.datasets.evaluation import Exam, evaluate
     from magnet.runner.reports.console import show_table
 
     names = {name.strip().lower() for listed in split or () for name in listed.split(",")}

@@ -41,8 +41,8 @@ def list_(
     as_json: options.Json = False,
 ) -> None:
     """List the workflows, best retained first."""
-    from magnet.memory import catalog
-    from magnet.runner import memory_words as words
+    from magnet.memory.store import catalog
+    from magnet.runner.reports import memory_words as words
 
     with _open(memory, device) as store:
         if targets:
@@ -78,9 +78,9 @@ def show(
     as_json: options.Json = False,
 ) -> None:
     """Show a workflow's steps in plain words. With no ID, write a page of the whole memory."""
-    from magnet.memory import catalog
-    from magnet.runner import memory_words as words
-    from magnet.runner.memory_page import write_page
+    from magnet.memory.store import catalog
+    from magnet.runner.reports import memory_words as words
+    from magnet.runner.reports.memory_page import write_page
 
     result: dict[str, object] = {}
     lines: list[str] = []
@@ -119,11 +119,11 @@ def approve(
     as_json: options.Json = False,
 ) -> None:
     """Vouch for a workflow or a run, so that it is recalled."""
-    from magnet.memory import catalog, steering
+    from magnet.memory.store import catalog, steering
 
     with _open(memory, device) as store:
         if Path(what).exists() or Path(what).name != what:
-            from magnet.runner.importing import approve_run
+            from magnet.runner.datasets.importing import approve_run
 
             approved = approve_run(store, Path(what))
         else:
@@ -140,7 +140,7 @@ def forget(
     as_json: options.Json = False,
 ) -> None:
     """Remove workflows for good, with the targets that only they used."""
-    from magnet.memory import steering
+    from magnet.memory.store import steering
 
     with _open(memory, device) as store:
         gone = steering.forget(store, ids)
@@ -156,9 +156,9 @@ def history(
     as_json: options.Json = False,
 ) -> None:
     """List the repairs. Also write a page with pictures from before and after."""
-    from magnet.memory import catalog
-    from magnet.runner import memory_words as words
-    from magnet.runner.memory_page import write_history
+    from magnet.memory.store import catalog
+    from magnet.runner.reports import memory_words as words
+    from magnet.runner.reports.memory_page import write_history
 
     with _open(memory, device) as store:
         repairs = catalog.repairs(store)
@@ -182,8 +182,8 @@ def rollback(
     as_json: options.Json = False,
 ) -> None:
     """Undo a repair: the look that it added is no longer tried."""
-    from magnet.memory import steering
-    from magnet.runner import memory_words as words
+    from magnet.memory.store import steering
+    from magnet.runner.reports import memory_words as words
 
     with _open(memory, device) as store:
         repair = steering.roll_back(store, number)
@@ -207,8 +207,8 @@ def export(
 ) -> None:
     """Write a pack to share. Typed values are left out, and what it holds is listed."""
     from magnet.device import InputError
-    from magnet.memory import sharing
-    from magnet.memory.pack import write_pack
+    from magnet.memory.packs import sharing
+    from magnet.memory.packs.pack import write_pack
 
     with _open(memory, device) as store:
         if not store.database.path.exists():
@@ -260,8 +260,8 @@ def import_(
     as_json: options.Json = False,
 ) -> None:
     """Add packs, demos and data sets. If any of them cannot be read, nothing is added."""
-    from magnet.runner.importing import import_paths
-    from magnet.runner.mind import Models
+    from magnet.runner.datasets.importing import import_paths
+    from magnet.runner.episode.mind import Models
     from magnet.runner.settings import load_settings
 
     models = Models.open(load_settings(model=model)) if model else None

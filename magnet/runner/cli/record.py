@@ -107,7 +107,7 @@ def mcp(
     """Serve the phone and the memory to another agent. It uses standard input and output."""
     require_extra("mcp", "mcp")
     from magnet.runner.agent import Agent
-    from magnet.runner.mcp_server import serve
+    from magnet.runner.cli.mcp_server import serve
 
     serve(Agent(device, model, memory, yes=yes, drift=drift), out, secret or (), yes)
 

@@ -13,9 +13,9 @@ from magnet.runner.cli import exits, options
 from magnet.runner.terminal import console, print_json, printable
 
 if TYPE_CHECKING:
-    from magnet.runner.plan import Request
     from magnet.runner.reports import Summary
     from magnet.runner.settings import Settings
+    from magnet.runner.sweeps.plan import Request
 
 DEFAULT_SEED = 30  # AndroidWorld's
 
@@ -84,7 +84,7 @@ def sweep(
     as_json: options.Json = False,
 ) -> None:
     """Run a suite's tasks, then learn from them. The same command resumes."""
-    from magnet.runner.plan import Request
+    from magnet.runner.sweeps.plan import Request
 
     part = None if shard is None else _part(shard)
     request = Request(
@@ -134,7 +134,7 @@ def evolve(
     as_json: options.Json = False,
 ) -> None:
     """Sweep several times with new seeds, learning in between."""
-    from magnet.runner.plan import Request
+    from magnet.runner.sweeps.plan import Request
 
     request = Request(
         command="evolve",

@@ -77,13 +77,13 @@ def simpagent(
     as_json: options.Json = False,
 ) -> None:
     """Tune an actor that sees earlier screens cheaply. Use it with --actor hf:DIR."""
-    from magnet.policies.fitting import Schedule, require_training
     from magnet.policies.simpagent.examples import examples_in
     from magnet.policies.simpagent.recipe import Recipe
     from magnet.policies.simpagent.training import train
-    from magnet.runner.folder import exclusively
+    from magnet.policies.training.loop import Schedule, require_training
+    from magnet.runner.datasets.training import find_trajectories, from_flags, showing_progress
+    from magnet.runner.sweeps.folder import exclusively
     from magnet.runner.terminal import console, print_json
-    from magnet.runner.training import find_trajectories, from_flags, showing_progress
 
     recipe = from_flags(
         Recipe,

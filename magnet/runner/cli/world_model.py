@@ -65,10 +65,10 @@ def world_model(
     """Tune the models that predict what a step will do."""
     from pydantic import ValidationError
 
-    from magnet.device.files import explain
+    from magnet.device.formats.files import explain
     from magnet.policies.lookahead.training.course import Course, train
     from magnet.policies.models import open_model
-    from magnet.runner.training import find_trajectories, showing_progress
+    from magnet.runner.datasets.training import find_trajectories, showing_progress
 
     def schedule(usual_batch: int, rate: float) -> dict[str, object]:
         length = {"epochs": epochs, "steps": steps}

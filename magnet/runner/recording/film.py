@@ -9,8 +9,8 @@ from time import monotonic
 
 from magnet.device import Screen
 from magnet.device.android import AndroidDevice
-from magnet.device.pictures import is_black, picture_size
-from magnet.device.windows import SYSTEM_UI
+from magnet.device.formats.pictures import is_black, picture_size
+from magnet.device.formats.windows import SYSTEM_UI
 from magnet.runner.recording.pairing import Frame, Shot, picture_for
 
 _READERS = 3  # Their dumps overlap only on a phone that is slow to give one.

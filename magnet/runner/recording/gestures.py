@@ -4,8 +4,8 @@ import re
 from enum import Enum, auto
 
 from magnet.device import Action, Bounds, Direction, Point, Screen
-from magnet.device.hierarchy import node_bounds, parse_tree
-from magnet.device.touches import Gesture, KeyPress, Touch
+from magnet.device.formats.hierarchy import node_bounds, parse_tree
+from magnet.device.touch.touches import Gesture, KeyPress, Touch
 from magnet.policies.learning.tidy import is_slider
 from magnet.policies.reading import control_of
 

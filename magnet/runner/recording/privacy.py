@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 from magnet.device import Action, Bounds, Element, Screen
 from magnet.device.action import SECRET, secret_reference
-from magnet.device.hierarchy import node_bounds, parse_screen, parse_tree
-from magnet.device.pictures import blank
+from magnet.device.formats.hierarchy import node_bounds, parse_screen, parse_tree
+from magnet.device.formats.pictures import blank
 from magnet.device.screen import short_id
 from magnet.device.secrets import Secrets
 from magnet.policies.reading import control_of, layout, texts_of

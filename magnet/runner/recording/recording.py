@@ -6,12 +6,12 @@ from pathlib import Path
 from magnet.device import Action, InputError, Screen, Step, Trajectory
 from magnet.device.action import secret_reference
 from magnet.device.demo import MANIFEST, DemoWriter
-from magnet.memory.narration import VERBS
 from magnet.memory.survey import label_of
+from magnet.memory.workflows.narration import VERBS
 from magnet.policies.learning.tidy import Shown
-from magnet.runner.plan import new_id, slug
 from magnet.runner.recording.transcript import Transcript
 from magnet.runner.settings import data_folder
+from magnet.runner.sweeps.plan import new_id, slug
 
 DONE = Action(action_type="status", goal_status="complete")
 

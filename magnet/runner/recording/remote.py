@@ -9,8 +9,8 @@ from pydantic import Field, NonNegativeInt, TypeAdapter
 
 from magnet.device import Action, ActionRefused, InputError, MagnetError, Point
 from magnet.device.android import AndroidDevice
-from magnet.device.touches import Gesture, KeyPress, Touch
-from magnet.memory.record import Record
+from magnet.device.touch.touches import Gesture, KeyPress, Touch
+from magnet.memory.store.record import Record
 from magnet.runner.recording import review
 from magnet.runner.recording.fields import FieldId, held
 from magnet.runner.recording.gestures import BACK, HOME, literally, meaning

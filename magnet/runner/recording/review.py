@@ -4,12 +4,13 @@ import tempfile
 from dataclasses import dataclass
 
 from magnet.device import InputError, Trajectory
-from magnet.memory import Memory, Workflow, catalog
-from magnet.memory.pattern import Slot, slots_of
-from magnet.memory.workflow import Standing
+from magnet.memory import Memory, Workflow
+from magnet.memory.store import catalog
+from magnet.memory.workflows.pattern import Slot, slots_of
+from magnet.memory.workflows.workflow import Standing
 from magnet.policies.learning import fold, why_not_learnable
 from magnet.runner.agent import checked_goal
-from magnet.runner.importing import origin_of
+from magnet.runner.datasets.importing import origin_of
 from magnet.runner.recording.recording import Recording
 
 _LEFT_OUT_PIN = (

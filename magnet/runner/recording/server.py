@@ -12,7 +12,7 @@ from typing import Self
 from pydantic import ValidationError
 
 from magnet.device import InputError
-from magnet.device.pictures import picture_suffix
+from magnet.device.formats.pictures import picture_suffix
 from magnet.runner.recording.remote import COMMAND, Remote
 
 _MAX_BODY = 1_000_000

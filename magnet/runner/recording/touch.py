@@ -9,7 +9,7 @@ from time import monotonic
 from typing import Self
 
 from magnet.device.android import AndroidDevice
-from magnet.device.touches import Gesture, Touch
+from magnet.device.touch.touches import Gesture, Touch
 from magnet.policies.reading import is_launcher
 from magnet.runner.recording.film import Film
 from magnet.runner.recording.gestures import HOME, Key, meaning

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from magnet.device import Action, Element, Point, Screen, Step
 from magnet.device.action import SECRET
-from magnet.device.touches import Gesture, Touch
+from magnet.device.touch.touches import Gesture, Touch
 from magnet.policies.learning.tidy import Shown, with_apps_opened
 from magnet.policies.reading import is_launcher, layout, texts_of
 from magnet.runner.recording.fields import FieldId, as_meant, field_at, held

@@ -1,12 +1,12 @@
 """Everything that is derived from a run's event logs."""
 
-from magnet.device.files import replace_file
-from magnet.runner.folder import REPORT, RunFolder
+from magnet.device.formats.files import replace_file
 from magnet.runner.reports.gates import Gates
 from magnet.runner.reports.html import html
 from magnet.runner.reports.junit import junit
 from magnet.runner.reports.markdown import markdown
 from magnet.runner.reports.summary import Summary, summarise
+from magnet.runner.sweeps.folder import REPORT, RunFolder
 
 __all__ = ["Gates", "Summary", "write_reports"]
 

@@ -18,10 +18,10 @@ from rich.progress import (
 from rich.table import Table
 from rich.text import Text
 
-from magnet.runner.events import EpisodeLog, Event, Stepped
-from magnet.runner.folder import REPORT
+from magnet.runner.episode.events import EpisodeLog, Event, Stepped
 from magnet.runner.reports import words
 from magnet.runner.reports.summary import EpisodeResult, Summary, result_of
+from magnet.runner.sweeps.folder import REPORT
 from magnet.runner.sweeps.schedule import Tick
 from magnet.runner.terminal import console, printable
 

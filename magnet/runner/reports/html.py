@@ -16,12 +16,12 @@ from urllib.parse import quote
 
 import jinja2
 
-from magnet.device.files import replace_file
-from magnet.device.pictures import picture_suffix
-from magnet.runner.events import EpisodeLog, Job
-from magnet.runner.folder import EPISODES, PATCHES, RunFolder
+from magnet.device.formats.files import replace_file
+from magnet.device.formats.pictures import picture_suffix
+from magnet.runner.episode.events import EpisodeLog, Job
 from magnet.runner.reports import words
 from magnet.runner.reports.summary import EpisodeResult, Summary
+from magnet.runner.sweeps.folder import EPISODES, PATCHES, RunFolder
 
 _WORST_FIRST = ("failed", "stuck", "error", "unverified", "passed")
 _OPEN_AT_FIRST = 3

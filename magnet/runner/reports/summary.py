@@ -6,10 +6,10 @@ from math import sqrt
 from statistics import fmean
 
 from magnet.device import Outcome
-from magnet.memory.record import Record
-from magnet.memory.retention import Bank
-from magnet.runner.events import EpisodeLog, Job, Lesson
-from magnet.runner.folder import EPISODES, RunFolder
+from magnet.memory.store.record import Record
+from magnet.memory.store.retention import Bank
+from magnet.runner.episode.events import EpisodeLog, Job, Lesson
+from magnet.runner.sweeps.folder import EPISODES, RunFolder
 
 _Z = 1.96  # 95% confidence
 

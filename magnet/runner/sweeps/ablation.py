@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import get_args
 
 from magnet.device import InputError
-from magnet.device.files import replace_file
-from magnet.memory.record import Record
-from magnet.runner.plan import Request, new_id
+from magnet.device.formats.files import replace_file
+from magnet.memory.store.record import Record
 from magnet.runner.reports import words
 from magnet.runner.reports.summary import Figures
 from magnet.runner.settings import Advice, Settings, data_folder
 from magnet.runner.sweeps.launch import run_sweep
+from magnet.runner.sweeps.plan import Request, new_id
 from magnet.runner.terminal import console
 
 _OFF = {"recall": False, "learn": False, "look_ahead": "off"}

@@ -15,14 +15,14 @@ from urllib.parse import urlsplit
 
 from magnet.device import Fault, InputError, MagnetError
 from magnet.device.extras import require_extra
-from magnet.runner.events import Finished
-from magnet.runner.journal import Journal
-from magnet.runner.lifeline import GRACE_SECONDS
+from magnet.runner.episode.events import Finished
+from magnet.runner.episode.journal import Journal
 from magnet.runner.phones import SIM, repeatable
-from magnet.runner.plan import Request
 from magnet.runner.sweeps.dispatch import Dispatcher
 from magnet.runner.sweeps.executor import Order
+from magnet.runner.sweeps.lifeline import GRACE_SECONDS
 from magnet.runner.sweeps.node import Host, pack, unpack
+from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.process import Assignment, Ready
 from magnet.tasks.suites import BUILT_IN
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Protocol
 
 from magnet.memory import Snapshot
-from magnet.memory.record import Record
-from magnet.runner.events import Job
-from magnet.runner.plan import Offer
+from magnet.memory.store.record import Record
+from magnet.runner.episode.events import Job
+from magnet.runner.sweeps.plan import Offer
 
 
 class Order(Record):

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from magnet.device import Fault
 from magnet.runner import phones
-from magnet.runner.folder import RunFolder, default_path, exclusively
-from magnet.runner.mind import Models
-from magnet.runner.plan import Request
+from magnet.runner.episode.mind import Models
 from magnet.runner.reports import Gates, Summary, write_reports
 from magnet.runner.reports.console import progress
 from magnet.runner.settings import Settings
 from magnet.runner.sweeps import cluster
 from magnet.runner.sweeps.dispatch import Dispatcher
+from magnet.runner.sweeps.folder import RunFolder, default_path, exclusively
+from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.pool import local_pool
 from magnet.runner.sweeps.schedule import begin, iterate
 from magnet.runner.terminal import ask, attended, console, printable

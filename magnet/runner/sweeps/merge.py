@@ -6,11 +6,11 @@ from pathlib import Path
 
 from magnet.device import InputError
 from magnet.memory import Memory
-from magnet.runner.events import read_log
-from magnet.runner.folder import RunFolder, exclusively
-from magnet.runner.lessons import learn_from
-from magnet.runner.plan import Plan, differences
+from magnet.runner.episode.events import read_log
+from magnet.runner.episode.lessons import learn_from
 from magnet.runner.reports import Gates, Summary, write_reports
+from magnet.runner.sweeps.folder import RunFolder, exclusively
+from magnet.runner.sweeps.plan import Plan, differences
 
 
 def report_on(

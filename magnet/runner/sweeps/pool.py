@@ -7,13 +7,13 @@ from pathlib import Path
 from loguru import logger
 
 from magnet.device import Fault, InputError
-from magnet.runner.events import Finished, read_log
-from magnet.runner.journal import Journal
-from magnet.runner.lifeline import Child
-from magnet.runner.plan import Request
+from magnet.runner.episode.events import Finished, read_log
+from magnet.runner.episode.journal import Journal
 from magnet.runner.sweeps import process
 from magnet.runner.sweeps.dispatch import Dispatcher
 from magnet.runner.sweeps.executor import Order
+from magnet.runner.sweeps.lifeline import Child
+from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.process import Assignment, Done, Failure, Message, Question, Ready
 
 Ask = Callable[[str], bool | None]

@@ -8,12 +8,12 @@ from filelock import FileLock
 from pydantic import Field, TypeAdapter
 
 from magnet.device import Device, DeviceInfo, Fault, InputError
-from magnet.memory.record import Record
-from magnet.runner.events import cause_of
-from magnet.runner.lifeline import Parent
+from magnet.memory.store.record import Record
+from magnet.runner.episode.events import cause_of
 from magnet.runner.phones import open_phone
-from magnet.runner.plan import Offer, Request
 from magnet.runner.sweeps.executor import Order
+from magnet.runner.sweeps.lifeline import Parent
+from magnet.runner.sweeps.plan import Offer, Request
 from magnet.runner.terminal import set_up_logging
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from magnet.device import Fault, InputError
 from magnet.memory import Memory
-from magnet.runner.events import EpisodeLog
-from magnet.runner.folder import COPIES, RunFolder
-from magnet.runner.lessons import learn_from
-from magnet.runner.mind import Models
-from magnet.runner.plan import Offer, Plan, Request, differences
+from magnet.runner.episode.events import EpisodeLog
+from magnet.runner.episode.lessons import learn_from
+from magnet.runner.episode.mind import Models
 from magnet.runner.sweeps.executor import Executor, Order
+from magnet.runner.sweeps.folder import COPIES, RunFolder
+from magnet.runner.sweeps.plan import Offer, Plan, Request, differences
 
 Tick = Callable[[EpisodeLog], None]
 Progress = Callable[[int, int], AbstractContextManager[Tick]]

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 
 from magnet.device import Device
 from magnet.memory import Memory
-from magnet.runner.episode import Episode, User
-from magnet.runner.events import Finished, label
-from magnet.runner.journal import Journal
-from magnet.runner.mind import Models, TieredMind
-from magnet.runner.plan import Offer, Request
+from magnet.runner.episode.events import Finished, label
+from magnet.runner.episode.journal import Journal
+from magnet.runner.episode.loop import Episode, User
+from magnet.runner.episode.mind import Models, TieredMind
 from magnet.runner.sweeps.executor import Order
+from magnet.runner.sweeps.plan import Offer, Request
 from magnet.tasks.suites import open_suite
 
 

@@ -12,7 +12,7 @@ from android_world.utils import app_snapshot
 
 from magnet.device import Device
 from magnet.tasks.androidworld.isolation import official
-from magnet.tasks.commands import must_run, run
+from magnet.tasks.yaml.commands import must_run, run
 
 _DATABASE_FOLDERS = {
     "broccoli app": "databases",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from magnet.device import Device, InputError
-from magnet.tasks.commands import must_run, run
+from magnet.tasks.yaml.commands import must_run, run
 
 AVD_NAME = "magnet-androidworld"
 _MARK = "/data/local/tmp/magnet-androidworld-allowed"

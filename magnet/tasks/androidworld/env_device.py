@@ -13,10 +13,10 @@ from android_world.env.json_action import JSONAction
 
 from magnet.device import Action, ActionRefused, DeviceError, DeviceInfo, Point, Screen
 from magnet.device.adb import identify_by
-from magnet.device.hierarchy import parse_screen
-from magnet.device.pictures import to_jpeg
-from magnet.device.strokes import scroll_stroke, swipe_stroke
-from magnet.device.typist import key_commands
+from magnet.device.android.typist import key_commands
+from magnet.device.formats.hierarchy import parse_screen
+from magnet.device.formats.pictures import to_jpeg
+from magnet.device.touch.strokes import scroll_stroke, swipe_stroke
 from magnet.tasks.androidworld.forest import to_hierarchy
 
 _DRAG_MS, _SWIPE_MS = 1000, 200  # A slow drag ends where it is told to, without a fling.

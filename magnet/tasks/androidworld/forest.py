@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from android_env.proto.a11y.android_accessibility_forest_pb2 import AndroidAccessibilityForest
 
-from magnet.device.hierarchy import node_bounds, parse_tree
+from magnet.device.formats.hierarchy import node_bounds, parse_tree
 
 _TEXTS = {
     "class": "class_name",

@@ -13,8 +13,8 @@ from magnet.tasks.androidworld.apps import Inventory, app_names, package_of
 from magnet.tasks.androidworld.environment import official_env
 from magnet.tasks.androidworld.isolation import isolated
 from magnet.tasks.androidworld.preflight import prepare
-from magnet.tasks.commands import difference, run
 from magnet.tasks.protocol import Brief, Suite
+from magnet.tasks.yaml.commands import difference, run
 
 _SCREEN = "1080x2400"
 _HELPERS = ("android world", "clipper", "miniwob")  # No goal names these.

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from magnet.device import Action, Fault, Point, Screen
 from magnet.device.android import AndroidDevice
-from magnet.device.hierarchy import node_bounds, parse_tree
-from magnet.device.strokes import scroll_stroke, swipe_stroke
+from magnet.device.formats.hierarchy import node_bounds, parse_tree
+from magnet.device.touch.strokes import scroll_stroke, swipe_stroke
 
 _PANEL, _KEYPAD = "/dev/input/event1", "/dev/input/event12"
 _RANGE = 32768

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from magnet.memory.pattern import Items, Slot
+from magnet.memory.workflows.pattern import Items, Slot
 from magnet.policies.goals.fit import fit, misfit
 from magnet.policies.goals.moments import parse_date, parse_time
 

@@ -8,7 +8,7 @@ from magnet.device import Action, Step
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
 from magnet.policies.learning import fold, why_not_learnable
-from magnet.runner.recall_eval import predict
+from magnet.runner.datasets.recall_eval import predict
 from tests.policies.toy import Form, Hand, Shelf, recall
 
 

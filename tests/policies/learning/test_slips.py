@@ -2,7 +2,7 @@
 
 import pytest
 
-from magnet.memory import sharing
+from magnet.memory.packs import sharing
 from magnet.policies.learning import fold
 from tests.policies.toy import App, Hand, View, button, label, recall, row
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from magnet.device import Action, Step
 from magnet.memory import Memory, Transition
-from magnet.memory.transition import mark
+from magnet.memory.transitions.transition import mark
 from magnet.policies.lookahead import Remembered
 from magnet.policies.lookahead.marks import fill, unify
 from magnet.policies.lookahead.regions import describe_change

@@ -5,12 +5,12 @@ from magnet.device import Action, Bounds, InputError, Step
 from magnet.memory import Memory, Transition
 from magnet.policies.lookahead import LookAhead, Prompted, Remembered, WorldModel
 from magnet.policies.models import open_model
+from magnet.policies.planner import Thinker
 from magnet.policies.protocol import Situation
-from magnet.policies.thinking import Thinker
-from magnet.runner.events import Spend, Stepped
-from magnet.runner.mind import Models, TieredMind
+from magnet.runner.episode.events import Spend, Stepped
+from magnet.runner.episode.mind import Models, TieredMind
 from magnet.runner.settings import Settings
-from tests.policies.thinking.stage import page, touch, walk
+from tests.policies.planner.stage import page, touch, walk
 from tests.scripted_endpoint import DONE, act, tap
 
 MENU = page("Delete", "Archive", "Share")

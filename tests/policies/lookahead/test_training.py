@@ -18,9 +18,9 @@ from magnet.policies.lookahead.training.reward import WEIGHTS, Judge, penalised
 from magnet.policies.models import ModelError, open_model
 from magnet.policies.protocol import Situation
 from magnet.runner.cli import main
-from magnet.runner.mind import Models
+from magnet.runner.episode.mind import Models
 from magnet.runner.settings import Settings
-from tests.policies.thinking.stage import page, touch
+from tests.policies.planner.stage import page, touch
 
 needs_extra = pytest.mark.skipif(
     not all(map(find_spec, ("torch", "transformers", "peft", "trl", "diffusers"))),
@@ -118,7 +118,7 @@ def test_image_metrics():
 
 def test_look_ahead_starts_without_torch():
     code = (
-        "import sys, magnet.runner.foresight, magnet.policies.lookahead.training.course;"
+        "import sys, magnet.runner.episode.foresight, magnet.policies.lookahead.training.course;"
         "sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

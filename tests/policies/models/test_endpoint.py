@@ -181,7 +181,7 @@ def test_a_prompt_that_ollama_cut_short_is_noticed(server):
 
 def test_nothing_heavy_is_imported_before_a_model_is_opened():
     code = (
-        "import sys, magnet.policies.thinking, magnet.policies.models.local;"
+        "import sys, magnet.policies.planner, magnet.policies.models.local;"
         "print({'openai', 'torch', 'transformers'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -6,9 +6,9 @@ import pytest
 
 from magnet.device import InputError
 from magnet.policies.models import Message, ModelError, ModelOptions, Picture, open_model
+from magnet.policies.planner import Thinker, ThinkerSettings
 from magnet.policies.protocol import Situation
-from magnet.policies.thinking import Thinker, ThinkerSettings
-from tests.policies.thinking.stage import page
+from tests.policies.planner.stage import page
 
 needs_extra = pytest.mark.skipif(
     not (find_spec("torch") and find_spec("transformers")),

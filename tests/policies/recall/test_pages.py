@@ -5,7 +5,7 @@ from xml.sax.saxutils import quoteattr
 import pytest
 
 from magnet.device import Action, Step, Trajectory
-from magnet.device.hierarchy import parse_screen
+from magnet.device.formats.hierarchy import parse_screen
 from magnet.memory import Memory
 from magnet.policies.learning import fold
 from magnet.policies.protocol import Situation

@@ -4,7 +4,7 @@ import calendar
 
 import pytest
 
-from magnet.device.hierarchy import parse_screen
+from magnet.device.formats.hierarchy import parse_screen
 from tests.policies.toy import App, Form, Hand, Shelf, View, button, grid, label, recall, row
 
 

@@ -7,11 +7,11 @@ import pytest
 from magnet.device import InputError
 from magnet.policies.models import Message, ModelOptions, Picture, load_profile, open_model
 from magnet.policies.models.local import LocalModel, load_network
+from magnet.policies.planner import Thinker, ThinkerSettings
 from magnet.policies.protocol import Situation
 from magnet.policies.simpagent.actor import SimpAgent
-from magnet.policies.thinking import Thinker, ThinkerSettings
+from tests.policies.planner.stage import page, touch
 from tests.policies.simpagent.tiny import FAMILIES, needs_extra
-from tests.policies.thinking.stage import page, touch
 
 torch = pytest.importorskip("torch", reason="needs the `train` extra")
 pytestmark = needs_extra

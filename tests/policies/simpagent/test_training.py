@@ -8,17 +8,17 @@ import pytest
 
 from magnet.device import Action, InputError, Step, Trajectory
 from magnet.device.demo import save_demo
-from magnet.policies.fitting import Schedule
 from magnet.policies.models import Picture, Reply, Usage, open_model
+from magnet.policies.planner import Thinker, ThinkerSettings
 from magnet.policies.protocol import Situation
 from magnet.policies.simpagent.examples import examples_in, mask
 from magnet.policies.simpagent.recipe import Recipe
 from magnet.policies.simpagent.training import train
-from magnet.policies.thinking import Thinker, ThinkerSettings
+from magnet.policies.training.loop import Schedule
 from magnet.runner.cli import main
+from tests.policies.planner.stage import page, touch
 from tests.policies.simpagent.tiny import FAMILIES, needs_extra, save_tiny
-from tests.policies.thinking.stage import page, touch
-from tests.tasks.offline import samples
+from tests.tasks.datasets import samples
 
 SMALL = Recipe(patches=4, drop_after=2)
 PLAIN = Recipe(patches=4, masking=0, guided=0)

@@ -6,8 +6,8 @@ from xml.sax.saxutils import quoteattr
 import PIL.Image
 
 from magnet.device import Point
-from magnet.device.hierarchy import parse_screen
-from magnet.device.touches import Touch
+from magnet.device.formats.hierarchy import parse_screen
+from magnet.device.touch.touches import Touch
 
 IME = "com.google.android.inputmethod.latin"
 FIELD, BUTTON, KEY, ENTER = (500, 300), (500, 900), (150, 1500), (950, 1850)

@@ -11,7 +11,7 @@ import pytest
 from magnet import Agent
 from magnet.device import InputError, adb
 from magnet.device.browser.chromium import find_chromium
-from magnet.device.hierarchy import parse_screen
+from magnet.device.formats.hierarchy import parse_screen
 from magnet.runner.recording.recording import Recording
 from magnet.runner.recording.remote import Plain, Remote, Stroke, Words
 from magnet.runner.recording.server import PageServer

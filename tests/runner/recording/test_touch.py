@@ -14,10 +14,11 @@ from magnet import Agent
 from magnet.device import Action, DeviceError, InputError, adb
 from magnet.device.android import AndroidDevice
 from magnet.device.demo import load_demo, save_demo
-from magnet.device.hierarchy import parse_screen
-from magnet.memory import Memory, sharing
+from magnet.device.formats.hierarchy import parse_screen
+from magnet.memory import Memory
+from magnet.memory.packs import sharing
 from magnet.policies.learning import fold
-from magnet.runner.importing import import_paths
+from magnet.runner.datasets.importing import import_paths
 from magnet.runner.recording import dialogue, review
 from magnet.runner.recording.recording import Recording, in_words
 from magnet.runner.recording.scripted import record_scripted

@@ -2,7 +2,7 @@ import pytest
 
 from magnet.device import Action
 from magnet.device.demo import load_demo
-from magnet.device.touches import KeyPress
+from magnet.device.touch.touches import KeyPress
 from magnet.runner.recording import review
 from magnet.runner.recording.fields import as_meant
 from magnet.runner.recording.recording import Recording, in_words

@@ -17,11 +17,11 @@ from android_world.task_evals.single import sms
 from android_world.utils import file_utils
 
 from magnet.device import Action, ActionRefused, Fault
-from magnet.device.hierarchy import parse_screen
+from magnet.device.formats.hierarchy import parse_screen
 from magnet.policies.protocol import Decision
 from magnet.runner.androidworld_agent import MagnetAgent
 from magnet.runner.cli import main
-from magnet.runner.events import Spend, read_log
+from magnet.runner.episode.events import Spend, read_log
 from magnet.tasks.androidworld.env_device import EnvDevice
 from magnet.tasks.androidworld.environment import official_env, run_adb
 from magnet.tasks.androidworld.forest import to_forest, to_hierarchy

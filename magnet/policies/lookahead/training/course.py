@@ -14,9 +14,8 @@ from typing import Literal
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from magnet.device import Trajectory
-from magnet.device.files import replace_file
-from magnet.memory.record import Record
-from magnet.policies.fitting import Progress, Schedule, Watch, require_training
+from magnet.device.formats.files import replace_file
+from magnet.memory.store.record import Record
 from magnet.policies.lookahead.painter import PicturesCard
 from magnet.policies.lookahead.training.examples import Example, collect, describe, split
 from magnet.policies.lookahead.training.metrics import action_consistency, psnr, ssim
@@ -25,6 +24,7 @@ from magnet.policies.lookahead.training.reward import Judge, penalised
 from magnet.policies.lookahead.training.words import Describer
 from magnet.policies.lookahead.tuned import GRPO, PICTURES, WORDS, screenshot
 from magnet.policies.models import Model
+from magnet.policies.training.loop import Progress, Schedule, Watch, require_training
 
 METRICS = "metrics.json"
 

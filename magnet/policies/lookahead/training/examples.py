@@ -9,14 +9,14 @@ from pathlib import Path
 from random import Random
 
 from magnet.device import Action, InputError, Screen, Trajectory
-from magnet.device.files import read_file
-from magnet.policies.fitting import Progress, Watch
+from magnet.device.formats.files import read_file
 from magnet.policies.lookahead.prediction import placed_in_words, render
 from magnet.policies.lookahead.regions import REGIONS, describe_change
 from magnet.policies.models import Message, Model, ModelError, Picture
-from magnet.policies.thinking.asking import ask_for
-from magnet.policies.thinking.changes import changed
-from magnet.policies.thinking.view import View
+from magnet.policies.planner.asking import ask_for
+from magnet.policies.planner.changes import changed
+from magnet.policies.planner.view import View
+from magnet.policies.training.loop import Progress, Watch
 
 DESCRIPTIONS = "descriptions.jsonl"
 _HELD_OUT = 0.1

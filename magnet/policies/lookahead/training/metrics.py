@@ -12,8 +12,8 @@ from magnet.policies.lookahead.prediction import render
 from magnet.policies.lookahead.training.examples import Example
 from magnet.policies.models import Message, Model, Picture
 from magnet.policies.models.readers import Malformed, json_objects, split_reasoning
-from magnet.policies.thinking.asking import ask
-from magnet.policies.thinking.view import View
+from magnet.policies.planner.asking import ask
+from magnet.policies.planner.view import View
 
 _PEAK = 255
 _BEST_PSNR = 100.0

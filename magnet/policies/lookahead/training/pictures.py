@@ -8,10 +8,10 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from magnet.policies.fitting import Progress, Schedule, Watch, fit
 from magnet.policies.lookahead.painter import WEIGHTS, PicturesCard, QwenPainter, fitted, plain
 from magnet.policies.lookahead.training.examples import Example, digest
 from magnet.policies.lookahead.tuned import CARD, screenshot
+from magnet.policies.training.loop import Progress, Schedule, Watch, fit
 
 _LAYERS = (
     *("to_q", "to_k", "to_v", "to_out.0", "img_mlp.net.2", "img_mod.1"),

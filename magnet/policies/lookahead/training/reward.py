@@ -11,7 +11,7 @@ from magnet.policies.lookahead.regions import REGIONS
 from magnet.policies.models import Message, Model, ModelError
 from magnet.policies.models.metering import text_tokens
 from magnet.policies.models.readers import Malformed, json_objects, split_reasoning
-from magnet.policies.thinking.asking import ask
+from magnet.policies.planner.asking import ask
 
 WEIGHTS = dict(
     zip(("App", "Action", *REGIONS), (0.8, 1.4, 1, 1.1, 1.5, 0.8, 0.6, 0.8), strict=True)

@@ -11,12 +11,12 @@ from statistics import mean
 from typing import Any
 
 from magnet.device import InputError
-from magnet.policies.fitting import Progress, Schedule, Watch, fit
 from magnet.policies.lookahead.training.examples import Example, digest
 from magnet.policies.lookahead.training.reward import Judge
 from magnet.policies.lookahead.tuned import CARD, Tuned, WordsCard, question
 from magnet.policies.models import ModelOptions, Picture, profile_for
 from magnet.policies.models.local import LocalModel, tiling
+from magnet.policies.training.loop import Progress, Schedule, Watch, fit
 
 GROUP = 5
 _KL_WEIGHT = 0.01

@@ -1,0 +1,175 @@
+"""Put any text into the focused field exactly, without installing or switching a keyboard."""
+
+import re
+import shlex
+from contextlib import suppress
+
+from magnet.device.adb import Adb
+from magnet.device.android.uiautomator import Rejected, Uiautomator
+from magnet.device.android.watcher import KEYBOARD, Watcher
+from magnet.device.errors import ActionRefused, DeviceError
+from magnet.device.screen import Element, Point, Screen
+
+MAX_TEXT = 100_000
+
+_FOCUSING = 2.0  # Seconds for a tapped field to take the focus.
+_PASTING = 2.0
+_KEYED_AT_MOST = 500  # Characters, which take some 35 ms each as key presses.
+_MOVE_END, _CTRL = 123, 0x1000
+# Naming an instance keeps the server from tapping the field before it sets the text.
+_BY_FOCUS_CLASS_AND_INSTANCE = 0x020000 | 0x10 | 0x01000000
+
+
+class Typist:
+    """Each route is left for the next only when it is certain that nothing was typed."""
+
+    def __init__(self, adb: Adb, server: Uiautomator, watcher: Watcher) -> None:
+        self._adb, self._server, self._watcher = adb, server, watcher
+        self._borrowed_clipboard: str | None = None
+
+    def focus(self, before: Screen, at: Point | None) -> Screen:
+        """Tap the point, unless its field is ready, and wait until typing would go there."""
+        old = before.focused_field
+
+        def ready(screen: Screen) -> bool:
+            field = screen.focused_field
+            if field is None or at is None or old is None:
+                return field is not None
+            return old.bounds.contains(at) or field.bounds.contains(at) or not _same(field, old)
+
+        if at is not None and old is not None and before.keyboard and before.at(at) == old:
+            return before
+        if at is not None:
+            self._server.inject("click", *at)
+        screen = self._watcher.until(ready, _FOCUSING)
+        if at and ready(screen) and not screen.keyboard:
+            # Otherwise it would come up after the next look, over whatever is tapped then.
+            screen = self._watcher.until(lambda now: now.keyboard is not None, KEYBOARD)
+        # Some web views and games show a keyboard for a field that is not in the tree.
+        if ready(screen) or (screen.keyboard and not screen.focused_field):
+            return screen
+        if at and screen.package != before.package:
+            raise DeviceError(f"Nothing was typed: after the tap, {screen.package} was in front.")
+        raise ActionRefused(
+            f"Nothing was typed: the tap at ({at.x}, {at.y}) put no text field in focus."
+            if at
+            else "Nothing was typed: no text field has the focus. Tap one first."
+        )
+
+    def type(self, screen: Screen, text: str, clear: bool) -> None:
+        field = screen.focused_field
+        if field and (clear or not field.value) and self._set(field, text):
+            return
+        if clear:
+            self._server.send("clearInputText")
+            screen = self._watcher.until(lambda now: not _holds_text(now), _PASTING)
+        if not text:
+            return
+        self._server.inject("pressKeyCode", _MOVE_END, _CTRL)
+        clipboard = self._read_clipboard()
+        keyable = text.isascii() and text.isprintable() and len(text) <= _KEYED_AT_MOST
+        # A clipboard without text may hold a picture, which could not be put back.
+        if (clipboard or not keyable) and self._paste(screen, text, clipboard):
+            return
+        if keyable:
+            self._press_keys(text)
+        elif not (field and self._rewrite(field, text)):
+            raise ActionRefused(
+                "Nothing was typed: this field takes only key presses, which cannot spell this "
+                "text, and the phone does not allow pasting."
+            )
+
+    def type_secret(self, screen: Screen, secret: str, clear: bool) -> None:
+        """A secret is only ever set directly: clipboards keep a history, and commands are seen."""
+        self._server.mute()
+        field = screen.focused_field
+        if field and (clear or not field.value):
+            if self._set(field, secret):
+                return
+        elif field and field.password:
+            raise ActionRefused("The password field is not empty. Type the secret with clear_text.")
+        elif field and self._rewrite(field, secret):
+            return
+        raise ActionRefused("The secret was not typed: this field cannot be set directly.")
+
+    def return_clipboard(self) -> None:
+        if self._borrowed_clipboard is not None:
+            with suppress(Rejected):
+                self._server.read("setClipboard", None, self._borrowed_clipboard)
+            self._borrowed_clipboard = None
+
+    def _set(self, field: Element, text: str) -> bool:
+        try:
+            return bool(self._server.send("setText", _selector(field), text))
+        except Rejected:
+            return False
+
+    def _rewrite(self, field: Element, addition: str) -> bool:
+        """Set the field to what it holds and more. The tree's copy of its text has lost emoji."""
+        if field.password:
+            return False
+        try:
+            held = self._server.read("getText", _selector(field)) or ""
+        except Rejected:
+            return False
+        return self._set(field, ("" if held == field.hint else held) + addition)
+
+    def _read_clipboard(self) -> str | None:
+        """None where the phone forbids it."""
+        try:
+            return str(self._server.read("getClipboard") or "")
+        except Rejected:
+            return None
+
+    def _paste(self, screen: Screen, text: str, clipboard: str | None) -> bool:
+        if clipboard is None:
+            return False
+        self._borrowed_clipboard = clipboard
+        try:
+            self._server.read("setClipboard", None, text)
+            if self._read_clipboard() != text:
+                return False
+            self._server.send("pasteClipboard")
+            # The app reads the clipboard some time after the call has returned.
+            self._watcher.until(lambda now: _held(now) != _held(screen), _PASTING)
+        except Rejected:
+            return False
+        finally:
+            with suppress(DeviceError):  # It is tried again on closing.
+                self.return_clipboard()
+        return True
+
+    def _press_keys(self, text: str) -> None:
+        if "Exception" in self._adb.shell(key_commands(text)):
+            raise DeviceError(f"{self._adb.serial} did not accept all of the key presses.")
+
+
+def key_commands(text: str) -> str:
+    """The shell commands that type a line of ASCII."""
+    # `input text` reads %s as a space and has no escape for it, so it is split there.
+    parts = (part.replace(" ", "%s") for part in re.split(r"(?<=%)(?=s)", text))
+    return " && ".join(f"input text {shlex.quote(part)}" for part in parts)
+
+
+def _selector(field: Element) -> dict[str, object]:
+    return {
+        "mask": _BY_FOCUS_CLASS_AND_INSTANCE,
+        "focused": True,
+        "className": field.class_name,
+        "instance": 0,
+        "childOrSibling": [],
+        "childOrSiblingSelector": [],
+    }
+
+
+def _same(one: Element, other: Element) -> bool:
+    """Whether this is one field at two moments. It may have moved, for the keyboard."""
+    return (one.resource_id, one.label, one.text) == (other.resource_id, other.label, other.text)
+
+
+def _held(screen: Screen) -> str | None:
+    return screen.focused_field.text if screen.focused_field else None
+
+
+def _holds_text(screen: Screen) -> bool:
+    return bool(screen.focused_field and screen.focused_field.value)

@@ -1,0 +1,1 @@
+"""Read and write dumps, pictures and the user's files."""

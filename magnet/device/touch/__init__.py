@@ -1,0 +1,1 @@
+"""Touches: those that a finger made, and the strokes to make."""

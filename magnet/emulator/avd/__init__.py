@@ -1,0 +1,1 @@
+"""Android virtual devices: create, start, share and stop them."""

@@ -1,0 +1,1 @@
+"""Share a memory's entries as files."""

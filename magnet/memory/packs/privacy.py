@@ -1,0 +1,187 @@
+"""Take what the user typed out of entries that are to be shared."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Self, TypeVar
+
+from pydantic import BaseModel
+
+from magnet.memory.survey import Traits
+from magnet.memory.targets import labels
+from magnet.memory.targets.look import Look
+from magnet.memory.workflows.pattern import slots_of
+from magnet.memory.workflows.steps import Act, Read
+from magnet.memory.workflows.values import spell
+from magnet.memory.workflows.workflow import Workflow
+
+R = TypeVar("R", bound=BaseModel)
+
+LOCAL_NUMBER_DIGITS = 7
+SHORTEST_EXCERPT = 16
+ICON_SHARE = 0.15
+
+_NOT_TEXT = frozenset(
+    {"id", "target", "origin", "package", "class_name", "picture", "separator"}
+    | {"kind", "by", "over", "standing", "action_type", "direction", "scrolls", "form", "harm"}
+)
+_IDS = ("resource_id", "container")
+_PROGRAMMERS_ID = re.compile(r"[\w.]+:id/[\w.]+|[a-z]+(?:_+[a-z]+|[A-Z][a-z]+|_?\d)*")
+_FILE_NAME = re.compile(r"(.+)\.[A-Za-z]\w{0,4}")
+
+
+class Values:
+    """Typed values, recognised however an app has cased, spaced, punctuated or shortened them."""
+
+    def __init__(self, values: Iterable[str]) -> None:
+        self._by_first_word: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._by_last_digits: dict[str, list[str]] = defaultdict(list)
+        for value in sorted(set(values)):
+            if words := _words(value):
+                self._by_first_word[words[0]].append((value, _joined(words)))
+            if (number := "".join(words)).isdigit() and len(number) >= LOCAL_NUMBER_DIGITS:
+                self._by_last_digits[number[-LOCAL_NUMBER_DIGITS:]].append(value)
+
+    @classmethod
+    def of(cls, workflows: Sequence[Workflow], typed: Iterable[str]) -> Self:
+        """Without the names of apps, which people type only to find them in the launcher."""
+        apps = {
+            spell(text).casefold()
+            for workflow in workflows
+            for step in workflow.leaves()
+            if isinstance(step, Act) and step.action_type == "open_app"
+            for text in step.texts or ()
+        }
+        values = [*typed, *(value for workflow in workflows for value in _values_of(workflow))]
+        stems = (found[1] for value in values if (found := _FILE_NAME.fullmatch(value)))
+        values += [stem for stem in stems if not labels.is_common(stem)]  # as a title shows it
+        return cls(value for value in values if value.strip().casefold() not in apps)
+
+    def shown_in(self, text: str) -> set[str]:
+        words = _words(text)
+        whole = _joined(words)
+        beginning = whole.rstrip() if len(whole.strip()) >= SHORTEST_EXCERPT else None
+        shown = {
+            value
+            for word in set(words)
+            for value, typed in self._by_first_word.get(word, ())
+            if typed in whole or (beginning and typed.startswith(beginning))
+        }
+        digits = re.sub(r"\D", "", whole)  # apps regroup a phone number, or drop its country code
+        for start in range(len(digits)):
+            shown.update(self._by_last_digits.get(digits[start : start + LOCAL_NUMBER_DIGITS], ()))
+        return shown
+
+
+def _values_of(workflow: Workflow) -> Iterator[str]:
+    """Its example values, the parts of names among them, and any fixed text that it types."""
+    for slot in slots_of(workflow.pattern):
+        yield slot.example
+        if slot.kind == "name":
+            yield from slot.example.split()
+    for step in workflow.leaves():
+        if isinstance(step, Act) and step.action_type == "input_text":
+            yield from (part for text in step.texts or () for part in text if isinstance(part, str))
+
+
+def shared_workflow(workflow: Workflow, values: Values) -> Workflow | None:
+    """A copy without values, or None where its fixed wording holds a name or number once typed."""
+
+    def holds_name(text: str) -> bool:
+        return any(len(v) > 2 and not (v.isalpha() and v.islower()) for v in values.shown_in(text))
+
+    def without_names(step: Act | Read) -> Act | Read:
+        """Blanking part of a choice would pick another element, so the step is left to stop."""
+        if any(holds_name(text) for choice in step.choices for text in texts_of(choice)):
+            return step.model_copy(update={"choices": ()})
+        if isinstance(step, Act) and step.heading:
+            own = (t for t in step.heading if not (values.shown_in(t) or labels.is_literal(t)))
+            return step.model_copy(update={"heading": tuple(own)})
+        return step
+
+    shared = workflow.without_values().with_leaves(without_names)
+    fixed_words = " ".join(part for part in shared.pattern if isinstance(part, str))
+    if holds_name(fixed_words):
+        return None
+    title = shared.title
+    if values.shown_in(title) - values.shown_in(shared.wording):
+        title = shared.wording
+    standing = "checked" if shared.standing == "vouched" else shared.standing
+    return shared.model_copy(update={"title": title, "standing": standing})
+
+
+def shared_look(look: Look, pictured_text: str | None, values: Values) -> Look:
+    """Without the texts that show a value, and without its patch unless that is known not to.
+
+    The rows around it go too, where they read like the user's own people or files.
+    """
+
+    def unless_personal(text: str) -> str:
+        words = _words(text)
+        is_mostly_common = labels.is_common(text) or (
+            2 * sum(map(labels.has_common_word, words)) > len(words)
+        )
+        return text if is_mostly_common and not labels.is_literal(text) else ""
+
+    neighbours = tuple(
+        other._replace(label=unless_personal(other.label), row=unless_personal(other.row))
+        if other.listed or other.shows_value or labels.is_literal(other.label)
+        else other
+        for other in look.neighbours
+    )
+    label = (
+        unless_personal(look.label) if look.shows_value and look.label != look.row else look.label
+    )
+    shared = _with_texts(
+        look.model_copy(update={"label": label, "neighbours": neighbours}),
+        lambda text: "" if values.shown_in(text) else text,
+    )
+    if pictured_text is None:
+        pictured_text = _text_within(look)
+    lines = None if pictured_text is None else [pictured_text, *pictured_text.splitlines()]
+    if lines is None or shared.label != look.label or any(map(values.shown_in, lines)):
+        return shared.model_copy(update={"patch": None})
+    return shared
+
+
+def _text_within(look: Look) -> str | None:
+    """What a patch shows, judged by its look alone. A row or a field may show anything."""
+    is_icon_sized = max(look.bounds.width, look.bounds.height) <= ICON_SHARE * min(look.size)
+    if not (look.kind in ("icon", "text", "toggle") or (look.is_picture and is_icon_sized)):
+        return None
+    under = [other for other in look.neighbours if other.bounds.overlap(look.bounds).area]
+    return None if under else look.label
+
+
+def texts_of(record: BaseModel) -> list[str]:
+    """The texts in an entry that came from a goal or a screen."""
+    found: dict[str, str] = {}
+    _with_texts(record, lambda text: found.setdefault(text, text))
+    return [text for text in found if text.strip()]
+
+
+def _with_texts(record: R, change: Callable[[str], str]) -> R:
+    def visit(key: str, value: Any) -> Any:
+        if key in _NOT_TEXT or (key in _IDS and _PROGRAMMERS_ID.fullmatch(value)):
+            return value
+        if isinstance(value, BaseModel):
+            return _with_texts(value, change)
+        if isinstance(value, Traits):
+            return Traits(*map(visit, value._fields, value))
+        if type(value) is tuple:
+            return tuple(visit(key, part) for part in value)
+        return change(value) if isinstance(value, str) else value
+
+    return record.model_copy(update={key: visit(key, value) for key, value in record})
+
+
+def _words(text: str) -> list[str]:
+    """Of a text with no letters or digits, its emoji."""
+    words = labels.WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    return words or [char for char in text if unicodedata.category(char) == "So"]
+
+
+def _joined(words: list[str]) -> str:
+    """With a space on each side, so that only whole words match."""
+    return f" {' '.join(words)} "

@@ -1,0 +1,196 @@
+"""Make a pack from a memory, and merge a pack into one."""
+
+import sqlite3
+from collections.abc import Sequence
+
+from magnet.memory.packs.pack import (
+    FORMAT,
+    Manifest,
+    Pack,
+    PackedTarget,
+    PackedVariant,
+    picture_name,
+)
+from magnet.memory.packs.privacy import Values, shared_look, shared_workflow, texts_of
+from magnet.memory.store import catalog
+from magnet.memory.store.memory import Memory
+from magnet.memory.store.record import Record
+from magnet.memory.store.rows import MAX_VARIANTS_TRIED
+from magnet.memory.store.writer import Writer, name_of
+from magnet.memory.targets.look import Look
+from magnet.memory.targets.target import Target, Variant
+from magnet.memory.workflows.workflow import Workflow
+
+SAME_SCREEN_SHARE = 0.8
+
+
+class Export(Record):
+    """`texts` is every text in the pack that came from a goal or a screen. `left_out` holds the
+    ids of workflows whose very wording holds something that was typed."""
+
+    pack: Pack
+    texts: tuple[str, ...]
+    left_out: tuple[str, ...]
+
+
+class Merged(Record):
+    """How many entries were new. `held_back` counts looks kept away from vouched workflows."""
+
+    workflows: int
+    targets: int
+    variants: int
+    held_back: int
+
+
+def export(memory: Memory, only: Sequence[str] = ()) -> Export:
+    """All workflows and targets, or the workflows named and their targets, without typed values.
+
+    Transitions hold whole screens, so they are never shared.
+    """
+    with memory.database.reading() as db:
+        everything = memory.workflows()
+        typed = [row[0] for row in db.execute("SELECT value FROM typed_values")]
+        values = Values.of(everything, typed)
+        chosen = [memory.workflow(catalog.full_id(memory, id)) for id in only] or everything
+        shared = {workflow.id: shared_workflow(workflow, values) for workflow in chosen}
+        workflows = tuple(workflow for _, workflow in sorted(shared.items()) if workflow)
+        needed = tuple({id for workflow in workflows for id in workflow.target_ids()})
+        pictures: dict[str, bytes] = {}
+        targets = tuple(
+            _packed(db, target, values, pictures)
+            for target in sorted(catalog.targets(memory, needed if only else None), key=_id)
+            if target.id in needed or not target.workflows
+        )
+    manifest = Manifest(format=FORMAT, workflows=workflows, targets=targets)
+    return Export(
+        pack=Pack(manifest=manifest, pictures=pictures),
+        texts=tuple(sorted({text.strip() for text in texts_of(manifest)})),
+        left_out=tuple(id for id, workflow in shared.items() if workflow is None),
+    )
+
+
+def merge(memory: Memory, pack: Pack, origin: str) -> Merged:
+    """Add what the memory lacks. What it has is never replaced, and nothing arrives vouched."""
+    with memory.writing(origin) as writer, memory.database.writing() as db:
+        before, held_back = memory.stats(), 0
+        renamed = {t.id: _local_id(db, t) or t.id for t in pack.manifest.targets}
+        for target in pack.manifest.targets:
+            held_back += _merge_target(db, writer, target, renamed[target.id], pack)
+        for packed in pack.manifest.workflows:
+            workflow = packed.with_targets(renamed).asking_for_secrets()
+            if workflow.standing == "vouched":
+                workflow = workflow.model_copy(update={"standing": "checked"})
+            if not _has_route(memory, workflow):
+                writer.put_workflow(workflow)
+        after = memory.stats()
+    return Merged(
+        workflows=after.workflows - before.workflows,
+        targets=after.targets - before.targets,
+        variants=after.variants - before.variants,
+        held_back=held_back,
+    )
+
+
+def _id(target: catalog.KeptTarget) -> str:
+    return target.id
+
+
+def _packed(
+    db: sqlite3.Connection, target: catalog.KeptTarget, values: Values, pictures: dict[str, bytes]
+) -> PackedTarget:
+    pictured = dict(
+        db.execute("SELECT id, pictured_text FROM variants WHERE target = ?", (target.id,))
+    )
+    variants = []
+    for kept in target.variants[:MAX_VARIANTS_TRIED]:
+        look = shared_look(kept.variant.look, pictured[kept.variant.id], values)
+        name = None
+        if look.patch is not None:
+            pictures[name := picture_name(look.patch)] = look.patch
+        look = look.model_copy(update={"patch": None})
+        variants.append(PackedVariant(id=kept.variant.id, picture=name, look=look))
+    description = target.description
+    if values.shown_in(description):
+        description = variants[0].look.label
+    return PackedTarget(
+        id=target.id,
+        description=description,
+        holds_value=target.holds_value,
+        variants=tuple(variants),
+    )
+
+
+def _merge_target(
+    db: sqlite3.Connection, writer: Writer, target: PackedTarget, id: str, pack: Pack
+) -> int:
+    """Store it as `id`, and return how many of its looks were held back."""
+    rows = db.execute("SELECT id, look FROM variants WHERE target = ?", (id,)).fetchall()
+    known = {row["id"] for row in rows} | {_place(_look(row)) for row in rows}
+    new = [v for v in target.variants if v.id not in known and _place(v.look) not in known]
+    vouched = db.execute(
+        "SELECT 1 FROM workflow_targets JOIN workflows ON id = workflow"
+        " WHERE target = ? AND standing = 'vouched'",
+        (id,),
+    ).fetchone()
+    if vouched:  # another's look would send the user's own steps to an element they never saw
+        return len(new)
+    variants = tuple(
+        Variant(
+            id=v.id, look=v.look.model_copy(update={"patch": pack.pictures.get(v.picture or "")})
+        )
+        for v in new
+    )
+    writer.put_target(
+        Target(id=id, description=target.description, variants=variants), target.holds_value
+    )
+    db.executemany(  # their pictures have been shared already
+        "UPDATE variants SET pictured_text = '' WHERE target = ? AND id = ?",
+        [(id, variant.id) for variant in variants],
+    )
+    return 0
+
+
+def _local_id(db: sqlite3.Connection, target: PackedTarget) -> str | None:
+    """The target here that has this id, or the same look in the same place on the same screen."""
+    if db.execute("SELECT 1 FROM targets WHERE id = ?", (target.id,)).fetchone():
+        return target.id
+    for look in (variant.look for variant in target.variants):
+        if not (look.label or look.resource_id):
+            continue
+        rows = db.execute(
+            "SELECT target, look FROM variants JOIN targets ON targets.id = target"
+            " WHERE package = ? AND name = ? AND resource_id = ? AND holds_value = ?"
+            " AND NOT withdrawn ORDER BY variants.created",
+            (look.package, name_of(look), look.resource_id, target.holds_value),
+        )
+        for row in rows.fetchall():
+            if _place(_look(row)) == _place(look) and _same_screen(_look(row), look):
+                return str(row["target"])
+    return None
+
+
+def _has_route(memory: Memory, workflow: Workflow) -> bool:
+    def route(one: Workflow) -> object:
+        bare = one.without_values()
+        return bare.pattern, bare.steps
+
+    others = memory.workflows_fitting(" ".join(workflow.anchors()))
+    return memory.has_workflow(workflow.id) or route(workflow) in [
+        route(other)
+        for other in others
+        if other.standing != "unverified" or workflow.standing == "unverified"
+    ]
+
+
+def _same_screen(local: Look, packed: Look) -> bool:
+    """Every dialog has its OK in one place, so the words around it must agree too."""
+    here, there = ({other.label for other in look.neighbours} - {""} for look in (local, packed))
+    return len(here & there) >= SAME_SCREEN_SHARE * len(there) and bool(there or not here)
+
+
+def _look(row: sqlite3.Row) -> Look:
+    return Look.model_validate_json(row["look"])
+
+
+def _place(look: Look) -> object:
+    return look.package, look.theme, look.traits

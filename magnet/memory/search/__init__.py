@@ -1,0 +1,1 @@
+"""Find stored entries by what they mean."""

@@ -1,0 +1,1 @@
+"""The memory file, with its readers and its one writer."""

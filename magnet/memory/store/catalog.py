@@ -1,0 +1,132 @@
+"""Everything that a memory holds, with where it came from and how it has fared."""
+
+import sqlite3
+from collections import defaultdict
+
+from magnet.device.errors import InputError
+from magnet.memory.store.memory import Memory
+from magnet.memory.store.record import Record
+from magnet.memory.store.retention import Retention, counter
+from magnet.memory.store.rows import KeptVariant, UnknownEntry, kept_variants
+from magnet.memory.targets.labels import id_words
+from magnet.memory.targets.look import Look
+from magnet.memory.workflows.narration import without_verb
+from magnet.memory.workflows.workflow import Workflow
+
+SHORTEST_ID = 4
+
+
+class KeptWorkflow(Record):
+    """`steps` are in plain words."""
+
+    workflow: Workflow
+    steps: tuple[str, ...]
+    retention: Retention
+
+
+class KeptTarget(Record):
+    """With all its variants, best retained first, and the ids of the workflows that use it."""
+
+    id: str
+    description: str
+    holds_value: bool
+    variants: tuple[KeptVariant, ...]
+    workflows: tuple[str, ...]
+
+
+class KeptRepair(Record):
+    number: int
+    target: str
+    description: str
+    origin: str
+    before: Look | None
+    after: Look
+    rolled_back: bool
+
+
+def full_id(memory: Memory, start: str) -> str:
+    """The id of the one workflow or target that begins like this."""
+    start = start.strip()
+    test = "substr(id, 1, length(:start)) = :start" if len(start) >= SHORTEST_ID else "id = :start"
+    with memory.database.reading() as db:
+        query = f"SELECT id FROM workflows WHERE {test} UNION SELECT id FROM targets WHERE {test}"
+        ids: list[str] = [row["id"] for row in db.execute(query, {"start": start})]
+    if not ids:
+        raise UnknownEntry("workflow or target", start)
+    if len(ids) > 1 and start not in ids:
+        raise InputError(f"{start!r} could be {', '.join(ids[:5])}. Give more of the id.")
+    return ids[0]
+
+
+def workflows(memory: Memory, id: str | None = None) -> list[KeptWorkflow]:
+    """All of them, best retained first, or the one with this id."""
+    with memory.database.reading() as db:
+        events, kept = counter(db, "procedural"), []
+        for row in db.execute("SELECT * FROM workflows WHERE id = coalesce(?, id)", (id,)):
+            workflow = Workflow.model_validate_json(row["body"])
+            steps = tuple(workflow.describe(lambda target: _name(db, target)))
+            kept.append(
+                KeptWorkflow(workflow=workflow, steps=steps, retention=Retention.of(row, events))
+            )
+    return sorted(kept, key=lambda one: one.retention.rank)
+
+
+def targets(
+    memory: Memory, ids: tuple[str, ...] | None = None, limit: int | None = None
+) -> list[KeptTarget]:
+    """Those with these ids, or else all of them, newest first."""
+    with memory.database.reading() as db:
+        users = defaultdict(list)
+        for workflow, target in db.execute("SELECT workflow, target FROM workflow_targets"):
+            users[target].append(workflow)
+        if ids is None:
+            rows = db.execute("SELECT * FROM targets ORDER BY created DESC").fetchall()
+        else:
+            rows = [r for id in ids for r in db.execute("SELECT * FROM targets WHERE id = ?", [id])]
+        return [
+            KeptTarget(
+                id=row["id"],
+                description=row["description"],
+                holds_value=row["holds_value"],
+                variants=tuple(kept_variants(db, row["id"], None)),
+                workflows=tuple(users[row["id"]]),
+            )
+            for row in rows[:limit]
+        ]
+
+
+def repairs(memory: Memory) -> list[KeptRepair]:
+    """Newest first."""
+    with memory.database.reading() as db:
+        rows = db.execute(
+            "SELECT number, repairs.target, description, new.origin, new.withdrawn,"
+            " old.look AS before, new.look AS after FROM repairs"
+            " JOIN targets ON targets.id = repairs.target"
+            " JOIN variants new ON (new.target, new.id) = (repairs.target, repairs.after)"
+            " LEFT JOIN variants old ON (old.target, old.id) = (repairs.target, repairs.before)"
+            " ORDER BY number DESC"
+        ).fetchall()
+    return [
+        KeptRepair(
+            number=row["number"],
+            target=row["target"],
+            description=row["description"],
+            origin=row["origin"],
+            before=Look.model_validate_json(row["before"]) if row["before"] else None,
+            after=Look.model_validate_json(row["after"]),
+            rolled_back=row["withdrawn"],
+        )
+        for row in rows
+    ]
+
+
+def _name(db: sqlite3.Connection, target: str) -> str:
+    """By its present label, its description if it is only a picture, or its kind and id."""
+    look = next((kept.variant.look for kept in kept_variants(db, target, 1)), Look())
+    if look.label:
+        return f"“{look.label}”"
+    if look.is_picture and look.patch:
+        row = db.execute("SELECT description FROM targets WHERE id = ?", (target,)).fetchone()
+        return without_verb(row["description"])
+    kind = "element" if look.kind == "box" else look.kind
+    return f"the {id_words(look.resource_id) or 'unlabelled'} {kind}"

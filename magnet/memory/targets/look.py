@@ -1,0 +1,192 @@
+"""How an element looked once: its tree attributes, its neighbours and its patch."""
+
+from __future__ import annotations
+
+from magnet.device.screen import Bounds, Element, Point, Screen
+from magnet.memory.store.record import Record
+from magnet.memory.survey import MAX_CONTROL_SHARE, Kind, Survey, Traits, survey
+from magnet.memory.targets import labels, patches
+from magnet.memory.targets.proposals import propose
+from magnet.memory.targets.theme import Theme
+
+MAX_NEIGHBOURS = 40
+
+
+class Look(Record):
+    """An element's `Traits`, and what surrounded it.
+
+    `label` is what it was called: by itself, by its contents or else by its `row`. `neighbours`
+    are the screen's other controls, and `equals` counts those that nothing but their place told
+    from it. `patch` is a PNG of `bounds`, or of `frame` if there is one.
+    `size` and `theme` are the screen's.
+    """
+
+    package: str = ""
+    kind: Kind = "box"
+    class_name: str = ""
+    resource_id: str = ""
+    container: str = ""
+    label: str = ""
+    row: str = ""
+    bounds: Bounds = Bounds(0, 0, 0, 0)
+    size: tuple[int, int] = (1, 1)
+    tappable: bool = False
+    listed: bool = False
+    shows_value: bool = False
+    highlighted: bool = False
+    equals: int = 0
+    neighbours: tuple[Traits, ...] = ()
+    patch: bytes | None = None
+    frame: Bounds | None = None
+    theme: Theme = Theme()
+
+    @classmethod
+    def of(cls, screen: Screen, element: Element) -> Look:
+        seen = survey(screen)
+        traits = seen.traits[element.index]
+        equals = {
+            seen.control[other.index]
+            for other in namesakes(seen, traits)
+            if not element.editable or seen.traits[other.index].label == traits.label
+        }
+        visible = element.bounds.overlap(screen.bounds)
+        is_control = 0 < visible.area <= MAX_CONTROL_SHARE * screen.bounds.area
+        image = screen.image if is_control and not element.value else None
+        return cls(
+            **traits._replace(label=traits.label or traits.row)._asdict(),
+            package=element.package or screen.package,
+            container=container_of(screen, element),
+            size=(max(1, screen.width), max(1, screen.height)),
+            highlighted=is_highlighted(screen, element),
+            equals=len(equals - {seen.control[element.index]}),
+            neighbours=_neighbours(seen, element),
+            patch=patches.cut(image, visible) if image else None,
+            theme=theme_of(screen),
+        )
+
+    @classmethod
+    def drawn_at(cls, screen: Screen, point: Point) -> Look | None:
+        """The look of what the picture shows at a point, where the tree lists nothing.
+
+        If the screen shows it more than once, the patch takes in the rest of its row.
+        """
+        if (image := screen.image) is None:
+            return None
+        drawn = propose(image)
+        near = [box for box in drawn if _is_near(box, point)]
+        if not near:
+            return None
+        bounds = frame = min(near, key=lambda box: (not box.contains(point), box.area))
+        if len(patches.copies(patches.cut(image, bounds), image)) > 1:
+            row = [box for box in drawn if box.top < bounds.bottom and bounds.top < box.bottom]
+            lefts, tops, rights, bottoms = zip(*row, strict=True)
+            frame = Bounds(min(lefts), min(tops), max(rights), max(bottoms))
+        patch = patches.cut(image, frame)
+        return cls(
+            package=screen.package,
+            bounds=bounds,
+            size=image.size,
+            equals=max(0, len(patches.copies(patch, image)) - 1),
+            patch=patch,
+            frame=frame,
+            theme=theme_of(screen),
+        )
+
+    @property
+    def traits(self) -> Traits:
+        traits = Traits(*(getattr(self, name) for name in Traits._fields))
+        return traits._replace(label="") if self.label == self.row else traits
+
+    @property
+    def is_picture(self) -> bool:
+        """Whether the patch is all there is to go by."""
+        return not (self.class_name or self.resource_id or self.label)
+
+    def without_values(self) -> Look:
+        """This look with nothing that could be the user's data.
+
+        The rows of one list come out alike, since only their values and places differed.
+        """
+        row = self.row if labels.is_common(self.row) else ""
+        is_action = self.row and not self.shows_value and labels.is_common(self.traits.label)
+        label = self.traits.label if is_action else row
+        bare = self.model_copy(update={"label": label, "row": row, "patch": None})
+        if self.listed and not row:
+            size, theme = Bounds(0, 0, 0, self.bounds.height), Theme(self.theme.papers[:1])
+            return bare.model_copy(
+                update={"bounds": size, "theme": theme, "equals": 0, "neighbours": ()}
+            )
+        neighbours = tuple(
+            other._replace(label=other.label if labels.is_common(other.label) else "", row="")
+            for other in self.neighbours
+        )
+        return bare.model_copy(update={"neighbours": neighbours, "shows_value": not is_action})
+
+
+def namesakes(seen: Survey, traits: Traits) -> list[Element]:
+    """The elements of the same class and id that are called the same."""
+    return [
+        element
+        for element in seen.peers(traits.class_name, traits.resource_id)
+        if _called_alike(traits, seen.traits[element.index])
+    ]
+
+
+def container_of(screen: Screen, element: Element) -> str:
+    """The id of the nearest ancestor that has one."""
+    return next((a.resource_id for a in screen.ancestors(element) if a.resource_id), "")
+
+
+def theme_of(screen: Screen) -> Theme:
+    """Of the part between the system's bars, and above the keyboard."""
+    bar = screen.height // 20
+    bottom = screen.keyboard.top if screen.keyboard else screen.height - bar
+    area = Bounds(0, bar, screen.width, bottom)
+    return Theme.of(screen.image, area) if screen.image and area.area else Theme()
+
+
+def is_highlighted(screen: Screen, element: Element) -> bool:
+    """Whether a passing state colours the element."""
+    around = (element, *screen.ancestors(element))
+    return not element.enabled or any(e.selected or e.checked for e in around)
+
+
+def _is_near(box: Bounds, point: Point) -> bool:
+    """A finger lands on a button's padding as often as on its label."""
+    pad = min(box.width, box.height)
+    return Bounds(box.left - pad, box.top - pad, box.right + pad, box.bottom + pad).contains(point)
+
+
+def _called_alike(old: Traits, new: Traits) -> bool:
+    if old.kind != new.kind and "picker" in (old.kind, new.kind):
+        return False
+    same_row = labels.plain(old.row) == labels.plain(new.row)
+    same_label = labels.plain(old.label) == labels.plain(new.label)
+    if old.kind == "field":
+        # A field with no hint shows whatever it holds, so a label that differs proves nothing.
+        if old.resource_id and not old.listed and (old.shows_value or new.shows_value):
+            return True
+        return same_row and (same_label or (old.shows_value and not new.label))
+    if old.shows_value and new.shows_value:
+        return same_row
+    return same_label and (same_row or bool(old.label and not old.row and old.kind != "icon"))
+
+
+def _neighbours(seen: Survey, element: Element) -> tuple[Traits, ...]:
+    """The other controls in reading order; of too many, the nearest, and those in lists last."""
+
+    def remoteness(index: int) -> tuple[bool, int]:
+        traits = seen.traits[index]
+        return traits.listed, abs(traits.bounds.centre.y - element.bounds.centre.y)
+
+    others = [index for index in seen.controls if index != seen.control[element.index]]
+    kept = set(sorted(others, key=remoteness)[:MAX_NEIGHBOURS])
+    return tuple(
+        traits._replace(
+            class_name=traits.class_name.rpartition(".")[2],
+            resource_id=traits.id,
+            label=traits.label[:60],
+            row=traits.row[:60],
+        )
+        for traits in (seen.traits[index] for index in others if index in kept)
+    )

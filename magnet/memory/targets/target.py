@@ -1,0 +1,170 @@
+"""What an element is for, with every look that it has had."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+
+from magnet.device.errors import InputError
+from magnet.device.screen import Element, Point, Screen
+from magnet.memory.store.record import Record
+from magnet.memory.survey import survey
+from magnet.memory.targets import labels, recognition
+from magnet.memory.targets.look import Look, container_of
+from magnet.memory.targets.pairing import Pairing
+
+
+class Variant(Record):
+    id: str
+    look: Look
+
+
+@dataclass(frozen=True)
+class Match:
+    """Where a target is. `element` is None where only the picture showed it.
+
+    `changed` says that this look is not among the variants, and `certain` that nothing was
+    guessed. `familiar` is the share of the variant's screen that is here too: "More options" is
+    on many screens, and this tells which.
+    """
+
+    point: Point
+    element: Element | None
+    score: float
+    variant: Variant
+    changed: bool
+    certain: bool
+    familiar: float = 1.0
+
+
+class Target(Record):
+    """`variants` come best retained first."""
+
+    id: str
+    description: str
+    variants: tuple[Variant, ...]
+
+    @classmethod
+    def of(cls, screen: Screen, element: Element) -> Target:
+        return cls._with(Look.of(screen, element))
+
+    @classmethod
+    def at(cls, screen: Screen, x: int, y: int) -> Target:
+        """The target under a point: an element, or where the tree has none, what is drawn there."""
+        point = Point(x, y)
+        element = screen.at(point)
+        is_unlisted = element is None or survey(screen).is_blank(element)
+        if is_unlisted and (look := Look.drawn_at(screen, point)):
+            return cls._with(look)
+        if element is None:
+            raise InputError(
+                f"Nothing is at ({x}, {y}) on this {screen.width}x{screen.height} screen. Give a "
+                "point on an element, in pixels, and a screenshot if the tree does not list it."
+            )
+        return cls.of(screen, element)
+
+    @classmethod
+    def _with(cls, look: Look) -> Target:
+        name = hashlib.sha256(look.model_dump_json().encode()).hexdigest()[:12]
+        return cls(id=name, description=look.label, variants=(Variant(id=name, look=look),))
+
+    def find(self, screen: Screen) -> Match | None:
+        """Where this target is on a screen. None if it is absent, or if two places fit equally."""
+        for search in (self._recognise, self._guess, self._spot):
+            if match := search(screen):
+                return match
+        return None
+
+    def match(self, screen: Screen, element: Element) -> Match:
+        """The match for an element that the caller chose, such as a row picked by its value."""
+        score, _, variant = max(
+            (
+                (
+                    _resemblance(v.look, screen, element),
+                    not _has_changed(v.look, screen, element),
+                    v,
+                )
+                for v in self.variants
+            ),
+            key=lambda entry: entry[:2],
+        )
+        changed = _has_changed(variant.look, screen, element)
+        return Match(_point(screen, element), element, score, variant, changed, certain=True)
+
+    def resembles(self, screen: Screen, element: Element) -> float:
+        """From 0 to 1: does the element play this target's role, whatever its label?"""
+        return max((_resemblance(v.look, screen, element) for v in self.variants), default=0.0)
+
+    def _recognise(self, screen: Screen) -> Match | None:
+        matches = []
+        for variant in self.variants:
+            if element := recognition.recognise(variant.look, screen):
+                changed = recognition.is_restyled(variant.look, screen, element)
+                familiar = recognition.familiarity(variant.look, screen)
+                point = _point(screen, element)
+                matches.append(Match(point, element, 1.0, variant, changed, True, familiar))
+        if not matches:
+            return None
+        # An id or a label may pass to another control, so the design that is on screen decides.
+        element = max(matches, key=lambda match: match.familiar).element
+        return min(
+            (m for m in matches if m.element == element), key=lambda m: (m.changed, -m.familiar)
+        )
+
+    def _guess(self, screen: Screen) -> Match | None:
+        """Ask the variant whose screen is most like this one. Older ones know less."""
+        pairings = [
+            (Pairing(variant.look, screen), variant)
+            for variant in self.variants
+            if recognition.is_worth_guessing(variant.look, screen)
+        ]
+        if not pairings:
+            return None
+        pairing, variant = max(pairings, key=lambda entry: entry[0].familiar)
+        guess = pairing.guess()
+        if guess is None or recognition.is_behind_dialog(variant.look, screen, guess.element):
+            return None
+        point, certain = _point(screen, guess.element), guess.same_name and guess.familiar >= 0.5
+        return Match(point, guess.element, guess.score, variant, True, certain, guess.familiar)
+
+    def _spot(self, screen: Screen) -> Match | None:
+        matches = []
+        for variant in self.variants:
+            if found := recognition.spot(variant.look, screen):
+                changed = recognition.is_restyled(variant.look, screen, None)
+                matches.append(Match(found[0], None, found[1], variant, changed, certain=False))
+        return min(matches, key=lambda match: match.changed, default=None)
+
+
+def _point(screen: Screen, element: Element) -> Point:
+    return screen.reach(element) or element.bounds.centre
+
+
+def _has_changed(look: Look, screen: Screen, element: Element) -> bool:
+    role = (element.class_name, element.resource_id)
+    return role != (look.class_name, look.resource_id) or recognition.is_restyled(
+        look, screen, element
+    )
+
+
+def _resemblance(look: Look, screen: Screen, element: Element) -> float:
+    traits = survey(screen).traits[element.index]
+    if traits.kind != look.kind and {traits.kind, look.kind} & {"field", "toggle"}:
+        return 0.0
+    heights = look.bounds.height / look.size[0], element.bounds.height / max(1, screen.width)
+    same_class = element.class_name == look.class_name
+    return (
+        0.15 * same_class
+        + 0.15 * (traits.kind == look.kind)
+        + 0.3 * _shared_words(look.resource_id, element.resource_id)
+        + 0.15 * _shared_words(look.container, container_of(screen, element))
+        + 0.1 * (traits.tappable == look.tappable)
+        + 0.15 * min(heights) / max(*heights, 1e-9)
+    )
+
+
+def _shared_words(old_id: str, new_id: str) -> float:
+    if old_id == new_id:
+        return 1.0
+    old, new = (set(labels.id_words(id).split()) for id in (old_id, new_id))
+    return 0.8 * len(old & new) / max(1, len(old | new))

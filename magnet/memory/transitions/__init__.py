@@ -1,0 +1,1 @@
+"""What actions did before. Together they are an app's map."""

@@ -1,0 +1,263 @@
+"""What an action did on a screen before."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from magnet.device import Action, Element, Screen
+from magnet.device.formats.pictures import to_jpeg
+from magnet.device.screen import short_id
+from magnet.memory.store.record import Record
+from magnet.memory.survey import label_of, survey
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_LABELS = 80
+MAX_LINES = 160
+MAX_LABEL_LENGTH = 200
+PICTURE_SIDE = 480
+SAME_SHARE = 0.6
+MARK = re.compile(r"⟦(\d+(?:\.\d)?)⟧")
+WORD = re.compile(r"[^\s.@]+")
+
+_LOOK_BACK = 8
+_SHORTEST_EXCERPT = 12
+_SHORTEST_RECASED = 4
+_PHONE = re.compile(r"\+?\d{7,}")
+
+
+class Line(NamedTuple):
+    """One thing that a screen says, and the role of the element that says it.
+
+    The role is "#" and the element's id, or else its class. The content of a field and the state
+    of a switch have a role of their own, which ends in "=" and that control's name.
+    """
+
+    role: str
+    words: str
+
+
+class Transition(Record):
+    """Labels are in screen order, and include what fields hold, except passwords.
+
+    In labels, lines, the goal and the action's text, the episode's values are replaced by marks:
+    ⟦0⟧ is the first, and ⟦0.1⟧ its second word. `picture` is a small JPEG of the screen afterwards.
+    An action that `leads` only brought up another page. The lines add roles and switches to the
+    labels, for predicting. `held` is what the episode's fields last held, and `caller` the app that
+    was in front before this one. `lines_earlier` is the next page as it was left, if it comes back.
+    """
+
+    package: str
+    action: Action
+    target: str | None = None
+    before: tuple[str, ...] = ()
+    appeared: tuple[str, ...] = ()
+    vanished: tuple[str, ...] = ()
+    package_after: str = ""
+    picture: bytes | None = None
+    leads: bool = False
+    goal: str = ""
+    touched: Line | None = None
+    lines_before: tuple[Line, ...] = ()
+    lines_after: tuple[Line, ...] = ()
+    lines_earlier: tuple[Line, ...] = ()
+    held: tuple[Line, ...] = ()
+    caller: str = ""
+
+    @classmethod
+    def of(
+        cls,
+        before: Screen,
+        action: Action,
+        after: Screen,
+        target_id: str | None = None,
+        values: Sequence[str] = (),
+        goal: str = "",
+        earlier: Sequence[Screen] = (),
+    ) -> Transition:
+        was, became, control = lines(before), lines(after), touched(before, action)
+        held = held_by_fields((*earlier, before))
+        implied = (*_carried(was, became), *_offered(held, values), *_derived(was + became, values))
+        known = (*values, *dict.fromkeys(text for text in implied if text not in values))
+        old, new = labels(before, values), labels(after, values)
+        return cls(
+            package=before.package,
+            action=action.model_copy(update={"text": action.text and mark(action.text, values)}),
+            target=target_id,
+            before=old[:MAX_LABELS],
+            appeared=tuple(label for label in new if label not in old)[:MAX_LABELS],
+            vanished=tuple(label for label in old if label not in new)[:MAX_LABELS],
+            package_after=after.package,
+            picture=thumbnail(after.image) if after.image else None,
+            goal=mark(goal, values),
+            touched=control and Line(control.role, mark(control.words, values)),
+            lines_before=_marked(was, known),
+            lines_after=_marked(became, known),
+            lines_earlier=_marked(last_sight(became, map(lines, earlier[::-1])), known),
+            held=tuple(line for line in _marked(held, known) if MARK.search(line.words)),
+            caller=caller_of(before, earlier),
+        )
+
+    @property
+    def cause(self) -> str:
+        """What was done to what, wherever on the screen that lay and whatever was typed."""
+        action = self.action
+        return f"{action.action_type} {self.target} {action.direction} {action.app_name}"
+
+    @property
+    def _switches(self) -> set[Line]:
+        """The switches that it moved."""
+        changed = set(self.lines_after) - set(self.lines_before)
+        return {line for line in changed if line.role.startswith("switch=")}
+
+    def repeats(self, other: Transition) -> bool:
+        """The same cause and effect, allowing for a clock that ticked or a list that grew."""
+        return (
+            (self.package, self.cause, self.package_after)
+            == (other.package, other.cause, other.package_after)
+            and self._switches == other._switches
+            and _overlap(self.before, other.before) >= SAME_SHARE
+            and _overlap(self.appeared, other.appeared) >= SAME_SHARE
+        )
+
+
+def labels(screen: Screen, values: Sequence[str] = ()) -> tuple[str, ...]:
+    """A screen's distinct texts, as a transition holds them."""
+    texts = (text for e in screen.elements if not e.password for text in (e.label, e.value) if text)
+    return tuple(dict.fromkeys(mark(text, values)[:MAX_LABEL_LENGTH] for text in texts))
+
+
+def lines(screen: Screen) -> tuple[Line, ...]:
+    """What a screen says, in its order, without passwords."""
+    return tuple(line for e in screen.elements for line in lines_of(screen, e))[:MAX_LINES]
+
+
+def lines_of(screen: Screen, element: Element) -> list[Line]:
+    said = [Line(_role(element), element.label)]
+    if element.editable and not element.password:
+        said.append(Line(field_role(element), element.value))
+    elif element.checkable:
+        state = "on" if element.checked else "off"
+        said.append(Line(f"switch={label_of(screen, element)}", state))
+    return [Line(role, words[:MAX_LABEL_LENGTH]) for role, words in said if words]
+
+
+def field_role(field: Element) -> str:
+    return f"field={field.label or _role(field).removeprefix('#')}"
+
+
+def held_by_fields(screens: Iterable[Screen]) -> tuple[Line, ...]:
+    """What each field held when it was last seen, except passwords."""
+    fields = (e for screen in screens for e in screen.elements if e.editable and not e.password)
+    last = {field_role(field): field.value[:MAX_LABEL_LENGTH] for field in fields}
+    return tuple(Line(role, words) for role, words in last.items() if words)[-MAX_LABELS:]
+
+
+def last_sight(page: Sequence[Line], latest_first: Iterable[Sequence[Line]]) -> Sequence[Line]:
+    """A recent page with the same controls, whatever they said."""
+    recent = islice(latest_first, _LOOK_BACK)
+    return next((one for one in recent if _overlap(dict(page), dict(one)) >= SAME_SHARE), ())
+
+
+def caller_of(screen: Screen, earlier: Sequence[Screen]) -> str:
+    return next((one.package for one in reversed(earlier) if one.package != screen.package), "")
+
+
+def touched_element(screen: Screen, action: Action) -> Element | None:
+    """The element that speaks for the control which an action is aimed at."""
+    point = action.point
+    if action.action_type == "input_text":
+        under = (e for e in screen.elements if point and e.editable and e.bounds.contains(point))
+        if field := next(under, None) if point else screen.focused_field:
+            return field
+    element = screen.at(point) if point and action.action_type != "scroll" else None
+    return element and screen.elements[survey(screen).control[element.index]]
+
+
+def touched(screen: Screen, action: Action) -> Line | None:
+    """The role and name of that control."""
+    element = touched_element(screen, action)
+    if element is None:
+        return None
+    name = element.label if element.editable else label_of(screen, element)
+    return Line(_role(element), name[:MAX_LABEL_LENGTH])
+
+
+def mark(text: str, values: Sequence[str]) -> str:
+    """Replace each value by its mark, except inside a longer word or number."""
+    known = sorted({value for value in values if value.strip()}, key=lambda v: (-len(v), v))
+    if not known:
+        return text
+    choices = "|".join(f"({_spellings(value)})" for value in known)
+    edge = r"(?:(?<![A-Za-z0-9])|(?![A-Za-z0-9]))"
+    return re.sub(
+        f"{edge}(?:{choices}){edge}",
+        lambda found: f"⟦{values.index(known[(found.lastindex or 0) - 1])}⟧",
+        text,
+    )
+
+
+def _marked(said: Iterable[Line], values: Sequence[str]) -> tuple[Line, ...]:
+    """A line may also be one word of a short value: a first name, or a file's stem."""
+    words = {
+        word: f"⟦{number}.{place}⟧"
+        for number, value in enumerate(values)
+        if 2 <= len(parts := WORD.findall(value)) <= 3
+        for place, word in enumerate(parts)
+        if word not in values
+    }
+    return tuple(
+        Line(role, text if role.startswith("switch=") else words.get(text) or mark(text, values))
+        for role, text in said
+    )
+
+
+def _carried(before: Sequence[Line], after: Sequence[Line]) -> list[str]:
+    """What a form took over from the page before it, which is data though no goal named it."""
+    fields = [line.words for line in after if line.role.startswith("field=") and line not in before]
+    texts = (re.sub(r"[ ().-]", "", t) if re.fullmatch(r"[+\d ().-]+", t) else t for t in fields)
+    return [t for t in texts if any(mark(line.words, [t]) == "⟦0⟧" for line in before)]
+
+
+def _offered(held: Sequence[Line], values: Sequence[str]) -> list[str]:
+    """What a form offered and nobody changed, as another episode may. A digit says too little."""
+    return [words for _, words in held if len(words) > 2 and mark(words, values) == words]
+
+
+def _derived(said: Sequence[Line], values: Sequence[str]) -> list[str]:
+    """A value in another case, or an excerpt of one. Each is that day's, so it needs a mark too."""
+    found: list[str] = []
+    for _, words in said:
+        excerpt = words.strip(" .…").casefold()
+        for value in values:
+            if len(excerpt) >= _SHORTEST_EXCERPT and excerpt in " ".join(value.split()).casefold():
+                found += [words] if mark(words, values) == words else []
+            elif len(value) >= _SHORTEST_RECASED and value.casefold() in words.casefold():
+                found += re.findall(rf"(?<!\w){re.escape(value)}(?!\w)", words, re.IGNORECASE)
+    return found
+
+
+def _spellings(value: str) -> str:
+    """Apps put spaces, dashes and brackets into a phone number."""
+    if _PHONE.fullmatch(value):
+        return r"\(?" + r"[ ().-]{0,2}".join(map(re.escape, value))
+    return re.escape(value)
+
+
+def _role(element: Element) -> str:
+    id = short_id(element.resource_id)
+    return f"#{id}" if id else element.class_name.rpartition(".")[2]
+
+
+def _overlap(first: Iterable[str], second: Iterable[str]) -> float:
+    one, other = set(first), set(second)
+    return len(one & other) / len(one | other) if one or other else 1.0
+
+
+def thumbnail(image: Image) -> bytes:
+    """A small JPEG."""
+    return to_jpeg(image.reduce(-(-max(image.size) // PICTURE_SIDE)), quality=70)

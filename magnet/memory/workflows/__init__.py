@@ -1,0 +1,1 @@
+"""Procedural memory: how a task is done."""

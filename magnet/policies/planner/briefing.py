@@ -1,0 +1,123 @@
+"""Put together what a model is shown at one step.
+
+Whatever stays the same through an episode comes first, so that providers can cache it.
+"""
+
+import io
+from dataclasses import dataclass
+from typing import Literal
+
+import PIL.Image
+from PIL import ImageOps
+
+from magnet.device.action import SECRET
+from magnet.memory import Target, Workflow
+from magnet.policies.models import Message, Picture
+from magnet.policies.planner.asking import quoted, render
+from magnet.policies.planner.recap import Recap
+from magnet.policies.planner.settings import ThinkerSettings
+from magnet.policies.planner.terse import terse_messages
+from magnet.policies.planner.view import View
+from magnet.policies.protocol import Situation
+
+Role = Literal["agent", "planner", "actor"]
+
+_LARGEST_PATCH, _SMALLEST_PATCH = 448, 56
+
+
+@dataclass(frozen=True)
+class Advice:
+    """A retrieved workflow, with its steps in plain words."""
+
+    workflow: Workflow
+    steps: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """`observation` is the observer's account of the screen, and `subtask` the planner's order."""
+
+    situation: Situation
+    recap: Recap
+    settings: ThinkerSettings
+    advice: tuple[Advice, ...] = ()
+    targets: tuple[Target, ...] = ()
+    observation: str = ""
+    subtask: str = ""
+    candidates: int = 1
+
+    def messages(self, role: Role, view: View) -> list[Message]:
+        profile, summarised = view.profile, self.settings.history == "summary"
+        native = bool(profile.form) and role != "planner"
+        if native and profile.terse:
+            return terse_messages(self.situation, profile, self.subtask)
+        system = render(
+            "native" if native else "system",
+            role=role,
+            profile=profile,
+            size=view.size,
+            summarised=summarised,
+            by_hand=self.settings.by_hand,
+            has_secret=bool(SECRET.search(self.situation.goal)),
+        )
+        parts = (self.task(role), *self._earlier_screens(view), *self._present(role, view, native))
+        return [Message("system", (system,)), Message("user", parts)]
+
+    def task(self, role: Role) -> str:
+        summarised = self.settings.history == "summary"
+        summary, covered = self.recap.summary(self.situation) if summarised else ("", 0)
+        return render(
+            "task",
+            situation=self.situation,
+            advice=() if role == "actor" else self.advice,
+            summary=summary,
+            lines=self.recap.lines(self.situation, since=covered),
+            notes=self.recap.notes(self.situation),
+        )
+
+    def _earlier_screens(self, view: View) -> list[Picture]:
+        wanted = self.settings.screenshots if self.settings.history == "screenshots" else 0
+        shown = view.profile.screenshots or wanted
+        steps = list(enumerate(self.situation.history, 1))
+        return [
+            Picture(image, "history", f"The screen before step {number}:")
+            for number, step in steps[max(0, len(steps) - shown) :]
+            if (image := View(step.screen, view.profile).picture())
+        ]
+
+    def _present(self, role: Role, view: View, native: bool) -> list[str | Picture]:
+        tuned = view.profile.tuned and native
+        remembered = () if role == "planner" else self.targets
+        patches = [(t, patch) for t in remembered if (patch := t.variants[0].look.patch)]
+        parts: list[str | Picture] = []
+        hint = None
+        if tuned:
+            hint = next(filter(None, (view.hint_for(patch) for _, patch in patches)), None)
+        else:
+            parts += [_patch_picture(target, patch) for target, patch in patches]
+        image = view.picture(marks=not native, hint=hint)
+        if image:
+            parts.append(Picture(image, "screen", "The screen now:"))
+        now = render(
+            "screen",
+            role=role,
+            native=native,
+            screen=view.screen,
+            elements=None if tuned and image else view.lines(),
+            unpictured=[t for t in remembered if not t.variants[0].look.patch],
+            hinted=hint is not None,
+            observation=self.observation,
+            subtask=self.subtask,
+            plan=() if role == "actor" else self.recap.plan(self.situation),
+            candidates=1 if role == "planner" else self.candidates,
+        )
+        return [*parts, now]
+
+
+def _patch_picture(target: Target, patch: bytes) -> Picture:
+    """Padded, because servers refuse an image that is only a few pixels high."""
+    image = PIL.Image.open(io.BytesIO(patch)).convert("RGB")
+    image.thumbnail((_LARGEST_PATCH, _LARGEST_PATCH))
+    across, down = (max(0, _SMALLEST_PATCH - side + 1) // 2 for side in image.size)
+    caption = f"From memory, how the control for {quoted(target.description, 200)} last looked:"
+    return Picture(ImageOps.expand(image, (across, down), "grey"), "patch", caption)

@@ -1,0 +1,217 @@
+"""MAGNET's planner and actor, as a policy."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from magnet.device import Action, Screen
+from magnet.memory import Memory, Target, UnknownEntry, Use
+from magnet.memory.survey import survey
+from magnet.memory.targets.recognition import familiarity
+from magnet.memory.workflows.narration import without_verb
+from magnet.policies.models import Message, Model, Picture, load_profile
+from magnet.policies.models.readers import Malformed, split_reasoning
+from magnet.policies.models.replies import Move, Remarks, read_moves, read_remarks
+from magnet.policies.planner.asking import Doubt, ask, render
+from magnet.policies.planner.briefing import Advice, Briefing
+from magnet.policies.planner.recap import Entry, Recap, doubt_about
+from magnet.policies.planner.secrets import SecretKeeper
+from magnet.policies.planner.settings import ThinkerSettings
+from magnet.policies.planner.view import View
+from magnet.policies.protocol import Decision, Situation
+
+_QUESTION = re.compile(
+    r"[?？]|^\W*(?:what|which|who|when|where|how|tell me)\b|\banswer with\b|什么|多少|告诉我", re.I
+)
+_NEEDS_NO_AIM = ("open_app", "answer", "status")
+_SAME_PAGE = 0.25  # the share of a control's neighbours; low, since a redesign renames many
+
+
+class Thinker:
+    """One call a step where planner and actor are one model, and two where they are not.
+
+    `accounts` tell the earlier steps in words, for a recording whose screens have no tree.
+    """
+
+    def __init__(
+        self,
+        planner: Model,
+        actor: Model,
+        memory: Memory | None,
+        settings: ThinkerSettings | None = None,
+        accounts: Sequence[str] = (),
+    ) -> None:
+        self._planner, self._actor, self._memory = planner, actor, memory
+        self._settings = settings or ThinkerSettings()
+        self._recap, self._secrets = Recap(accounts), SecretKeeper(planner)
+        self._advice: tuple[Advice, ...] | None = None
+        self._doubted: set[int] = set()
+
+    def decide(self, situation: Situation) -> Decision:
+        return self.candidates(situation, 1)[0]
+
+    def candidates(self, situation: Situation, count: int) -> tuple[Decision, ...]:
+        """From one to `count` distinct next steps, best first, for the calls of one `decide`.
+
+        Any of them may be taken. A lone decision without an action says why there is none.
+        """
+        self._recap.open_step(situation)
+        if sequel := self._recap.sequel(situation):
+            return (sequel,)
+        advice = self._workflows(situation.goal)
+        briefing = Briefing(situation, self._recap, self._settings, advice, candidates=count)
+        decisions: list[Decision] = []
+        planned = None
+        try:
+            if self._settings.separate_calls:
+                briefing = replace(briefing, observation=self._observe(situation))
+            if self._settings.separate_calls or self._planner is not self._actor:
+                planned, decisions = self._plan(briefing)
+            if not decisions:
+                subtask = planned.plan[0] if planned else ""
+                query = subtask or next(iter(self._recap.plan(situation)), situation.goal)
+                briefing = replace(
+                    briefing, subtask=subtask, targets=self._targets(query, situation)
+                )
+                decisions = self._act(briefing, planned)
+        except Malformed as error:
+            reason = f"The model gave no usable reply: {error}. `magnet doctor` checks its dialect."
+            decisions = [Decision(None, "model", reason, fault=True)]
+        uses = (
+            *(Use(bank="procedural", id=one.workflow.id) for one in advice),
+            *(Use(bank="stationary", id=t.id, variant=t.variants[0].id) for t in briefing.targets),
+        )
+        return tuple(replace(decision, uses=uses) for decision in decisions)
+
+    def recap(self, situation: Situation) -> str:
+        """What the planner reads of the goal, the routes from memory and the steps so far."""
+        advice = self._workflows(situation.goal)
+        return Briefing(situation, self._recap, self._settings, advice).task("planner")
+
+    def _observe(self, situation: Situation) -> str:
+        view = View(situation.screen, self._planner.profile)
+        image = view.picture()
+        prompt = render("observe", elements=[] if image else view.lines())
+        message = Message("user", (prompt, Picture(image)) if image else (prompt,))
+        return split_reasoning(self._planner.complete([message]).text)[1]
+
+    def _plan(self, briefing: Briefing) -> tuple[Remarks, list[Decision]]:
+        """The plan, and the planner's own decision where there is nothing to aim at."""
+        view, plain = (
+            View(briefing.situation.screen, self._planner.profile),
+            load_profile("elements"),
+        )
+
+        def read(text: str) -> tuple[Remarks, list[Decision]]:
+            remarks = read_remarks(text, plain)
+            moves = [move for move in read_moves(text, plain) if move.kind in _NEEDS_NO_AIM]
+            if not moves and not remarks.plan:
+                raise Malformed('it holds no JSON object with a "plan"')
+            single = replace(briefing, candidates=1)
+            return remarks, self._decisions(moves, remarks, view, single) if moves else []
+
+        return ask(self._planner, briefing.messages("planner", view), read, self._settings.retries)
+
+    def _act(self, briefing: Briefing, planned: Remarks | None) -> list[Decision]:
+        profile = self._actor.profile
+        view = View(briefing.situation.screen, profile)
+
+        def read(text: str) -> list[Decision]:
+            moves = read_moves(text, profile)
+            if planned and profile.form and any(move.claims_success for move in moves):
+                # Such a model says so when its one step is done, not the whole task.
+                raise Malformed("only the planner ends the task, so carry out the step given")
+            return self._decisions(moves, planned or read_remarks(text, profile), view, briefing)
+
+        messages = briefing.messages("actor" if planned else "agent", view)
+        return ask(self._actor, messages, read, self._settings.retries)
+
+    def _decisions(
+        self, moves: list[Move], remarks: Remarks, view: View, briefing: Briefing
+    ) -> list[Decision]:
+        situation = briefing.situation
+        distinct: dict[object, Decision] = {}
+        failure = Malformed("it holds no action in the form that was asked for")
+        for move in moves:
+            try:
+                decision = self._decision(move, remarks, view, situation)
+            except Malformed as error:
+                if briefing.candidates == 1:
+                    raise
+                failure = error
+            else:
+                distinct.setdefault(_effect(decision.action, situation), decision)
+        if not distinct:
+            raise failure
+        decisions = list(distinct.values())
+        if briefing.candidates == 1 and len(decisions) > 1:
+            raise Malformed("it holds several actions, and a step takes exactly one")
+        if briefing.candidates == 1 and moves[0].claims_success and decisions[0].action:
+            self._check(decisions[0].action, situation)
+        return decisions[: briefing.candidates]
+
+    def _decision(self, move: Move, remarks: Remarks, view: View, situation: Situation) -> Decision:
+        if move.kind == "hand_over":
+            return Decision(None, "model", f"The model needs you: {move.text or remarks.thought}")
+        if move.kind == "open_app" and self._settings.by_hand:
+            raise Malformed("apps cannot be opened by name here, so find the icon and tap it")
+        if move.kind == "finish" and (move.text or "").strip() and _QUESTION.search(situation.goal):
+            move = replace(move, kind="answer")
+        action = self._secrets.release(view.action_for(move), situation, self._recap.problems)
+        thought = " ".join((move.why or remarks.thought).split())
+        confirm = move.confirm and f"needs your consent, says the model ({move.confirm})"
+        decision = Decision(
+            action, "model", thought or "The model gave no reason.", confirm=confirm
+        )
+        sequel = None
+        if action.action_type == "answer":
+            done = Action(action_type="status", goal_status="complete")
+            sequel = Decision(done, "model", "The answer has been given.")
+        elif action.action_type == "input_text" and move.submit:
+            sequel = replace(decision, action=Action(action_type="keyboard_enter"))
+        self._recap.offer(situation, action, Entry(replace(remarks, thought=thought), sequel))
+        return decision
+
+    def _check(self, ending: Action, situation: Situation) -> None:
+        step = len(situation.history)
+        if not self._settings.check_done or step in self._doubted:
+            return
+        if doubt := doubt_about(ending, situation):
+            self._doubted.add(step)
+            raise Doubt(doubt)
+
+    def _workflows(self, goal: str) -> tuple[Advice, ...]:
+        if self._memory is None or not self._settings.procedural or self._planner.profile.terse:
+            return ()
+        if self._advice is None:
+            near = self._memory.workflows_near(goal)
+            self._advice = tuple(Advice(w, tuple(w.describe(self._name_of))) for w in near)
+        return self._advice
+
+    def _name_of(self, target_id: str) -> str:
+        assert self._memory is not None
+        try:
+            return without_verb(self._memory.target(target_id).description)
+        except UnknownEntry:
+            return "a forgotten control"
+
+    def _targets(self, query: str, situation: Situation) -> tuple[Target, ...]:
+        if self._memory is None or not self._settings.stationary or self._actor.profile.terse:
+            return ()
+        near = self._memory.targets_near(query, package=situation.screen.package or None)
+        return tuple(target for target in near if _may_be_on(situation.screen, target))
+
+
+def _may_be_on(screen: Screen, target: Target) -> bool:
+    """False where the tree shows another page than the target's, and nothing like it there."""
+    is_at_home = any(familiarity(v.look, screen) >= _SAME_PAGE for v in target.variants)
+    return is_at_home or not survey(screen).controls or target.find(screen) is not None
+
+
+def _effect(action: Action | None, situation: Situation) -> object:
+    """Equal for two actions that differ only in where they touch one small element."""
+    screen = situation.screen
+    element = screen.at(action.point) if action and action.point and not action.end else None
+    if action is None or element is None or element.bounds.area * 4 > screen.bounds.area:
+        return action
+    return action.model_copy(update={"x": None, "y": None}), element.index

@@ -1,0 +1,1 @@
+"""What SimpAgent's and look-ahead's trainers share."""

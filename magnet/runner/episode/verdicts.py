@@ -1,0 +1,85 @@
+"""What an episode that declared itself done has earned."""
+
+import os
+import re
+from collections.abc import Callable, Collection
+from itertools import takewhile
+from operator import eq
+
+from magnet.device.action import SECRET, secret_reference
+from magnet.runner.episode.events import Finished
+from magnet.tasks.protocol import Miss
+
+_LONGEST_COMMAND = 80
+_LONGEST_TEXT = 120
+_LEAD_IN = 30
+
+Ask = Callable[[str], bool | None]
+
+
+def unchecked(ask: Ask | None) -> Finished:
+    """Only the user can verify a run that has no check."""
+    match ask("Did it work?") if ask else None:
+        case True:
+            return Finished(outcome="passed", reason="You said that it worked.", lesson="vouched")
+        case False:
+            reason = "You said that it did not work."
+            return Finished(outcome="failed", reason=reason, lesson="demote")
+    reason = "The agent says that it is done; nothing checked it."
+    return Finished(outcome="unverified", reason=reason, lesson="unverified")
+
+
+def judged(score: float, idle_score: float | None, ask: Ask | None, why: str | None) -> Finished:
+    """A check that held before the first step scores as usual, but verifies nothing."""
+    if score != 1:
+        why = why or f"the check scored {score:g} out of 1"
+        reason = f"The agent finished, but {why}."
+        return Finished(outcome="failed", reason=reason, lesson="demote", score=score)
+    if idle_score != 1:
+        return Finished(outcome="passed", reason="The check agrees.", lesson="checked", score=score)
+    if (told := unchecked(ask)).outcome != "unverified":
+        return told.model_copy(update={"score": score})
+    reason = "The check agrees, but it already held at the start, so nothing is learned."
+    return Finished(outcome="passed", reason=reason, score=score)
+
+
+def in_words(miss: Miss, secrets: Collection[str]) -> str:
+    """One line. Secrets go before anything is cut, or a part of one could stay."""
+    command, expected, found = (
+        without_secrets(text, secrets) for text in (miss.command, miss.expected, miss.found)
+    )
+    command = r"\n".join(line.strip() for line in command.strip().splitlines())
+    alike = sum(takewhile(bool, map(eq, expected, found)))
+    if alike > _LONGEST_TEXT - _LEAD_IN:
+        expected, found = (f"...{text[alike - _LEAD_IN :]}" for text in (expected, found))
+    return miss.wording.format(
+        command=f"`{_shortened(command, _LONGEST_COMMAND)}`",
+        expected=_quoted(expected),
+        found=_quoted(found),
+    )
+
+
+def without_secrets(text: str, names: Collection[str]) -> str:
+    """Shell output comes from the device as it is, with whatever an app stored of a secret.
+
+    Each line of a value is hidden in any case, also where it is spaced, grouped or escaped.
+    """
+    lines = [
+        (line, name) for name in sorted(names) for line in os.environ.get(name, "").split("\n")
+    ]
+    lines = sorted((pair for pair in lines if pair[0].strip()), key=lambda pair: -len(pair[0]))
+    forms = (r"[\s().\\-]{0,2}".join(map(re.escape, "".join(line.split()))) for line, _ in lines)
+    pattern = "|".join([SECRET.pattern, *(f"({form})" for form in forms)])
+
+    def reference(match: re.Match[str]) -> str:
+        return secret_reference(match[1] or lines[(match.lastindex or 0) - 2][1])
+
+    return re.sub(pattern, reference, text, flags=re.IGNORECASE)
+
+
+def _quoted(text: str) -> str:
+    return repr(_shortened(text, _LONGEST_TEXT)) if text else "nothing"
+
+
+def _shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}..."

@@ -1,0 +1,130 @@
+"""A run's folder: run.json, one folder for each episode, and the reports derived from them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from magnet.device import Fault, InputError
+from magnet.device.formats.files import replace_file
+from magnet.runner.episode.events import EpisodeLog, Job, read_log
+from magnet.runner.settings import data_folder
+from magnet.runner.sweeps.plan import Plan, Request, differences, new_id, slug
+
+PLAN, EPISODES, COPIES = "run.json", "episodes", ".memory"
+REPORT, PATCHES = "report.html", "report-patches"
+MADE = (PLAN, EPISODES, COPIES, "summary.json", "summary.md", "junit.xml", REPORT, PATCHES)
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+    plan: Plan
+
+    @classmethod
+    def open(cls, path: Path) -> RunFolder:
+        try:
+            return cls(path, Plan.model_validate_json((path / PLAN).read_bytes()))
+        except (FileNotFoundError, NotADirectoryError):
+            raise InputError(
+                f"{path} is not a run: it has no {PLAN}. Name the --out folder of a run or sweep."
+            ) from None
+        except ValidationError:
+            raise InputError(
+                f"{path / PLAN} is damaged, or not from this version of magnet. "
+                "Name another folder."
+            ) from None
+
+    @classmethod
+    def find(cls, path: Path, request: Request) -> RunFolder | None:
+        """The run to go on with, or None where a new one may be made. Refuses all else."""
+        if not (path / PLAN).exists():
+            if taken := [name for name in MADE if (path / name).exists()]:
+                raise InputError(
+                    f"{path} is not a run, and its {taken[0]} would be overwritten. "
+                    "Name another --out."
+                )
+            return None
+        run = cls.open(path)
+        if (command := run.plan.request.command) != request.command:
+            raise InputError(f"{path} holds the output of `magnet {command}`. Name another --out.")
+        run.refuse(differences(run.plan.request, request))
+        return run
+
+    @classmethod
+    def create(cls, path: Path, plan: Plan) -> RunFolder:
+        path.mkdir(parents=True, exist_ok=True)
+        replace_file(path / PLAN, plan.model_dump_json(indent=2).encode())
+        return cls(path, plan)
+
+    def refuse(self, changes: list[str]) -> None:
+        if changes:
+            raise InputError(
+                f"{self.path} holds a run with another configuration: {'; '.join(changes)}. "
+                "Repeat its command to resume it, or name another --out."
+            )
+
+    def episode(self, job: Job) -> Path:
+        return self.path / EPISODES / job.name
+
+    def add_job(self, goal: str) -> Job:
+        """One more goal, in a run that has no suite."""
+        jobs = (Job(name=f"{number:04}", task=goal) for number in count(1))
+        return next(job for job in jobs if not self.episode(job).exists())
+
+    def log(self, job: Job) -> EpisodeLog:
+        if log := read_log(self.episode(job)):
+            return log
+        raise Fault(f"The log in {self.episode(job)} is gone. Run the same command again.")
+
+    def logs(self, iteration: int) -> Iterator[EpisodeLog]:
+        """The iteration's finished episodes, in the plan's order, read one at a time."""
+        if self.plan.request.command == "run":
+            folders = sorted((self.path / EPISODES).glob("*/"))
+        else:
+            folders = [self.episode(job) for job in self.plan.jobs(iteration)]
+        return filter(None, map(read_log, folders))
+
+    def is_finished(self) -> bool:
+        last = self.plan.iterations[-1]
+        learns = self.plan.request.settings.learn
+        done = sum(1 for log in self.logs(last) if log.learned or not learns)
+        return done == len(self.plan.jobs(last))
+
+
+def default_path(request: Request) -> Path:
+    """Where an unfinished run of this request lies, or else a new folder."""
+    runs = data_folder() / "runs"
+    name = "-".join([request.command, *([slug(Path(request.suite).stem)] if request.suite else [])])
+    for path in sorted(runs.glob(f"{name}-[0-9]*") if request.suite else [], reverse=True):
+        with suppress(InputError):
+            if run := RunFolder.find(path, request):
+                if run.is_finished():
+                    break
+                return path
+    return runs / f"{name}-{new_id()}"
+
+
+@contextmanager
+def exclusively(path: Path) -> Iterator[None]:
+    """Keep other commands out of a folder. The system lifts the lock if this process is killed."""
+    if path.is_file():
+        raise InputError(f"{path} is a file. Name a folder with --out.")
+    path.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path / ".locks" / "run")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError(
+            f"Another magnet is working in {path}. Wait for it, or name another --out."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,95 @@
+"""What a run set out to do: the contents of its run.json."""
+
+import re
+from datetime import UTC, datetime
+from secrets import token_hex
+from typing import Literal
+
+from pydantic import Field
+
+from magnet.memory import Snapshot
+from magnet.memory.store.record import Record
+from magnet.runner.episode.events import Job
+from magnet.runner.settings import Settings
+
+
+class Request(Record):
+    """What was asked for. A run resumes only under the same request, on any number of phones.
+
+    `suite_digest` stands for the text of a suite file, and `shard` is (I, N) counting from 1.
+    """
+
+    command: Literal["run", "sweep", "evolve", "demo"]
+    suite: str = ""
+    suite_digest: str = ""
+    tasks: tuple[str, ...] | None = None
+    seed: int = 0
+    repeats: int = 1
+    iterations: int = 0
+    shard: tuple[int, int] | None = None
+    settings: Settings = Settings()
+
+
+class Offer(Record):
+    """What a phone can do of the request, and with which memory folder."""
+
+    device: str
+    memory: str
+    tasks: tuple[str, ...] = ()
+    unsupported: dict[str, str] = Field(default_factory=dict)
+    caveat: str = ""
+
+
+def new_id() -> str:
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{token_hex(3)}"
+
+
+class Plan(Record):
+    """`old` stands for the entries that memory held before iteration 0."""
+
+    format: Literal[1] = 1
+    id: str = Field(default_factory=new_id)
+    request: Request
+    offer: Offer
+    old: Snapshot
+
+    @property
+    def iterations(self) -> range:
+        return range(self.request.iterations + 1)
+
+    def jobs(self, iteration: int) -> list[Job]:
+        """In the order in which they are folded into memory. No seed is used twice for a task."""
+        request = self.request
+        first = request.seed + iteration * request.repeats
+        seeds = range(first, first + request.repeats)
+        pairs = [(task, seed) for task in self.offer.tasks for seed in seeds]
+        jobs = [
+            Job(name=f"{iteration}-{n:03}-{slug(task)}", task=task, seed=seed, iteration=iteration)
+            for n, (task, seed) in enumerate(pairs, 1)
+        ]
+        index, count = request.shard or (1, 1)
+        return jobs[index - 1 :: count]
+
+
+def slug(text: str) -> str:
+    """A short piece of a file name that every system accepts."""
+    return re.sub(r"[^A-Za-z0-9_]+", "-", text)[:48].strip("-") or "task"
+
+
+def differences(old: Record | Settings, new: Record | Settings) -> list[str]:
+    """Each field that differs, in words."""
+    found = []
+    for (name, was), (_, now) in zip(old, new, strict=True):
+        if isinstance(was, Settings):
+            found += differences(was, now)
+        elif was != now and name == "suite_digest":
+            found.append("the suite file is not the same")
+        elif was != now:
+            found.append(f"{name} was {_shown(was)} and is now {_shown(now)}")
+    return found
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, tuple | dict):
+        return ",".join(map(str, value)) or "not set"
+    return "not set" if value is None else str(value)

@@ -1,0 +1,1 @@
+"""Suites that users write in YAML."""
