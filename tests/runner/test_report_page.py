@@ -24,6 +24,7 @@ LOADED = "image => image.complete && image.naturalWidth > 0"
 
 @pytest.fixture(scope="module")
 def browser():
+    pytest.importorskip("playwright", reason="Playwright is not installed")
     with ExitStack() as stack:
         try:
             yield stack.enter_context(launched(scale=1))
