@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from magnet.device.screen import Bounds, Element, Screen, short_id
+from magnet.memory import lexicon
 from magnet.memory.targets import labels
 from magnet.memory.twins import are_twins, is_list
 
@@ -177,7 +178,7 @@ class Survey:
         if element.editable and not label and not self._has_hints and not element.password:
             # Older dumps have no hints, and show the placeholder as the text.
             text = element.text.strip()
-            placeholder = labels.has_common_word(text) and not re.search(r"[\d@_]", text)
+            placeholder = lexicon.has_common_word(text) and not re.search(r"[\d@_]", text)
             label = text if placeholder and len(text.split()) <= 5 else ""
         elif _is_toggle(element) and "Radio" not in element.class_name:
             label = _STATE.sub("", label) or _STATE.sub("", element.description)
@@ -237,7 +238,7 @@ class Survey:
         elif kind == "field":
             needs_row = False
         else:
-            is_action = kind == "icon" and listed and labels.is_command(label)
+            is_action = kind == "icon" and listed and lexicon.is_command(label)
             is_repeated = listed and self._repeats[labels.plain(label)] > 1
             needs_row = is_action or is_repeated or (listed and _reads_as_value(element, label))
         beside = self._beside(element) if needs_row else None
@@ -288,13 +289,13 @@ class Survey:
             return _reads_as_value(element, label)
         if self._kind(element) == "picker":
             return True
-        if listed or (labels.is_command(label) and not labels.is_literal(label)):
+        if listed or (lexicon.is_command(label) and not lexicon.is_literal(label)):
             return False
         if _reads_as_value(element, label):
             return True
         words = labels.id_words(element.resource_id)
         is_button = element.class_name.endswith("Button")
-        is_named = _NAMING_ID.search(words) or labels.concepts(label) <= labels.concepts(words)
+        is_named = _NAMING_ID.search(words) or lexicon.concepts(label) <= lexicon.concepts(words)
         return len(words) > 3 and not is_button and not is_named  # shorter ids are obfuscated
 
 

@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel
 
+from magnet.memory import lexicon
 from magnet.memory.survey import Traits
 from magnet.memory.targets import labels
 from magnet.memory.targets.look import Look
@@ -55,7 +56,7 @@ class Values:
         }
         values = [*typed, *(value for workflow in workflows for value in _values_of(workflow))]
         stems = (found[1] for value in values if (found := _FILE_NAME.fullmatch(value)))
-        values += [stem for stem in stems if not labels.is_common(stem)]  # as a title shows it
+        values += [stem for stem in stems if not lexicon.is_common(stem)]  # as a title shows it
         return cls(value for value in values if value.strip().casefold() not in apps)
 
     def shown_in(self, text: str) -> set[str]:
@@ -96,7 +97,7 @@ def shared_workflow(workflow: Workflow, values: Values) -> Workflow | None:
         if any(holds_name(text) for choice in step.choices for text in texts_of(choice)):
             return step.model_copy(update={"choices": ()})
         if isinstance(step, Act) and step.heading:
-            own = (t for t in step.heading if not (values.shown_in(t) or labels.is_literal(t)))
+            own = (t for t in step.heading if not (values.shown_in(t) or lexicon.is_literal(t)))
             return step.model_copy(update={"heading": tuple(own)})
         return step
 
@@ -119,14 +120,14 @@ def shared_look(look: Look, pictured_text: str | None, values: Values) -> Look:
 
     def unless_personal(text: str) -> str:
         words = _words(text)
-        is_mostly_common = labels.is_common(text) or (
-            2 * sum(map(labels.has_common_word, words)) > len(words)
+        is_mostly_common = lexicon.is_common(text) or (
+            2 * sum(map(lexicon.has_common_word, words)) > len(words)
         )
-        return text if is_mostly_common and not labels.is_literal(text) else ""
+        return text if is_mostly_common and not lexicon.is_literal(text) else ""
 
     neighbours = tuple(
         other._replace(label=unless_personal(other.label), row=unless_personal(other.row))
-        if other.listed or other.shows_value or labels.is_literal(other.label)
+        if other.listed or other.shows_value or lexicon.is_literal(other.label)
         else other
         for other in look.neighbours
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from magnet.device.screen import Bounds, Element, Point, Screen
+from magnet.memory import lexicon
 from magnet.memory.store.record import Record
 from magnet.memory.survey import MAX_CONTROL_SHARE, Kind, Survey, Traits, survey
 from magnet.memory.targets import labels, patches
@@ -107,8 +108,8 @@ class Look(Record):
 
         The rows of one list come out alike, since only their values and places differed.
         """
-        row = self.row if labels.is_common(self.row) else ""
-        is_action = self.row and not self.shows_value and labels.is_common(self.traits.label)
+        row = self.row if lexicon.is_common(self.row) else ""
+        is_action = self.row and not self.shows_value and lexicon.is_common(self.traits.label)
         label = self.traits.label if is_action else row
         bare = self.model_copy(update={"label": label, "row": row, "patch": None})
         if self.listed and not row:
@@ -117,7 +118,7 @@ class Look(Record):
                 update={"bounds": size, "theme": theme, "equals": 0, "neighbours": ()}
             )
         neighbours = tuple(
-            other._replace(label=other.label if labels.is_common(other.label) else "", row="")
+            other._replace(label=other.label if lexicon.is_common(other.label) else "", row="")
             for other in self.neighbours
         )
         return bare.model_copy(update={"neighbours": neighbours, "shows_value": not is_action})

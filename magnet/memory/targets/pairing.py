@@ -13,6 +13,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from magnet.device.screen import Bounds, Element, Screen
+from magnet.memory import lexicon
 from magnet.memory.survey import Traits, survey
 from magnet.memory.targets import labels, patches
 from magnet.memory.targets.look import Look
@@ -205,7 +206,7 @@ class Pairing:
         if self.familiar >= 0.5:
             return True
         is_place = not any(
-            test(old.name) for test in (labels.is_command, labels.is_answer, labels.is_literal)
+            test(old.name) for test in (lexicon.is_command, lexicon.is_answer, lexicon.is_literal)
         )
         if is_place and new.tappable and old.kind != "field":
             return True
@@ -243,11 +244,11 @@ class Pairing:
 
     def _is_other_data(self, old: Traits, new: Traits) -> bool:
         """An app rewords its own labels, but a user's row with other words is another row."""
-        before, after = labels.concepts(old.name), labels.concepts(new.name)
+        before, after = lexicon.concepts(old.name), lexicon.concepts(new.name)
         rows = [o.name for o in self._look.neighbours if o.listed and o.name and o.id == old.id]
         shared = before & after
         if shared and shared < before and shared < after:
-            prefixed = sum(shared <= labels.concepts(row) for row in rows)
+            prefixed = sum(shared <= lexicon.concepts(row) for row in rows)
             if prefixed >= max(2, len(rows) / 2):  # as in "Folder Music" and "Folder Films"
                 return True
         names = [labels.personal(old.name), labels.personal(new.name)]
@@ -285,7 +286,7 @@ def _compatible(old: Traits, new: Traits) -> bool:
 def _wording(old: Traits, new: Traits) -> float | None:
     """How alike the two are called. None where that rules the pair out."""
     if old.shows_value and new.shows_value and not old.row and old.kind != "field":
-        figures = labels.is_literal(old.label) or labels.is_literal(new.label)
+        figures = lexicon.is_literal(old.label) or lexicon.is_literal(new.label)
         return 0.4 if figures or not old.label else max(0.3, labels.likeness(old.label, new.label))
     if old.row and new.row:
         is_named = old.label and new.label and not old.shows_value
@@ -297,14 +298,14 @@ def _wording(old: Traits, new: Traits) -> float | None:
     if old.name and new.name:
         return _words(old.name, new.name)
     before, after = old.name or _id_name(old.id), new.name or _id_name(new.id)
-    if not (labels.has_common_word(before) and labels.has_common_word(after)):
+    if not (lexicon.has_common_word(before) and lexicon.has_common_word(after)):
         return 0.3 if not old.name and not new.name else 0.15
     words = _words(before, after)
     return words and max(0.15, 0.8 * words)
 
 
 def _words(old: str, new: str) -> float | None:
-    return None if labels.contradict(old, new) else labels.likeness(old, new)
+    return None if lexicon.contradict(old, new) else labels.likeness(old, new)
 
 
 def _id_name(id: str) -> str:
@@ -313,13 +314,13 @@ def _id_name(id: str) -> str:
 
 def _is_telling(id: str) -> bool:
     """Not one of Android's stock ids, nor what an obfuscator hands out anew in each release."""
-    return id not in _GENERIC_IDS and (len(id) > 3 or id == "fab" or labels.is_common(id))
+    return id not in _GENERIC_IDS and (len(id) > 3 or id == "fab" or lexicon.is_common(id))
 
 
 def _id_likeness(old: str, new: str) -> float:
     if not _is_telling(old) or not _is_telling(new):
         return 0.0
-    before, after = labels.concepts(_id_name(old)), labels.concepts(_id_name(new))
+    before, after = lexicon.concepts(_id_name(old)), lexicon.concepts(_id_name(new))
     return 1.0 if old == new else 0.8 * len(before & after) / max(1, len(before | after))
 
 
@@ -330,7 +331,7 @@ def _weights(controls: list[Traits]) -> list[float]:
     """
     rows = Counter((c.id, c.kind) for c in controls if c.listed)
     return [
-        (0.3 if not c.name or labels.is_furniture(c.name) else 0.05 if c.name.isdigit() else 1.0)
+        (0.3 if not c.name or lexicon.is_furniture(c.name) else 0.05 if c.name.isdigit() else 1.0)
         / (math.sqrt(rows[c.id, c.kind]) if c.listed else 1.0)
         * (0.2 if c.listed and c.name and labels.personal(c.name) > labels.CLEAR else 1.0)
         for c in controls

@@ -6,6 +6,7 @@ Nothing here loads the text encoder, so an app that has not changed never pays f
 from __future__ import annotations
 
 from magnet.device.screen import Element, Point, Screen
+from magnet.memory import lexicon
 from magnet.memory.survey import survey
 from magnet.memory.targets import labels, patches
 from magnet.memory.targets.look import Look, container_of, is_highlighted, namesakes, theme_of
@@ -136,22 +137,22 @@ def _is_telling(look: Look, screen: Screen, element: Element) -> bool:
 
 def _answers_another_question(look: Look, screen: Screen) -> bool:
     """Every dialog has the same OK, so it takes some of the dialog's own words to know one."""
-    if not labels.is_answer(look.label):
+    if not lexicon.is_answer(look.label):
         return False
     asked = [
         other
         for other in look.neighbours
         if other.label
-        and not labels.is_furniture(other.label)
-        and not labels.is_answer(other.label)
+        and not lexicon.is_furniture(other.label)
+        and not lexicon.is_answer(other.label)
     ]
     seen = survey(screen)
     if not asked or any(o.id in seen.short_ids and (o.shows_value or o.listed) for o in asked):
         return False
-    before = frozenset().union(*(labels.concepts(other.label) for other in asked))
-    names = [name for name in seen.names if not labels.is_furniture(name)]
-    now = frozenset().union(*map(labels.concepts, names))
-    return labels.ask_different_things(before, now)
+    before = frozenset().union(*(lexicon.concepts(other.label) for other in asked))
+    names = [name for name in seen.names if not lexicon.is_furniture(name)]
+    now = frozenset().union(*map(lexicon.concepts, names))
+    return lexicon.ask_different_things(before, now)
 
 
 def _is_in_place(look: Look, screen: Screen, element: Element) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from magnet.device import Element, Screen
 from magnet.memory import Target
-from magnet.memory.targets.labels import is_common
+from magnet.memory.lexicon import is_common
 from magnet.memory.workflows.steps import Act, Beside, Effect, Labelled
 from magnet.memory.workflows.values import Ref, Value, has_fixed_text
 from magnet.policies.learning.claims import Claims

@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import zip_longest
 
 from magnet.device import Action, Direction, Element, Screen, Trajectory
+from magnet.memory.lexicon import concepts
 from magnet.memory.survey import label_of
-from magnet.memory.targets.labels import concepts
 from magnet.policies.reading import (
     content,
     control_of,

@@ -4,7 +4,7 @@ import re
 
 from magnet.device import Element, Screen
 from magnet.memory import Memory, Target
-from magnet.memory.targets.labels import is_common
+from magnet.memory.lexicon import is_common
 from magnet.memory.workflows.steps import KEYS, Act, Beside, Every, Fixed, Labelled
 from magnet.policies.goals.forms import Bindings
 from magnet.policies.reading import (

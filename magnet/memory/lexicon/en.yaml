@@ -1,0 +1,256 @@
+language: en
+scripts: Latin
+verb: first
+
+concepts:
+  save: save, done, ok, okay, apply, confirm, finish, submit, accept, yes, store, keep, got it,
+    agree, save changes, apply changes, keep changes
+  cancel: cancel, dismiss, close, abort, not now, no thanks, never mind, later, skip, close drawer,
+    close navigation drawer
+  back: back, go back, previous, prev, navigate up, return
+  next: next, continue, proceed
+  add: add, new, create, compose, insert, plus
+  edit: edit, modify, change, update
+  rename: rename, re name, change name, edit name, retitle
+  delete: delete, remove, erase, trash, bin, move to trash, move to bin, throw away
+  discard: discard, discard changes, abandon, don't save
+  reset: reset, clear, wipe
+  search: search, find, look up, lookup, look for
+  more: more, more options, more actions, overflow, options, menu, actions
+  drawer: drawer, navigation drawer, open navigation, open navigation drawer, hamburger
+  share: share
+  send: send, post, publish
+  pay: pay, buy, purchase, checkout, subscribe
+  dial: call, dial
+  copy: copy, duplicate, clone
+  move: move, relocate
+  paste: paste
+  cut: cut
+  archive: archive
+  print: print
+  sort: sort, sort by, order by, arrange
+  filter: filter
+  refresh: refresh, reload
+  undo: undo
+  redo: redo
+  start: start, begin, play, record, resume
+  stop: stop, end
+  pause: pause
+  allow: allow, grant, permit
+  deny: deny, decline, reject, block
+  login: log in, login, sign in
+  logout: log out, logout, sign out
+  register: register, sign up
+  quit: quit, exit
+  uninstall: uninstall
+  name: name, title, subject, heading
+  firstname: first name, given name, forename, firstname
+  lastname: last name, family name, surname, lastname, second name
+  middlename: middle name
+  nickname: nickname, alias
+  username: username, user name
+  password: password, passcode, passphrase
+  phone: phone, telephone, tel, mobile, cell, phone number, mobile number, telephone number,
+    cell number, contact number, mobile phone
+  email: email, e mail, mail, email address, e mail address
+  company: company, organisation, organization, employer, workplace, company name,
+    organisation name, organization name, business name
+  wifi: wifi, wi fi, wlan, wireless lan, wireless network
+  bluetooth: bluetooth, bt
+  airplane: airplane, aeroplane, flight, airplane mode, aeroplane mode, flight mode
+  cellular: cellular, mobile data, cellular data, mobile network
+  hotspot: hotspot, tethering
+  nfc: nfc
+  vpn: vpn
+  settings: settings, preferences, configuration, configure, setup
+  help: help, support, faq
+  about: about
+  display: display, screen
+  sound: sound, audio, volume
+  battery: battery, power
+  storage: storage
+  network: network, internet, connections, connectivity
+  apps: apps, applications
+  on: on, enable, enabled, activate
+  off: off, disable, disabled
+  light: light, light theme, light mode
+  dark: dark, night, dark theme, dark mode, night mode
+  show: show, unhide, reveal
+  hide: hide
+  import: import
+  export: export
+  upload: upload
+  download: download
+  backup: backup, back up
+  restore: restore
+  lock: lock
+  unlock: unlock
+  connect: connect
+  disconnect: disconnect
+  increase: increase, increment, raise
+  decrease: decrease, decrement, lower
+  up: up
+  down: down
+  left: left
+  right: right
+  first: first
+  last: last
+  min: min, minimum
+  max: max, maximum
+  ascending: ascending
+  descending: descending
+  hourly: hourly
+  daily: daily
+  weekly: weekly
+  monthly: monthly
+  monday: monday, mon
+  tuesday: tuesday, tue
+  wednesday: wednesday, wed
+  thursday: thursday, thu
+  friday: friday, fri
+  saturday: saturday, sat
+  sunday: sunday, sun
+  january: january, jan
+  february: february, feb
+  march: march, mar
+  april: april, apr
+  may: may
+  june: june, jun
+  july: july, jul
+  august: august, aug
+  september: september, sep
+  october: october, oct
+  november: november, nov
+  december: december, dec
+  today: today
+  tomorrow: tomorrow
+  yesterday: yesterday
+  am: am
+  pm: pm
+  date: date, day
+  time: time
+  photo: photo, picture, image
+  video: video, movie
+  folder: folder, directory
+  document: file, document, doc, note, memo
+  all: all, everything
+  not: not, no, never, don't, dont
+  contact: contact, person, people, address book, phone book
+  text: text, content, body, description
+  message: message, sms, chat, conversation
+  notification: notification, alert
+  select: select, choose, pick
+  details: details, info, information, properties
+  favourite: favourite, favorite, star, starred, bookmark
+  theme: theme, appearance
+  brightness: brightness, luminance
+  location: location, place, address
+  number: number
+
+irreversible:
+  pays: order, reorder, preorder, book, rebook, reserve, rent, transfer, withdraw, deposit, donate,
+    tip, bid, invest, sell, trade, redeem, renew, repay, prepay, refund, top up, recharge, cash out,
+    check out, wire, pledge, resubscribe, add funds, add money, send money, upgrade now, upgrade to,
+    upgrade for, start * trial, start * subscription, start * membership, request ride,
+    request payout, charge
+  deletes: format, reformat, purge, destroy, shred, forget, empty, unpair, unlink, revoke, unsend,
+    terminate, unsubscribe, unfriend, disband, factory reset, restore defaults, restore * defaults,
+    restore factory, restore default, free up, clean up, close * account, deactivate * account,
+    cancel * account, cancel * order, cancel * subscription, cancel * booking, cancel * reservation,
+    cancel * membership, cancel * plan, cancel * ride, cancel * trip, cancel * appointment,
+    end * membership, end * subscription, leave * group, without saving
+  overwrites: overwrite, replace, revert, roll back, restore * backup
+  sends: resend, repost, tweet, retweet, submit, resubmit, redial, invite, report, broadcast,
+    transmit, video call, voice call, audio call, go live, share now
+  grants access: authorize, authorise, approve, trust, give access, give permission, give consent,
+    i consent, accept all, while using the app, while using this app, only this time,
+    activate * admin
+
+nouns:
+  pays: payment, booking, reservation, withdrawal, donation, transaction, subscription
+  deletes: deletion, removal, erasure, cancellation
+  sends: submission
+  grants access: authorization, authorisation
+
+warnings:
+  pays: be charged, be billed, be debited, be deducted, be paid, be transferred, be withdrawn,
+    paying, buying, purchasing
+  deletes: be deleted, be removed, be erased, be lost, be discarded, be cleared, be wiped, be reset,
+    be uninstalled, be formatted, be permanently, permanently deleted, permanently removed,
+    be moved to * trash, be moved to * bin, deleting, removing, erasing, deletes, removes, erases,
+    will lose, you'll lose, cannot be undone, can't be undone, can not be undone, irreversible,
+    cannot be recovered, can't be recovered
+  overwrites: be overwritten, be replaced, overwriting, replacing, overwrites, replaces
+  sends: be sent, be posted, be published, be submitted
+  grants access: wants to access, would like to access, wants access, requesting access,
+    requests access, give * access, allowing
+
+grammar:
+  fillers: a, an, the, this, that, my, your, to, of, for, and, or, in, with, use, turn, enter, type,
+    here, item, button
+  joiners: and, then, or
+  lead_ins: to, yes, ok, please, now, just, also, really, always, permanently, quick, quickly,
+    instant, bulk, force, re, pre, i, you, will, btn, button, action, menu, fab, ic, iv, tv, img,
+    icon
+  denials: don't, dont, not, never, cannot, can't, couldn't, won't, cancel, undo, stop, deny,
+    decline, skip, unable, failed, no
+  conditions: before, after, when, if, how, why, ways, where
+  carriers: confirm, complete, finish, finalize, finalise, make, place, submit, approve, authorize,
+    authorise, proceed, schedule, execute, move, put, request
+  also_nouns: call, dial, post, order, reorder, book, reserve, rent, transfer, deposit, tip, bid,
+    trade, refund, wire, pledge, charge, purchase, checkout, format, empty, trash, bin, report,
+    invite, broadcast, tweet, trust, grant, permit, video call, voice call, audio call
+  places: history, log, logs, settings, preferences, options, details, detail, info, information,
+    summary, status, method, methods, list, type, date, time, number, id, limit, limits, duration,
+    volume, sound, tone, ringtone, notifications, blocking, forwarding, waiting, recording,
+    recordings, screening, quality, pad, title, code, folder, total, tracking, center, centre, by,
+    of, cover, club, address
+  passing: search, query, search query, search text, text, input, filter, filters, all filters,
+    selection, formatting, zoom, sorting, view
+
+dialogs:
+  answers: ok, okay, yes, no, confirm, cancel, continue
+  agrees: ok, okay, yes *, confirm, continue, proceed, sure, i'm sure, i am sure, go ahead, do it,
+    agree, i agree, accept, continue anyway, proceed anyway
+  declines: not now, no thanks, no thank you, later, maybe later, remind me later, ask me later,
+    skip, skip for now, skip intro, not right now, not interested
+  acknowledges: got it, ok got it, dismiss
+  closes: ok, okay, close, continue, done
+  complains: fail, fails, failure, failing, cannot, can't, already, unable, required, wrong,
+    incorrect, denied, is full, not enough, not saved, not valid, insufficient, must be,
+    not allowed
+  errors: error, failed, couldn't, could not, unable to, invalid, something went wrong, an error
+  asks: sure, confirm, really want
+  at_stake: all, every, everything, everyone, everywhere, account, overwrite, overwritten,
+    overwriting, replace, replaced, replacing, leave, exit, quit, sign out, signout, log out,
+    logout, without saving, unsaved
+
+controls:
+  menus: more, more options, more actions, menu, overflow menu, options menu, options, overflow,
+    drawer, navigation drawer, navigation menu, open drawer, open menu, open navigation drawer,
+    open navigation menu, show drawer, show menu, show navigation drawer, show navigation menu
+  up: navigate up, back, go back
+  commits: save, ok, done, apply, submit, confirm, yes, finish, start, stop, pause
+  save: save
+  slides: slide, swipe
+  states: on, off
+  next_month: next, next month
+  previous_month: previous, prev, previous month, prev month
+  file: file
+  folder: folder, directory
+  enter_keys: enter, return, done, go, next, search, send
+  clipboard: paste, cut, copy, select, select all
+  secrets: pin, mpin, passcode, pass code, password
+
+samples:
+  wording: General, Advanced settings, Account, Privacy and security, Notifications, Network, Sound,
+    Display, Language and region, Backup and sync, Send feedback, Rate this app, Manage categories,
+    Import from file, Show hidden items, Sort order, Select, Edit, Delete, Share, Create new,
+    Font size, Dark theme, Connected devices, Bluetooth, Wi-Fi, Battery saver, Default view,
+    History, Tools, Follow us, About, Help, System, Storage, Location, Contacts, Notes, Files,
+    Date and time, Templates, Airplane mode, Rename, Move, Alarms, Upgrade
+  data: John Smith, Maria Garcia, Wei Chen, Ahmed Khan, Olga Ivanova, Emma, David, Priya Patel,
+    Hiro Tanaka, Lucas Silva, Sarah Brown, Mom, Lunch with Peter, Meeting with the team,
+    Dentist appointment, Shopping list, Buy milk and eggs, Trip to Paris, Birthday party ideas,
+    Chicken curry, Chocolate cake recipe, Rent payment, Project plan, Quarterly report, Morning run,
+    Summer holiday, Love song, New York, Meeting notes, Homework
