@@ -1,9 +1,16 @@
 """What can be done to a phone, in AndroidWorld's JSON vocabulary."""
 
 import re
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    NonNegativeInt,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
 
 from magnet.device.screen import Point
 
@@ -48,7 +55,8 @@ class Action(BaseModel):
     `input_text` taps its point first if it has one, and never presses Enter. It types `text`, or
     the environment variable that `secret` names. `scroll` names the content to reveal, inside the
     scrollable element at its point. `swipe` names the finger's direction, and is an exact drag
-    where it has both a point and an end.
+    where it has both a point and an end. `open_app` names an app by its label, and with `package`
+    says which of the apps with that label is meant.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -63,6 +71,7 @@ class Action(BaseModel):
     clear_text: bool = False
     direction: Direction | None = None
     app_name: str | None = None
+    package: str | None = None
     goal_status: Literal["complete", "infeasible"] | None = None
 
     @model_validator(mode="after")
@@ -75,6 +84,11 @@ class Action(BaseModel):
         if self.action_type == "input_text" and (self.text is None) == (self.secret is None):
             raise ValueError("input_text needs either text or secret")
         return self
+
+    @model_serializer(mode="wrap")
+    def _without_empty_package(self, write: SerializerFunctionWrapHandler) -> Any:
+        """An action that has none is written, and so hashed, as before the field existed."""
+        return {key: value for key, value in write(self).items() if key != "package" or value}
 
     @property
     def point(self) -> Point | None:

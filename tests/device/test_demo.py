@@ -123,3 +123,12 @@ def test_a_cut_picture_is_refused(folder):
     (folder / "00.jpg").write_bytes((folder / "00.jpg").read_bytes()[:-300])
     with pytest.raises(InputError, match="cut short"):
         load_demo(folder)
+
+
+@pytest.mark.parametrize("package", [None, "", "org.toy"])
+def test_an_actions_package_is_written_only_where_there_is_one(package):
+    action = Action(action_type="open_app", app_name="Toy", package=package)
+    written = action.model_dump_json()
+    assert ("package" in written) == bool(package)
+    assert Action.model_validate_json(written).package == (package or None)
+    assert str(action) == "open_app Toy"
