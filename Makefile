@@ -1,18 +1,23 @@
 PYTHON ?= python3
 SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BIN := .venv/$(SCRIPTS)
+PYTEST := $(BIN)/pytest -q -n 3 --dist loadscope
 
-.PHONY: demo test extras lint wheel-check
+.PHONY: demo test extras test-skipped lint wheel-check
 
 demo: .venv/installed
 	$(BIN)/magnet demo
 
 # Tests of an extra that is not installed are skipped; `make extras` installs them all.
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n 3 --dist loadscope
+	$(PYTEST)
+
+# Only what the last `make test` skipped, now with the extras.
+test-skipped: extras
+	$(PYTEST) --last-skipped
 
 extras: .venv/installed-dev
-	$(BIN)/python -m pip install -q "torch==2.13.0" -e ".[browser,cluster,mcp,train]"
+	$(BIN)/python -m pip install -q "torch==2.13.0" -e ".[browser,cluster,mcp,ocr,train]"
 
 lint: extras
 	$(BIN)/ruff check .

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["pytester", "tests.last_skipped"]
+
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 # Each test process gets an adb server of its own, before anything can import adbutils.
