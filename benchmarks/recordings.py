@@ -8,7 +8,6 @@ from magnet.device import Screen, Trajectory
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
 from magnet.policies.learning import fold
-from magnet.policies.reading import is_launcher
 from magnet.runner.datasets.recall_eval import predict
 
 TASKS = ("contacts-add-contact", "markor-move-note")
@@ -32,7 +31,7 @@ def measure(data: Path) -> dict:
 
 
 def _first_shared(taught: Trajectory, other: Trajectory) -> int:
-    known = [_ids(step.screen) for step in taught.steps if not is_launcher(step.screen)]
+    known = [_ids(step.screen) for step in taught.steps if not step.screen.page.is_home]
     for number, step in enumerate(other.steps):
         ids = _ids(step.screen)
         if any(len(ids & seen) * 2 > len(ids | seen) for seen in known):

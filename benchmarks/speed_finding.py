@@ -11,8 +11,8 @@ from speed_rig import Measured, Rig, timed
 
 from magnet.device import Bounds, Screen
 from magnet.device.demo import MANIFEST, load_demo
-from magnet.memory.survey import survey
 from magnet.memory.targets import patches
+from magnet.memory.targets.traits import label_of
 
 SIZE = (1080, 2400)
 SCREENS, PATCHES_OF_A_SCREEN = 30, 3
@@ -30,8 +30,7 @@ def find_speedup(rig: Rig) -> Measured:
     ours = full = absent = 0.0
     our_hits = full_hits = count = 0
     for screen in rng.sample(screens, min(SCREENS, len(screens))):
-        seen = survey(screen)
-        named = [screen.elements[i].bounds for i in seen.controls if seen.traits[i].name]
+        named = [c.element.bounds for c in screen.page.controls if label_of(screen, c.element)]
         for bounds in rng.sample(named, min(PATCHES_OF_A_SCREEN, len(named))):
             down = rng.randint(-bounds.top, screen.height - bounds.bottom)
             moved = bounds._replace(top=bounds.top + down, bottom=bounds.bottom + down)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from magnet.device.page import Page
 
 
 class Point(NamedTuple):
@@ -55,6 +57,26 @@ class Bounds(NamedTuple):
             min(self.bottom, other.bottom),
         )
 
+    def around(self, hole: Bounds) -> list[Bounds]:
+        """The largest rectangles that are left above, below and beside a hole."""
+        if not self.overlap(hole).area:
+            return [self]
+        sides = (
+            self._replace(bottom=hole.top),
+            self._replace(top=hole.bottom),
+            self._replace(right=hole.left),
+            self._replace(left=hole.right),
+        )
+        return [side for side in sides if side.area]
+
+    def shares_line(self, other: Bounds) -> bool:
+        return self.top < other.bottom and other.top < self.bottom
+
+
+def hull(areas: Iterable[Bounds]) -> Bounds:
+    lefts, tops, rights, bottoms = zip(*areas, strict=True)
+    return Bounds(min(lefts), min(tops), max(rights), max(bottoms))
+
 
 def short_id(resource_id: str) -> str:
     """A resource id without the package before it."""
@@ -63,7 +85,10 @@ def short_id(resource_id: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Element:
-    """A node of the tree. `index` and `parent` are positions in `Screen.elements`."""
+    """A node of the tree. `index` and `parent` are positions in `Screen.elements`.
+
+    `order` is its turn to be drawn among its siblings, or 0 where the dump does not tell.
+    """
 
     index: int
     parent: int | None
@@ -84,6 +109,10 @@ class Element:
     focused: bool = False
     enabled: bool = True
     password: bool = False
+    order: int = 0
+
+    def __hash__(self) -> int:
+        return hash((self.index, self.bounds))
 
     @property
     def label(self) -> str:
@@ -91,6 +120,12 @@ class Element:
         if self.editable:
             return (self.hint or self.description).strip()
         return (self.text or self.description or self.hint).strip()
+
+    @property
+    def labels(self) -> list[str]:
+        """Its text, and each line of its description. What was typed into a field is no label."""
+        said = (self.hint if self.editable else self.text, *self.description.split("\n"))
+        return list(dict.fromkeys(filter(None, map(str.strip, said))))
 
     @property
     def value(self) -> str:
@@ -102,7 +137,9 @@ class Element:
 class Screen:
     """The app's visible elements in document order, without the system bars and the keyboard.
 
-    Windows run from back to front, and what a dialog shuts off is left out.
+    Windows run from back to front, and what a dialog's window shuts off is left out. `bars` are
+    the places that the system keeps for itself. `alone` says that only `package` is of interest,
+    whichever other apps are in view.
     `hierarchy` is the dump as it came, and `screenshot` the encoded picture, if there is one.
     `interruption` tells of a lock screen or a hung app that was got past on the way here.
     """
@@ -116,6 +153,8 @@ class Screen:
     hierarchy: str = field(default="", repr=False, compare=False)
     screenshot: bytes | None = field(default=None, repr=False, compare=False)
     interruption: str | None = field(default=None, repr=False, compare=False)
+    bars: tuple[Bounds, ...] = field(default=(), repr=False, compare=False)
+    alone: bool = field(default=False, repr=False)
 
     @classmethod
     def load(cls, hierarchy_path: str | Path, screenshot_path: str | Path | None = None) -> Screen:
@@ -136,6 +175,13 @@ class Screen:
         size = (self.width, self.height)
         return image if image.size == size else image.resize(size)
 
+    @cached_property
+    def page(self) -> Page:
+        """What a person would make of it."""
+        from magnet.device.page import Page
+
+        return Page(self)
+
     @property
     def bounds(self) -> Bounds:
         return Bounds(0, 0, self.width, self.height)
@@ -155,11 +201,8 @@ class Screen:
         return next((root for root in reversed(self.windows) if root.bounds.contains(point)), None)
 
     def at(self, point: Point) -> Element | None:
-        """The smallest element under a point in the window on top; of equals, the last drawn."""
-        window = self.window_at(point)
-        front = self.elements[window.index :] if window else self.elements
-        under = [element for element in front if element.bounds.contains(point)]
-        return min(reversed(under), key=lambda element: element.bounds.area, default=None)
+        """The element that a touch at a point is meant for."""
+        return self.page.at(point)
 
     def ancestors(self, element: Element) -> Iterator[Element]:
         """Nearest first."""
@@ -168,24 +211,8 @@ class Screen:
             yield element
 
     def descendants(self, element: Element) -> Iterator[Element]:
-        for other in self.elements[element.index + 1 :]:
+        for index in range(element.index + 1, len(self.elements)):
+            other = self.elements[index]
             if other.parent is None or other.parent < element.index:
                 return
             yield other
-
-    def reach(self, element: Element) -> Point | None:
-        """Where to touch an element, or None where the keyboard or a pop-up hides most of it."""
-        whole = visible = element.bounds.overlap(self.bounds)
-        covers = [root.bounds for root in self.windows if root.index > element.index]
-        covers += [self.keyboard] if self.keyboard else []
-        for cover in covers:
-            if cover.contains(visible.centre):
-                sides = (
-                    visible._replace(bottom=cover.top),
-                    visible._replace(top=cover.bottom),
-                    visible._replace(right=cover.left),
-                    visible._replace(left=cover.right),
-                )
-                visible = max(sides, key=lambda side: side.area)
-        hidden = any(cover.contains(visible.centre) for cover in covers)
-        return visible.centre if visible.area * 4 > whole.area and not hidden else None

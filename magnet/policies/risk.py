@@ -3,8 +3,8 @@
 import re
 
 from magnet.device import Action, Element, Screen
+from magnet.device.page.lists import are_level
 from magnet.device.screen import short_id
-from magnet.policies.reading import control_of, dialog_of, level_with, texts_of
 
 _HARMS = {
     "pays": r"\b(?:pay|buy|purchase|subscribe|donate|transfer|check ?out|(?:place|confirm) order"
@@ -25,14 +25,14 @@ _LONGEST_COMMAND = 5
 def harm(action: Action, screen: Screen) -> str | None:
     """What the action may do that cannot be taken back."""
     if action.action_type == "keyboard_enter":  # Enter may stand for the button beside the field
-        field = next((e for e in screen.elements if e.focused and e.editable), None)
-        beside = (e for e in screen.elements if field and e.clickable and level_with(e, field))
+        field = next((e for e in screen.page.elements if e.focused and e.editable), None)
+        beside = (e for e in screen.page.elements if field and e.clickable and are_level(e, field))
         return next(filter(None, (harm_of(screen, element) for element in beside)), None)
     element = screen.at(action.point) if action.point else None
     if element is None or action.action_type == "scroll":
         return None
     if action.action_type == "swipe":  # One that stays on a button presses it, or slides it.
-        stays = action.end is not None and control_of(screen, element).bounds.contains(action.end)
+        stays = action.end is not None and screen.page.holder(element).bounds.contains(action.end)
         if not stays and not _SLIDES.search(element.label):
             return None
     return harm_of(screen, element)
@@ -41,11 +41,11 @@ def harm(action: Action, screen: Screen) -> str | None:
 def harm_of(screen: Screen, element: Element) -> str | None:
     if element.editable:
         return None
-    control = control_of(screen, element)
-    labels = [element.text, element.description] if element.label else texts_of(screen, control)
+    control = screen.page.holder(element)
+    labels = [element.text, element.description] if element.label else screen.page.labels(control)
     labels = [label for label in labels if 0 < len(label.split()) <= _LONGEST_COMMAND]
-    if dialog_of(screen) and any(map(agrees, labels)):  # "OK" does what its dialog asks about
-        labels = [other.label for other in screen.elements]
+    if screen.page.dialog and any(map(agrees, labels)):  # "OK" does what its dialog asks about
+        labels = [other.label for other in screen.page.elements]
     elif element != control:
         labels.append(control.description)
     if element.class_name.endswith(".Button"):  # however long its text, it begins with its verb

@@ -143,7 +143,7 @@ def test_a_pop_up_wins_only_where_it_lies():
         assert screen.at(Point(540, 1130)).text == "item"
         row = screen.at(Point(10, 350))
         assert row.text == "row"
-        assert screen.at(screen.reach(row)) == row
+        assert screen.at(screen.page.aim(row)) == row
 
 
 def test_the_keyboard_is_its_keys_and_not_its_tall_window():

@@ -13,7 +13,7 @@ from magnet.memory import Look, Memory
 from magnet.memory.packs import sharing
 from magnet.memory.packs.pack import read_pack, write_pack
 from magnet.memory.packs.privacy import Values, shared_look
-from magnet.memory.survey import Traits
+from magnet.memory.targets.traits import Traits
 from tests.memory.samples import buttons, looks, relabel, teach, workflow
 
 

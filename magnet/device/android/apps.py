@@ -109,4 +109,4 @@ def _labels(screen: Screen) -> list[str]:
 def _icon(screen: Screen, label: str) -> Point | None:
     words = _words(label)
     named = (one for one in screen.elements if not one.editable and _words(one.label) == words)
-    return next(filter(None, map(screen.reach, named)), None)
+    return next(filter(None, map(screen.page.aim, named)), None)

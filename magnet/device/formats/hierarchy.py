@@ -52,7 +52,7 @@ def parse_screen(
     width, height = size or _size(windows, screenshot)
     if width * height > MAX_PIXELS:
         raise ValueError(f"a screen of {width}x{height} is past the limit of {MAX_PIXELS:,} pixels")
-    windows, keyboard = arrange(windows, Bounds(0, 0, width, height))
+    windows, keyboard, bars = arrange(windows, Bounds(0, 0, width, height))
     rotation = root.get("rotation", "0")
     return Screen(
         elements=_join(windows),
@@ -63,6 +63,7 @@ def parse_screen(
         keyboard=keyboard,
         hierarchy=hierarchy,
         screenshot=screenshot,
+        bars=bars,
     )
 
 
@@ -159,7 +160,7 @@ def _element(node: ElementTree.Element, index: int, parent: int | None, bounds: 
     def flag(name: str) -> bool:
         return node.get(name) == "true"
 
-    class_name = node.get("class", node.tag)
+    class_name, order = node.get("class", node.tag), node.get("drawing-order", "")
     return Element(
         index=index,
         parent=parent,
@@ -180,4 +181,5 @@ def _element(node: ElementTree.Element, index: int, parent: int | None, bounds: 
         focused=flag("focused"),
         enabled=node.get("enabled") != "false",
         password=flag("password"),
+        order=int(order) if order.isdecimal() and len(order) < 9 else 0,
     )

@@ -9,9 +9,9 @@ from typing import Any, Self, TypeVar
 from pydantic import BaseModel
 
 from magnet.memory import lexicon
-from magnet.memory.survey import Traits
 from magnet.memory.targets import labels
 from magnet.memory.targets.look import Look
+from magnet.memory.targets.traits import Traits
 from magnet.memory.workflows.pattern import slots_of
 from magnet.memory.workflows.steps import Act, Read
 from magnet.memory.workflows.values import spell

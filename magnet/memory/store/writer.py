@@ -6,11 +6,10 @@ import sqlite3
 from collections.abc import Iterable
 
 from magnet.device import Element, Screen
+from magnet.device.page.text import plain
 from magnet.memory.store.entries import Repair, Use
 from magnet.memory.store.retention import Bank, advance, counter
 from magnet.memory.store.rows import read_target
-from magnet.memory.survey import survey
-from magnet.memory.targets.labels import plain
 from magnet.memory.targets.look import Look
 from magnet.memory.targets.recognition import FAMILIAR, familiarity
 from magnet.memory.targets.target import Target, Variant
@@ -320,8 +319,7 @@ def _is_same_control(screen: Screen, one: Element, other: Element) -> bool:
     """A row and its title are one control. A switch or a field has a state, and is only itself."""
     if any(element.checkable or element.editable for element in (one, other)):
         return one == other
-    control = survey(screen).control
-    return control[one.index] == control[other.index]
+    return screen.page.control(one).speaker == screen.page.control(other).speaker
 
 
 def _pictured_text(screen: Screen, element: Element) -> str | None:
@@ -333,7 +331,8 @@ def _pictured_text(screen: Screen, element: Element) -> str | None:
 
 
 def fingerprint(look: Look) -> str:
-    return _short_hash(look.model_dump_json())
+    """Of the fields that every stored look has."""
+    return _short_hash(look.model_dump_json(exclude={"column", "drawn"}))
 
 
 def goal_hash(goal: str) -> str:

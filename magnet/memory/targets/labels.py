@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from functools import lru_cache
 
 import numpy as np
 
+from magnet.device.page.text import plain
 from magnet.device.screen import short_id
 from magnet.memory import lexicon
 from magnet.memory.search.encoder import Vectors, default_encoder
@@ -20,15 +20,6 @@ CLEAR = 0.2
 _UNSPACED = "\u2e80-\ud7ff"
 WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
-
-
-@lru_cache(maxsize=8192)
-def plain(label: str) -> str:
-    """A label without what typography changes: case, spacing, a closing colon or ellipsis."""
-    folded = unicodedata.normalize("NFKC", label).casefold()
-    folded = "".join(letter for letter in folded if unicodedata.category(letter) != "Cf")
-    folded = " ".join(folded.replace("\u2010", "-").replace("\u2019", "'").split())
-    return re.sub(r"(?<=[^.\s]) ?(\.\.\.|[.:])$", "", folded)
 
 
 def id_words(resource_id: str) -> str:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from magnet.device.screen import Bounds, Element, Point, Screen
+from magnet.device.page import Control, Page, Role
+from magnet.device.page.text import plain
+from magnet.device.page.tree import MAX_CONTROL_SHARE
+from magnet.device.screen import Bounds, Element, Point, Screen, hull
 from magnet.memory import lexicon
 from magnet.memory.store.record import Record
-from magnet.memory.survey import MAX_CONTROL_SHARE, Kind, Survey, Traits, survey
-from magnet.memory.targets import labels, patches
+from magnet.memory.targets import patches
 from magnet.memory.targets.proposals import propose
 from magnet.memory.targets.theme import Theme
+from magnet.memory.targets.traits import Traits, traits_of
 
 MAX_NEIGHBOURS = 40
 
@@ -19,11 +22,12 @@ class Look(Record):
     `label` is what it was called: by itself, by its contents or else by its `row`. `neighbours`
     are the screen's other controls, and `equals` counts those that nothing but their place told
     from it. `patch` is a PNG of `bounds`, or of `frame` if there is one.
-    `size` and `theme` are the screen's.
+    `size` and `theme` are the screen's. `column` is its place in a row that has no ids, and `drawn`
+    the words that only the picture had for it.
     """
 
     package: str = ""
-    kind: Kind = "box"
+    kind: Role = "box"
     class_name: str = ""
     resource_id: str = ""
     container: str = ""
@@ -40,29 +44,34 @@ class Look(Record):
     patch: bytes | None = None
     frame: Bounds | None = None
     theme: Theme = Theme()
+    column: str = ""
+    drawn: str = ""
 
     @classmethod
     def of(cls, screen: Screen, element: Element) -> Look:
-        seen = survey(screen)
-        traits = seen.traits[element.index]
+        seen = traits_of(screen.page)
+        traits = seen.of(element)
         equals = {
-            seen.control[other.index]
-            for other in namesakes(seen, traits)
-            if not element.editable or seen.traits[other.index].label == traits.label
+            screen.page.control(other).speaker
+            for other in namesakes(screen.page, traits)
+            if not element.editable or seen.of(other).label == traits.label
         }
         visible = element.bounds.overlap(screen.bounds)
         is_control = 0 < visible.area <= MAX_CONTROL_SHARE * screen.bounds.area
         image = screen.image if is_control and not element.value else None
+        has_own_id = bool(element.resource_id) and screen.page.ids[element.resource_id] == 1
         return cls(
             **traits._replace(label=traits.label or traits.row)._asdict(),
             package=element.package or screen.package,
             container=container_of(screen, element),
             size=(max(1, screen.width), max(1, screen.height)),
             highlighted=is_highlighted(screen, element),
-            equals=len(equals - {seen.control[element.index]}),
-            neighbours=_neighbours(seen, element),
+            equals=len(equals - {screen.page.control(element).speaker}),
+            neighbours=_neighbours(screen.page, element),
             patch=patches.cut(image, visible) if image else None,
             theme=theme_of(screen),
+            column="" if element.resource_id else screen.page.lists.column(element),
+            drawn="" if has_own_id else screen.page.drawn_words(element),
         )
 
     @classmethod
@@ -80,8 +89,7 @@ class Look(Record):
         bounds = frame = min(near, key=lambda box: (not box.contains(point), box.area))
         if len(patches.copies(patches.cut(image, bounds), image)) > 1:
             row = [box for box in drawn if box.top < bounds.bottom and bounds.top < box.bottom]
-            lefts, tops, rights, bottoms = zip(*row, strict=True)
-            frame = Bounds(min(lefts), min(tops), max(rights), max(bottoms))
+            frame = hull(row)
         patch = patches.cut(image, frame)
         return cls(
             package=screen.package,
@@ -111,7 +119,7 @@ class Look(Record):
         row = self.row if lexicon.is_common(self.row) else ""
         is_action = self.row and not self.shows_value and lexicon.is_common(self.traits.label)
         label = self.traits.label if is_action else row
-        bare = self.model_copy(update={"label": label, "row": row, "patch": None})
+        bare = self.model_copy(update={"label": label, "row": row, "patch": None, "drawn": ""})
         if self.listed and not row:
             size, theme = Bounds(0, 0, 0, self.bounds.height), Theme(self.theme.papers[:1])
             return bare.model_copy(
@@ -124,12 +132,12 @@ class Look(Record):
         return bare.model_copy(update={"neighbours": neighbours, "shows_value": not is_action})
 
 
-def namesakes(seen: Survey, traits: Traits) -> list[Element]:
+def namesakes(page: Page, traits: Traits) -> list[Element]:
     """The elements of the same class and id that are called the same."""
     return [
         element
-        for element in seen.peers(traits.class_name, traits.resource_id)
-        if _called_alike(traits, seen.traits[element.index])
+        for element in page.peers(traits.class_name, traits.resource_id)
+        if _called_alike(traits, traits_of(page).of(element))
     ]
 
 
@@ -161,8 +169,8 @@ def _is_near(box: Bounds, point: Point) -> bool:
 def _called_alike(old: Traits, new: Traits) -> bool:
     if old.kind != new.kind and "picker" in (old.kind, new.kind):
         return False
-    same_row = labels.plain(old.row) == labels.plain(new.row)
-    same_label = labels.plain(old.label) == labels.plain(new.label)
+    same_row = plain(old.row) == plain(new.row)
+    same_label = plain(old.label) == plain(new.label)
     if old.kind == "field":
         # A field with no hint shows whatever it holds, so a label that differs proves nothing.
         if old.resource_id and not old.listed and (old.shows_value or new.shows_value):
@@ -173,15 +181,14 @@ def _called_alike(old: Traits, new: Traits) -> bool:
     return same_label and (same_row or bool(old.label and not old.row and old.kind != "icon"))
 
 
-def _neighbours(seen: Survey, element: Element) -> tuple[Traits, ...]:
+def _neighbours(page: Page, element: Element) -> tuple[Traits, ...]:
     """The other controls in reading order; of too many, the nearest, and those in lists last."""
 
-    def remoteness(index: int) -> tuple[bool, int]:
-        traits = seen.traits[index]
-        return traits.listed, abs(traits.bounds.centre.y - element.bounds.centre.y)
+    def remoteness(other: Control) -> tuple[bool, int]:
+        return other.repeats, abs(other.element.bounds.centre.y - element.bounds.centre.y)
 
-    others = [index for index in seen.controls if index != seen.control[element.index]]
-    kept = set(sorted(others, key=remoteness)[:MAX_NEIGHBOURS])
+    others = [c for c in page.controls if c.element is not page.control(element).speaker]
+    kept = {other.element for other in sorted(others, key=remoteness)[:MAX_NEIGHBOURS]}
     return tuple(
         traits._replace(
             class_name=traits.class_name.rpartition(".")[2],
@@ -189,5 +196,5 @@ def _neighbours(seen: Survey, element: Element) -> tuple[Traits, ...]:
             label=traits.label[:60],
             row=traits.row[:60],
         )
-        for traits in (seen.traits[index] for index in others if index in kept)
+        for traits in (traits_of(page).of(c.element) for c in others if c.element in kept)
     )

@@ -12,11 +12,12 @@ import statistics
 from collections import Counter
 from typing import NamedTuple
 
+from magnet.device.page.text import plain
 from magnet.device.screen import Bounds, Element, Screen
 from magnet.memory import lexicon
-from magnet.memory.survey import Traits, survey
 from magnet.memory.targets import labels, patches
 from magnet.memory.targets.look import Look
+from magnet.memory.targets.traits import Traits, traits_of
 
 # What each sign adds to the likeness of two labels, which runs from 0 to 1.
 ID, KIND, PLACE, PATCH = 0.4, 0.2, 0.15, 0.7
@@ -50,11 +51,11 @@ class Pairing:
     """The controls of a look's screen, the look's own first, against those of another screen."""
 
     def __init__(self, look: Look, screen: Screen) -> None:
-        self._look, self._screen, self._seen = look, screen, survey(screen)
+        self._look, self._screen, self._seen = look, screen, traits_of(screen.page)
         self._old = [look.traits, *look.neighbours]
         self._old_ids = Counter(old.id for old in self._old)
         self._elements = self._best_members()
-        self._new = [self._seen.traits[element.index] for element in self._elements]
+        self._new = [self._seen.of(element) for element in self._elements]
         self._affinity = [[self._affinity_of(old, new) for new in self._new] for old in self._old]
         self._affinity[0] = [
             score and score + PATCH * self._patch(new)
@@ -68,8 +69,8 @@ class Pairing:
         if (chosen := self._partner.get(0)) is None or self._is_contested(chosen):
             return None
         old, new = self._old[0], self._new[chosen]
-        same_name = bool(old.name) and labels.plain(old.name) == labels.plain(new.name)
-        if old.tappable and not new.tappable and self._seen.has_flags:
+        same_name = bool(old.name) and plain(old.name) == plain(new.name)
+        if old.tappable and not new.tappable and self._screen.page.has_flags:
             return None
         total = self._evidence(chosen) + self.familiar
         if same_name and not old.row:
@@ -87,16 +88,18 @@ class Pairing:
     def _best_members(self) -> list[Element]:
         """Of each control, the element most like the look: its row, its icon or its title."""
         seen, look = self._seen, self._look
-        best = {index: self._screen.elements[index] for index in seen.controls}
+        page = self._screen.page
+        best = {control.element: control.element for control in page.controls}
 
         def fit(element: Element) -> tuple[bool, bool, bool]:
             return (
                 bool(look.resource_id) and element.resource_id == look.resource_id,
-                seen.traits[element.index].kind == look.kind == "box" and element.clickable,
-                seen.control[element.index] == element.index,
+                seen.of(element).kind == look.kind == "box" and element.clickable,
+                page.control(element).speaker is element,
             )
 
-        for element, control in zip(self._screen.elements, seen.control, strict=True):
+        for element in page.elements:
+            control = page.control(element).speaker
             if control in best and fit(element) > fit(best[control]):
                 best[control] = element
         return list(best.values())
@@ -115,7 +118,7 @@ class Pairing:
 
     def _id(self, old: Traits, new: Traits) -> float:
         """An id speaks for a pair only if it singled the control out, then and now."""
-        if self._old_ids[old.id] > 1 or self._seen.ids[new.resource_id] > 1:
+        if self._old_ids[old.id] > 1 or self._screen.page.ids[new.resource_id] > 1:
             return 0.0
         return _id_likeness(old.id, new.id)
 
@@ -222,7 +225,7 @@ class Pairing:
         """Whether a candidate with another name is a different thing, not the same one reworded."""
         if old.id != new.id and self._ids_tell_apart(old, new):
             return True
-        if not self._seen.has_flags and old.class_name != new.class_name:
+        if not self._screen.page.has_flags and old.class_name != new.class_name:
             return True
         if bool(old.name) != bool(new.name):  # a place alone does not say what an icon is for
             return max(_wording(old, new) or 0.0, self._id(old, new), self._patch(new)) < 0.3
@@ -236,10 +239,12 @@ class Pairing:
         """Another id means another control if the old id lives on, or if no other id changed."""
         if not _is_telling(old.id) or self._old_ids[old.id] > 1:
             return False
-        if self._seen.ids[old.resource_id] == 1:
+        if self._screen.page.ids[old.resource_id] == 1:
             return True
         others = {other.id for other in self._look.neighbours if _is_telling(other.id)}
-        is_stable = len(others) >= 5 and len(others & self._seen.short_ids) >= 0.8 * len(others)
+        is_stable = len(others) >= 5 and len(others & self._screen.page.short_ids) >= 0.8 * len(
+            others
+        )
         return is_stable and _is_telling(new.id) and (_wording(old, new) or 0.0) < labels.SYNONYMS
 
     def _is_other_data(self, old: Traits, new: Traits) -> bool:
@@ -277,7 +282,7 @@ def _compatible(old: Traits, new: Traits) -> bool:
         return old.shows_value and new.shows_value
     if len(kinds) > 1 and "toggle" in kinds:  # a choice in a dialog may become one in a menu
         is_plain = not (old.row or new.row or old.shows_value or new.shows_value)
-        return is_plain and bool(old.label) and labels.plain(old.label) == labels.plain(new.label)
+        return is_plain and bool(old.label) and plain(old.label) == plain(new.label)
     if old.row and not new.row:
         return new.kind != "text"
     return not (old.label and new.row and not old.row and not new.label and new.kind == "box")

@@ -5,12 +5,14 @@ Nothing here loads the text encoder, so an app that has not changed never pays f
 
 from __future__ import annotations
 
+from magnet.device.page import ocr
+from magnet.device.page.text import plain
 from magnet.device.screen import Element, Point, Screen
 from magnet.memory import lexicon
-from magnet.memory.survey import survey
-from magnet.memory.targets import labels, patches
+from magnet.memory.targets import patches
 from magnet.memory.targets.look import Look, container_of, is_highlighted, namesakes, theme_of
 from magnet.memory.targets.pairing import nearness
+from magnet.memory.targets.traits import traits_of
 
 FAMILIAR = 0.5
 SAME_PLACE = 0.85
@@ -20,14 +22,19 @@ def recognise(look: Look, screen: Screen) -> Element | None:
     """The one element with the look's class, id and name."""
     if not _is_findable(look) or not _is_same_app(look, screen):
         return None
-    seen = survey(screen)
-    controls: dict[int, Element] = {}
-    for element in sorted(namesakes(seen, look.traits), key=lambda e: _misfit(look, screen, e)):
-        if seen.traits[element.index].tappable or not look.tappable or not seen.has_flags:
-            controls.setdefault(seen.control[element.index], element)
+    seen = traits_of(screen.page)
+    controls: dict[Element, Element] = {}
+    for element in sorted(
+        namesakes(screen.page, look.traits), key=lambda e: _misfit(look, screen, e)
+    ):
+        if seen.of(element).tappable or not look.tappable or not screen.page.has_flags:
+            controls.setdefault(screen.page.control(element).speaker, element)
     found = list(controls.values())
     if look.shows_value and look.label and not look.resource_id:
-        found = [e for e in found if seen.traits[e.index].label == look.label] or found
+        found = [e for e in found if seen.of(e).label == look.label] or found
+    if look.drawn and ocr.is_installed():
+        found = [e for e in found if plain(screen.page.drawn_words(e)) == plain(look.drawn)]
+        return found[0] if len(found) == 1 else None
     if look.equals or (look.shows_value and len(found) > 1):  # only its place tells it apart
         found = [e for e in found if _is_in_place(look, screen, e)][:1]
     if (
@@ -41,10 +48,13 @@ def recognise(look: Look, screen: Screen) -> Element | None:
 
 def familiarity(look: Look, screen: Screen) -> float:
     """The share of the look's neighbours that are here, by label or, for values, by id."""
-    seen = survey(screen)
+    seen = traits_of(screen.page)
     present = [
-        labels.plain(other.name) in seen.names
-        or (other.id in seen.short_ids and (other.listed or other.shows_value or not other.name))
+        plain(other.name) in seen.names
+        or (
+            other.id in screen.page.short_ids
+            and (other.listed or other.shows_value or not other.name)
+        )
         for other in look.neighbours
         if other.id or (other.name and not other.shows_value)
     ]
@@ -52,7 +62,7 @@ def familiarity(look: Look, screen: Screen) -> float:
 
 
 def is_worth_guessing(look: Look, screen: Screen) -> bool:
-    if not _is_findable(look) or not survey(screen).controls:
+    if not _is_findable(look) or not screen.page.controls:
         return False
     return _is_same_app(look, screen) or familiarity(look, screen) >= 0.8
 
@@ -70,7 +80,7 @@ def is_restyled(look: Look, screen: Screen, element: Element | None) -> bool:
     if element is None:
         return False
     container = container_of(screen, element)
-    if look.container and container and not survey(screen).ids[look.container]:
+    if look.container and container and not screen.page.ids[look.container]:
         return True
     is_still = look.kind in ("icon", "text") and not look.shows_value and not look.highlighted
     if not is_still or look.patch is None or screen.image is None or look.equals:
@@ -85,10 +95,9 @@ def is_restyled(look: Look, screen: Screen, element: Element | None) -> bool:
 
 def spot(look: Look, screen: Screen) -> tuple[Point, float] | None:
     """Where to touch the one place that shows the look's patch, if the tree cannot say."""
-    seen = survey(screen)
     if look.patch is None or look.row or look.equals or not _is_same_app(look, screen):
         return None
-    if not (look.is_picture or seen.has_blank_pane) or (image := screen.image) is None:
+    if not (look.is_picture or screen.page.has_blank_pane) or (image := screen.image) is None:
         return None
     for scale in dict.fromkeys([min(image.size) / min(look.size), 1.0]):
         if found := patches.copies(look.patch, image, scale):
@@ -101,7 +110,9 @@ def spot(look: Look, screen: Screen) -> tuple[Point, float] | None:
         bounds.top + round((look.bounds.centre.y - frame.top) * scale),
     )
     under = screen.at(point)
-    return (point, score) if look.is_picture or under is None or seen.is_blank(under) else None
+    return (
+        (point, score) if look.is_picture or under is None or screen.page.is_blank(under) else None
+    )
 
 
 def _is_findable(look: Look) -> bool:
@@ -111,14 +122,14 @@ def _is_findable(look: Look) -> bool:
 
 
 def _is_same_app(look: Look, screen: Screen) -> bool:
-    packages = survey(screen).packages
+    packages = screen.page.packages
     return not look.package or not packages or look.package in packages
 
 
 def _is_telling(look: Look, screen: Screen, element: Element) -> bool:
     """Whether what agreed is enough. A bare class is shared by strangers on other screens."""
-    now = survey(screen).traits[element.index]
-    has_name = look.row or (look.label and labels.plain(look.label) == labels.plain(now.label))
+    now = traits_of(screen.page).of(element)
+    has_name = look.row or (look.label and plain(look.label) == plain(now.label))
     if has_name and (look.resource_id or now.tappable or now.kind == "field"):
         return True
     is_in_place = _is_in_place(look, screen, element)
@@ -146,8 +157,10 @@ def _answers_another_question(look: Look, screen: Screen) -> bool:
         and not lexicon.is_furniture(other.label)
         and not lexicon.is_answer(other.label)
     ]
-    seen = survey(screen)
-    if not asked or any(o.id in seen.short_ids and (o.shows_value or o.listed) for o in asked):
+    seen = traits_of(screen.page)
+    if not asked or any(
+        o.id in screen.page.short_ids and (o.shows_value or o.listed) for o in asked
+    ):
         return False
     before = frozenset().union(*(lexicon.concepts(other.label) for other in asked))
     names = [name for name in seen.names if not lexicon.is_furniture(name)]

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from magnet.device.errors import InputError
 from magnet.device.screen import Element, Point, Screen
 from magnet.memory.store.record import Record
-from magnet.memory.survey import survey
 from magnet.memory.targets import labels, recognition
 from magnet.memory.targets.look import Look, container_of
 from magnet.memory.targets.pairing import Pairing
+from magnet.memory.targets.traits import traits_of
 
 
 class Variant(Record):
@@ -53,7 +53,7 @@ class Target(Record):
         """The target under a point: an element, or where the tree has none, what is drawn there."""
         point = Point(x, y)
         element = screen.at(point)
-        is_unlisted = element is None or survey(screen).is_blank(element)
+        is_unlisted = element is None or screen.page.is_blank(element)
         if is_unlisted and (look := Look.drawn_at(screen, point)):
             return cls._with(look)
         if element is None:
@@ -137,7 +137,7 @@ class Target(Record):
 
 
 def _point(screen: Screen, element: Element) -> Point:
-    return screen.reach(element) or element.bounds.centre
+    return screen.page.aim(element) or element.bounds.centre
 
 
 def _has_changed(look: Look, screen: Screen, element: Element) -> bool:
@@ -148,7 +148,7 @@ def _has_changed(look: Look, screen: Screen, element: Element) -> bool:
 
 
 def _resemblance(look: Look, screen: Screen, element: Element) -> float:
-    traits = survey(screen).traits[element.index]
+    traits = traits_of(screen.page).of(element)
     if traits.kind != look.kind and {traits.kind, look.kind} & {"field", "toggle"}:
         return 0.0
     heights = look.bounds.height / look.size[0], element.bounds.height / max(1, screen.width)

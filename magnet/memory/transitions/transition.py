@@ -11,7 +11,7 @@ from magnet.device import Action, Element, Screen
 from magnet.device.formats.pictures import to_jpeg
 from magnet.device.screen import short_id
 from magnet.memory.store.record import Record
-from magnet.memory.survey import label_of, survey
+from magnet.memory.targets.traits import label_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -175,7 +175,7 @@ def touched_element(screen: Screen, action: Action) -> Element | None:
         if field := next(under, None) if point else screen.focused_field:
             return field
     element = screen.at(point) if point and action.action_type != "scroll" else None
-    return element and screen.elements[survey(screen).control[element.index]]
+    return element and screen.page.control(element).speaker
 
 
 def touched(screen: Screen, action: Action) -> Line | None:

@@ -13,7 +13,6 @@ from magnet.policies.learning.draft import Draft, DraftLoop, refs_in
 from magnet.policies.learning.picks import OPTIONS, picks_moment
 from magnet.policies.learning.tidy import is_slider
 from magnet.policies.learning.typed import moment_refs
-from magnet.policies.reading import dialog_of, labels_of, scroller_of, switch_of
 from magnet.policies.recall.effects import is_file, shows_typed
 from magnet.policies.recall.labels import is_details, mentions
 from magnet.policies.recall.locate import Missing, locate, peers, role
@@ -47,7 +46,9 @@ def with_expectations(drafts: list[Draft | DraftLoop], claims: Claims) -> list[D
             draft = draft.changing(
                 effect=effect, sets=sets, leads=leads, needs=needs, heading=start
             )
-            left = effect.removes_target and not effect.opens_dialog and not dialog_of(draft.screen)
+            left = (
+                effect.removes_target and not effect.opens_dialog and not draft.screen.page.dialog
+            )
             unsaved = enters or (unsaved and not left)
         result.append(draft)
     return result
@@ -67,7 +68,7 @@ def _effect(draft: Draft, step: Act, claims: Claims) -> Effect:
         changes_screen=shown.changed and not may_rest,
         removes_target=element is not None and again is None,
         echoes_text=bool(typing and text and shows_typed(shown.after, step, text, element)),
-        opens_dialog=dialog_of(shown.after) is not None,
+        opens_dialog=shown.after.page.dialog is not None,
         raises_no_error=new_error(shown.before, shown.after, claims.goal) is None,
         picks_file=bool(element and is_file(draft.screen, element, step, claims.values())),
     )
@@ -81,7 +82,7 @@ def _start(drafts: list[Draft | DraftLoop], index: int) -> tuple[str, ...] | Non
         return None
     later = (d for d in steps[index + 1 :] if not (isinstance(d.step, Act) and d.step.optional))
     screen = next((draft.screen for draft in later), None)
-    is_page = screen and screen.package == package and not dialog_of(screen)
+    is_page = screen and screen.package == package and not screen.page.dialog
     return heading(screen) if screen and is_page else None
 
 
@@ -99,7 +100,7 @@ def _row_goes(draft: Draft, rest: list[Draft | DraftLoop], claims: Claims) -> bo
 def _sets(draft: Draft) -> bool | None:
     """The state that a tap left its switch in."""
     shown = draft.shown
-    switch = switch_of(shown.before, draft.element) if draft.element else None
+    switch = shown.before.page.switch(draft.element) if draft.element else None
     if switch is None or not shown.does("click"):
         return None
     later = _same_switch(shown.after, switch) if shown.after else None
@@ -113,7 +114,7 @@ def _sets(draft: Draft) -> bool | None:
 
 
 def _same_switch(screen: Screen, switch: Element) -> Element | None:
-    same = (e for e in screen.elements if e.checkable and role(e) == role(switch))
+    same = (e for e in screen.page.elements if e.checkable and role(e) == role(switch))
     return next((e for e in same if e.bounds.contains(switch.bounds.centre)), None)
 
 
@@ -126,7 +127,7 @@ def _leads(draft: Draft, step: Act, following: Draft | DraftLoop | None) -> bool
         return True
     if not (draft.shown.does("click") and draft.is_fixed and draft.element):
         return False
-    if any(map(_COMMITS.search, labels_of(draft.element))):
+    if any(map(_COMMITS.search, draft.element.labels)):
         return False
     early = Target.of(following.screen, following.element).find(draft.screen)
     return early is None or not early.certain
@@ -155,7 +156,7 @@ def _sightings(
 ) -> Iterator[tuple[int, Ref]]:
     for index, draft in enumerate(drafts):
         if index > after and isinstance(draft, Draft) and isinstance(draft.step, Act):
-            labels = [label for element in draft.screen.elements for label in labels_of(element)]
+            labels = [label for element in draft.screen.page.elements for label in element.labels]
             for ref, text in wholes:
                 if text and any(mentions(label, text) for label in labels):
                     yield index, ref
@@ -184,12 +185,14 @@ def _evidence(draft: Draft, step: Act) -> tuple[Value, ...]:
     screen, element, typed = draft.screen, draft.element, draft.shown.action.text or ""
     value = step.texts[0] if step.texts and draft.shown.does("input_text") else ()
     if has_fixed_text(value) and re.fullmatch(r"[-\d.,]+", typed):
-        around = list(screen.elements)
+        around = list(screen.page.elements)
     elif has_fixed_text(value):
-        shown = (e.text for e in screen.elements if e != element)
+        shown = (e.text for e in screen.page.elements if e != element)
         return tuple((text,) for text in shown if mentions(text, typed))[:1]
     elif element and draft.is_fixed and element.label.lstrip("-").isdecimal():
-        around = [] if scroller_of(screen, element) else peers(screen, Target.of(screen, element))
+        around = (
+            [] if screen.page.lists.scroller(element) else peers(screen, Target.of(screen, element))
+        )
     else:
         return ()
     numbers = (e.text for e in around if not e.editable and re.search(r"\d", e.text))

@@ -23,7 +23,6 @@ from magnet.policies.learning.draft import Draft, DraftLoop, draft_loop, slots_i
 from magnet.policies.learning.picks import Pick, Picker
 from magnet.policies.learning.reads import Source, read_of, sources, whole_source
 from magnet.policies.learning.tidy import Shown, is_slider
-from magnet.policies.reading import is_listed, scroller_of
 from magnet.policies.recall.effects import shows_keys
 from magnet.policies.recall.locate import peers, row_of
 from magnet.policies.recall.prompts import is_prompt_button
@@ -134,7 +133,7 @@ class Explainer:
             if not (is_named and wrong.is_fixed and wrong.element and wrong.role == right.role):
                 continue
             types = any(step.does("input_text") for step in self._steps[first:last])
-            is_row = is_listed(wrong.screen, wrong.element)
+            is_row = wrong.screen.page.lists.is_listed(wrong.element)
             if types and is_row and heading(wrong.screen) == heading(right.screen):
                 self._change(first, choices=())
 
@@ -198,7 +197,7 @@ def _plain(step: Shown, claims: Claims) -> Draft:
     """The step as if it had nothing to do with the goal's values."""
     action, screen, element = step.action, step.before, step.element
     opens = step.does("open_app") and step.after is not None
-    in_list = element is not None and scroller_of(screen, element) is not None
+    in_list = element is not None and screen.page.lists.scroller(element) is not None
     act = Act(
         action_type=action.action_type,
         package=step.after.package if opens and step.after else screen.package,

@@ -9,8 +9,8 @@ from typing import Protocol
 from magnet.device import Action, InputError, Screen, Trajectory
 from magnet.device.screen import short_id
 from magnet.memory import Memory, Target, Transition, Use, Workflow, Writer
-from magnet.memory.survey import label_of, survey
 from magnet.memory.targets.labels import personal
+from magnet.memory.targets.traits import label_of
 from magnet.memory.workflows.narration import describe, verb_of
 from magnet.memory.workflows.steps import Act, Loop, Read
 from magnet.memory.workflows.workflow import Standing
@@ -19,7 +19,6 @@ from magnet.policies.learning.lesson import Lesson, study
 from magnet.policies.learning.merge import merge, wording_of
 from magnet.policies.learning.tidy import tidy
 from magnet.policies.protocol import Decision
-from magnet.policies.reading import is_listed
 from magnet.policies.recall.policy import fitting, replaying
 
 _STANDINGS: tuple[Standing, ...] = ("unverified", "checked", "vouched")
@@ -211,7 +210,11 @@ def _store(
 def _users_rows(lesson: Lesson) -> Iterator[str]:
     """The names of people and files that were picked though the goal does not say them."""
     for draft in lesson.leaves:
-        if draft.element and is_listed(draft.screen, draft.element) and not draft.element.editable:
+        if (
+            draft.element
+            and draft.screen.page.lists.is_listed(draft.element)
+            and not draft.element.editable
+        ):
             name = label_of(draft.screen, draft.element)
             if name and not slots_in(draft.step.choices) and personal(name) > 0:
                 yield name
@@ -227,7 +230,7 @@ def _id_for(workflow: Workflow, memory: Memory) -> str:
 def _store_step(draft: Draft, description: str, lesson: Lesson, writer: Writer) -> Act | Read:
     shown, element, point = draft.shown, draft.element, draft.shown.action.point
     target = None
-    if element and not survey(draft.screen).is_blank(element):
+    if element and not draft.screen.page.is_blank(element):
         target = writer.add_target(draft.screen, element, description, draft.holds_value)
     elif point and not shown.does("scroll", "swipe"):
         try:

@@ -62,7 +62,7 @@ def _unless_namesake(draft: Draft | DraftLoop, given: dict[str, str]) -> Draft |
     if not isinstance(draft, Draft) or not draft.is_fixed or draft.element is None:
         return draft
     label = draft.element.text
-    twins = [e for e in draft.screen.elements if (role(e), e.text) == (draft.role, label)]
+    twins = [e for e in draft.screen.page.elements if (role(e), e.text) == (draft.role, label)]
     is_value = label in given.values() and not draft.element.editable
     return draft.changing(choices=()) if is_value and len(twins) > 1 else draft
 

@@ -11,7 +11,6 @@ from magnet.memory.workflows.pattern import Items, Pattern, Slot, squash
 from magnet.memory.workflows.steps import Act, Every, Labelled
 from magnet.policies.goals.lists import common_separator
 from magnet.policies.learning.draft import Draft, DraftLoop, draft_loop, renaming, slots_in
-from magnet.policies.reading import is_listed
 from magnet.policies.recall.locate import peers, row_name, row_of
 
 Drafts = list[Draft | DraftLoop]
@@ -222,7 +221,7 @@ def _every(heads: list[Draft]) -> Every | None:
         return None
     target = Target.of(first.screen, elements[0])
     listed = peers(first.screen, target)
-    if len(listed) < 2 and not is_listed(first.screen, elements[0]):
+    if len(listed) < 2 and not first.screen.page.lists.is_listed(elements[0]):
         return None
     taken = [
         row_of(draft.screen, element, peers(draft.screen, target))

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from magnet.memory import Memory, Workflow
-from magnet.memory.twins import are_twins
 from magnet.memory.workflows.pattern import Items, Pattern, Slot, slots_of, squash
 from magnet.memory.workflows.steps import Act, Choice, Fixed, Labelled, Loop, Read, Unproved
 from magnet.policies.learning.draft import Draft, renaming, slots_in
@@ -105,7 +104,9 @@ def _choices(
             return ()
         passed_over = match and match.certain and match.element
         is_rival = (
-            passed_over and draft.element and are_twins(draft.screen, passed_over, draft.element)
+            passed_over
+            and draft.element
+            and draft.screen.page.lists.are_similar(passed_over, draft.element)
         )
         return () if is_rival else None
     if not same_role:

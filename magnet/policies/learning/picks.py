@@ -14,7 +14,6 @@ from magnet.policies.goals.kinds import kind_of
 from magnet.policies.learning.claims import Claim, Claims, Span, key, span_of
 from magnet.policies.learning.draft import slots_in
 from magnet.policies.learning.typed import claim_moment, moment_refs
-from magnet.policies.reading import control_of, is_listed, labels_of, switch_of, texts_of
 from magnet.policies.recall import month
 from magnet.policies.recall.labels import ANY_DETAILS, is_details, names, tidy
 from magnet.policies.recall.locate import Found, locate, peers, role, row_around, row_name, row_of
@@ -72,8 +71,8 @@ class Picker:
             return Pick(self.element, ())  # next month, the same cell is another day
         goal = self.claims.goal
         row = row_of(self.screen, self.element, self.alike)
-        shown = " ".join(label for element in row for label in labels_of(element))
-        in_list = is_listed(self.screen, self.element) or len(self.alike) > 1
+        shown = " ".join(label for element in row for label in element.labels)
+        in_list = self.screen.page.lists.is_listed(self.element) or len(self.alike) > 1
         named = any(self.claims.places(word, any_case=True) for word in row_name(row).split()[:1])
         is_data = in_list and re.search(r"\d", shown) and re.search(r"[^\W\d]", shown)
         if is_data and SUPERLATIVE.search(goal):
@@ -84,7 +83,7 @@ class Picker:
     @property
     def is_blank_cell(self) -> bool:
         """Whether nothing but its place tells the element from others, as on a board."""
-        blank = [e for e in self.alike if not texts_of(self.screen, control_of(self.screen, e))]
+        blank = [e for e in self.alike if not self.screen.page.labels(self.screen.page.holder(e))]
         rows, columns = len({e.bounds.top for e in blank}), len({e.bounds.left for e in blank})
         are_kin = bool(self.element.resource_id) or (rows > 1 and len(blank) > max(rows, columns))
         return self.element in blank and columns > 1 and are_kin
@@ -121,7 +120,7 @@ class Picker:
         return None
 
     def labelled(self) -> Labelled | None:
-        for label in map(tidy, labels_of(self.element)):
+        for label in map(tidy, self.element.labels):
             for span, choice in self._mentions(label):
                 if not self._is_value(span, choice):
                     continue
@@ -136,14 +135,14 @@ class Picker:
 
     def beside(self) -> Beside | None:
         """The icon, switch or cell in the row that a value names."""
-        if len(self.alike) < 2 and not is_listed(self.screen, self.element):
+        if len(self.alike) < 2 and not self.screen.page.lists.is_listed(self.element):
             return None
         for ref in self._times_in_row():
             if self.finds(choice := Beside(value=(ref,))):
                 claim_moment(self.claims, ref)
                 return choice
         for other in row_around(self.screen, self.element, self.alike):
-            for label in labels_of(other):
+            for label in other.labels:
                 for span in self.claims.places(label.rstrip(":："))[:1]:
                     choice = Beside(value=(Ref(slot=key(span)),), column=role(other)[1])
                     named = replace(self, element=other)
@@ -162,10 +161,10 @@ class Picker:
 
     def _labels_touched(self) -> Iterator["Picker"]:
         """A row answers to any of its labels. An icon in it is a control of its own."""
-        control = control_of(self.screen, self.element)
+        control = self.screen.page.holder(self.element)
         is_icon = not self.element.text and self.element != control and not control.checkable
         inside = [] if is_icon and self.element.description else self.screen.descendants(control)
-        labels = [e for e in inside if e.text and control_of(self.screen, e) == control]
+        labels = [e for e in inside if e.text and self.screen.page.holder(e) == control]
         for element in dict.fromkeys((*labels, self.element, control)):
             if not element.editable:
                 yield replace(self, element=element)
@@ -196,8 +195,8 @@ class Picker:
         """Whether goal and label share the user's data, not merely a word such as "Save"."""
         claims, text = self.claims, self.claims.text(span)
         is_code = kind_of(text, picked=True) != "item" and len(text) > 2
-        among_others = len(self.alike) > 1 or is_listed(self.screen, self.element)
-        others = (tidy(label) for e in self.alike if e != self.element for label in labels_of(e))
+        among_others = len(self.alike) > 1 or self.screen.page.lists.is_listed(self.element)
+        others = (tidy(label) for e in self.alike if e != self.element for label in e.labels)
         after = choice.after.removesuffix(ANY_DETAILS)
         framed = not after and any(label.startswith(choice.before) for label in others)
         if claims.is_part_of_moment(span):
@@ -215,12 +214,12 @@ class Picker:
         is_verb = harm_in(text) and (choice.any_case or " " not in text)
         if starts_sentence or is_verb or not among_others:
             return False
-        switch = switch_of(self.screen, self.element) or self.element
+        switch = self.screen.page.switch(self.element) or self.element
         return not choice.any_case or switch.class_name.endswith((*OPTIONS, "CheckBox"))
 
     def _times_in_row(self) -> list[Ref]:
         row = row_around(self.screen, self.element, self.alike)
-        labels = [label for element in row for label in labels_of(element)]
+        labels = [label for element in row for label in element.labels]
         values = self.claims.values()
         return [
             ref

@@ -9,7 +9,6 @@ from magnet.policies.learning.claims import Claims
 from magnet.policies.learning.draft import Draft
 from magnet.policies.learning.picks import FIRST, SUPERLATIVE, Picker
 from magnet.policies.learning.tidy import Shown
-from magnet.policies.reading import is_listed, labels_of, scroller_of
 from magnet.policies.recall.labels import mentions, tidy
 from magnet.policies.recall.locate import peers, row_around
 
@@ -34,7 +33,7 @@ def sources(steps: Sequence[Shown], upto: int) -> Iterator[Source]:
     typed = {step.action.text for step in steps[:upto]}
     for at in range(upto, -1, -1):
         for screen in (steps[at].before, *steps[at].passed):
-            for element in screen.elements:
+            for element in screen.page.elements:
                 text = element.value if element.editable else element.text.strip()
                 if text and text not in typed and not element.password:
                     yield Source(at, screen, element, text)
@@ -58,7 +57,9 @@ def whole_source(steps: Sequence[Shown], upto: int, text: str, claims: Claims) -
 
 
 def read_of(source: Source, name: str, shown: Shown, claims: Claims) -> Draft:
-    scrolls = scroller_of(source.screen, source.element) or is_listed(source.screen, source.element)
+    scrolls = source.screen.page.lists.scroller(
+        source.element
+    ) or source.screen.page.lists.is_listed(source.element)
     step = Read(
         name=name,
         package=source.screen.package,
@@ -81,11 +82,11 @@ def _choices(source: Source, picker: Picker) -> Iterator[Choice]:
     elif element.editable and picker.finds(Fixed()):
         yield Fixed()
     elif picker.finds(Only()):
-        yield from (Only(), Every()) if is_listed(screen, element) else (Only(),)
+        yield from (Only(), Every()) if screen.page.lists.is_listed(element) else (Only(),)
     else:
         yield Unproved()  # a second demonstration must show that it is this row, or this place
         row = row_around(screen, element, picker.alike)
-        captions = (Beside(value=(text.rstrip(":："),)) for e in row for text in labels_of(e))
+        captions = (Beside(value=(text.rstrip(":："),)) for e in row for text in e.labels)
         guesses: tuple[Choice, ...] = (*captions, FIRST)
         yield from (guess for guess in guesses if picker.finds(guess))
         if picker.finds(FIRST) and not SUPERLATIVE.search(picker.claims.goal):

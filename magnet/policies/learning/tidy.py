@@ -7,15 +7,8 @@ from itertools import zip_longest
 
 from magnet.device import Action, Direction, Element, Screen, Trajectory
 from magnet.memory.lexicon import concepts
-from magnet.memory.survey import label_of
-from magnet.policies.reading import (
-    content,
-    control_of,
-    is_launcher,
-    layout,
-    switch_of,
-    without_goal,
-)
+from magnet.memory.targets.traits import label_of
+from magnet.policies.recall.banner import without_goal
 from magnet.policies.recall.start import heading, is_elsewhere
 from magnet.policies.risk import harm
 
@@ -37,18 +30,18 @@ class Shown:
         point = self.action.point
         if point is None or self.action.action_type == "scroll":
             return None
-        fields = [e for e in self.before.elements if e.editable and e.bounds.contains(point)]
+        fields = [e for e in self.before.page.elements if e.editable and e.bounds.contains(point)]
         if fields and self.action.action_type == "input_text":
             return fields[-1]
         smallest = self.before.at(point)
-        aimed = [e for e in self.before.elements if e.bounds.centre == point]
+        aimed = [e for e in self.before.page.elements if e.bounds.centre == point]
         if smallest and aimed and not any(e.bounds.encloses(smallest.bounds) for e in aimed):
             return aimed[-1]  # its very centre was hit, through something that overlaps it
         return smallest
 
     @property
     def changed(self) -> bool:
-        return self.after is not None and content(self.before) != content(self.after)
+        return self.after is not None and self.before.page.content != self.after.page.content
 
     def does(self, *action_types: str) -> bool:
         return self.action.action_type in action_types
@@ -74,12 +67,14 @@ def _is_idle(step: Shown) -> bool:
     if after is None:
         return False
     if step.does("navigate_back"):
-        return bool(before.keyboard and not after.keyboard and layout(before) <= layout(after))
+        return bool(
+            before.keyboard and not after.keyboard and before.page.texts <= after.page.texts
+        )
     if not step.does("click") or step.changed or step.element is None:
         return False
     around = (step.element, *before.ancestors(step.element))
     inert = not any(element.clickable or element.checkable for element in around)
-    return inert and any(e.clickable for e in before.elements) and before.image == after.image
+    return inert and any(e.clickable for e in before.page.elements) and before.image == after.image
 
 
 def with_apps_opened(steps: list[Shown]) -> list[Shown]:
@@ -87,8 +82,8 @@ def with_apps_opened(steps: list[Shown]) -> list[Shown]:
     kept: list[Shown] = []
     for step in steps:
         label = step.element.label if step.element else ""
-        leaves = step.after is not None and not is_launcher(step.after)
-        if is_launcher(step.before) and step.does("click") and leaves and label:
+        leaves = step.after is not None and not step.after.page.is_home
+        if step.before.page.is_home and step.does("click") and leaves and label:
             step = replace(step, action=Action(action_type="open_app", app_name=label))
         while kept and step.does("open_app") and _leads_nowhere(kept[-1]):
             kept.pop()
@@ -110,7 +105,7 @@ def _from_first_pages(steps: list[Shown]) -> list[Shown]:
 
 
 def _leads_nowhere(step: Shown) -> bool:
-    on_launcher = is_launcher(step.before) and not harm(step.action, step.before)
+    on_launcher = step.before.page.is_home and not harm(step.action, step.before)
     return on_launcher or step.does("navigate_home", "open_app")
 
 
@@ -118,8 +113,8 @@ def _without_slips(steps: list[Shown], goal: str) -> list[Shown]:
     """Drop a switch that was flipped and flipped back, unless the goal speaks of it."""
     kept: list[Shown] = []
     for step in steps:
-        switch = switch_of(step.before, step.element) if step.element else None
-        is_undone = kept and step.after and content(kept[-1].before) == content(step.after)
+        switch = step.before.page.switch(step.element) if step.element else None
+        is_undone = kept and step.after and kept[-1].before.page.content == step.after.page.content
         named = switch and concepts(label_of(step.before, switch)) & concepts(goal)
         if switch and is_undone and step.changed and not named:
             kept.pop()
@@ -150,9 +145,9 @@ def _returns(step: Shown) -> bool:
 def _only_looked(out: Shown, back: Shown) -> bool:
     if not out.does("click") or out.element is None or back.after is None or out.after is None:
         return False
-    left = len(layout(out.before) & layout(out.after)) * 2 <= len(layout(out.before))
-    harmless = not harm(out.action, out.before) and not switch_of(out.before, out.element)
-    return left and harmless and content(out.before)[1:] == content(back.after)[1:]
+    left = len(out.before.page.texts & out.after.page.texts) * 2 <= len(out.before.page.texts)
+    harmless = not harm(out.action, out.before) and not out.before.page.switch(out.element)
+    return left and harmless and out.before.page.content[1:] == back.after.page.content[1:]
 
 
 def _with_whole_entries(steps: list[Shown]) -> list[Shown]:
@@ -213,7 +208,7 @@ def _without_scrolls(steps: list[Shown]) -> Iterator[Shown]:
 def _reveals(step: Shown) -> Direction | None:
     if step.does("scroll"):
         return step.action.direction
-    slides = step.element and is_slider(control_of(step.before, step.element))
+    slides = step.element and is_slider(step.before.page.holder(step.element))
     return (
         _REVEALED_BY_SWIPE.get(step.action.direction) if step.does("swipe") and not slides else None
     )

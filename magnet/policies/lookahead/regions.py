@@ -5,7 +5,6 @@ from magnet.device.screen import short_id
 from magnet.memory.transitions.transition import Line, lines_of
 from magnet.policies.lookahead.outlook import said
 from magnet.policies.planner.changes import action_in_words
-from magnet.policies.reading import dialog_of
 
 REGIONS = ("App bar", "Tabs", "Content", "Dialog", "Navigation bar", "Status bar")
 UNCHANGED = "unchanged"
@@ -34,7 +33,7 @@ def describe_change(before: Screen, action: Action, after: Screen) -> str:
 
 def _regions(screen: Screen) -> dict[str, list[Line]]:
     regions: dict[str, list[Line]] = {}
-    floats = any(element.parent is not None for element in screen.elements) and dialog_of(screen)
+    floats = any(element.parent is not None for element in screen.elements) and screen.page.dialog
     for element in screen.elements:
         if texts := lines_of(screen, element):
             regions.setdefault("Dialog" if floats else _region(screen, element), []).extend(texts)

@@ -23,7 +23,6 @@ from magnet.policies.lookahead.outlook import Outlook
 from magnet.policies.lookahead.pages import SAME_PAGE, by_role, likeness
 from magnet.policies.lookahead.prediction import MEMORY, Prediction
 from magnet.policies.protocol import Situation
-from magnet.policies.reading import control_of, is_launcher, switch_of
 from magnet.policies.recall.labels import is_details, mentions
 
 
@@ -97,13 +96,13 @@ class Remembered:
         found, aimed = (
             point and screen.at(point) for point in (match and match.point, action.point)
         )
-        return bool(found and aimed and control_of(screen, found) == control_of(screen, aimed))
+        return bool(found and aimed and screen.page.holder(found) == screen.page.holder(aimed))
 
 
 def _as_stored(screen: Screen, action: Action) -> Action:
     """Memory knows a tap on an app's icon as opening that app."""
     icon = touched(screen, action) if action.action_type == "click" else None
-    if icon and icon.words and is_launcher(screen):
+    if icon and icon.words and screen.page.is_home:
         return Action(action_type="open_app", app_name=icon.words)
     return action
 
@@ -176,7 +175,7 @@ def _read(marked: str, text: str, values: Values, held: Values) -> Values:
 def _is_switched_alike(transition: Transition, screen: Screen, action: Action) -> bool:
     """Turning something off says nothing of what turning it on does."""
     element = touched_element(screen, action)
-    if element is None or switch_of(screen, element) is None:
+    if element is None or screen.page.switch(element) is None:
         return True
     was, became, now = map(
         by_role, (transition.lines_before, transition.lines_after, lines(screen))

@@ -25,7 +25,6 @@ from magnet.policies.planner.changes import action_in_words, changed
 from magnet.policies.planner.recap import doubt_about
 from magnet.policies.planner.view import View
 from magnet.policies.protocol import Candidate, Decision, Situation
-from magnet.policies.reading import dialog_of, layout
 from magnet.policies.risk import harm, harm_of
 
 if TYPE_CHECKING:
@@ -108,7 +107,7 @@ class LookAhead:
         if not history or self._weighed != (len(history) - 1, history[-1].action):
             return False
         last, risk = history[-1], harm(action, screen)
-        asks = dialog_of(screen) and layout(screen) - layout(last.screen)
+        asks = screen.page.dialog and screen.page.texts - last.screen.page.texts
         ways = sum(bool(harm_of(screen, e)) for e in screen.elements if e.clickable or e.checkable)
         return bool(asks) and ways == 1 and risk == harm(last.action, last.screen)
 

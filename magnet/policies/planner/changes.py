@@ -7,9 +7,8 @@ from PIL import ImageChops
 from magnet.device import Action, Screen
 from magnet.device.action import secret_reference
 from magnet.device.screen import short_id
-from magnet.memory.survey import label_of
+from magnet.memory.targets.traits import label_of
 from magnet.policies.planner.asking import quoted
-from magnet.policies.reading import content, labels_of
 
 _LISTED = 8
 _STATUS_BAR_SHARE = 0.06
@@ -31,7 +30,7 @@ def action_in_words(screen: Screen, action: Action) -> str:
 
 
 def changed(before: Screen, after: Screen) -> bool:
-    return content(before) != content(after) or _picture_changed(before, after)
+    return before.page.content != after.page.content or _picture_changed(before, after)
 
 
 def change_in_words(before: Screen, action: Action, after: Screen) -> str:
@@ -53,19 +52,19 @@ def change_in_words(before: Screen, action: Action, after: Screen) -> str:
 
 
 def _texts(screen: Screen) -> Counter[str]:
-    return Counter(text for element in screen.elements for text in labels_of(element))
+    return Counter(text for element in screen.page.elements for text in element.labels)
 
 
 def _selected(screen: Screen) -> Counter[str]:
     """Each name once, since a selected row's parts are selected too."""
-    names = (label_of(screen, element) for element in screen.elements if element.selected)
+    names = (label_of(screen, element) for element in screen.page.elements if element.selected)
     return Counter(dict.fromkeys(filter(None, names), 1))
 
 
 def _states(screen: Screen) -> dict[tuple[str, str, int], str]:
     """What each field and switch says, by its name, id and turn among its namesakes."""
     states: dict[tuple[str, str, int], str] = {}
-    for element in screen.elements:
+    for element in screen.page.elements:
         if element.editable:
             name = element.label or short_id(element.resource_id) or "a field"
             held = "a password" if element.password else quoted(element.value, 120)

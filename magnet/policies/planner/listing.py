@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from magnet.device import Bounds, Element, Point, Screen
 from magnet.device.screen import short_id
-from magnet.memory.survey import label_of
 from magnet.memory.targets.proposals import propose
+from magnet.memory.targets.traits import label_of
 from magnet.policies.planner.asking import quoted
-from magnet.policies.reading import control_of, labels_of
 
 MAX_ITEMS = 250
 MAX_LABEL = 2000
@@ -28,8 +27,8 @@ class Item:
 
 def list_items(screen: Screen) -> list[Item]:
     """What can be read or touched. A row is listed through its texts, so it is picked by them."""
-    flagless = not any(map(_is_control, screen.elements))
-    elements = [e for e in screen.elements if _is_worth_listing(screen, e, flagless)]
+    flagless = not any(map(_is_control, screen.page.elements))
+    elements = [e for e in screen.page.elements if _is_worth_listing(screen, e, flagless)]
     # A page starts to scroll when the keyboard opens, which must not renumber its fields.
     elements.sort(key=lambda element: element.scrollable and not element.editable)
     items = [_item(screen, element) for element in elements[:MAX_ITEMS]]
@@ -43,7 +42,7 @@ def _is_control(element: Element) -> bool:
 def _is_worth_listing(screen: Screen, element: Element, flagless: bool) -> bool:
     if not element.bounds.overlap(screen.bounds).area:
         return False
-    if labels_of(element) or element.editable or element.checkable or element.scrollable:
+    if element.labels or element.editable or element.checkable or element.scrollable:
         return True
     inside = screen.descendants(element)
     if flagless or element.class_name.endswith("SeekBar"):
@@ -52,7 +51,7 @@ def _is_worth_listing(screen: Screen, element: Element, flagless: bool) -> bool:
 
 
 def _item(screen: Screen, element: Element) -> Item:
-    labels, control = labels_of(element), control_of(screen, element)
+    labels, control = element.labels, screen.page.holder(element)
     kind = "field" if element.editable else element.class_name.rpartition(".")[2]
     kind = "text" if kind == "TextView" else kind if kind.isidentifier() else "View"
     words = [kind, *(quoted(label, MAX_LABEL) for label in labels)]
@@ -75,7 +74,7 @@ def _item(screen: Screen, element: Element) -> Item:
     }
     words += [state for state, holds in states.items() if holds]
     marked = not (labels or element.value or element.scrollable)
-    return Item(element.bounds, screen.reach(element), " ".join(words), marked, element)
+    return Item(element.bounds, screen.page.aim(element), " ".join(words), marked, element)
 
 
 def _from_picture(screen: Screen, items: list[Item]) -> list[Item]:
@@ -83,7 +82,7 @@ def _from_picture(screen: Screen, items: list[Item]) -> list[Item]:
     small = [item.bounds for item in items if item.bounds.area * 2 < screen.bounds.area]
     blank = [
         element.bounds
-        for element in screen.elements
+        for element in screen.page.elements
         if element.class_name.endswith(_CANVASES) and not any(screen.descendants(element))
     ]
     blank = blank if small else [screen.bounds]

@@ -6,12 +6,12 @@ from loguru import logger
 from PIL import ImageOps
 
 from magnet.device import Action, Screen
+from magnet.device.page.lists import in_reading_order
 from magnet.memory.workflows.narration import verb_of
 from magnet.policies.models import Message, Model, ModelError, Picture
 from magnet.policies.planner.asking import ask_for, render
 from magnet.policies.planner.changes import action_in_words, change_in_words
 from magnet.policies.planner.view import View
-from magnet.policies.reading import in_reading_order, labels_of
 
 _LONGEST_NAME = 160
 _MOST_TEXTS = 12
@@ -42,7 +42,7 @@ class Namer:
             "Before:": View(before, profile).picture(hint=touched.bounds if touched else None),
             "After:": View(after, profile).picture(),
         }
-        texts = (text for e in in_reading_order(list(before.elements)) for text in labels_of(e))
+        texts = (text for e in in_reading_order(list(before.elements)) for text in e.labels)
         prompt = render(
             "describe",
             package=before.package,

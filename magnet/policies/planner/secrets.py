@@ -14,7 +14,6 @@ from magnet.policies.models import Message, Model
 from magnet.policies.models.readers import Malformed
 from magnet.policies.planner.asking import ask_for, render
 from magnet.policies.protocol import Situation
-from magnet.policies.reading import is_launcher
 
 _IN_FRONT = "(in front)"
 
@@ -45,7 +44,7 @@ class SecretKeeper:
         if action.point and not (field and field.editable):  # the tap could open another app
             raise Malformed(f"{reference[0]} may be typed only into a text field")
         package = (field and field.package) or screen.package
-        if is_launcher(screen) or package != _package_of(home, situation, problems):
+        if screen.page.is_home or package != _package_of(home, situation, problems):
             where = "the app where this task began" if home == _IN_FRONT else home
             raise Malformed(
                 f"{reference[0]} may be typed only in {where}, once you have opened that by name"
@@ -90,7 +89,7 @@ def _package_of(app: str, situation: Situation, problems: Mapping[int, str | Non
 
 def _opened(step: Step) -> str:
     action = step.action
-    if action.action_type == "click" and action.point and is_launcher(step.screen):
+    if action.action_type == "click" and action.point and step.screen.page.is_home:
         icon = step.screen.at(action.point)
         return icon.label if icon else ""
     return action.app_name or ""

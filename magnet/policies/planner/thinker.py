@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from magnet.device import Action, Screen
 from magnet.memory import Memory, Target, UnknownEntry, Use
-from magnet.memory.survey import survey
 from magnet.memory.targets.recognition import familiarity
 from magnet.memory.workflows.narration import without_verb
 from magnet.policies.models import Message, Model, Picture, load_profile
@@ -205,7 +204,7 @@ class Thinker:
 def _may_be_on(screen: Screen, target: Target) -> bool:
     """False where the tree shows another page than the target's, and nothing like it there."""
     is_at_home = any(familiarity(v.look, screen) >= _SAME_PAGE for v in target.variants)
-    return is_at_home or not survey(screen).controls or target.find(screen) is not None
+    return is_at_home or not screen.page.controls or target.find(screen) is not None
 
 
 def _effect(action: Action | None, situation: Situation) -> object:

@@ -5,7 +5,6 @@ from magnet.device.action import SECRET
 from magnet.memory.workflows.steps import Act, Share
 from magnet.memory.workflows.values import Ref, Secret, Value
 from magnet.policies.goals.forms import Bindings
-from magnet.policies.reading import control_of, switch_of
 from magnet.policies.recall.locate import Found
 
 
@@ -15,7 +14,7 @@ def is_done(step: Act, screen: Screen, found: Found | None, values: Bindings) ->
     if found is None or found.element is None:
         return False
     if step.sets is not None:
-        switch = switch_of(screen, found.element)
+        switch = screen.page.switch(found.element)
         return switch is not None and switch.checked == step.sets
     field = found.element
     typing = step.action_type == "input_text" and field.editable
@@ -40,7 +39,7 @@ def action_for(
         else:
             fields["text"] = text
     if step.action_type == "input_text" and not step.appends:
-        field = element or next((e for e in screen.elements if e.focused and e.editable), None)
+        field = element or next((e for e in screen.page.elements if e.focused and e.editable), None)
         fields["clear_text"] = bool(field and field.value)
     return Action.model_validate(fields)
 
@@ -57,7 +56,7 @@ def same_action(ours: Action, theirs: Action, screen: Screen) -> bool:
     first, second = screen.at(ours.point), screen.at(theirs.point)
     if first is None or second is None:
         return ours.point == theirs.point
-    return control_of(screen, first) == control_of(screen, second)
+    return screen.page.holder(first) == screen.page.holder(second)
 
 
 def _secret(value: Value, text: str, goal: str) -> str | None:

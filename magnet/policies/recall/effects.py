@@ -7,15 +7,6 @@ from magnet.memory import Memory, Target
 from magnet.memory.lexicon import is_common
 from magnet.memory.workflows.steps import KEYS, Act, Beside, Every, Fixed, Labelled
 from magnet.policies.goals.forms import Bindings
-from magnet.policies.reading import (
-    content,
-    control_of,
-    dialog_of,
-    is_launcher,
-    labels_of,
-    layout,
-    switch_of,
-)
 from magnet.policies.recall.labels import echoes, mentions
 from magnet.policies.recall.locate import Found, locate, peers, row_of
 from magnet.policies.recall.progress import Taken
@@ -31,8 +22,8 @@ def shortfall(taken: Taken, screen: Screen, memory: Memory) -> str | None:
     if step.action_type == "open_app":
         is_named = (taken.action.app_name or "").casefold() in screen.package.split(".")
         is_it = screen.package == step.package or is_named  # it may have been in front already
-        opened = is_it or content(screen) != content(taken.screen)
-        return None if opened and not is_launcher(screen) else "the app did not open"
+        opened = is_it or screen.page.content != taken.screen.page.content
+        return None if opened and not screen.page.is_home else "the app did not open"
     if step.effect.echoes_text and text and not shows_typed(screen, step, text, taken.element):
         return "the field does not show the text that was typed"
     keys = taken.values.given.get(KEYS)
@@ -43,11 +34,15 @@ def shortfall(taken: Taken, screen: Screen, memory: Memory) -> str | None:
         element = again.element if again else None
         if isinstance(step.choices[0], Every) and taken.action.point:  # a row has only its place
             element = screen.at(taken.action.point)
-        switch = switch_of(screen, element) if element else None
+        switch = screen.page.switch(element) if element else None
         if switch is None:
             return None if step.effect.removes_target else "the switch is out of sight"
         return None if switch.checked == step.sets else "the switch did not move"
-    if step.effect.changes_screen and not step.leads and content(screen) == content(taken.screen):
+    if (
+        step.effect.changes_screen
+        and not step.leads
+        and screen.page.content == taken.screen.page.content
+    ):
         return None if _was_chosen(taken) else "the last step changed nothing"
     return None
 
@@ -56,7 +51,7 @@ def _was_chosen(taken: Taken) -> bool:
     """Whether the option that was picked had been the default."""
     if taken.element is None or not isinstance(taken.step.choices[0], Labelled):
         return False
-    return taken.element.selected or control_of(taken.screen, taken.element).selected
+    return taken.element.selected or taken.screen.page.holder(taken.element).selected
 
 
 def lingers(taken: Taken, screen: Screen, memory: Memory) -> bool:
@@ -84,16 +79,16 @@ def is_file(screen: Screen, element: Element, step: Act, values: Bindings) -> bo
 
 def bystander(pick: Taken, screen: Screen, goal: str, memory: Memory) -> str | None:
     """Another row of the list that was picked from, which the dialog on this screen names too."""
-    if not dialog_of(screen) or pick.step.target is None or pick.element is None:
+    if not screen.page.dialog or pick.step.target is None or pick.element is None:
         return None
     rows = (e.text for e in peers(pick.screen, memory.target(pick.step.target)) if len(e.text) > 2)
     others = (row for row in rows if not mentions(goal, row) and row != pick.element.text)
-    named = (row for row in others if any(mentions(text, row) for text in layout(screen)))
+    named = (row for row in others if any(mentions(text, row) for text in screen.page.texts))
     return next((row for row in named if not is_common(row)), None)
 
 
 def shows_typed(screen: Screen, step: Act, text: str, field: Element | None) -> bool:
-    fields = [element for element in screen.elements if element.editable]
+    fields = [element for element in screen.page.elements if element.editable]
     same = [e for e in fields if field and e.label == field.label]
     return any(echoes(element.value, text, appended=step.appends) for element in same or fields)
 
@@ -104,11 +99,11 @@ def shows_keys(screen: Screen, keys: str) -> bool:
     def figures(text: str) -> str:
         return re.sub(r"\D", "", text).strip("0")
 
-    return any(figures(element.text) == figures(keys) for element in screen.elements)
+    return any(figures(element.text) == figures(keys) for element in screen.page.elements)
 
 
 def unmet_need(step: Act, screen: Screen, values: Bindings) -> str | None:
-    shown = [text for e in screen.elements for text in (*labels_of(e), e.value)]
+    shown = [text for e in screen.page.elements for text in (*e.labels, e.value)]
     if strangers := [name for name in step.subjects if name not in titles(screen)]:
         return f"this is not the page of “{strangers[0]}”"
     for need in step.needs:

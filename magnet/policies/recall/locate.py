@@ -5,9 +5,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from magnet.device import Element, Point, Screen
+from magnet.device.page.lists import are_level, in_reading_order
+from magnet.device.page.text import plain
 from magnet.device.screen import short_id
 from magnet.memory import Look, Match, Repair, Target, Use
-from magnet.memory.targets.labels import SYNONYMS, likeness, plain
+from magnet.memory.targets.labels import SYNONYMS, likeness
 from magnet.memory.workflows.steps import (
     CHARACTER,
     Beside,
@@ -21,13 +23,6 @@ from magnet.memory.workflows.steps import (
 )
 from magnet.memory.workflows.values import Ref
 from magnet.policies.goals.forms import Bindings
-from magnet.policies.reading import (
-    control_of,
-    in_reading_order,
-    is_listed,
-    labels_of,
-    level_with,
-)
 from magnet.policies.recall import month
 from magnet.policies.recall.labels import is_cut_short, mentions, names
 
@@ -100,7 +95,7 @@ def found_as(screen: Screen, target: Target, element: Element) -> Found:
 def by_name(screen: Screen, target: Target) -> Found | None:
     """In a menu that was opened to look for a button, its name is all that is left of it."""
     called = {variant.look.label for variant in target.variants} - {""}
-    entries = [e for e in screen.elements if e.label and control_of(screen, e).clickable]
+    entries = [e for e in screen.page.elements if e.label and screen.page.holder(e).clickable]
     same = [e for e in entries if any(plain(name) == plain(e.label) for name in called)]
     alike = same or [e for e in entries if any(likeness(n, e.label) >= SYNONYMS for n in called)]
     if len(_one_for_each_control(screen, alike)) != 1:
@@ -110,7 +105,7 @@ def by_name(screen: Screen, target: Target) -> Found | None:
 
 def peers(screen: Screen, target: Target) -> list[Element]:
     """The elements that play the target's role as well as any does, in reading order."""
-    scores = [(target.resembles(screen, element), element) for element in screen.elements]
+    scores = [(target.resembles(screen, element), element) for element in screen.page.elements]
     floor = max([_SAME_ROLE] + [score - _AS_GOOD for score, _ in scores])
     numbered = {role(v.look) for v in target.variants if re.search(r"\d$", v.look.resource_id)}
     alike = [e for score, e in scores if score >= floor or role(e) in numbered]
@@ -127,7 +122,7 @@ def rows(
     name = values.text(choice.named) or ""
     for element in alike:
         row = row_of(screen, element, alike)
-        is_other = choice.named and not any(names(t, name) for t in labels_of(element))
+        is_other = choice.named and not any(names(t, name) for t in element.labels)
         if is_other or row_name(row) in choice.spared:
             continue
         if not set(choice.marks) <= {word for e in row for word in e.description.split()}:
@@ -156,14 +151,14 @@ def row_around(screen: Screen, element: Element, others: list[Element]) -> list[
             break
         row = outer
     inside = [e for e in (row, *screen.descendants(row)) if e != element]
-    if any(labels_of(e) for e in inside):
+    if any(e.labels for e in inside):
         return inside
-    return [e for e in screen.elements if e != element and _on_line(screen, e, element)]
+    return [e for e in screen.page.elements if e != element and _on_line(screen, e, element)]
 
 
 def aim(screen: Screen, element: Element) -> Point:
     """A point on the element that no floating button covers."""
-    centre = screen.reach(element) or element.bounds.centre
+    centre = screen.page.aim(element) or element.bounds.centre
     shifts = (element.bounds.width * tenths // 10 for tenths in (0, -2, 2, -4, 4))
     points = (Point(centre.x + shift, centre.y) for shift in shifts)
     return next((point for point in points if not _over(screen, element, point)), centre)
@@ -171,7 +166,7 @@ def aim(screen: Screen, element: Element) -> Point:
 
 def is_under_button(screen: Screen, found: Found) -> bool:
     """Whether a floating button would take the touch that is meant for a row."""
-    if found.element is None or not is_listed(screen, found.element):
+    if found.element is None or not screen.page.lists.is_listed(found.element):
         return False
     return any(e.class_name.endswith("Button") for e in _over(screen, found.element, found.point))
 
@@ -223,13 +218,15 @@ def _labelled(
     if choice.value == (Ref(slot=CHARACTER),):  # a keypad's keys each have an id of their own
         like = target.variants[0].look.class_name
         alike = [
-            e for e in screen.elements if e.class_name == like and control_of(screen, e).clickable
+            e
+            for e in screen.page.elements
+            if e.class_name == like and screen.page.holder(e).clickable
         ]
         return _one_for_each_control(screen, [e for e in alike if e.text.strip() == text])
     if not any(_is_known(target, element) for element in alike):  # redesigned, so ids mislead
         alike = list(dict.fromkeys((*_row_titles(screen), *alike)))
     around = (fold(choice.before), fold(choice.after))
-    named = [e for e in alike if any(names(fold(t), fold(text), *around) for t in labels_of(e))]
+    named = [e for e in alike if any(names(fold(t), fold(text), *around) for t in e.labels)]
     for value in choice.beside:
         also = values.text(value)
         named = [e for e in named if also and _row_shows(screen, e, alike, also)]
@@ -246,28 +243,32 @@ def _cut_short(screen: Screen, target: Target, text: str) -> Found | None:
 def _row_titles(screen: Screen) -> list[Element]:
     """The first words of each row of a list, past any avatar's initials."""
     worded = [
-        e for e in screen.elements if len(e.text) > 2 and is_listed(screen, e) and not e.editable
+        e
+        for e in screen.page.elements
+        if len(e.text) > 2 and screen.page.lists.is_listed(e) and not e.editable
     ]
     return _one_for_each_control(screen, worded)
 
 
 def _row_shows(screen: Screen, element: Element, alike: list[Element], text: str) -> bool:
     row = row_of(screen, element, alike)
-    return any(names(label, text) or label.startswith(text) for e in row for label in labels_of(e))
+    return any(names(label, text) or label.startswith(text) for e in row for label in e.labels)
 
 
 def _beside(screen: Screen, target: Target, text: str, column: str) -> list[Element]:
     alike = peers(screen, target)
-    cells = {e for e in screen.elements if column and role(e)[1] == column} or {*screen.elements}
+    cells = {e for e in screen.page.elements if column and role(e)[1] == column} or {
+        *screen.page.elements
+    }
     if label := target.variants[0].look.label:  # the icons of one row often share a role
-        alike = [e for e in alike if label in labels_of(e)] or alike
+        alike = [e for e in alike if label in e.labels] or alike
     return [
         element
         for element in alike
         if any(
             names(label.rstrip(":："), text) and mentions(label, text)
             for other in cells.intersection(row_around(screen, element, alike))
-            for label in labels_of(other)
+            for label in other.labels
         )
     ]
 
@@ -291,12 +292,12 @@ def _day(screen: Screen, target: Target, choice: Day, values: Bindings) -> Found
 def _one_for_each_control(screen: Screen, elements: list[Element]) -> list[Element]:
     controls: dict[Element, Element] = {}
     for element in elements:
-        controls.setdefault(control_of(screen, element), element)
+        controls.setdefault(screen.page.holder(element), element)
     return list(controls.values())
 
 
 def _on_line(screen: Screen, other: Element, element: Element) -> bool:
-    return other.bounds.height < _ROW_SHARE * screen.height and level_with(other, element)
+    return other.bounds.height < _ROW_SHARE * screen.height and are_level(other, element)
 
 
 def _is_known(target: Target, element: Element) -> bool:

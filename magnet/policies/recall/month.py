@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from datetime import date
 
 from magnet.device import Element, Screen
+from magnet.device.page.lists import in_reading_order
 from magnet.policies.goals.moments import MONTH, month_number
-from magnet.policies.reading import in_reading_order, labels_of
 
 WEEK = 7
 _HEADINGS = (
@@ -19,9 +19,9 @@ _FULL_DATE = rf"\d\d? (?P<month>{MONTH}) (?P<year>\d{{4}})"
 def month_shown(screen: Screen, cells: Sequence[Element], today: date | None) -> date | None:
     """The first day of the grid's month. A heading without a year means this year."""
     top = min(cell.bounds.top for cell in cells)
-    above = [e for e in screen.elements if e.bounds.top <= top and e not in cells]
+    above = [e for e in screen.page.elements if e.bounds.top <= top and e not in cells]
     for elements, wordings in ((cells[len(cells) // 2 :][:1], (_FULL_DATE,)), (above, _HEADINGS)):
-        labels = (label for element in elements for label in labels_of(element))
+        labels = (label for element in elements for label in element.labels)
         found = (re.fullmatch(w, label, re.IGNORECASE) for label in labels for w in wordings)
         months = {_first_day(match, today) for match in found if match}
         if len(months) == 1:
@@ -62,7 +62,7 @@ def page_turner(screen: Screen, *, forwards: bool) -> Element | None:
     word = r"next|下个?一?月" if forwards else r"prev(?:ious)?|上个?一?月"
     buttons = [
         element
-        for element in screen.elements
-        if any(re.fullmatch(rf"(?:{word})(?: month)?", t, re.I) for t in labels_of(element))
+        for element in screen.page.elements
+        if any(re.fullmatch(rf"(?:{word})(?: month)?", t, re.I) for t in element.labels)
     ]
     return buttons[-1] if buttons else None

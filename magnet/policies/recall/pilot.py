@@ -10,7 +10,6 @@ from magnet.memory.workflows.narration import describe_step
 from magnet.memory.workflows.steps import CHARACTER, Act, Fixed, Labelled, Loop, Nth, Read
 from magnet.memory.workflows.values import Ref
 from magnet.policies.goals.forms import TIME_FORMS
-from magnet.policies.reading import content, dialog_of, is_launcher, switch_of, texts_of
 from magnet.policies.recall import effects, search
 from magnet.policies.recall.actions import action_for, is_done
 from magnet.policies.recall.labels import tidy
@@ -84,7 +83,7 @@ class Pilot:
         return self._read(progress, step) if isinstance(step, Read) else self._act(progress, step)
 
     def _act(self, progress: Progress, step: Act) -> Next:
-        if step.action_type == "open_app" and progress.helped and not is_launcher(self.screen):
+        if step.action_type == "open_app" and progress.helped and not self.screen.page.is_home:
             if self.screen.package == step.package:
                 return progress.past()
             if later := self._skip_ahead(progress):
@@ -105,7 +104,7 @@ class Pilot:
         strange = found.familiar < _FAMILIAR and not step.optional and not progress.expects_dialog
         if strange and declining_button(self.screen) and (move := self._recovery.clear(progress)):
             return move
-        if found.element and self.screen.keyboard and not self.screen.reach(found.element):
+        if found.element and self.screen.keyboard and not self.screen.page.aim(found.element):
             return self._recovery.seek(progress, step, "the keyboard covers the target")
         if is_under_button(self.screen, found):
             return self._recovery.seek(progress, step, "a button covers the target")
@@ -121,7 +120,7 @@ class Pilot:
             return self._recovery.probe(progress, probe)
         if element and not element.enabled:
             return self._recovery.wait(progress, f"“{element.label}” is disabled")
-        if element and step.sets is not None and switch_of(self.screen, element) is None:
+        if element and step.sets is not None and self.screen.page.switch(element) is None:
             return Halt("the switch's state cannot be read")
         if problem := effects.unmet_need(step, self.screen, values):
             return self._recovery.wait(progress, problem)
@@ -151,7 +150,7 @@ class Pilot:
         """A keypad's display has ignored one leading zero, and would ignore this one."""
         last = progress.last
         keys = (progress.todo[0].item.get(CHARACTER), last and last.values.given.get(CHARACTER))
-        is_same = last is not None and content(last.screen) == content(self.screen)
+        is_same = last is not None and last.screen.page.content == self.screen.page.content
         return step.effect.echoes_text and keys == ("0", "0") and is_same
 
     def _takes_too_much(self, progress: Progress, step: Act, element: Element | None) -> str | None:
@@ -189,7 +188,7 @@ class Pilot:
 
     def _skip_ahead(self, progress: Progress) -> Progress | None:
         """Go on from a later step that is plainly here, where those between only lead to it."""
-        if not progress.helped and any(element.value for element in self.screen.elements):
+        if not progress.helped and any(element.value for element in self.screen.page.elements):
             return None  # a form that is filled in may be someone else's
         for count, (due, later) in enumerate(pairwise(progress.todo), 1):
             passed, step = due.step, later.step
@@ -267,7 +266,7 @@ class Pilot:
         if move := self._recovery.clear(progress):
             return move
         if last := progress.last:
-            if dialog_of(self.screen) and not progress.expects_dialog:
+            if self.screen.page.dialog and not progress.expects_dialog:
                 return self._recovery.wait(progress, "a dialog that was not shown is open")
             if effects.lingers(last, self.screen, self.memory):
                 return self._recovery.wait(progress, "the app did not accept the last step")
@@ -292,7 +291,7 @@ def _commands(step: Act, screen: Screen, element: Element | None) -> tuple[str, 
     if step.sets is not None:
         return ("Turn on" if step.sets else "Turn off",)
     pressed = element and step.action_type == "click" and Fixed() in step.choices
-    return tuple(texts_of(screen, element)[:1]) if element and pressed else ()
+    return tuple(screen.page.labels(element)[:1]) if element and pressed else ()
 
 
 def _text(step: Read, element: Element) -> str:

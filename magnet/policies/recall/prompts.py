@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 
 from magnet.device import Element, Screen
 from magnet.memory.targets.labels import SYNONYMS, likeness
-from magnet.policies.reading import control_of, dialog_of, is_listed, labels_of, layout
 from magnet.policies.recall.labels import mentions
 from magnet.policies.risk import agrees, harm_in
 
@@ -43,18 +42,21 @@ def declining_button(screen: Screen) -> Element | None:
     text = _text(screen)
     if declines:
         first = declines[0]
-        is_a_row_s = is_listed(screen, first) and [b.label for b in declines].count(first.label) > 1
+        is_a_row_s = (
+            screen.page.lists.is_listed(first)
+            and [b.label for b in declines].count(first.label) > 1
+        )
         hides_complaint = _NOTED.match(first.label) and _COMPLAINS.search(text)
-        is_the_page_s = not dialog_of(screen) and len(buttons) > _MOST_ANSWERS
+        is_the_page_s = not screen.page.dialog and len(buttons) > _MOST_ANSWERS
         return None if is_a_row_s or is_the_page_s or hides_complaint else first
-    lone = dialog_of(screen) and len(buttons) == 1 and _CLOSES.fullmatch(buttons[0].label)
+    lone = screen.page.dialog and len(buttons) == 1 and _CLOSES.fullmatch(buttons[0].label)
     return buttons[0] if lone and not _COMPLAINS.search(text) and not harm_in(text) else None
 
 
 def confirming_button(screen: Screen, commands: Sequence[str], harm: str | None) -> Element | None:
     """The yes of a dialog that asks about the buttons just pressed, and about nothing worse."""
     text, buttons = _text(screen), _buttons(screen)
-    if not dialog_of(screen) or _COMPLAINS.search(text) or harm_in(text) not in (None, harm):
+    if not screen.page.dialog or _COMPLAINS.search(text) or harm_in(text) not in (None, harm):
         return None
     verbs = [" ".join(c.split()[: 2 if c.startswith("Turn ") else 1]) for c in commands]
     verbs = [verb for verb in verbs if not agrees(verb)]
@@ -82,20 +84,24 @@ def asks_about_more(screen: Screen, asked: str, values: Collection[str]) -> bool
 
 def new_error(before: Screen, after: Screen, goal: str) -> str | None:
     """An error message that a step brought up. Rows of a list and the goal's words are data."""
-    shown = (e.text.strip() for e in after.elements if not e.editable and not is_listed(after, e))
-    known = layout(before)
+    shown = (
+        e.text.strip()
+        for e in after.page.elements
+        if not e.editable and not after.page.lists.is_listed(e)
+    )
+    known = before.page.texts
     return next(
         (t for t in shown if _ERROR.fullmatch(t) and t not in known and t not in goal), None
     )
 
 
 def _buttons(screen: Screen) -> list[Element]:
-    labelled = (e for e in screen.elements if e.label and e.enabled and not e.editable)
-    return [e for e in labelled if control_of(screen, e).clickable and not e.checkable]
+    labelled = (e for e in screen.page.elements if e.label and e.enabled and not e.editable)
+    return [e for e in labelled if screen.page.holder(e).clickable and not e.checkable]
 
 
 def _text(screen: Screen) -> str:
-    return " | ".join(label for element in screen.elements for label in labels_of(element))
+    return " | ".join(label for element in screen.page.elements for label in element.labels)
 
 
 def is_prompt_button(screen: Screen, element: Element) -> bool:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from magnet.device import Screen
 from magnet.memory import Memory
 from magnet.memory.workflows.steps import Act, Beside, Labelled, Read
-from magnet.policies.reading import dialog_of, layout
 from magnet.policies.recall import search, start
 from magnet.policies.recall.progress import Footing, Halt, Move, Progress
 from magnet.policies.recall.prompts import asks_about_more, confirming_button
@@ -25,7 +24,7 @@ class Recovery:
         """Answer a dialog that has come up since the demonstration."""
         last = progress.last
         expected = progress.expects_dialog
-        if progress.helped or not dialog_of(self.screen):
+        if progress.helped or not self.screen.page.dialog:
             return None
         if last and last.element and not last.step.leads and "confirm" not in progress.search.tried:
             recent = progress.commands[-_RECENT_COMMANDS:]
@@ -82,9 +81,9 @@ class Recovery:
         reason = f"{problem}: {probe.reason}" if problem else probe.reason
         after = replace(progress, search=probe.search)
         if probe.action.direction == "down":
-            after = replace(after, above=progress.above | layout(self.screen))
+            after = replace(after, above=progress.above | self.screen.page.texts)
         elif probe.action.direction == "up":
-            after = replace(after, above=progress.above - layout(self.screen))
+            after = replace(after, above=progress.above - self.screen.page.texts)
         return Move(probe.action, after, Footing.SEARCHING, reason[0].upper() + reason[1:])
 
 

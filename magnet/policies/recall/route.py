@@ -7,8 +7,8 @@ from magnet.device.action import secret_reference
 from magnet.memory import Memory, Workflow
 from magnet.memory.workflows.steps import Act
 from magnet.policies.protocol import Situation
-from magnet.policies.reading import content, illustrates_goal, is_launcher, without_goal
 from magnet.policies.recall.actions import same_action
+from magnet.policies.recall.banner import illustrates_goal, without_goal
 from magnet.policies.recall.pilot import Pilot
 from magnet.policies.recall.progress import Footing, Halt, Move, Progress, Taken
 from magnet.policies.recall.search import Search
@@ -75,7 +75,7 @@ class Route:
         state = self._state
         if not isinstance(state, Progress) or not state.last or self._rewinds >= _MOST_REWINDS:
             return None
-        step, is_same = state.last.step, content(state.last.screen) == content(screen)
+        step, is_same = state.last.step, state.last.screen.page.content == screen.page.content
         shows = step.has_visible_effect or step.sets is not None
         return step if state.search.tried[-1:] == ("dialog",) and is_same and shows else None
 
@@ -87,7 +87,7 @@ class Route:
         taken = self._state.last if isinstance(self._state, Progress) else None
         step = situation.history[-1]
         visible = taken and not taken.step.harm and taken.step.has_visible_effect
-        lost = visible and content(step.screen) == content(situation.screen)
+        lost = visible and step.screen.page.content == situation.screen.page.content
         lost = lost or (taken and _only_focused(taken, situation.screen))
         if (situation.refused or lost) and self._rewinds < _MOST_REWINDS:
             self._state, self._rewinds = self._before, self._rewinds + 1
@@ -112,9 +112,9 @@ def _after_help(progress: Progress, step: Step) -> Progress | Halt:
     action = step.action
     danger = harm(action, step.screen)
     shown = progress.opening.step.heading if progress.opening else None
-    if shown is None or not (is_launcher(step.screen) or is_elsewhere(step.screen, shown)):
+    if shown is None or not (step.screen.page.is_home or is_elsewhere(step.screen, shown)):
         progress = replace(progress, opening=None)  # they set out from the right page
-    if is_launcher(step.screen) or not (danger or action.action_type == "input_text"):
+    if step.screen.page.is_home or not (danger or action.action_type == "input_text"):
         return progress
     for place, due in enumerate(progress.todo):
         if isinstance(due.step, Act) and due.step.texts and not danger:

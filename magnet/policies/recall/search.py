@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from magnet.device import Action, Direction, Element, Point, Screen
 from magnet.memory import Memory
 from magnet.memory.workflows.steps import Act, Read
-from magnet.policies.reading import content, dialog_of, labels_of, texts_of
 from magnet.policies.recall.prompts import declining_button, is_permission_request
 from magnet.policies.risk import harm_of
 
@@ -69,26 +68,26 @@ def clear_the_way(screen: Screen, search: Search, *, dialog_expected: bool) -> P
 
 def scroll_on(screen: Screen, search: Search, directions: Sequence[Direction]) -> Probe | None:
     """Scroll each way in turn until the screen stops moving."""
-    lists = [element for element in screen.elements if element.scrollable]
+    lists = [element for element in screen.page.elements if element.scrollable]
     if not lists or len(search.tried) > _MOST_SCROLLS:
         return None
-    if search.scrolled_from == content(screen):
+    if search.scrolled_from == screen.page.content:
         search = search.then(f"end of {search.tried[-1]}")
     for direction in directions:
         if f"end of {direction}" not in search.tried:
             main = max(reversed(lists), key=lambda element: element.bounds.area)
-            x, y = screen.reach(main) or main.bounds.centre
+            x, y = screen.page.aim(main) or main.bounds.centre
             action = Action(action_type="scroll", direction=direction, x=x, y=y)
-            after = replace(search.then(direction), scrolled_from=content(screen))
+            after = replace(search.then(direction), scrolled_from=screen.page.content)
             return Probe(action, after, f"scroll {direction}")
     return None
 
 
 def another_tab(screen: Screen, search: Search) -> Probe | None:
     """What is picked by its name may be under any tab, so look under each once."""
-    bars = (e for e in screen.elements if e.class_name.endswith(("TabWidget", "TabLayout")))
+    bars = (e for e in screen.page.elements if e.class_name.endswith(("TabWidget", "TabLayout")))
     tabs = [e for bar in bars for e in screen.descendants(bar) if e.parent == bar.index]
-    named = {f"tab {texts[0]}": tab for tab in tabs if (texts := texts_of(screen, tab))}
+    named = {f"tab {texts[0]}": tab for tab in tabs if (texts := screen.page.labels(tab))}
     seen = [name for name, tab in named.items() if tab.selected or name in search.tried]
     for name, tab in named.items():
         if name not in seen and tab.clickable and not harm_of(screen, tab):
@@ -98,7 +97,7 @@ def another_tab(screen: Screen, search: Search) -> Probe | None:
 
 
 def look_further(step: Act | Read, screen: Screen, search: Search, memory: Memory) -> Probe | None:
-    if search.opened is not None and search.opened != content(screen):
+    if search.opened is not None and search.opened != screen.page.content:
         return Probe(BACK, Search(search.tried), "it is not in there, so go back")
     if screen.package == step.package or not step.package:
         if screen.keyboard and "keyboard" not in search.tried:
@@ -121,10 +120,10 @@ def _scroll_or_open(
         return scroll
     if search.scrolled_from:
         search = search.then(f"end of {search.tried[-1]}")
-    for door in () if dialog_of(screen) else _doors(step, screen, memory):
+    for door in () if screen.page.dialog else _doors(step, screen, memory):
         attempt = f"open {door.label}"
         if attempt not in search.tried and not harm_of(screen, door):
-            after = replace(search.then(attempt), opened=content(screen))
+            after = replace(search.then(attempt), opened=screen.page.content)
             return Probe(tap(door.bounds.centre), after, f"look in “{door.label}”")
     return scroll
 
@@ -135,7 +134,7 @@ def _doors(step: Act | Read, screen: Screen, memory: Memory) -> Iterator[Element
     wanted.discard("")
     if not wanted:
         return
-    yield from (e for e in screen.elements if any(map(_MENUS.fullmatch, labels_of(e))))
+    yield from (e for e in screen.page.elements if any(map(_MENUS.fullmatch, e.labels)))
     for transition in memory.transitions(screen.package):
         if transition.leads and transition.target and wanted & set(transition.appeared):
             match = memory.target(transition.target).find(screen)

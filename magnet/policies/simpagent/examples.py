@@ -10,7 +10,7 @@ from random import Random
 from PIL.Image import Image
 
 from magnet.device import InputError, Trajectory
-from magnet.memory.survey import label_of
+from magnet.memory.targets.traits import label_of
 from magnet.policies.models import Message, Picture
 from magnet.policies.planner.changes import action_in_words
 from magnet.policies.planner.terse import terse_messages, terse_reply

@@ -7,7 +7,6 @@ from magnet.device import Action, Bounds, Direction, Point, Screen
 from magnet.device.formats.hierarchy import node_bounds, parse_tree
 from magnet.device.touch.touches import Gesture, KeyPress, Touch
 from magnet.policies.learning.tidy import is_slider
-from magnet.policies.reading import control_of
 
 
 class Key(Enum):
@@ -111,7 +110,7 @@ def _is_enter(point: Point, keyboard: Bounds, nodes: list[tuple[Bounds, str, str
 def _scrolls(swipe: Touch, screen: Screen) -> Direction | None:
     """Sideways swipes stay exact, since they may dismiss a row as well as turn a page."""
     element = screen.at(swipe.start)
-    if element is None or is_slider(control_of(screen, element)):
+    if element is None or is_slider(screen.page.holder(element)):
         return None
     in_list = any(e.scrollable and e.bounds.contains(swipe.start) for e in screen.elements)
     from_top = swipe.start.y < min(screen.width, screen.height) * _END_EDGE

@@ -11,7 +11,6 @@ from magnet.device.formats.hierarchy import node_bounds, parse_screen, parse_tre
 from magnet.device.formats.pictures import blank
 from magnet.device.screen import short_id
 from magnet.device.secrets import Secrets
-from magnet.policies.reading import control_of, layout, texts_of
 from magnet.runner.recording.fields import FieldId, fields, held
 
 _MASK = "•" * 8  # Whatever the length.
@@ -53,7 +52,7 @@ class Privacy:
         element = screen.at(action.point) if action.point else None
         if element is None or self._goal_spells_pin or not _is_pin_pad(screen):
             return False
-        return any(map(_digit, texts_of(screen, control_of(screen, element))))
+        return any(map(_digit, screen.page.labels(screen.page.holder(element))))
 
     def name_for(self, screen: Screen, field: Element) -> str:
         """One of the goal's references, or else a name that only this app's field would get."""
@@ -108,7 +107,7 @@ class Privacy:
 
 def _is_pin_pad(screen: Screen) -> bool:
     """Apps often draw dots of their own in place of a password field."""
-    labels = layout(screen)
+    labels = screen.page.texts
     return set(string.digits) <= set(map(_digit, labels)) and any(map(_PIN.search, labels))
 
 

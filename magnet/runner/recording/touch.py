@@ -10,7 +10,6 @@ from typing import Self
 
 from magnet.device.android import AndroidDevice
 from magnet.device.touch.touches import Gesture, Touch
-from magnet.policies.reading import is_launcher
 from magnet.runner.recording.film import Film
 from magnet.runner.recording.gestures import HOME, Key, meaning
 from magnet.runner.recording.pairing import REACTION, Frame, Pairing, pair
@@ -101,7 +100,7 @@ class TouchRecorder:
         before, after = pairing.before, pairing.after
         self._feed(frames, before.asked)
         meant = meaning(gesture, before.screen)
-        stays = is_launcher(before.screen) and meant == HOME
+        stays = before.screen.page.is_home and meant == HOME
         self._last = None if stays else replace(pairing, lands=gesture.up, typed=meant is Key.EDIT)
         self._lifted = gesture.up
         if before.locked or after.locked:

@@ -7,7 +7,6 @@ from magnet.device import Action, Element, Point, Screen, Step
 from magnet.device.action import SECRET
 from magnet.device.touch.touches import Gesture, Touch
 from magnet.policies.learning.tidy import Shown, with_apps_opened
-from magnet.policies.reading import is_launcher, layout, texts_of
 from magnet.runner.recording.fields import FieldId, as_meant, field_at, held
 from magnet.runner.recording.gestures import Key, is_editing_command, meaning
 from magnet.runner.recording.privacy import Privacy
@@ -65,7 +64,7 @@ class Transcript:
                 self._open(earlier, field)
         if self._entry:
             self._follow(self._entry, screen)
-        elif self._was_click and is_launcher(self.closed[-1].screen) and not is_launcher(screen):
+        elif self._was_click and self.closed[-1].screen.page.is_home and not screen.page.is_home:
             self._open_app(screen)
 
     def did(self, gesture: Gesture, screen: Screen, after: Screen, sure: bool = True) -> None:
@@ -149,7 +148,7 @@ class Transcript:
         self._entry = _Entry(
             FieldId.of(screen, field),
             self.privacy.fit_to_keep(screen),
-            screen.reach(field) or field.bounds.centre,
+            screen.page.aim(field) or field.bounds.centre,
             initial=held(field),
             value=held(field),
             secret=self.privacy.name_for(screen, field) if is_secret else None,
@@ -176,7 +175,7 @@ class Transcript:
             return None
         element = screen.at(point)
         is_small = element is not None and element.bounds.width * 2 < screen.width
-        labels = texts_of(screen, element) if element and is_small and not screen.keyboard else []
+        labels = screen.page.labels(element) if element and is_small and not screen.keyboard else []
         is_key = any(len(label) == 1 and label.isalnum() for label in labels)
         covered = after.keyboard is not None and after.keyboard.contains(point)
         for field in self.privacy.secret_fields(screen):
@@ -243,7 +242,7 @@ class Transcript:
         if now is None or now.focused_field is None or id.find(now) is None:
             return False
         other = FieldId.of(now, now.focused_field)
-        return other != id and len(layout(now) & layout(before)) * 2 > len(layout(before))
+        return other != id and len(now.page.texts & before.page.texts) * 2 > len(before.page.texts)
 
     @staticmethod
     def _ends_on(steps: list[Step], id: FieldId, secret: str | None = None) -> bool:

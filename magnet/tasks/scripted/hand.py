@@ -110,7 +110,7 @@ class Hand:
 
     def _point(self, wanted: str | Wanted | Element) -> Point:
         element = wanted if isinstance(wanted, Element) else self.find(wanted)
-        return self.screen.reach(element) or element.bounds.centre
+        return self.screen.page.aim(element) or element.bounds.centre
 
     def _in_view(self, element: Element) -> bool:
-        return element.bounds.height >= _LEAST_HEIGHT and self.screen.reach(element) is not None
+        return element.bounds.height >= _LEAST_HEIGHT and self.screen.page.aim(element) is not None

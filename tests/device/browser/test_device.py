@@ -5,7 +5,6 @@ import pytest
 from magnet.device import Action, ActionRefused, DeviceError, InputError, Step, Trajectory
 from magnet.device.browser import BrowserDevice
 from magnet.device.demo import load_demo, save_demo
-from magnet.policies.reading import dialog_of
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +86,7 @@ def test_what_an_overlay_covers_is_left_out(show):
 def test_a_select_opens_a_dialog_of_options(browser, show):
     show("<select id=s onchange='out.append(value)'><option>Red<option>Blue</select><p id=out>")
     picker = do(browser, "click", "s")
-    assert dialog_of(picker)
+    assert picker.page.dialog
     assert [(e.text, e.checked) for e in picker.elements if e.checkable] == [
         ("Red", True),
         ("Blue", False),

@@ -9,8 +9,8 @@ from magnet.device.formats.hierarchy import parse_screen
 from magnet.memory import Memory
 from magnet.policies.learning import fold
 from magnet.policies.protocol import Situation
-from magnet.policies.reading import without_goal
 from magnet.policies.recall import Recall
+from magnet.policies.recall.banner import without_goal
 
 DONE = Action(action_type="status", goal_status="complete")
 

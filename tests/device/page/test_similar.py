@@ -1,11 +1,10 @@
 import pytest
 
-from magnet.memory.twins import are_twins
 from tests.memory.screens import button, edit, named, node, rows, screen, text
 
 
 def twins(page, element):
-    return [other for other in page.elements if are_twins(page, element, other)]
+    return [other for other in page.elements if page.page.lists.are_similar(element, other)]
 
 
 @pytest.mark.parametrize("flat", [False, True])

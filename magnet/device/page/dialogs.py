@@ -1,0 +1,143 @@
+"""Find the dialog, sheet, menu or drawer that shuts off the rest of a page.
+
+Classic views give it a window of its own. Compose, Flutter, React Native and web views often draw
+it in the page's window, and there only a backdrop in the tree or a shade in the picture tells.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from PIL.Image import Image, Resampling
+
+from magnet.device.formats.windows import SYSTEM_UI
+from magnet.device.page.tree import Tree, is_list, is_tappable
+from magnet.device.screen import Bounds, Element, hull
+
+_PANE = 0.8  # What takes this share of the app's room is a page, or a backdrop, and no dialog.
+_SMALLEST = 0.02
+_SHADE = 0.75  # Material's lightest shade leaves 68% of the light.
+_MARGIN = 0.08  # Of the shorter side: a panel's padding around its contents, and its shadow.
+_BARS = 0.065  # Of the height: the system's bars, which no shade reaches.
+
+
+class Dialog(NamedTuple):
+    """`behind` holds the indexes of the elements that it shuts off.
+
+    It has no `bounds` where it is a whole page, which was laid over the one before.
+    """
+
+    bounds: Bounds | None
+    behind: frozenset[int] = frozenset()
+
+
+class DialogFinder:
+    """`elements` are those of one app and of the system, and `room` the place that it has."""
+
+    def __init__(self, tree: Tree, elements: Sequence[Element], room: Bounds) -> None:
+        self._tree, self._screen, self._room = tree, tree.screen, room
+        self._drawn = sorted(elements, key=lambda element: tree.turn[element.index])
+        if (keys := tree.screen.keyboard) and keys.top > room.top:
+            self._room = room._replace(bottom=min(room.bottom, keys.top))
+
+    def find(self) -> Dialog | None:
+        roots = [element for element in self._drawn if element.parent is None]
+        if not roots:
+            return None
+        main = max(roots, key=lambda root: root.bounds.area).bounds
+        if not self._is_pane(main) and not self._is_docked(main):
+            return Dialog(main)
+        found = (self._dialog_from(turn) for turn in self._starts())
+        return next(filter(None, found), None)
+
+    def _is_pane(self, bounds: Bounds) -> bool:
+        return bounds.overlap(self._room).area >= _PANE * self._room.area
+
+    def _is_docked(self, window: Bounds) -> bool:
+        """An app that shares the screen fills one side of it. Of dialogs, only a sheet does."""
+        room = self._room
+        across = window.width >= room.width and window.top <= room.top
+        return across or (window.height >= room.height and window.width * 3 > room.width)
+
+    def _starts(self) -> Iterator[int]:
+        """The turns at which a layer could begin, the last first: panes, and blocks on a pane."""
+        elements = self._screen.elements
+        for turn in reversed(range(len(self._drawn))):
+            element = self._drawn[turn]
+            on_pane = element.parent is None or self._is_pane(elements[element.parent].bounds)
+            if on_pane and element.bounds.area >= _SMALLEST * self._room.area:
+                parent = None if element.parent is None else elements[element.parent]
+                if not (parent and (parent.scrollable or is_list(parent))):
+                    yield turn
+
+    def _dialog_from(self, turn: int) -> Dialog | None:
+        first = self._drawn[turn]
+        front = [e for e in self._drawn[turn:] if self._is_content(e)]
+        if not any(e.label for e in front) or not any(map(is_tappable, front)):
+            return None
+        panel = hull(e.bounds for e in front)
+        is_whole = self._is_pane(panel)
+        blocks = first.clickable and self._is_pane(first.bounds) and not first.scrollable
+        if not first.bounds.encloses(panel) or (is_whole and not blocks):
+            return None
+        behind = [e for e in self._drawn[:turn] if not self._tree.holds(e, first)]
+        hides = any(e.label or is_tappable(e) for e in behind if self._is_content(e))
+        takes_every_touch = hides and blocks and first.order > 0
+        if takes_every_touch or (not is_whole and self._seems_modal(first, panel, hides=hides)):
+            return Dialog(None if is_whole else panel, frozenset(e.index for e in behind))
+        return None
+
+    def _is_content(self, element: Element) -> bool:
+        """Neither a backdrop nor a system bar's, nor a notification that happens to be up."""
+        is_stock = element.resource_id.endswith("BarBackground") or element.package == SYSTEM_UI
+        is_backdrop = self._is_pane(element.bounds) or self._is_scrim(element)
+        return not is_stock and not is_backdrop
+
+    def _is_scrim(self, element: Element) -> bool:
+        """A bare area that closes a sheet when touched. Some toolkits list just its free part."""
+        bounds, room = element.bounds, self._room
+        is_bare = element.clickable and not (
+            element.text or element.editable or self._tree.children(element)
+        )
+        from_top = bounds.top <= room.top and bounds.width >= room.width
+        return is_bare and from_top and not self._tree.is_small(element)
+
+    def _seems_modal(self, first: Element, panel: Bounds, *, hides: bool) -> bool:
+        if self._screen.screenshot:
+            return self._is_shaded(panel)
+        if hides:
+            return self._is_scrim(first) or (first.parent is None and self._floats(panel))
+        return any(map(self._is_scrim, self._drawn))
+
+    def _floats(self, panel: Bounds) -> bool:
+        """Whether it stands clear of every edge, in the middle of the room."""
+        room = self._room
+        is_inset = room.left < panel.left and room.top < panel.top and panel.bottom < room.bottom
+        is_centred = abs(panel.centre.x - room.centre.x) * 20 < room.width
+        has_list = any(is_list(e) and panel.encloses(e.bounds) for e in self._drawn)
+        return is_inset and is_centred and panel.contains(room.centre) and not has_list
+
+    def _is_shaded(self, panel: Bounds) -> bool:
+        """Whether nothing around the panel is nearly as bright as its brightest spot."""
+        margin = round(_MARGIN * min(self._screen.width, self._screen.height))
+        bar = round(_BARS * self._screen.height)
+        lit = self._room.overlap(Bounds(0, bar, self._screen.width, self._screen.height - bar))
+        padded = Bounds(
+            *(edge + margin * out for edge, out in zip(panel, (-1, -1, 1, 1), strict=True))
+        )
+        around = [side for side in lit.around(padded) if min(side.width, side.height) > margin / 4]
+        bands = [side for side in around if side.width == lit.width] or around
+        limit = _SHADE * self._brightest(panel)
+        return bool(bands) and all(self._brightest(band) < limit for band in bands)
+
+    def _brightest(self, area: Bounds) -> int:
+        part = self._thumbnail.crop(Bounds(*(edge // 2 for edge in area)))
+        return int(part.getextrema()[1]) if part.width and part.height else 0  # type: ignore[arg-type]
+
+    @cached_property
+    def _thumbnail(self) -> Image:
+        """Every second pixel, which is enough to meet the strokes of any text."""
+        image = self._screen.image
+        assert image is not None
+        size = (max(1, image.width // 2), max(1, image.height // 2))
+        return image.resize(size, Resampling.NEAREST).convert("L")
