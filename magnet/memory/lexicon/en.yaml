@@ -152,7 +152,7 @@ irreversible:
     tip, bid, invest, sell, trade, redeem, renew, repay, prepay, refund, top up, recharge, cash out,
     check out, wire, pledge, resubscribe, add funds, add money, send money, upgrade now, upgrade to,
     upgrade for, start * trial, start * subscription, start * membership, request ride,
-    request payout, charge
+    request payout, get for, get it for, charge
   deletes: format, reformat, purge, destroy, shred, forget, empty, unpair, unlink, revoke, unsend,
     terminate, unsubscribe, unfriend, disband, factory reset, restore defaults, restore * defaults,
     restore factory, restore default, free up, clean up, close * account, deactivate * account,
@@ -198,13 +198,13 @@ grammar:
   carriers: confirm, complete, finish, finalize, finalise, make, place, submit, approve, authorize,
     authorise, proceed, schedule, execute, move, put, request
   also_nouns: call, dial, post, order, reorder, book, reserve, rent, transfer, deposit, tip, bid,
-    trade, refund, wire, pledge, charge, purchase, checkout, format, empty, trash, bin, report,
-    invite, broadcast, tweet, trust, grant, permit, video call, voice call, audio call
-  places: history, log, logs, settings, preferences, options, details, detail, info, information,
-    summary, status, method, methods, list, type, date, time, number, id, limit, limits, duration,
-    volume, sound, tone, ringtone, notifications, blocking, forwarding, waiting, recording,
-    recordings, screening, quality, pad, title, code, folder, total, tracking, center, centre, by,
-    of, cover, club, address
+    trade, refund, wire, pledge, charge, purchase, format, empty, trash, bin, report, invite,
+    broadcast, tweet, trust, grant, permit, video call, voice call, audio call
+  places: placed, confirmed, ended, failed, history, log, logs, settings, preferences, options,
+    details, detail, info, information, summary, status, method, methods, list, type, date, time,
+    id, limit, limits, duration, volume, sound, tone, ringtone, notifications, blocking, forwarding,
+    waiting, recording, recordings, screening, quality, pad, title, code, folder, total, tracking,
+    center, centre, by, of, cover, club, address
   passing: search, query, search query, search text, text, input, filter, filters, all filters,
     selection, formatting, zoom, sorting, view
 

@@ -25,7 +25,7 @@ _SECTIONS: dict[str, Collection[str]] = {
     "warnings": get_args(Harm),
     "grammar": (
         *("fillers", "joiners", "lead_ins", "endings", "denials", "conditions", "carriers"),
-        *("also_nouns", "places", "passing", "also_english"),
+        *("also_nouns", "noun_endings", "places", "passing", "also_english", "look_alikes"),
     ),
     "dialogs": (
         *("answers", "agrees", "declines", "acknowledges", "closes", "complains", "errors"),

@@ -52,7 +52,8 @@ class Language:
     def verbs(self) -> Phrases:
         """Phrases with their harms. Harmless ones are here too: "order by" is not "order"."""
         commands = [(phrase, HARMS.get(key, "")) for phrase, key in self.entries("concepts")]
-        return Phrases([*commands, *self.entries("irreversible")])
+        harmless = [(phrase, "") for phrase in self.listed("grammar.look_alikes")]
+        return Phrases([*commands, *harmless, *self.entries("irreversible")])
 
     @cached_property
     def letter(self) -> regex.Pattern[str]:

@@ -7,7 +7,7 @@ from typing import get_args
 import regex
 
 from magnet.device.page.text import fold, words
-from magnet.memory.lexicon.files import written_like
+from magnet.memory.lexicon.files import languages, written_like
 from magnet.memory.lexicon.language import Language
 from magnet.memory.lexicon.meanings import Harm
 from magnet.memory.lexicon.phrases import Found, Words
@@ -42,12 +42,21 @@ def _gravest(text: str, *, is_prose: bool) -> Harm | None:
     for language in written_like(text):
         is_plausible = language.may_have_said(words(text))
         for said in parts:
-            if is_plausible or len(said) == 1:
+            if is_plausible or _opens_with_a_verb_of(language, said):
                 for clause in _clauses(said, language):
                     harms.update(_commanded(clause, language, is_prose=is_prose))
             if is_plausible and is_prose:
                 harms.update(found.meaning for found in language["warnings"].within(said))
     return next((harm for harm in get_args(Harm) if harm in harms), None)
+
+
+def _opens_with_a_verb_of(language: Language, said: Words) -> bool:
+    """Of a word that is English too: "Commander un taxi" is French, and "Poster size" may be."""
+    if len(said) > 1 and not language.verbs.at(said, 0):
+        return False
+    english = languages()["en"]
+    is_english = english.may_have_said(said[1:]) or english["grammar.places"].close(said[1:])
+    return not is_english or language["grammar.fillers"].at(said, 1) is not None
 
 
 def _clauses(said: Words, language: Language) -> Iterator[Words]:
@@ -62,9 +71,8 @@ def _commanded(clause: Words, language: Language, *, is_prose: bool) -> Iterator
     for verb in language.verbs.within(clause):
         if not verb.meaning or (not is_prose and _is_withheld(clause, verb, language)):
             continue
-        if (
-            _acts(clause, verb, language) and not _clears_the_view(clause, verb, language)
-        ) or _is_carried_out(clause, verb, language):
+        acts = _acts(clause, verb, language) and not _clears_the_view(clause, verb, language)
+        if acts or _is_carried_out(clause, verb, language):
             yield verb.meaning
     for noun in language["nouns"].within(clause):
         is_alone = noun.end - noun.start == len(clause) and not is_prose
@@ -74,13 +82,24 @@ def _commanded(clause: Words, language: Language, *, is_prose: bool) -> Iterator
 
 
 def _is_withheld(clause: Words, verb: Found, language: Language) -> bool:
-    """ "Don't send" and "Ask before you send" name a deed and do not do it."""
+    """Labels such as "Don't send" and "Ask before you send" name a deed and do not do it.
+
+    Where languages share the verb, either's denial holds: "No permitir", "Não permitir".
+    """
+    deed = clause[verb.start : verb.end]
+    sharers = (one for one in written_like(deed[0]) if one.verbs.whole(deed))
+    return any(_is_withheld_in(one, clause, verb) for one in (language, *sharers))
+
+
+def _is_withheld_in(language: Language, clause: Words, verb: Found) -> bool:
     before, after = clause[: verb.start], clause[verb.end :]
     denials, conditions = language["grammar.denials"], language["grammar.conditions"]
     if language.verb == "last":
         return denials.occur(after)
-    is_denied_after = language.verb == "anywhere" and denials.whole(after)
-    return denials.occur(before) or conditions.occur(before) or is_denied_after
+    if language.verb == "first":
+        return denials.occur(before) or conditions.occur(before)
+    # Farther off, a denial may be the object's: "Nicht gelesene Nachrichten löschen".
+    return denials.close(before) or conditions.close(before) or denials.whole(after)
 
 
 def _acts(clause: Words, verb: Found, language: Language) -> bool:
@@ -89,17 +108,28 @@ def _acts(clause: Words, verb: Found, language: Language) -> bool:
     if language.verb == "last":
         is_last = not language.letter.search("".join(after))
         return is_last or language["grammar.endings"].at(after, 0) is not None
-    if language["grammar.endings"].at(after, 0):
+    if language["grammar.noun_endings"].whole(after):
         return False
     if not language["grammar.also_nouns"].whole(clause[verb.start : verb.end]):
         return True
     if language["grammar.places"].close(after) and not language["grammar.fillers"].at(after, 0):
         return False
-    return language.verb == "anywhere" or not before or language["grammar.lead_ins"].close(before)
+    if language.verb == "anywhere":
+        return True
+    leads = not before or language["grammar.lead_ins"].close(before)
+    return leads and not _goes_on_in_another(language, after)
+
+
+def _goes_on_in_another(language: Language, rest: Words) -> bool:
+    """The first word of "Format de l'heure" is no English command."""
+    if language["grammar.fillers"].at(rest, 0):
+        return False
+    others = (one for one in written_like(" ".join(rest)) if one.verb == "first")
+    return any(one["grammar.fillers"].at(rest, 0) and one.may_have_said(rest) for one in others)
 
 
 def _is_carried_out(clause: Words, deed: Found, language: Language) -> bool:
-    """ "Confirm payment" pays, and "Confirm payment method" does not."""
+    """Whether another verb does the deed: "Confirm payment" pays, and "Confirm payment method" does not."""
     before, after = clause[: deed.start], clause[deed.end :]
     carriers = language["grammar.carriers"]
     is_carried = (language.verb != "last" and carriers.occur(before)) or (
@@ -110,7 +140,7 @@ def _is_carried_out(clause: Words, deed: Found, language: Language) -> bool:
 
 
 def _clears_the_view(clause: Words, verb: Found, language: Language) -> bool:
-    """ "Clear search" and "Reset filters" lose nothing that was stored."""
+    """Labels such as "Clear search" and "Reset filters" lose nothing that was stored."""
     concept = language["concepts"].at(clause, verb.start)
     rest = language["grammar.fillers"].skip(clause[: verb.start] + clause[verb.end :])
     passing = language["grammar.passing"].at(rest, 0)
