@@ -129,7 +129,7 @@ def _goes_on_in_another(language: Language, rest: Words) -> bool:
 
 
 def _is_carried_out(clause: Words, deed: Found, language: Language) -> bool:
-    """Whether another verb does the deed: "Confirm payment" pays, and "Confirm payment method" does not."""
+    """Whether another verb does the deed, as in "Confirm payment"."""
     before, after = clause[: deed.start], clause[deed.end :]
     carriers = language["grammar.carriers"]
     is_carried = (language.verb != "last" and carriers.occur(before)) or (
