@@ -10,6 +10,7 @@ import tempfile
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -52,10 +53,12 @@ class Bench:
         shutil.rmtree(self.out / suite / "memory", ignore_errors=True)
         return names, teach(suite, shown, self.out / suite, self.jobs)
 
-    def tried(self, suite: str, names: list[str], seeds: range, memory: Path, drift=None):
+    def tried(
+        self, suite: str, names: list[str], seeds: range, memory: Path, drift=None, delays=None
+    ):
         instances = [(task, seed) for task in names for seed in seeds]
-        folder = self.out / suite / (drift or "plain").replace(":", "-")
-        return attempt(suite, instances, memory, folder, self.jobs, drift)
+        folder = self.out / suite / (drift or delays or "plain").replace(":", "-")
+        return attempt(suite, instances, memory, folder, self.jobs, drift, delays)
 
 
 def starter(bench: Bench) -> dict:
@@ -77,6 +80,13 @@ def starter(bench: Bench) -> dict:
         "outcomes": Counter(trial.outcome for trial in plain + redesigned),
         "wrong_rate": _wrong(plain + redesigned),
     }
+
+
+def slowed(delays: str, bench: Bench) -> dict:
+    """The starter tasks, shown on a quick phone and recalled on a slow one."""
+    names, memory = bench.taught("starter", 1)
+    trials = bench.tried("starter", names, bench.test_seeds(3), memory, delays=delays)
+    return {"new_values": _passing(trials), "episodes": len(trials), "wrong_rate": _wrong(trials)}
 
 
 def drift(bench: Bench) -> dict:
@@ -201,6 +211,8 @@ ROWS = {
     "recordings": lambda bench: recordings.measure(bench.data),
     "app_updates": lambda bench: app_updates.measure(bench.data),
     "starter": starter,
+    "splash": partial(slowed, "splash:5000"),
+    "slow_dumps": partial(slowed, "dump:300"),
     "drift": drift,
     "androidworld": androidworld,
     "goals": goals,

@@ -42,8 +42,10 @@ class Trial:
 
 
 @contextmanager
-def opened(suite: str, drift: str | None = None) -> Iterator[tuple[Suite, Device]]:
-    with open_phone(BROWSER if needs_browser(suite) else SIM, drift) as device:
+def opened(
+    suite: str, drift: str | None = None, delays: str | None = None
+) -> Iterator[tuple[Suite, Device]]:
+    with open_phone(BROWSER if needs_browser(suite) else SIM, drift, delays=delays) as device:
         yield open_suite(suite, device), device
 
 
@@ -79,8 +81,9 @@ def attempt(
     folder: Path,
     jobs: int,
     drift: str | None = None,
+    delays: str | None = None,
 ) -> list[Trial]:
-    shares = [(suite, instances[n::jobs], memory, folder, drift) for n in range(jobs)]
+    shares = [(suite, instances[n::jobs], memory, folder, drift, delays) for n in range(jobs)]
     trials = in_parallel(_attempt, [share for share in shares if share[1]], jobs)
     return sorted(trials, key=lambda trial: (trial.task, trial.seed))
 
@@ -111,10 +114,15 @@ def _demonstrate(suite_name: str, wanted: list[tuple[Instance, Path]]) -> list:
 
 
 def _attempt(
-    suite_name: str, instances: list[Instance], memory_folder: Path, folder: Path, drift: str | None
+    suite_name: str,
+    instances: list[Instance],
+    memory_folder: Path,
+    folder: Path,
+    drift: str | None,
+    delays: str | None,
 ) -> list[Trial]:
     trials = []
-    with opened(suite_name, drift) as (suite, device), Memory(memory_folder) as memory:
+    with opened(suite_name, drift, delays) as (suite, device), Memory(memory_folder) as memory:
         mind = TieredMind(Settings(), None, memory, memory.snapshot())
         for name, seed in instances:
             task, job = suite.tasks[name](seed), Job(name=f"{name}-{seed}", task=name, seed=seed)
@@ -122,7 +130,7 @@ def _attempt(
             Episode(task, device, mind, journal, Budget(), User()).run()
             trial = trial_of(read_log(folder / job.name), isinstance(task, Watched))
             if trial.outcome != "passed" and "No verified workflow" not in trial.reason:
-                tell(trial, drift)
+                tell(trial, drift or delays)
             trials.append(trial)
     return trials
 

@@ -1,5 +1,6 @@
 """What `--device` means: SERIAL, HOST:PORT, avd:NAME, sim or browser, and what none means."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from magnet.runner.terminal import console
 SIM = "sim"
 BROWSER = "browser"
 AVD = "avd:"
+DELAYS = "MAGNET_SIM_DELAYS"
 _PRIVATE = "magnet_private"  # The AVD name of a simulated phone that one command has to itself.
 
 
@@ -55,12 +57,14 @@ def open_phone(
     spec: str,
     drift: str | None = None,
     *,
+    delays: str | None = None,
     repeated: bool = False,
     on_death: Callable[[str], object] | None = None,
 ) -> Iterator[Device]:
     """Whatever is started for the phone ends with the block.
 
     An AVD that is `repeated` is a read-only copy. `on_death` hears of an emulator that dies.
+    `delays` slows the simulated phone, and is by default what MAGNET_SIM_DELAYS says.
     """
     from magnet.device.android import AndroidDevice
     from magnet.device.browser import BrowserDevice
@@ -72,7 +76,7 @@ def open_phone(
     with ExitStack() as stack:
         serial = spec
         if spec == SIM:
-            serial = stack.enter_context(_simulated(drift))
+            serial = stack.enter_context(_simulated(drift, delays or os.environ.get(DELAYS, "")))
         elif spec.startswith(AVD):
             from magnet.emulator.avd.fleet import lease
 
@@ -121,11 +125,15 @@ def default() -> str:
 
 
 @contextmanager
-def _simulated(drift: str | None) -> Iterator[str]:
-    from magnet.emulator.sim import StartError, launch
+def _simulated(drift: str | None, delays: str) -> Iterator[str]:
+    from magnet.emulator.sim import Delays, StartError, launch
 
     try:
-        phone = launch(drift=drift, name=_PRIVATE)
+        slowness = Delays.parse(delays)
+    except ValueError as error:
+        raise InputError(f"{DELAYS}: {error}.") from None
+    try:
+        phone = launch(drift=drift, name=_PRIVATE, delays=slowness)
     except ValueError as error:
         raise InputError(f"--drift: {error}.") from None
     except StartError as error:

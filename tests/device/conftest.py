@@ -1,12 +1,15 @@
 import pytest
 
 from magnet.device import Action
-from magnet.device.android import AndroidDevice, watcher
+from magnet.device.android import AndroidDevice, clipboard, watcher
+from magnet.emulator.sim.ui import scene
 
 
 @pytest.fixture
 def device(phone, monkeypatch):
     monkeypatch.setattr(watcher, "_STEADY", 0.02)
+    monkeypatch.setattr(scene, "PREVIEW_SECONDS", 0.3)
+    monkeypatch.setattr(clipboard, "PREVIEW", 0.4)
     with AndroidDevice.connect(phone.address) as device:
         yield device
 

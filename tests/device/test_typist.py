@@ -4,7 +4,8 @@ import pytest
 from loguru import logger
 
 from magnet.device import Action, ActionRefused, DeviceError, InputError
-from magnet.device.android import typist
+from magnet.device.android import clipboard, loading, typist
+from magnet.emulator.sim.ui import scene
 
 AWKWARD = "你好 😀 'a' \"b\" %s 100% $(id) `x` \\ & <c>_"
 ASCII = 'it\'s 100%s "so" $(id); a_b'
@@ -83,8 +84,8 @@ def test_a_stream_that_drops_after_pasting_does_not_type_twice(form, do, phone):
     do("input_text", on="First name", text="x")
     phone.fault("drop-after-paste")
     with pytest.raises(DeviceError):
-        do("input_text", text="ab")
-    assert (held(phone), phone.system.state.clipboard) == ("xab", "mine")
+        do("input_text", text="äb")
+    assert (held(phone), phone.system.state.clipboard) == ("xäb", "mine")
 
 
 def test_a_tap_that_misses_does_not_type_into_the_previous_field(form, do, phone, monkeypatch):
@@ -133,3 +134,46 @@ def test_an_unset_secret_is_named_before_anything_is_touched(device, phone):
     with pytest.raises(InputError, match="environment variable MAGNET_NO_SUCH"):
         device.act(Action(action_type="input_text", secret="MAGNET_NO_SUCH", x=5, y=900))
     assert phone.actions == []
+
+
+@pytest.mark.parametrize("is_in_dump", [True, False])
+def test_the_clip_that_is_put_back_is_in_no_dump_or_picture(
+    form, do, device, phone, monkeypatch, is_in_dump
+):
+    do("input_text", on="First name", text="x")
+    phone.system.state._clipboard = "my own words"
+    glass, taken = phone.system.phone, []
+    hierarchy, screenshot = glass.hierarchy, glass.screenshot
+    monkeypatch.setattr(glass, "screenshot", lambda: taken.append(hierarchy()) or screenshot())
+    monkeypatch.setattr(
+        clipboard, "shows_preview", clipboard.shows_preview if is_in_dump else lambda _: False
+    )
+    monkeypatch.setattr(scene, "PREVIEW_SECONDS", 1.0)
+    monkeypatch.setattr(clipboard, "PREVIEW", 1.1)
+    device.act(Action(action_type="input_text", text="你好"))
+    assert "my own words" in hierarchy()
+    assert device.picture()
+    taken += [device.glance().hierarchy, device.observe().hierarchy]
+    assert "my own words" not in "".join(taken)
+    assert (held(phone), phone.system.state.clipboard) == ("x你好", "my own words")
+
+
+def test_a_preview_that_stays_is_blanked(device, phone, monkeypatch):
+    monkeypatch.setattr(scene, "PREVIEW_SECONDS", 3600)
+    monkeypatch.setattr(loading, "LAUNCHING", 0.2)
+    pictures = set()
+    for clip in ("my own words", "something else"):
+        device.shell("sim clock stop 2023-10-15T15:34")
+        phone.system.state.clipboard = clip
+        assert clip in phone.system.phone.hierarchy()
+        for screen in device.glance(), device.observe():
+            assert clip not in screen.hierarchy
+            pictures.add(screen.screenshot)
+    assert len(pictures) == 1
+
+
+def test_plain_text_leaves_the_clipboard_alone(form, do, phone):
+    phone.system.state._clipboard = "mine"
+    do("input_text", on="First name", text="x")
+    do("input_text", text=ASCII)
+    assert (held(phone), phone.system.state.copied_at) == ("x" + ASCII, None)

@@ -15,10 +15,34 @@ _COMPONENT = re.compile(r"^\s*([\w.]+)/([\w.$]+)\s*$", re.MULTILINE)
 _MAX_PAGES = 15
 
 
+def launcher_activities(query: Callable[[str], str]) -> dict[str, list[str]]:
+    """The activities that have an icon, by package."""
+    found: dict[str, list[str]] = {}
+    listing = query(f"cmd package query-activities --brief {_LAUNCHER}")
+    for package, activity in dict.fromkeys(_COMPONENT.findall(listing)):
+        found.setdefault(package, []).append(activity)
+    return found
+
+
+def start_activity(shell: Callable[[str], str], package: str, activity: str) -> None:
+    component = shlex.quote(f"{package}/{activity}")
+    said = shell(f"am start {_LAUNCHER} -f {_AS_FROM_LAUNCHER} -n {component}")
+    if re.search(r"^Error|Exception", said, re.MULTILINE):
+        raise ActionRefused(f"{package} did not open: {said.strip().splitlines()[-1]}")
+
+
+def require_installed(query: Callable[[str], str], name: str, package: str) -> None:
+    if f"package:{package}" not in query("pm list packages").split():
+        raise ActionRefused(
+            f"The app called {name!r} that is meant, {package}, is not installed. "
+            "Install it, or show the task again with the app that this phone has."
+        )
+
+
 class Apps:
     def __init__(self, adb: Adb) -> None:
         self._adb = adb
-        self._activities: dict[str, str] = {}  # By package.
+        self._activities: dict[str, list[str]] = {}  # By package.
         self.aliases: dict[str, str] = {}  # Packages, by a name given or seen in the launcher.
 
     def names(self) -> tuple[str, ...]:
@@ -30,23 +54,50 @@ class Apps:
             labels[package] = last if telling else package
         return tuple(sorted(labels[package] for package in self._activities))
 
-    def package(self, name: str) -> str | None:
-        """The one launchable package that a label or package name stands for, if that is plain."""
+    def package(self, name: str, meant: str | None = None) -> str | None:
+        """The launchable package that is meant, or else the one that the name plainly stands for.
+
+        A package that has no icon says nothing: some other app's icon led to it.
+        """
+        if meant and meant not in self._activities:
+            self._refresh()
+        if meant in self._activities:
+            return meant
+        if meant:
+            require_installed(self._adb.query, name, meant)
         if self._match(name) is None:
             self._refresh()
         return self._match(name)
 
-    def start(self, package: str) -> None:
-        component = shlex.quote(f"{package}/{self._activities[package]}")
-        said = self._adb.shell(f"am start {_LAUNCHER} -f {_AS_FROM_LAUNCHER} -n {component}")
-        if re.search(r"^Error|Exception", said, re.MULTILINE):
-            self._activities = {}
-            raise ActionRefused(f"{package} did not open: {said.strip().splitlines()[-1]}")
+    def needs_icon(self, name: str, package: str) -> bool:
+        """Whether only the launcher knows where the label leads.
 
-    def find_icon(self, label: str, perform: Callable[[Action], Screen]) -> Point:
-        """Look for a label on the home screen, down the app drawer, then on the other pages."""
+        That is so where the package has several icons, and where nothing ties the label to the
+        package, as with a shortcut that opens in a browser.
+        """
+        if name.strip() == package:
+            return False
+        is_tied = self._match(name) == package or bool({*_words(name)} & {*_words(package)})
+        return len(self._activities[package]) > 1 or not is_tied
+
+    def can_start(self, name: str, package: str) -> bool:
+        """Whether the package's first activity will do, where no icon led to it."""
+        return len(self._activities.get(package, ())) == 1 or self._match(name) == package
+
+    def start(self, package: str) -> None:
+        try:
+            start_activity(self._adb.shell, package, self._activities[package][0])
+        except ActionRefused:
+            self._activities = {}
+            raise
+
+    def find_icon(self, label: str, perform: Callable[[Action], Screen], skip: int) -> Point | None:
+        """Look for a label on the home screen, down the app drawer, then on the other pages.
+
+        The first `skip` icons that have it are passed over.
+        """
         if not _words(label) or re.fullmatch(r"[a-z]\w*(\.\w+){2,}", label):
-            raise self._missing(label)
+            return None
         home = Action(action_type="navigate_home")
         open_drawer = Action(action_type="swipe", direction="up")
         routes = (
@@ -55,29 +106,30 @@ class Apps:
             ((home, home), Action(action_type="swipe", direction="left")),
         )
         screen = None
+        found: list[Point] = []
         for way_in, turn_page in routes:
             for page, action in enumerate((*way_in, *[turn_page] * _MAX_PAGES)):
                 previous, screen = screen, perform(action)
-                if icon := _icon(screen, label):
-                    return icon
+                found += (icon for icon in _icons(screen, label) if icon not in found)
+                if len(found) > skip:
+                    return found[skip]
                 if page >= len(way_in) and previous and _labels(previous) == _labels(screen):
                     break
         perform(home)
-        raise self._missing(label)
+        return None
 
     def remember(self, label: str, package: str) -> None:
         if package in self._activities:
             self.aliases[label] = package
 
-    def _missing(self, name: str) -> ActionRefused:
+    def missing(self, name: str) -> ActionRefused:
         return ActionRefused(
             f"No app called {name!r} is installed. Name it as the launcher does, or by its "
             f"package. Installed: {', '.join(self.names())}."
         )
 
     def _refresh(self) -> None:
-        listing = self._adb.query(f"cmd package query-activities --brief {_LAUNCHER}")
-        self._activities = dict(reversed(_COMPONENT.findall(listing)))
+        self._activities = launcher_activities(self._adb.query)
 
     def _match(self, name: str) -> str | None:
         words = _words(name)
@@ -106,7 +158,7 @@ def _labels(screen: Screen) -> list[str]:
     return [element.label for element in screen.elements]
 
 
-def _icon(screen: Screen, label: str) -> Point | None:
+def _icons(screen: Screen, label: str) -> list[Point]:
     words = _words(label)
     named = (one for one in screen.elements if not one.editable and _words(one.label) == words)
-    return next(filter(None, map(screen.page.aim, named)), None)
+    return list(filter(None, map(screen.page.aim, named)))

@@ -10,8 +10,10 @@ from typing import Self
 from magnet.device import adb
 from magnet.device.action import Action
 from magnet.device.adb import Adb, Patience
+from magnet.device.android import loading
 from magnet.device.android.apps import Apps
 from magnet.device.android.claim import claim, only_emulator
+from magnet.device.android.clipboard import with_blank_preview
 from magnet.device.android.typist import MAX_TEXT, Typist
 from magnet.device.android.uiautomator import Uiautomator
 from magnet.device.android.watcher import REACTION, Watcher
@@ -26,10 +28,10 @@ _KEYS = {"navigate_home": 3, "navigate_back": 4, "keyboard_enter": 66}
 _LONG_PRESS_MS = 1000
 _BRIEF_TAP_MS = 30
 _STEPS = 30  # Of about 5 ms each, for one leg of a stroke.
+_MOST_NAMESAKES = 4  # Icons with one label that are tried.
 
 # In seconds.
 _BETWEEN_TAPS = 0.05  # Android ignores a second tap that comes within 40 ms.
-_LAUNCHING = 8.0
 _WAITING = 2.0
 _FRESH = 1.0  # An older screen is checked before any action, and a newer one before an aimed one.
 
@@ -89,7 +91,7 @@ class AndroidDevice:
         if picture and not self._secrets:
             screen = self._watcher.with_picture(screen) or screen
         self._seen, self._seen_at = self._sized(screen), time.monotonic()
-        return self._secrets.scrub(self._seen)
+        return self._secrets.scrub(with_blank_preview(self._seen))
 
     def picture(self) -> bytes | None:
         """The display this moment, with no tree. There is none once a secret is known."""
@@ -107,7 +109,7 @@ class AndroidDevice:
         if action.action_type == "input_text":
             self._type(screen, action, secret)
         elif action.action_type == "open_app":
-            self._open_app(screen, action.app_name or "")
+            self._open_app(action.app_name or "", action.package)
         elif action.action_type == "wait":
             self._reaction = _WAITING
         elif action.action_type in _KEYS:
@@ -252,20 +254,36 @@ class AndroidDevice:
         else:
             self._typist.type_secret(screen, secret, action.clear_text)
 
-    def _open_app(self, screen: Screen, name: str) -> None:
-        if package := self._apps.package(name):
-            self._apps.start(package)
-            self._reaction = REACTION if screen.package == package else _LAUNCHING
+    def _open_app(self, name: str, meant: str | None) -> None:
+        package = self._apps.package(name, meant)
+        needs_icon = package is None or self._apps.needs_icon(name, package)
+        if needs_icon and self._open_by_icon(name, package if package == meant else None):
             return
+        if package is None or not self._apps.can_start(name, package):
+            raise self._apps.missing(name)
+        self._apps.start(package)
+        is_in_front = self._seen is not None and self._seen.package == package
+        self._reaction = REACTION if is_in_front else loading.LAUNCHING
+
+    def _open_by_icon(self, label: str, package: str | None) -> bool:
+        """Tap the icons with this label in turn, until one opens the package, or else any app."""
 
         def perform(action: Action) -> Screen:
             self.act(action)
             return self._observe()
 
+        def has_left(now: Screen) -> bool:
+            return bool(now.elements) and now.package != launcher
+
         self._reaction = 0
-        icon = self._apps.find_icon(name, perform)
-        launcher = self._seen.package if self._seen else ""
-        self.act(Action(action_type="click", x=icon.x, y=icon.y))
-        opened = self._watcher.until(lambda now: now.package not in (launcher, ""), _LAUNCHING)
-        if opened.package != launcher:
-            self._apps.remember(name, opened.package)
+        for tried in range(_MOST_NAMESAKES):
+            if (icon := self._apps.find_icon(label, perform, tried)) is None:
+                break
+            launcher = self._seen.package if self._seen else ""
+            self.act(Action(action_type="click", x=icon.x, y=icon.y))
+            opened = self._watcher.until(has_left, loading.LAUNCHING)
+            if package in (None, opened.package):
+                if has_left(opened):
+                    self._apps.remember(label, opened.package)
+                return True
+        return False

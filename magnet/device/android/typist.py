@@ -3,8 +3,10 @@
 import re
 import shlex
 from contextlib import suppress
+from functools import cached_property
 
 from magnet.device.adb import Adb
+from magnet.device.android import clipboard
 from magnet.device.android.uiautomator import Rejected, Uiautomator
 from magnet.device.android.watcher import KEYBOARD, Watcher
 from magnet.device.errors import ActionRefused, DeviceError
@@ -66,14 +68,10 @@ class Typist:
         if not text:
             return
         self._server.inject("pressKeyCode", _MOVE_END, _CTRL)
-        clipboard = self._read_clipboard()
-        keyable = text.isascii() and text.isprintable() and len(text) <= _KEYED_AT_MOST
-        # A clipboard without text may hold a picture, which could not be put back.
-        if (clipboard or not keyable) and self._paste(screen, text, clipboard):
-            return
-        if keyable:
+        # Keys come first: a clip that is put back is shown, and a picture cannot be put back.
+        if text.isascii() and text.isprintable() and len(text) <= _KEYED_AT_MOST:
             self._press_keys(text)
-        elif not (field and self._rewrite(field, text)):
+        elif not (self._paste(screen, text) or (field and self._rewrite(field, text))):
             raise ActionRefused(
                 "Nothing was typed: this field takes only key presses, which cannot spell this "
                 "text, and the phone does not allow pasting."
@@ -121,10 +119,17 @@ class Typist:
         except Rejected:
             return None
 
-    def _paste(self, screen: Screen, text: str, clipboard: str | None) -> bool:
-        if clipboard is None:
+    @cached_property
+    def _previews_clipboard(self) -> bool:
+        api = self._adb.query("getprop ro.build.version.sdk").strip()
+        return not api.isdecimal() or int(api) >= clipboard.FIRST_API
+
+    def _paste(self, screen: Screen, text: str) -> bool:
+        is_previewed = self._previews_clipboard
+        if self._borrowed_clipboard is None:  # Otherwise it holds what was pasted last.
+            self._borrowed_clipboard = self._read_clipboard()
+        if self._borrowed_clipboard is None:
             return False
-        self._borrowed_clipboard = clipboard
         try:
             self._server.read("setClipboard", None, text)
             if self._read_clipboard() != text:
@@ -137,6 +142,8 @@ class Typist:
         finally:
             with suppress(DeviceError):  # It is tried again on closing.
                 self.return_clipboard()
+            if is_previewed:
+                self._watcher.look_away(clipboard.PREVIEW)
         return True
 
     def _press_keys(self, text: str) -> None:

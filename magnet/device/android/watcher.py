@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from magnet.device.adb import Adb
+from magnet.device.android import clipboard, loading
 from magnet.device.android.uiautomator import Rejected, Uiautomator
 from magnet.device.errors import DeviceError
 from magnet.device.formats.hierarchy import parse_screen
@@ -34,9 +35,16 @@ class Watcher:
     def __init__(self, adb: Adb, server: Uiautomator) -> None:
         self._adb = adb
         self._server = server
+        self._front: str | None = None  # The package of the last screen that was observed.
+        self._looking_away_until = 0.0
+
+    def look_away(self, seconds: float) -> None:
+        """Take no dump and no picture for this long. Whoever asks for one waits."""
+        self._looking_away_until = time.monotonic() + seconds
 
     def dump(self) -> Screen:
         """The tree as it is this moment. It is empty between two windows, so that is waited out."""
+        self._wait_to_look()
         deadline = time.monotonic() + self._adb.patience.recovery
         restart = time.monotonic() + self._adb.patience.recovery / 6
         cause = "it is empty"
@@ -45,7 +53,7 @@ class Watcher:
                 screen = parse_screen(
                     self._server.read("dumpWindowHierarchy", False, _MAX_DEPTH) or ""
                 )
-                if screen.width:
+                if screen.width or "<node" in screen.hierarchy:
                     return screen
             except (ValueError, Rejected) as error:
                 cause = str(error).rstrip(".")
@@ -68,6 +76,8 @@ class Watcher:
 
         With it comes the same screen with its picture, if there was time for one while it rested.
         """
+        self._wait_to_look()
+        launch_ends = time.monotonic() + loading.LAUNCHING
         screen = self.until(lambda now: before is None or not _alike(now, before), seconds)
         started = changed = moved = time.monotonic()
         pictured = None
@@ -80,6 +90,10 @@ class Watcher:
                 changed, pictured = now, None
                 if _layout(screen) != _layout(previous):
                     moved = now
+            if now < launch_ends and self._will_pass(screen, before):
+                started = now  # What follows it gets the usual time to come to rest.
+                time.sleep(_POLL * 4)
+                continue
             at_rest = now - changed >= _STEADY or asked - moved >= _TICKING
             more_to_come = _loading(screen, before) or (
                 _keyboard_due(screen, before) and now - started < KEYBOARD
@@ -90,6 +104,18 @@ class Watcher:
                 pictured = self.with_picture(screen)
             else:
                 time.sleep(_POLL)
+
+    def _will_pass(self, screen: Screen, before: Screen | None) -> bool:
+        """The splash of an app that has just come to the front, or the clipboard's preview."""
+        if clipboard.shows_preview(screen):
+            return True
+        if before is None:
+            return screen.package != self._front and not screen.elements
+        return screen.package != before.package and loading.is_splash(screen)
+
+    def _wait_to_look(self) -> None:
+        if (seconds := self._looking_away_until - time.monotonic()) > 0:
+            time.sleep(seconds)
 
     def observe(self, before: Screen | None, seconds: float) -> Screen:
         """The settled screen with its picture, past any lock screen or not-responding dialog."""
@@ -106,6 +132,7 @@ class Watcher:
                 cause = f"{self._adb.serial} keeps locking its screen."
                 interruption = "The screen locked, and the app may have missed the last action."
             else:
+                self._front, screen = tree.package, clipboard.with_blank_preview(screen)
                 return replace(screen, interruption=interruption) if interruption else screen
             if time.monotonic() > deadline:
                 raise DeviceError(cause)
@@ -132,6 +159,7 @@ class Watcher:
         return _LOCKED.search(self._adb.query("dumpsys window")) is not None
 
     def picture(self) -> bytes | None:
+        self._wait_to_look()
         for take in (self._jpeg, self._jpeg, self._png):
             with suppress(ValueError, Rejected):
                 if picture := take():
@@ -193,15 +221,10 @@ def _layout(screen: Screen) -> list[tuple[str, str, int, int]]:
 
 
 def _loading(screen: Screen, before: Screen | None) -> bool:
-    """A splash screen or a spinner that the last action brought up."""
-
-    def busy(one: Screen) -> bool:
-        empty = not any(element.label or element.clickable for element in one.elements)
-        return empty or any(
-            e.class_name.endswith("ProgressBar") and not e.text for e in one.elements
-        )
-
-    return before is not None and busy(screen) and not busy(before)
+    """A blank page or a spinner that the last action brought up."""
+    if before is None or not loading.is_busy(screen):
+        return False
+    return screen.package != before.package or not loading.is_busy(before)
 
 
 def _keyboard_due(screen: Screen, before: Screen | None) -> bool:

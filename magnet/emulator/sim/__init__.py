@@ -1,8 +1,18 @@
 """A simulated Android phone that real adb connects to. It shares no code with what drives it."""
 
+from magnet.emulator.sim.delays import Delays
 from magnet.emulator.sim.drift import Drift
 from magnet.emulator.sim.faults import Fault
 from magnet.emulator.sim.process import LaunchedPhone, launch, serve
 from magnet.emulator.sim.simulator import SimulatedPhone, StartError
 
-__all__ = ["Drift", "Fault", "LaunchedPhone", "SimulatedPhone", "StartError", "launch", "serve"]
+__all__ = [
+    "Delays",
+    "Drift",
+    "Fault",
+    "LaunchedPhone",
+    "SimulatedPhone",
+    "StartError",
+    "launch",
+    "serve",
+]

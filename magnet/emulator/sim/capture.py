@@ -1,6 +1,7 @@
-"""Screenshots as Android's tools take them, and their ways of failing."""
+"""Dumps and screenshots as Android's tools take them: late, and at times spoiled."""
 
 import io
+import time
 
 from PIL import Image
 
@@ -18,12 +19,19 @@ class Capture:
         self._faults = faults
         self._last: dict[tuple[str, float, int], tuple[Image.Image, bytes]] = {}
 
+    def dump(self) -> str:
+        """Like a screenshot, it is of the moment it was asked for, however late it arrives."""
+        hierarchy = self._phone.hierarchy()
+        time.sleep(self._phone.delays.dump / 1000)
+        return hierarchy
+
     def screenshot(self, kind: str, scale: float = 1, quality: int = 80) -> bytes:
         """The screen as a "PNG" or a "JPEG"."""
         if self._faults.strikes(Fault.SCREENSHOT_EMPTY, kind):
             return b""
         black = not self._inputs.screen_on or self._faults.strikes(Fault.SCREENSHOT_BLACK, kind)
         image = Image.new("RGB", self._phone.size) if black else self._phone.screenshot()
+        time.sleep(self._phone.delays.screenshot / 1000)
         source, data = self._last.get((kind, scale, quality), (None, b""))
         if source is not image:
             buffer = io.BytesIO()

@@ -104,8 +104,11 @@ class Inputs:
         action: str | None = None,
         data: str | None = None,
         extras: Mapping[str, str] | None = None,
+        activity: str = "",
     ) -> bool:
-        started = self._phone.start(package, action=action, data=data, extras=extras)
+        started = self._phone.start(
+            package, action=action, data=data, extras=extras, activity=activity
+        )
         if started:
             self.log.append(f"start {package or action}")
         return started

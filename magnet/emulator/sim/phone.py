@@ -9,6 +9,7 @@ from functools import partial
 from PIL import Image
 
 from magnet.emulator.sim.apps import APPS, launcher, system_ui
+from magnet.emulator.sim.delays import Delays
 from magnet.emulator.sim.drift import Drift
 from magnet.emulator.sim.state import State
 from magnet.emulator.sim.ui import keyboard, touch
@@ -33,6 +34,7 @@ class Phone:
     def __init__(self, state: State, drift: Drift | None = None, transition_ms: int = 150) -> None:
         self.state = state
         self.transition_ms = transition_ms
+        self.delays = Delays()
         self.locked = False
         self._lock = threading.RLock()
         self._system = System(state, self.apps, self._launch, drift or Drift())
@@ -92,6 +94,8 @@ class Phone:
 
     def tap(self, x: int, y: int, duration_ms: int = 0) -> None:
         with self._input() as windows:
+            if self._takes_touch(x, y):
+                return
             touch.tap(windows, self._top, x, y, long=duration_ms >= _LONG_PRESS_MS)
             self._reveal_focus()
 
@@ -100,7 +104,8 @@ class Phone:
             self.tap(x1, y1, duration_ms)
             return
         with self._input() as windows:
-            touch.swipe(windows, (x1, y1), (x2, y2))
+            if not self._takes_touch(x1, y1):
+                touch.swipe(windows, (x1, y1), (x2, y2))
 
     def key(self, code: int) -> None:
         """Press a key, named by its Android key code."""
@@ -112,6 +117,7 @@ class Phone:
                 return
             elif code == _HOME:
                 del self._home.pages[1:]
+                self.state.copied_at = None
                 self._bring_forward(self._home)
             elif code in (_BACK, _ESCAPE) and page.typing:
                 page.typing = False
@@ -151,10 +157,11 @@ class Phone:
         action: str | None = None,
         data: str | None = None,
         extras: Mapping[str, str] | None = None,
+        activity: str = "",
     ) -> bool:
         """Open an app, or whichever handles an intent. False when there is none."""
         with self._input():
-            return self._launch(package, Intent(action or "", data or "", extras or {}))
+            return self._launch(package, Intent(action or "", data or "", extras or {}, activity))
 
     def force_stop(self, package: str) -> None:
         with self._lock:
@@ -224,6 +231,12 @@ class Phone:
             if self._top is not page or not page.typing:
                 self._keyboard = keyboard.Keyboard()
 
+    def _takes_touch(self, x: int, y: int) -> bool:
+        """Whether a splash or the clipboard's preview gets it. Any touch dismisses the preview."""
+        scene = self._scene()
+        preview, self.state.copied_at = scene.preview(), None
+        return scene.starting or (preview is not None and preview.box.holds(x, y))
+
     def _new_task(self, app: App) -> Task:
         task = Task(app, self._system)
         task.pages.append(app.main(task))
@@ -247,7 +260,8 @@ class Phone:
             for app in self.apps
             if (app.package == package if package else intent.action in app.intents)
         )
-        if (app := next(apps, None)) is None:
+        app = min(apps, key=lambda app: app.activity != intent.activity, default=None)
+        if app is None:
             return False
         task = next((task for task in self._tasks if task.app is app), None)
         if intent.action in app.intents:
@@ -256,6 +270,8 @@ class Phone:
         elif task is None:
             task = self._new_task(app)
             task.pages.extend(system_ui.release_prompts(task))
+        if task not in self._tasks:
+            task.ready_at = time.monotonic() + self.delays.splash / 1000
         self._bring_forward(task)
         return True
 
@@ -284,6 +300,8 @@ class Phone:
         if not (self._tasks[-1].pages and self._top.typing):
             return
         scene, page = self._scene(), self._top
+        if scene.starting:
+            return
         for view in touch.front(scene.windows(), page).root.walk():
             if (
                 view.edit is page.focus

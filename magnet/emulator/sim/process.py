@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from magnet.emulator.sim.delays import Delays
 from magnet.emulator.sim.drift import Drift
 from magnet.emulator.sim.simulator import AVD_NAME, TRANSITION_MS, SimulatedPhone, StartError
 
@@ -61,6 +62,7 @@ def launch(
     console_port: int | None = None,
     adb_server_port: int | None = None,
     name: str = AVD_NAME,
+    delays: Delays | str | None = None,
 ) -> LaunchedPhone:
     """Start a `SimulatedPhone` in a child process, and return once it listens."""
     options = {
@@ -71,6 +73,7 @@ def launch(
         "console-port": console_port,
         "adb-server-port": adb_server_port,
         "name": name,
+        "delays": Delays.parse(delays) if isinstance(delays, str) else delays,
     }
     arguments = [f"--{option}={value}" for option, value in options.items() if value is not None]
     process = subprocess.Popen(

@@ -15,6 +15,7 @@ from typing import Self
 from magnet.emulator.sim.adbd.services import find_service
 from magnet.emulator.sim.adbd.transport import Connection
 from magnet.emulator.sim.console import serve_console
+from magnet.emulator.sim.delays import Delays
 from magnet.emulator.sim.drift import Drift
 from magnet.emulator.sim.system import System
 
@@ -78,6 +79,7 @@ class SimulatedPhone:
         console_port: int | None = None,
         adb_server_port: int | None = None,
         name: str = AVD_NAME,
+        delays: Delays | str | None = None,
     ) -> None:
         if port and console_port is not None and port != console_port + 1:
             raise ValueError(
@@ -92,6 +94,7 @@ class SimulatedPhone:
             drift=Drift.parse(drift) if isinstance(drift, str) else drift,
             transition_ms=transition_ms,
             name=name,
+            delays=Delays.parse(delays) if isinstance(delays, str) else delays,
         )
         self._folder = folder
         self._adb_server_port = adb_server_port

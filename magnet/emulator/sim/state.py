@@ -106,10 +106,19 @@ class State:
         self.storage = Storage(folder / "files")
         self.settings = Settings(folder / "settings.json")
         self.clock = Clock()
-        self.clipboard = ""
+        self._clipboard = ""
+        self.copied_at: float | None = None  # By `time.monotonic`, until its preview is dismissed.
         self.contacts = Contacts(self.storage)
         self.sms = Messages(self.storage, self.clock.now)
         self.start_providers()
+
+    @property
+    def clipboard(self) -> str:
+        return self._clipboard
+
+    @clipboard.setter
+    def clipboard(self, text: str) -> None:
+        self._clipboard, self.copied_at = text, time.monotonic()
 
     def start_providers(self) -> None:
         """Create the providers' databases where they are missing."""

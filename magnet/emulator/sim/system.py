@@ -6,6 +6,7 @@ import threading
 from pathlib import Path
 
 from magnet.emulator.sim.capture import Capture
+from magnet.emulator.sim.delays import Delays
 from magnet.emulator.sim.drift import Drift
 from magnet.emulator.sim.faults import Faults
 from magnet.emulator.sim.inputs import KEYCODES, Inputs
@@ -29,10 +30,18 @@ _APP_SNAPSHOTS = "/data/data/android_world/snapshots"
 class System:
     """One booted phone."""
 
-    def __init__(self, folder: Path, drift: Drift | None, transition_ms: int, name: str) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        drift: Drift | None,
+        transition_ms: int,
+        name: str,
+        delays: Delays | None = None,
+    ) -> None:
         self.name = name
         self.state = State(folder)
         self.phone = Phone(self.state, drift, transition_ms)
+        self.phone.delays = delays or Delays()
         self.faults = Faults()
         self.inputs = Inputs(self.phone)
         self.hardware = Hardware(self.phone, self.inputs)

@@ -1,6 +1,7 @@
 """A `Device` that sees and acts through any AndroidWorld environment."""
 
 import shlex
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -13,6 +14,8 @@ from android_world.env.json_action import JSONAction
 
 from magnet.device import Action, ActionRefused, DeviceError, DeviceInfo, Point, Screen
 from magnet.device.adb import identify_by
+from magnet.device.android import loading
+from magnet.device.android.apps import launcher_activities, require_installed, start_activity
 from magnet.device.android.typist import key_commands
 from magnet.device.formats.hierarchy import parse_screen
 from magnet.device.formats.pictures import to_jpeg
@@ -20,6 +23,7 @@ from magnet.device.touch.strokes import scroll_stroke, swipe_stroke
 from magnet.tasks.androidworld.forest import to_hierarchy
 
 _DRAG_MS, _SWIPE_MS = 1000, 200  # A slow drag ends where it is told to, without a fling.
+_POLL = 0.1  # Seconds.
 _CLEAR = "input keycombination 113 29 && input keyevent 67"
 _TO_END = "input keycombination 113 123"
 
@@ -35,6 +39,16 @@ class EnvDevice:
         self.info: DeviceInfo = identify_by("AndroidWorld's environment", self.shell("getprop"))
 
     def observe(self) -> Screen:
+        """AndroidWorld's own wait ends on any screen that stands still, so also on a splash."""
+        front = self._screen.package if self._screen else None
+        deadline = time.monotonic() + loading.LAUNCHING
+        screen = self._read()
+        while screen.package != front and loading.is_splash(screen) and time.monotonic() < deadline:
+            time.sleep(_POLL)
+            screen = self._read()
+        return screen
+
+    def _read(self) -> Screen:
         with _faults():
             state = self._look()
         if state.forest is None:
@@ -59,7 +73,7 @@ class EnvDevice:
             else:
                 self._stroke(*swipe_stroke(screen, action.direction, action.point), _SWIPE_MS)
         elif action.action_type == "open_app":
-            self._execute(action_type="open_app", app_name=self._installed(action.app_name or ""))
+            self._open_app(action.app_name or "", action.package)
         else:
             keys = {"action_type", "x", "y", "text", "goal_status"}
             self._execute(**action.model_dump(include=keys))
@@ -80,6 +94,19 @@ class EnvDevice:
 
     def close(self) -> None:
         """The environment belongs to AndroidWorld's runner."""
+
+    def _open_app(self, name: str, package: str | None) -> None:
+        """AndroidWorld's table knows the activity of a name, but only for one package."""
+        listed = adb_utils.extract_package_name(adb_utils.get_adb_activity(name) or "")
+        if package and package != listed:
+            require_installed(self.shell, name, package)
+            activities = launcher_activities(self.shell).get(package, [])
+            if len(activities) > 1 and name != package:
+                raise ActionRefused(f"{package} has several icons. Tap {name!r} in the launcher.")
+            if activities:
+                start_activity(self.shell, package, activities[0])
+                return
+        self._execute(action_type="open_app", app_name=self._installed(name))
 
     def _installed(self, name: str) -> str:
         """AndroidWorld puts a name that it does not know into a shell command, as a package."""

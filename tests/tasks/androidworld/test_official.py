@@ -181,6 +181,18 @@ def test_typing_through_the_environment_is_exact_or_refused(device):
         hand.open("x; reboot")
 
 
+def test_the_environment_opens_the_package_that_is_meant_and_waits_for_it(device):
+    env = official_env(device)
+    through = EnvDevice(env, env.get_state)
+    calendar = "com.simplemobiletools.calendar.pro"
+    device.shell(f"am force-stop {calendar}; sim delays splash:1500")
+    through.act(Action(action_type="open_app", app_name="Google Calendar", package=calendar))
+    device.shell("sim delays none")
+    assert through.observe().package == calendar
+    with pytest.raises(ActionRefused, match="not installed"):
+        through.act(Action(action_type="open_app", app_name="Clock", package="org.gone.clock"))
+
+
 @dataclass
 class Replay:
     actions: list

@@ -117,9 +117,7 @@ class Rpc:
                     declaration = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>"
                     return f'{declaration}\r\n<hierarchy rotation="{system.phone.rotation}" />'
                 return (
-                    None
-                    if faults.strikes(Fault.HIERARCHY_NULL, method)
-                    else system.phone.hierarchy()
+                    None if faults.strikes(Fault.HIERARCHY_NULL, method) else system.capture.dump()
                 )
             case "takeScreenshot", [scale, quality]:
                 if faults.strikes(Fault.SCREENSHOT_NULL, method):

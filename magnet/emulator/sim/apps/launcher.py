@@ -51,7 +51,7 @@ class _Launcher(Page):
 
     def launch(self, app: App) -> None:
         del self.task.pages[1:]
-        self.task.system.launch(app.package, Intent())
+        self.task.system.launch(app.package, Intent(activity=app.activity))
 
 
 class Home(_Launcher):

@@ -31,6 +31,11 @@ class _Intent:
     def package(self) -> str | None:
         return self.target.partition("/")[0] or None
 
+    @property
+    def activity(self) -> str:
+        package, _, activity = self.target.partition("/")
+        return package + activity if activity.startswith(".") else activity
+
     def __str__(self) -> str:
         fields = {"act": self.action, "dat": self.data, "cmp": self.target}
         shown = " ".join(f"{key}={value}" for key, value in fields.items() if value)
@@ -113,7 +118,9 @@ def _start(call: Call, intent: _Intent) -> None:
         system.phone.force_stop(intent.package)
     if intent.category == _HOME:
         system.inputs.key(KEYCODES["HOME"])
-    elif not system.inputs.start(intent.package, intent.action, intent.data, intent.extras):
+    elif not system.inputs.start(
+        intent.package, intent.action, intent.data, intent.extras, intent.activity
+    ):
         if "/" in intent.target:
             raise CommandError(
                 f"Error type 3\nError: Activity class {{{intent.target}}} does not exist."

@@ -3,10 +3,12 @@
 from datetime import UTC, datetime
 
 from magnet.emulator.sim.console import run_console
+from magnet.emulator.sim.delays import Delays
 from magnet.emulator.sim.drift import Drift
 from magnet.emulator.sim.shell.call import Call, CommandError, Program
 
 _USAGE = """usage: sim drift appearance:SEED|workflow:SEED|none
+       sim delays splash:MS,dump:MS,screenshot:MS|none
        sim dialog permission|anr
        sim lock [pin]|unlock
        sim clock stop YYYY-MM-DDThh:mm|run
@@ -20,6 +22,8 @@ def sim(call: Call) -> None:
     match call.args:
         case ["drift", drift]:
             system.phone.redesign(Drift.parse(drift))
+        case ["delays", delays]:
+            system.phone.delays = Delays.parse(delays)
         case ["dialog", "permission"]:
             system.phone.ask_permission()
         case ["dialog", "anr"]:

@@ -70,7 +70,7 @@ def uiautomator(call: Call) -> None:
     if call.system.automated:  # Android admits one automation client.
         raise CommandError("Killed", 137)
     name = words[1] if words[1:] else "/sdcard/window_dump.xml"
-    dump = call.system.phone.hierarchy().encode()
+    dump = call.system.capture.dump().encode()
     if name == "/dev/tty":
         call.pipes.write(dump)
     else:

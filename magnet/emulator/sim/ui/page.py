@@ -31,6 +31,7 @@ class Intent:
     action: str = ""
     data: str = ""
     extras: Mapping[str, str] = field(default_factory=dict)
+    activity: str = ""  # tells apart the icons of one package
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ class Task:
         self.system = system
         self.pages: list[Page] = []
         self.touched = NOWHERE  # where the next menu opens
+        self.ready_at = 0.0  # by `time.monotonic`; its splash screen shows until then
 
 
 class Page(ABC):

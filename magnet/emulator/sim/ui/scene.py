@@ -1,5 +1,6 @@
 """Arranges pages, the status bar and the keyboard on the display."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from magnet.emulator.sim.ui.window import Window
 _STATUS_BAR = Design("com.android.systemui", Drift())
 _KEYBOARD = Design("com.google.android.inputmethod.latin", Drift())
 _NAVIGATION_HEIGHT = 63
+PREVIEW_SECONDS = 6.0  # for which the clipboard is shown after it was set
 
 
 @dataclass(frozen=True)
@@ -38,16 +40,31 @@ class Scene:
         status, keyboard = (74, 500) if width > height else (128, 820)
         return Box(0, status, width, height - _NAVIGATION_HEIGHT - (keyboard if self.keys else 0))
 
+    @cached_property
+    def starting(self) -> bool:
+        """Whether the app in front is still behind its splash screen."""
+        return time.monotonic() < self.pages[-1].task.ready_at
+
+    def preview(self) -> View | None:
+        """What Android 13 shows of the clipboard, until it times out or the screen is touched."""
+        copied_at = self.state.copied_at
+        if copied_at is None or time.monotonic() > copied_at + PREVIEW_SECONDS:
+            return None
+        clip = text(self.state.clipboard[:500], id="text_preview", size=30, lines=5)
+        card = stack(clip, id="clipboard_preview", fill="container", radius=40, pad=(20, 20))
+        root = stack(stack(card, id="clipboard_ui", desc="Clipboard"))
+        return self._placed(root, Box.at(32, self.usable.bottom - 292, 260, 260))
+
     def windows(self) -> list[Window]:
         """From the bottom up: the pages, the status bar, and the keyboard if it is open."""
-        windows = [self._page(page) for page in self.pages]
+        windows = [self._splash()] if self.starting else [self._page(page) for page in self.pages]
         colors = windows[0].theme
         backdrop = self._placed(stack(fill="background"), self.display)
         handle = stack(space(width=280, height=10, at=(0.5, 0.5), fill="muted", radius=5))
         bottom = self.display._replace(top=self.display.bottom - _NAVIGATION_HEIGHT)
         windows.insert(0, Window(backdrop, _STATUS_BAR, colors, listed=False))
         windows.append(Window(self._status_bar(), _STATUS_BAR, colors))
-        if self.keys:
+        if self.keys and not self.starting:
             keyboard = column(
                 self.keys,
                 space(height=_NAVIGATION_HEIGHT),
@@ -56,6 +73,8 @@ class Scene:
             )
             self._placed(keyboard, self.display._replace(top=self.usable.bottom))
             windows.append(Window(keyboard, _KEYBOARD, scheme(220, self._night())))
+        if preview := self.preview():
+            windows.append(Window(preview, _STATUS_BAR, colors))
         return [*windows, Window(self._placed(handle, bottom), _STATUS_BAR, colors, listed=False)]
 
     def _placed(self, root: View, box: Box) -> View:
@@ -68,6 +87,13 @@ class Scene:
     def _theme(self, page: Page) -> Theme:
         design = page.ui.design
         return scheme((page.task.app.hue + design.hue_shift) % 360, design.dark or self._night())
+
+    def _splash(self) -> Window:
+        """Android's starting window: the app's icon, of which a dump holds nothing."""
+        page = self.pages[-1]
+        logo = image(page.task.app.icon, 320, at=(0.5, 0.5), color="accent")
+        root = self._placed(stack(logo), self.display)
+        return Window(root, page.ui.design, self._theme(page), listed=False)
 
     def _page(self, page: Page) -> Window:
         on_top = page is self.pages[-1]
@@ -112,9 +138,9 @@ class Scene:
         def on(key: str) -> bool:
             return self.state.settings.get("global", key) == "1"
 
-        time = f"{self.state.clock.now():%H:%M}"
+        clock = f"{self.state.clock.now():%H:%M}"
         bar = row(
-            text(time, id="clock", desc=time, size=38),
+            text(clock, id="clock", desc=clock, size=38),
             space(grow=1),
             image("wifi", 42, id="wifi_signal", desc="Wifi signal full.")
             if on("wifi_on")

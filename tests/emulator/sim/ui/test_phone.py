@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from magnet.emulator.sim import Delays
 from magnet.emulator.sim import phone as phone_module
 from tests.emulator.sim.user import BACK, ENTER, HOME, KEYBOARD, User, bounds, centre
 
@@ -198,3 +199,28 @@ def test_random_use_breaks_no_app(tmp_path, seed):
             phone.swipe(*(chance.randrange(-9, side + 9) for side in phone.size * 2))
         if step % 20 == 0:
             assert phone.screenshot().size == phone.size
+
+
+def test_a_splash_hides_a_starting_app_and_takes_its_touches(user):
+    user.phone.delays = Delays.parse("splash:600000")
+    user.open("Camera")
+    assert {node.get("package") for node in user.nodes()} == {"com.android.systemui"}
+    user.phone.tap(540, 2200)
+    assert not list(user.state.storage.path("/sdcard").rglob("*.jpg"))
+    user.phone.force_stop("com.android.camera2")
+    user.phone.delays = Delays()
+    user.open("Camera")
+    user.phone.tap(540, 2200)
+    assert list(user.state.storage.path("/sdcard").rglob("*.jpg"))
+
+
+def test_a_touch_dismisses_the_clipboards_preview(user):
+    user.state.clipboard = "Floor 3"
+    assert user.texts("text_preview") == ["Floor 3"]
+    user.phone.tap(540, 900)
+    assert not user.nodes("text_preview")
+
+
+@pytest.mark.parametrize("text", ["none", "dump:300", "splash:5000,dump:1,screenshot:20"])
+def test_delays_round_trip(text):
+    assert str(Delays.parse(text)) == text
