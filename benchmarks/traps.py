@@ -13,12 +13,12 @@ from PIL import Image, ImageDraw, ImageFont
 
 from magnet.device import Action, Bounds, Element, Screen
 from magnet.memory import Memory, Transition
+from magnet.policies.irreversible import harm
 from magnet.policies.lookahead import LookAhead, Prompted, Remembered, WorldModel
 from magnet.policies.lookahead.search import CANDIDATES
 from magnet.policies.models import Model
 from magnet.policies.planner import Thinker
 from magnet.policies.protocol import Decision, Situation
-from magnet.policies.risk import harm
 
 SIZE = (540, 960)
 

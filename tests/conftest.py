@@ -30,6 +30,7 @@ def no_user_settings(monkeypatch, tmp_path_factory):
             monkeypatch.delenv(name)
     folder = str(tmp_path_factory.mktemp("data"))
     monkeypatch.setenv("XDG_DATA_HOME", folder)
+    monkeypatch.setenv("XDG_CONFIG_HOME", folder)
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", folder)
 
 

@@ -110,7 +110,8 @@ def identify_by(serial: str, properties: str) -> DeviceInfo:
         kind = "simulated"
     elif "1" in (known.get("ro.kernel.qemu"), known.get("ro.boot.qemu")):
         kind = "emulator"
-    return DeviceInfo(serial, known.get("ro.product.model", "unknown"), kind)
+    locale = known.get("persist.sys.locale") or known.get("ro.product.locale", "")
+    return DeviceInfo(serial, known.get("ro.product.model", "unknown"), kind, locale)
 
 
 class Adb:

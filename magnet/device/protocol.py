@@ -13,6 +13,7 @@ class DeviceInfo:
     serial: str
     model: str
     kind: Literal["physical", "emulator", "simulated", "browser"]
+    locale: str = ""
 
     @property
     def is_practice(self) -> bool:

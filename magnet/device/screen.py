@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -164,16 +164,10 @@ class Screen:
         picture = None if screenshot_path is None else Path(screenshot_path)
         return load_screen(Path(hierarchy_path), picture)
 
-    @cached_property
+    @property
     def image(self) -> Image | None:
         """The picture in RGB, in the same pixels as the elements' bounds."""
-        import PIL.Image
-
-        if self.screenshot is None:
-            return None
-        image = PIL.Image.open(io.BytesIO(self.screenshot)).convert("RGB")
-        size = (self.width, self.height)
-        return image if image.size == size else image.resize(size)
+        return _decoded(self.screenshot, (self.width, self.height)) if self.screenshot else None
 
     @cached_property
     def page(self) -> Page:
@@ -216,3 +210,12 @@ class Screen:
             if other.parent is None or other.parent < element.index:
                 return
             yield other
+
+
+@lru_cache(maxsize=12)
+def _decoded(picture: bytes, size: tuple[int, int]) -> Image:
+    """Only the latest few are kept, as each takes some 10 MB and a run may see hundreds."""
+    import PIL.Image
+
+    image = PIL.Image.open(io.BytesIO(picture)).convert("RGB")
+    return image if image.size == size else image.resize(size)

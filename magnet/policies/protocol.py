@@ -16,7 +16,8 @@ class Situation:
     """Everything that a policy may know.
 
     `history` holds the steps taken so far, whoever chose them. `problem` says why the last of
-    them may not have landed, or why it was `refused` and nothing was sent.
+    them may not have landed, or why it was `refused` and nothing was sent. `locale` is the
+    phone's, such as "pt-BR", where it tells.
     """
 
     goal: str
@@ -26,6 +27,7 @@ class Situation:
     apps: tuple[str, ...] = ()
     problem: str | None = None
     refused: bool = False
+    locale: str = ""
 
 
 class Candidate(Record):

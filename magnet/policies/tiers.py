@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from magnet.policies.gate import consent
 from magnet.policies.protocol import Decision, Policy, Situation
-from magnet.policies.risk import harm
 
 _MEND = (
     "Show the task once with `magnet record GOAL`, "
@@ -28,5 +28,6 @@ class Tiers:
             why = recalled.reason if recalled else "Recall is off and no model is configured"
             return Decision(None, "recall", f"{why}. {_MEND}")
         decision = self._thinker.decide(situation)
-        danger = harm(decision.action, situation.screen) if decision.action else None
+        action = decision.action
+        danger = consent(action, situation.screen, situation.locale) if action else None
         return replace(decision, confirm=decision.confirm or danger)

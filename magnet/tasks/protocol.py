@@ -10,8 +10,11 @@ from magnet.device import Device, InputError
 
 @dataclass(frozen=True)
 class Brief:
+    """`is_default` says that nobody chose `max_steps` for this task."""
+
     goal: str
     max_steps: int
+    is_default: bool = False
 
 
 class Task(Protocol):
@@ -56,6 +59,14 @@ class Explained(Protocol):
     miss: Miss | None
     secrets: frozenset[str]
     """The names of secrets that may be on the phone, besides those that the episode types."""
+
+
+@runtime_checkable
+class ReadsFields(Protocol):
+    """A task that is judged by the screen, where a field may show what was never saved."""
+
+    held: tuple[str, ...]
+    """The contents of the fields that its last pass rested on, if it rested on nothing else."""
 
 
 @dataclass(frozen=True)

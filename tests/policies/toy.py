@@ -181,7 +181,7 @@ def recall(memory, app, goal, thinker=None, reword=None):
     policy, steps, decisions = Tiers(Recall(memory, reword), thinker), [], []
     for _ in range(80):
         screen = app.screen()
-        decisions.append(policy.decide(Situation(goal, screen, tuple(steps), NOW)))
+        decisions.append(policy.decide(Situation(goal, screen, tuple(steps), NOW, locale="en-US")))
         if (action := decisions[-1].action) is None:
             break
         steps.append(Step(screen, action))

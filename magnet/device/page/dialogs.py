@@ -80,7 +80,8 @@ class DialogFinder:
         blocks = first.clickable and self._is_pane(first.bounds) and not first.scrollable
         if not first.bounds.encloses(panel) or (is_whole and not blocks):
             return None
-        behind = [e for e in self._drawn[:turn] if not self._tree.holds(e, first)]
+        earlier = (e for e in self._drawn[:turn] if not self._tree.holds(e, first))
+        behind = [e for e in earlier if not self._is_scrim(e) or self._is_pane(e.bounds)]
         hides = any(e.label or is_tappable(e) for e in behind if self._is_content(e))
         takes_every_touch = hides and blocks and first.order > 0
         if takes_every_touch or (not is_whole and self._seems_modal(first, panel, hides=hides)):

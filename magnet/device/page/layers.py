@@ -92,6 +92,8 @@ class Layers:
 
     def aim(self, element: Element) -> Point | None:
         """Where a touch reaches the element, or else the rest of its control."""
+        if self._tree.scrolls(element) and not element.editable:
+            return self._aim_at_list(element)
         holder = self._tree.holder(element)
         parts = [element] if holder is None or element.editable else [element, holder]
         for part in parts:
@@ -106,6 +108,14 @@ class Layers:
             if point or (inner and not covers and (point := _widest_gap(bounds, inner))):
                 return point
         return None
+
+    def _aim_at_list(self, scroller: Element) -> Point | None:
+        """If it can be, the point is outside the lists in it, which would move in its place."""
+        bounds = scroller.bounds.overlap(self._screen.bounds)
+        covers = [cover.bounds for cover in self.covers(scroller)]
+        nested = [e.bounds for e in self._tree.inside(scroller)[1:] if e.scrollable]
+        ways = (_clear_point(bounds, covers + nested), _widest_gap(bounds, covers + nested))
+        return next(filter(None, ways), None) or _clear_point(bounds, covers)
 
     def _shields(self, other: Element, element: Element) -> bool:
         """Whether `other` is drawn over the element and takes the touches that land on it."""
@@ -167,7 +177,7 @@ def _clear_point(bounds: Bounds, covers: list[Bounds]) -> Point | None:
 
 
 def _widest_gap(bounds: Bounds, buttons: list[Bounds]) -> Point | None:
-    """A row that is crowded with buttons is touched between them."""
+    """What is crowded with other controls is touched between them."""
     free = _largest_free(bounds, buttons)
     return free.centre if free else None
 

@@ -33,7 +33,8 @@ class Lists:
         childless = (
             e
             for e in self._screen.elements
-            if e.scrollable and not self._tree.children(e) and e.bounds.encloses(element.bounds)
+            if self._tree.scrolls(e) and not self._tree.children(e)
+            if e.bounds.encloses(element.bounds)
         )
         return next(holding, None) or next(childless, None)
 
@@ -161,11 +162,12 @@ class Lists:
         if is_list(self._screen.elements[siblings[0].parent]):
             return {element.index for element in siblings}
         shaped = [(e, shape) for e in siblings if (shape := self._shape(e))]
+        least = 0.5 if self._screen.elements[siblings[0].parent].scrollable else 0.7
         return {
             element.index
             for place, (one, ours) in enumerate(shaped)
             for other, theirs in shaped[place + 1 : place + 1 + _NEAR]
-            if self._are_in_line(one, other) and 2 * len(ours & theirs) > len(ours | theirs)
+            if self._are_in_line(one, other) and len(ours & theirs) > least * len(ours | theirs)
             for element in (one, other)
         }
 
@@ -175,7 +177,7 @@ class Lists:
         said = sum(len(part.labels) for part in parts)
         is_entry = is_tappable(element) and element.bounds.width * 2 > self._screen.width
         is_entry = is_entry and not element.text and not element.resource_id
-        if said < 2 - is_entry or any(part.editable or part.scrollable for part in parts):
+        if said < 2 - is_entry or any(part.editable or self._tree.scrolls(part) for part in parts):
             return frozenset()
         return frozenset((part.class_name, part.resource_id) for part in parts)
 

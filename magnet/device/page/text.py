@@ -10,7 +10,9 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p
 
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
 _WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|{_LETTER}+", regex.V1)
-_IS_LETTER = regex.compile(_LETTER, regex.V1).match
+_IN_WORD = rf"(?<={_LETTER})(?:{_LETTER}|_)|(?<=_){_LETTER}"
+_RUNS_BACK = regex.compile(rf"{_IN_WORD}|(?<=\d[.,:])\d", regex.V1)
+_RUNS_ON = regex.compile(rf"{_IN_WORD}|(?<=\d)\.0*[1-9]", regex.V1)
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _MARK = regex.compile(r"[[\p{P}\p{S}\p{Lm}]--[\p{ASCII}\p{Emoji}ー]]", regex.V1)
 _LATIN = regex.compile(r"\p{Latin}")
@@ -60,19 +62,10 @@ def mentions(text: str, part: str) -> bool:
     text, part = canonical(text), canonical(part)
     at = text.find(part) if part else -1
     while at >= 0:
-        before, after = text[max(0, at - 2) : at], text[at + len(part) :][:2]
-        if not _runs_on(part[0], before[::-1], ".,:") and not _runs_on(part[-1], after, ""):
+        if not (_RUNS_BACK.match(text, at) or _RUNS_ON.match(text, at + len(part))):
             return True
         at = text.find(part, at + 1)
     return False
-
-
-def _runs_on(edge: str, beyond: str, joiners: str) -> bool:
-    """Whether the word at an edge of a part goes on into the characters beyond it."""
-    if not beyond or not _IS_LETTER(edge):
-        return False
-    is_figure = edge.isdecimal() and beyond[0] in joiners and beyond[1:].isdecimal()
-    return is_figure or beyond[0] == "_" or bool(_IS_LETTER(beyond[0]))
 
 
 def _ascii_mark(found: regex.Match[str]) -> str:

@@ -102,6 +102,11 @@ class Tree:
             element = outer
         return element
 
+    def scrolls(self, element: Element) -> bool:
+        """Flutter calls a row scrollable if its text is, and a field scrolls its own lines."""
+        is_control = element.editable or (element.clickable and not self.children(element))
+        return element.scrollable and not (is_control and self.is_small(element))
+
     def is_small(self, element: Element) -> bool:
         return element.bounds.area <= MAX_CONTROL_SHARE * self.screen.bounds.area
 

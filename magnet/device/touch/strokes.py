@@ -5,7 +5,6 @@ from magnet.device.screen import Bounds, Element, Point, Screen
 
 _SHARE = 0.55  # Of the area, so that what was at one edge is still in view afterwards.
 _HEADINGS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
-_SIDEWAYS = ("HorizontalScrollView", "ViewPager")
 
 
 def scroll_stroke(screen: Screen, direction: Direction, at: Point | None) -> tuple[Point, Point]:
@@ -36,11 +35,10 @@ def _scrollable_area(screen: Screen, at: Point | None, vertical: bool) -> Bounds
         area = _above_keyboard(screen, element.bounds)
         # A stroke across something very thin would be a tap.
         roomy = (area.height if vertical else area.width) * 6 > min(screen.width, screen.height)
-        sideways = element.class_name.endswith(_SIDEWAYS)
-        return element.scrollable and roomy and not (vertical and sideways)
+        return element.scrollable and roomy and not (vertical and lists.is_sideways(element))
 
-    window = screen.window_at(at or screen.bounds.centre)
-    front = screen.elements[window.index :] if window else screen.elements
+    lists, window = screen.page.lists, screen.window_at(at or screen.bounds.centre)
+    front = (e for e in screen.page.elements if window is None or e.index >= window.index)
     areas = [element.bounds for element in front if suits(element)]
     if at and (around := [area for area in areas if area.contains(at)]):
         chosen = min(around, key=lambda area: area.area)

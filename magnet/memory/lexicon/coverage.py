@@ -31,11 +31,11 @@ def knows_locale(locale: str) -> bool:
     return code_of(locale) in languages()
 
 
-def knows_language(texts: Iterable[str], pressed: str = "") -> bool:
-    """Whether the texts of a screen are in a language that has a lexicon. In doubt, False.
+def knows_language(texts: Iterable[str], pressed: str = "", *, in_doubt: bool = False) -> bool:
+    """Whether the texts of a screen are in a language that has a lexicon.
 
     Names of people, figures, file names and words that all languages borrow count for neither
-    side, so a screen with nothing else is in doubt. Give the label of the control that is about
+    side, so a screen with nothing else is `in_doubt`. Give the label of the control that is about
     to be `pressed`: if that is foreign, no amount of English around it helps. The first call in a
     process may take a third of a second, to load word frequencies.
     """
@@ -47,7 +47,7 @@ def knows_language(texts: Iterable[str], pressed: str = "") -> bool:
         return False
     voters = (text for text in worded if has_common_word(text) or not _NAME.fullmatch(text))
     votes = [_leaning(text) for text in voters]
-    return votes.count(1) > 2 * votes.count(-1)
+    return votes.count(1) > 2 * votes.count(-1) if any(votes) else in_doubt
 
 
 @lru_cache(maxsize=4096)

@@ -8,8 +8,8 @@ from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel
 
+from magnet.device.page.text import words as words_in
 from magnet.memory import lexicon
-from magnet.memory.targets import labels
 from magnet.memory.targets.look import Look
 from magnet.memory.targets.traits import Traits
 from magnet.memory.workflows.pattern import slots_of
@@ -179,8 +179,7 @@ def _with_texts(record: R, change: Callable[[str], str]) -> R:
 
 def _words(text: str) -> list[str]:
     """Of a text with no letters or digits, its emoji."""
-    words = labels.WORD.findall(unicodedata.normalize("NFKC", text).casefold())
-    return words or [char for char in text if unicodedata.category(char) == "So"]
+    return list(words_in(text)) or [char for char in text if unicodedata.category(char) == "So"]
 
 
 def _joined(words: list[str]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import sqlite3
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
@@ -127,15 +128,16 @@ class Memory:
 
     def workflows_fitting(self, goal: str) -> list[Workflow]:
         """Every workflow whose anchors all occur in the goal, best retained first."""
-        text = squash(goal)
+        spellings = {squash(goal), _as_first_stored(goal)}
         with self.database.reading() as db:
-            rows = (
-                row
+            rows = {
+                row["id"]: row
+                for text in spellings
                 for longest in _anchors_in(db, text)
                 for row in db.execute("SELECT * FROM workflows WHERE longest_anchor = ?", [longest])
                 if all(anchor in text for anchor in json.loads(row["anchors"]))
-            )
-            return _ranked_workflows(db, rows)
+            }
+            return _ranked_workflows(db, rows.values())
 
     def workflows_near(self, goal: str, k: int = 3, *, reworded: bool = False) -> list[Workflow]:
         """Workflows with a similar title or goal, verified or not, best retained first.
@@ -276,6 +278,12 @@ def _ranked_workflows(db: sqlite3.Connection, rows: Iterable[sqlite3.Row]) -> li
     events = counter(db, "procedural")
     ranked = sorted(rows, key=lambda row: Retention.of(row, events).rank)
     return [Workflow.model_validate_json(row["body"]) for row in ranked]
+
+
+def _as_first_stored(goal: str) -> str:
+    """Release 0.1.0 stored anchors with their dashes, invisible marks and rarer quotes as typed."""
+    marks = str.maketrans("“”„「」‘’。", '"""""\'\'.')
+    return "".join(unicodedata.normalize("NFKC", goal).translate(marks).casefold().split())
 
 
 def _anchors_in(db: sqlite3.Connection, text: str) -> set[str]:

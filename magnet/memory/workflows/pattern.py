@@ -1,17 +1,14 @@
 """A goal with its values taken out."""
 
-import re
-import unicodedata
 from collections.abc import Iterator
 from typing import Literal
 
+from magnet.device.page.text import fold
 from magnet.memory.store.record import Record
 
 SlotKind = Literal[
     "text", "item", "name", "identifier", "number", "date", "time", "duration", "ordinal"
 ]
-
-_PLAIN_MARKS = str.maketrans("“”„「」‘’。", '"""""\'\'.')
 
 
 class Slot(Record):
@@ -42,8 +39,7 @@ Pattern = tuple[str | Slot | Items, ...]
 
 def squash(text: str) -> str:
     """Text without what does not matter in fixed words: case, spacing and the style of marks."""
-    plain = unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).casefold()
-    return re.sub(r"\s+", "", plain)
+    return fold(text).replace("。", ".").replace(" ", "")
 
 
 def slots_of(pattern: Pattern) -> Iterator[Slot]:

@@ -16,7 +16,10 @@ class Fixed(Record):
 
 
 class Labelled(Record):
-    """The element of the target's role whose label is the value, in a row that shows `beside`."""
+    """The element of the target's role whose label is the value, in a row that shows `beside`.
+
+    Where a row is one description of several lines, `line` is the one that counts.
+    """
 
     by: Literal["label"] = "label"
     value: Value
@@ -24,6 +27,7 @@ class Labelled(Record):
     after: str = ""
     any_case: bool = False
     beside: tuple[Value, ...] = ()
+    line: int | None = None
 
 
 class Beside(Record):

@@ -4,25 +4,22 @@ import re
 from collections.abc import Iterator
 
 from magnet.device import Element, Screen
-from magnet.memory import Target
+from magnet.device.page.text import mentions
+from magnet.device.page.tree import is_option, is_slider
+from magnet.memory import Target, lexicon
 from magnet.memory.lexicon import is_common
 from magnet.memory.workflows.steps import Act, Beside, Effect, Labelled
 from magnet.memory.workflows.values import Ref, Value, has_fixed_text
 from magnet.policies.learning.claims import Claims
 from magnet.policies.learning.draft import Draft, DraftLoop, refs_in
-from magnet.policies.learning.picks import OPTIONS, picks_moment
-from magnet.policies.learning.tidy import is_slider
+from magnet.policies.learning.picks import picks_moment
 from magnet.policies.learning.typed import moment_refs
 from magnet.policies.recall.effects import is_file, shows_typed
-from magnet.policies.recall.labels import is_details, mentions
+from magnet.policies.recall.labels import is_details
 from magnet.policies.recall.locate import Missing, locate, peers, role
 from magnet.policies.recall.prompts import new_error
 from magnet.policies.recall.start import heading, titles
 
-_COMMITS = re.compile(
-    r"\b(?:save|ok|done|apply|submit|confirm|yes|finish|start|stop|pause)\b|保存|确[定认]|完成|提交",
-    re.I,
-)
 _WHOLE_MOMENTS = ("YYYY-MM-DD", "Month D", "Mon D", "D Month", "M月D日", "HH:MM", "H:MM AM")
 _MOST_EVIDENCE = 8
 
@@ -58,7 +55,7 @@ def _effect(draft: Draft, step: Act, claims: Claims) -> Effect:
     shown, element = draft.shown, draft.element
     if shown.after is None:
         # A demonstration may end on its last tap. A button that says Save or OK does something.
-        commits = shown.does("click") and element is not None and _COMMITS.fullmatch(element.text)
+        commits = shown.does("click") and element is not None and lexicon.commits(element.text)
         return Effect(changes_screen=bool(commits))
     typing, text = shown.does("input_text"), shown.action.text
     sets_level = picks_moment(draft.step.choices, claims) or bool(element and is_slider(element))
@@ -67,7 +64,9 @@ def _effect(draft: Draft, step: Act, claims: Claims) -> Effect:
     return Effect(
         changes_screen=shown.changed and not may_rest,
         removes_target=element is not None and again is None,
-        echoes_text=bool(typing and text and shows_typed(shown.after, step, text, element)),
+        echoes_text=bool(
+            typing and text and shows_typed(shown.after, step, text, element, claims.goal)
+        ),
         opens_dialog=shown.after.page.dialog is not None,
         raises_no_error=new_error(shown.before, shown.after, claims.goal) is None,
         picks_file=bool(element and is_file(draft.screen, element, step, claims.values())),
@@ -105,9 +104,8 @@ def _sets(draft: Draft) -> bool | None:
         return None
     later = _same_switch(shown.after, switch) if shown.after else None
     if later is None:  # the tap closed a list of options, or opened a page from the switch's row
-        is_option = switch.class_name.endswith(OPTIONS)
         direct = shown.element == switch or shown.after is None
-        return not switch.checked if direct and not is_option else None
+        return not switch.checked if direct and not is_option(switch) else None
     if later.checked != switch.checked or switch.class_name.endswith("RadioButton"):
         return later.checked
     return None
@@ -127,7 +125,7 @@ def _leads(draft: Draft, step: Act, following: Draft | DraftLoop | None) -> bool
         return True
     if not (draft.shown.does("click") and draft.is_fixed and draft.element):
         return False
-    if any(map(_COMMITS.search, draft.element.labels)):
+    if any(lexicon.commits(label, whole=False) for label in draft.element.labels):
         return False
     early = Target.of(following.screen, following.element).find(draft.screen)
     return early is None or not early.certain
@@ -175,7 +173,12 @@ def _subjects(screen: Screen, claims: Claims) -> tuple[str, ...]:
         name
         for name in titles(screen)
         if len(name) > 1 and not name.islower() and not is_common(name)
-        if any(span.start and claims.is_free(span) for span in claims.places(name))
+        if any(
+            span.start
+            and claims.is_free(span)
+            and (claims.text(span) == name or claims.is_quoted(span))
+            for span in claims.places(name, any_case=True)
+        )
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import combinations, groupby
 
 from magnet.device import Element
+from magnet.device.page.tree import is_slider
 from magnet.memory import Target
 from magnet.memory.workflows.steps import (
     CHARACTER,
@@ -17,17 +18,17 @@ from magnet.memory.workflows.steps import (
     Unproved,
 )
 from magnet.memory.workflows.values import Ref, Value
+from magnet.policies.irreversible import harm
 from magnet.policies.learning import typed
 from magnet.policies.learning.claims import Claim, Claims, key
 from magnet.policies.learning.draft import Draft, DraftLoop, draft_loop, slots_in
 from magnet.policies.learning.picks import Pick, Picker
 from magnet.policies.learning.reads import Source, read_of, sources, whole_source
-from magnet.policies.learning.tidy import Shown, is_slider
+from magnet.policies.learning.tidy import Shown
 from magnet.policies.recall.effects import shows_keys
 from magnet.policies.recall.locate import peers, row_of
 from magnet.policies.recall.prompts import is_prompt_button
 from magnet.policies.recall.start import heading
-from magnet.policies.risk import harm
 
 _TAPS = ("click", "double_tap", "long_press")
 _FEWEST_KEYS = 3
@@ -182,7 +183,8 @@ class Explainer:
                 count, value = self._keypads[index]
                 pressed = self._steps[index : index + count]
                 end = pressed[-1].after
-                echoes = end is not None and shows_keys(end, "".join(map(_key_of, pressed)))
+                typed_keys = "".join(map(_key_of, pressed))
+                echoes = end is not None and shows_keys(end, typed_keys, self._claims.goal)
                 key_press = draft.changing(
                     choices=(Labelled(value=(Ref(slot=CHARACTER),)),),
                     effect=Effect(echoes_text=echoes),

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from magnet.device import Element
-from magnet.memory import Target
+from magnet.memory import Target, lexicon
 from magnet.memory.workflows.pattern import Items, Pattern, Slot, squash
 from magnet.memory.workflows.steps import Act, Every, Labelled
 from magnet.policies.goals.lists import common_separator
@@ -219,6 +219,9 @@ def _every(heads: list[Draft]) -> Every | None:
     first = heads[0]
     if len(elements) < len(heads) or not all(isinstance(draft.step, Act) for draft in heads):
         return None
+    are_answers = any(lexicon.is_answer(element.label) for element in elements)
+    if are_answers or len({draft.screen.package for draft in heads}) > 1:
+        return None  # buttons of one style, and no rows
     target = Target.of(first.screen, elements[0])
     listed = peers(first.screen, target)
     if len(listed) < 2 and not first.screen.page.lists.is_listed(elements[0]):

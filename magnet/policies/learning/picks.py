@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from magnet.device import Element, Screen
-from magnet.memory import Target
+from magnet.device.page.text import clean
+from magnet.device.page.tree import is_option
+from magnet.memory import Target, lexicon
 from magnet.memory.workflows.steps import Beside, Choice, Day, Fixed, Labelled, Nth, Unproved
 from magnet.memory.workflows.values import Ref
 from magnet.policies.goals.forms import MINUTES, PLACE
@@ -15,11 +17,9 @@ from magnet.policies.learning.claims import Claim, Claims, Span, key, span_of
 from magnet.policies.learning.draft import slots_in
 from magnet.policies.learning.typed import claim_moment, moment_refs
 from magnet.policies.recall import month
-from magnet.policies.recall.labels import ANY_DETAILS, is_details, names, tidy
-from magnet.policies.recall.locate import Found, locate, peers, role, row_around, row_name, row_of
-from magnet.policies.risk import harm_in
+from magnet.policies.recall.labels import ANY_DETAILS, is_details, names
+from magnet.policies.recall.locate import Found, lines_of, locate, peers, role, row_name, row_of
 
-OPTIONS = ("RadioButton", "CheckedTextView")
 _ALL_OF = re.compile(r"\b(?:all|every|each)(?: the)? \w+ (?:by|from|with) \W?$", re.I)
 FIRST = Nth(value=("1",))
 SUPERLATIVE = re.compile(
@@ -120,12 +120,15 @@ class Picker:
         return None
 
     def labelled(self) -> Labelled | None:
-        for label in map(tidy, self.element.labels):
-            for span, choice in self._mentions(label):
+        lines = lines_of(self.element)
+        for label in self.element.labels:
+            line = {"line": lines.index(label)} if label in lines else {}
+            for span, choice in self._mentions(clean(label)):
                 if not self._is_value(span, choice):
                     continue
                 for beside in (*self._times_in_row(), None):
-                    whole = choice.model_copy(update={"beside": ((beside,),) if beside else ()})
+                    also = {"beside": ((beside,),) if beside else ()}
+                    whole = choice.model_copy(update=also | line)
                     if self.finds(whole, span):
                         self.claims.add(Claim(span, picked=True))
                         if beside:
@@ -141,7 +144,7 @@ class Picker:
             if self.finds(choice := Beside(value=(ref,))):
                 claim_moment(self.claims, ref)
                 return choice
-        for other in row_around(self.screen, self.element, self.alike):
+        for other in self.screen.page.lists.row_mates(self.element, self.alike):
             for label in other.labels:
                 for span in self.claims.places(label.rstrip(":："))[:1]:
                     choice = Beside(value=(Ref(slot=key(span)),), column=role(other)[1])
@@ -196,14 +199,16 @@ class Picker:
         claims, text = self.claims, self.claims.text(span)
         is_code = kind_of(text, picked=True) != "item" and len(text) > 2
         among_others = len(self.alike) > 1 or self.screen.page.lists.is_listed(self.element)
-        others = (tidy(label) for e in self.alike if e != self.element for label in e.labels)
+        others = (clean(label) for e in self.alike if e != self.element for label in e.labels)
         after = choice.after.removesuffix(ANY_DETAILS)
         framed = not after and any(label.startswith(choice.before) for label in others)
         if claims.is_part_of_moment(span):
             return False
         if not claims.is_free(span):
             known = any(claim.span == span or is_code for claim in claims.made)
-            return known and (is_code or among_others) and len(text) > 2 * bool(choice.before)
+            is_picked = any(claim.span == span and claim.picked for claim in claims.made)
+            is_sure = is_code or among_others or (is_picked and not (choice.any_case or after))
+            return known and is_sure and len(text) > 2 * bool(choice.before)
         if claims.is_quoted(span) or (is_code and not choice.any_case):
             return True
         if (choice.before or after) and not (framed and not text.islower()):
@@ -211,14 +216,14 @@ class Picker:
         if claims.is_set_off(span) and not choice.any_case:
             return True
         starts_sentence = re.search(r"(?:^|[.!?。，]\s*)$", claims.goal[: span.start])
-        is_verb = harm_in(text) and (choice.any_case or " " not in text)
+        is_verb = lexicon.irreversible(text) and (choice.any_case or " " not in text)
         if starts_sentence or is_verb or not among_others:
             return False
         switch = self.screen.page.switch(self.element) or self.element
-        return not choice.any_case or switch.class_name.endswith((*OPTIONS, "CheckBox"))
+        return not choice.any_case or is_option(switch) or switch.class_name.endswith("CheckBox")
 
     def _times_in_row(self) -> list[Ref]:
-        row = row_around(self.screen, self.element, self.alike)
+        row = self.screen.page.lists.row_mates(self.element, self.alike)
         labels = [label for element in row for label in element.labels]
         values = self.claims.values()
         return [

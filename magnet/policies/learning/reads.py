@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from magnet.device import Element, Screen
+from magnet.device.page.text import clean, mentions
 from magnet.memory.workflows.steps import Beside, Choice, Every, Fixed, Nth, Only, Read, Unproved
 from magnet.policies.learning.claims import Claims
 from magnet.policies.learning.draft import Draft
 from magnet.policies.learning.picks import FIRST, SUPERLATIVE, Picker
 from magnet.policies.learning.tidy import Shown
-from magnet.policies.recall.labels import mentions, tidy
-from magnet.policies.recall.locate import peers, row_around
+from magnet.policies.recall.locate import peers
 
 _SEPARATORS = (", ", ",", "\n", "; ")
 
@@ -50,7 +50,7 @@ def whole_source(steps: Sequence[Shown], upto: int, text: str, claims: Claims) -
             if source.text in parts and sorted(_column(steps, source, claims)) == sorted(parts):
                 return Source(source.at, source.screen, source.element, text, separator=separator)
     for source in seen if len(text) > 3 else ():
-        before, _, after = tidy(source.text).partition(text)
+        before, _, after = clean(source.text).partition(text)
         if before.rstrip().endswith((":", "：", " is")) and mentions(source.text, text):
             return Source(source.at, source.screen, source.element, text, before, after)
     return None
@@ -85,7 +85,7 @@ def _choices(source: Source, picker: Picker) -> Iterator[Choice]:
         yield from (Only(), Every()) if screen.page.lists.is_listed(element) else (Only(),)
     else:
         yield Unproved()  # a second demonstration must show that it is this row, or this place
-        row = row_around(screen, element, picker.alike)
+        row = screen.page.lists.row_mates(element, picker.alike)
         captions = (Beside(value=(text.rstrip(":："),)) for e in row for text in e.labels)
         guesses: tuple[Choice, ...] = (*captions, FIRST)
         yield from (guess for guess in guesses if picker.finds(guess))

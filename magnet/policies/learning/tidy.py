@@ -1,18 +1,19 @@
 """Reduce a trajectory to the steps that mattered."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 
-from magnet.device import Action, Direction, Element, Screen, Trajectory
+from magnet.device import Action, Direction, Element, Screen, Step, Trajectory
+from magnet.device.page.tree import is_slider
+from magnet.memory import lexicon
 from magnet.memory.lexicon import concepts
 from magnet.memory.targets.traits import label_of
+from magnet.policies.irreversible import harm
 from magnet.policies.recall.banner import without_goal
+from magnet.policies.recall.scrolling import OPPOSITE, SIDEWAYS
 from magnet.policies.recall.start import heading, is_elsewhere
-from magnet.policies.risk import harm
-
-_REVEALED_BY_SWIPE: dict[Direction | None, Direction] = {"up": "down", "down": "up"}
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ class Shown:
             return fields[-1]
         smallest = self.before.at(point)
         aimed = [e for e in self.before.page.elements if e.bounds.centre == point]
-        if smallest and aimed and not any(e.bounds.encloses(smallest.bounds) for e in aimed):
+        is_overlapped = smallest and not any(e.bounds.encloses(smallest.bounds) for e in aimed)
+        if aimed and is_overlapped and self.before.page.aim(aimed[-1]) == point:
             return aimed[-1]  # its very centre was hit, through something that overlaps it
         return smallest
 
@@ -50,7 +52,7 @@ class Shown:
 def tidy(trajectory: Trajectory) -> list[Shown]:
     steps = [
         replace(step, screen=without_goal(step.screen, trajectory.goal))
-        for step in trajectory.steps
+        for step in _in_their_apps(trajectory.steps)
         if step.action.action_type != "wait"
     ]
     afters = [step.screen for step in steps[1:]]
@@ -59,6 +61,18 @@ def tidy(trajectory: Trajectory) -> list[Shown]:
     opened = with_apps_opened(_from_first_pages(with_apps_opened(kept)))
     direct = _without_detours(_without_slips(opened, trajectory.goal))
     return list(_without_scrolls(_with_whole_entries(direct)))
+
+
+def _in_their_apps(steps: Sequence[Step]) -> Iterator[Step]:
+    """Where two apps share the screen, a step is about the one touched next, or else last."""
+    points = [step.action.point for step in steps]
+    touched = [
+        point and step.screen.window_at(point) for step, point in zip(steps, points, strict=True)
+    ]
+    packages = [window.package if window else "" for window in touched]
+    for at, step in enumerate(steps):
+        nearest = chain(islice(packages, at, None), reversed(packages))
+        yield replace(step, screen=step.screen.page.of_app(nearest))
 
 
 def _is_idle(step: Shown) -> bool:
@@ -138,7 +152,7 @@ def _without_detours(steps: list[Shown]) -> list[Shown]:
 
 
 def _returns(step: Shown) -> bool:
-    up = step.element is not None and step.element.description in ("Navigate up", "Back")
+    up = step.element is not None and lexicon.goes_back(step.element.description)
     return step.does("navigate_back") or (step.does("click") and up)
 
 
@@ -208,11 +222,12 @@ def _without_scrolls(steps: list[Shown]) -> Iterator[Shown]:
 def _reveals(step: Shown) -> Direction | None:
     if step.does("scroll"):
         return step.action.direction
-    slides = step.element and is_slider(step.before.page.holder(step.element))
-    return (
-        _REVEALED_BY_SWIPE.get(step.action.direction) if step.does("swipe") and not slides else None
+    direction, element, page = step.action.direction, step.element, step.before.page
+    if not step.does("swipe") or not direction or (element and is_slider(page.holder(element))):
+        return None
+    scroller = element and (element if element.scrollable else page.lists.scroller(element))
+    is_strip = scroller and scroller.bounds.height * 2 < step.before.height
+    moves_list = direction in SIDEWAYS or (
+        scroller and is_strip and page.lists.is_sideways(scroller)
     )
-
-
-def is_slider(element: Element) -> bool:
-    return element.class_name.endswith(("SeekBar", "Slider", "RatingBar"))
+    return OPPOSITE[direction] if moves_list else None

@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from magnet.device.page.text import mentions
 from magnet.memory.transitions.transition import MARK, Line, Transition, last_sight
 from magnet.policies.lookahead.marks import Values, fill
 from magnet.policies.lookahead.pages import SAME_PAGE, by_role, is_state, likeness, list_roles
 from magnet.policies.planner.asking import quoted
-from magnet.policies.recall.labels import is_details, mentions
+from magnet.policies.recall.labels import is_details
 
 _LISTED = 16
 _SHORT_LIST = 3

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import PIL.Image
 
 from magnet.device import Action, Screen
+from magnet.device.page.text import mentions
 from magnet.memory import Memory, Transition, UnknownEntry
 from magnet.memory.transitions.transition import (
     MARK,
@@ -23,7 +24,7 @@ from magnet.policies.lookahead.outlook import Outlook
 from magnet.policies.lookahead.pages import SAME_PAGE, by_role, likeness
 from magnet.policies.lookahead.prediction import MEMORY, Prediction
 from magnet.policies.protocol import Situation
-from magnet.policies.recall.labels import is_details, mentions
+from magnet.policies.recall.labels import is_details
 
 
 @dataclass(frozen=True)

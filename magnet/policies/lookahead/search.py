@@ -10,6 +10,7 @@ from PIL import ImageOps
 
 from magnet.device import Action, Screen
 from magnet.memory.transitions.transition import thumbnail, touched_element
+from magnet.policies.irreversible import harm, harm_of
 from magnet.policies.lookahead.prediction import (
     MEMORY,
     Painter,
@@ -25,7 +26,6 @@ from magnet.policies.planner.changes import action_in_words, changed
 from magnet.policies.planner.recap import doubt_about
 from magnet.policies.planner.view import View
 from magnet.policies.protocol import Candidate, Decision, Situation
-from magnet.policies.risk import harm, harm_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -16,13 +16,14 @@ _CANVASES = ("SurfaceView", "TextureView", "WebView")
 
 @dataclass(frozen=True)
 class Item:
-    """`point` is None behind the keyboard. `marked` items show their number in the picture."""
+    """`point` is None where it is `covered`. `marked` items show their number in the picture."""
 
     bounds: Bounds
     point: Point | None
     words: str
     marked: bool = False
     element: Element | None = None
+    covered: str = ""
 
 
 def list_items(screen: Screen) -> list[Item]:
@@ -74,7 +75,16 @@ def _item(screen: Screen, element: Element) -> Item:
     }
     words += [state for state, holds in states.items() if holds]
     marked = not (labels or element.value or element.scrollable)
-    return Item(element.bounds, screen.page.aim(element), " ".join(words), marked, element)
+    point = screen.page.aim(element)
+    covered = "" if point else _covered(screen, element)
+    return Item(element.bounds, point, " ".join(words), marked, element, covered)
+
+
+def _covered(screen: Screen, element: Element) -> str:
+    cover = screen.page.cover(element)
+    if cover and cover.bounds == screen.keyboard:
+        return "behind the keyboard; navigate_back hides it"
+    return f"covered by {cover.name if cover else 'other controls'}; scroll it clear, or close that"
 
 
 def _from_picture(screen: Screen, items: list[Item]) -> list[Item]:

@@ -128,7 +128,7 @@ class View:
         if move.index >= len(self.items):
             raise Malformed(f"there is no element {move.index}")
         if not (point := self.items[move.index].point):
-            raise Malformed(f"element {move.index} is behind the keyboard; navigate_back hides it")
+            raise Malformed(f"element {move.index} is {self.items[move.index].covered}")
         return point
 
     def _point(self, position: Position) -> Point:

@@ -15,7 +15,7 @@ def is_done(step: Act, screen: Screen, found: Found | None, values: Bindings) ->
         return False
     if step.sets is not None:
         switch = screen.page.switch(found.element)
-        return switch is not None and switch.checked == step.sets
+        return switch is not None and switch.checked == step.sets and not _is_radio(switch)
     field = found.element
     typing = step.action_type == "input_text" and field.editable
     return typing and not step.appends and not field.password and field.value == text
@@ -33,7 +33,7 @@ def action_for(
     if step.texts:
         text = values.text(step.texts[0]) or ""
         if step.action_type == "open_app":
-            fields["app_name"] = text
+            fields |= {"app_name": text, "package": step.package or None}
         elif step.action_type == "input_text" and (secret := _secret(step.texts[0], text, goal)):
             fields["secret"] = secret
         else:
@@ -57,6 +57,11 @@ def same_action(ours: Action, theirs: Action, screen: Screen) -> bool:
     if first is None or second is None:
         return ours.point == theirs.point
     return screen.page.holder(first) == screen.page.holder(second)
+
+
+def _is_radio(switch: Element) -> bool:
+    """Tapping the chosen one again undoes nothing, and may be what closes its list."""
+    return switch.class_name.endswith("RadioButton")
 
 
 def _secret(value: Value, text: str, goal: str) -> str | None:

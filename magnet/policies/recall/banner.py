@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from magnet.device import Element, Screen
+from magnet.device.page.tree import is_list
 from magnet.memory.workflows.pattern import squash
 
 
@@ -33,7 +34,9 @@ def _banner(screen: Screen, goal: str) -> list[Element]:
     for outer in reversed(screen.elements if not screen.page.dialog else ()):
         parts = [outer, *screen.descendants(outer)]
         if squash("".join(part.text for part in parts)) == words:
-            touchable = screen.page.holder(outer).clickable or screen.page.lists.is_listed(outer)
+            touchable = screen.page.holder(outer).clickable or any(
+                map(is_list, screen.ancestors(outer))
+            )
             is_form = any(part.editable or part.checkable for part in parts)
             return [] if touchable or is_form or outer.parent is None else parts
     return []

@@ -3,20 +3,21 @@
 import re
 
 from magnet.device import Element, Screen
-from magnet.memory import Memory, Target
+from magnet.device.page.text import clean, mentions
+from magnet.device.page.values import amount, has_added
+from magnet.memory import Memory, Target, lexicon
 from magnet.memory.lexicon import is_common
 from magnet.memory.workflows.steps import KEYS, Act, Beside, Every, Fixed, Labelled
+from magnet.policies.gate import fields_like, is_spread, reads_back
 from magnet.policies.goals.forms import Bindings
-from magnet.policies.recall.labels import echoes, mentions
 from magnet.policies.recall.locate import Found, locate, peers, row_of
 from magnet.policies.recall.progress import Taken
 from magnet.policies.recall.start import titles
 
 _EXTENSION = re.compile(r"[^@]+\.[A-Za-z]\w{0,3}")
-_SORT = re.compile(r"(?P<folder>(?:folder|directory)\b|文件夹)|file\b|文件", re.IGNORECASE)
 
 
-def shortfall(taken: Taken, screen: Screen, memory: Memory) -> str | None:
+def shortfall(taken: Taken, screen: Screen, memory: Memory, goal: str) -> str | None:
     """What is amiss on the screen after a step, if anything."""
     step, text = taken.step, taken.action.text
     if step.action_type == "open_app":
@@ -24,10 +25,13 @@ def shortfall(taken: Taken, screen: Screen, memory: Memory) -> str | None:
         is_it = screen.package == step.package or is_named  # it may have been in front already
         opened = is_it or screen.page.content != taken.screen.page.content
         return None if opened and not screen.page.is_home else "the app did not open"
-    if step.effect.echoes_text and text and not shows_typed(screen, step, text, taken.element):
-        return "the field does not show the text that was typed"
+    echoes = step.effect.echoes_text
+    if echoes and text and not shows_typed(screen, step, text, taken.element, goal):
+        same = fields_like(taken.element, screen) if taken.element else []
+        held = f", but “{same[0].value}”" if len(same) == 1 and same[0].value else ""
+        return f"the field does not show the text that was typed{held}"
     keys = taken.values.given.get(KEYS)
-    if step.effect.echoes_text and keys and not shows_keys(screen, keys):
+    if echoes and keys and not shows_keys(screen, keys, goal):
         return "the display does not show just the keys that were pressed"
     if step.sets is not None:
         again = _again(taken, screen, memory)
@@ -73,8 +77,8 @@ def is_file(screen: Screen, element: Element, step: Act, values: Bindings) -> bo
         return False
     row = row_of(screen, element, peers(screen, Target.of(screen, element)))
     said = (cell.description.replace(name, "").strip() for cell in row)
-    sort = next(filter(None, map(_SORT.match, said)), None)
-    return not sort["folder"] if sort else bool(_EXTENSION.fullmatch(name))
+    sort = next(filter(None, map(lexicon.file_or_folder, said)), None)
+    return sort == "file" if sort else bool(_EXTENSION.fullmatch(name))
 
 
 def bystander(pick: Taken, screen: Screen, goal: str, memory: Memory) -> str | None:
@@ -87,24 +91,29 @@ def bystander(pick: Taken, screen: Screen, goal: str, memory: Memory) -> str | N
     return next((row for row in named if not is_common(row)), None)
 
 
-def shows_typed(screen: Screen, step: Act, text: str, field: Element | None) -> bool:
-    fields = [element for element in screen.page.elements if element.editable]
-    same = [e for e in fields if field and e.label == field.label]
-    return any(echoes(element.value, text, appended=step.appends) for element in same or fields)
+def shows_typed(screen: Screen, step: Act, text: str, field: Element | None, goal: str) -> bool:
+    """A field's name may change once it holds something, and then any field may be it."""
+    fields = fields_like(field, screen) if field else []
+    fields = fields or [element for element in screen.page.elements if element.editable]
+    if step.appends:
+        return any(has_added(element.value, text) for element in fields)
+    return any(reads_back(e.value, text, goal) for e in fields) or is_spread(text, screen)
 
 
-def shows_keys(screen: Screen, keys: str) -> bool:
-    """Displays pad a number with zeros, and put marks between its digits."""
+def shows_keys(screen: Screen, keys: str, goal: str) -> bool:
+    """A display of an amount must show that number. Others pad it, and mark its digits off."""
 
-    def figures(text: str) -> str:
-        return re.sub(r"\D", "", text).strip("0")
+    def shows(text: str) -> bool:
+        if amount(text) is not None and amount(keys) is not None:
+            return reads_back(re.sub(r"^0+(?=\d)", "", text), re.sub(r"^0+(?=\d)", "", keys), goal)
+        return re.sub(r"\D", "", text).lstrip("0") == re.sub(r"\D", "", keys).lstrip("0")
 
-    return any(figures(element.text) == figures(keys) for element in screen.page.elements)
+    return any(shows(e.text or e.description) for e in screen.page.elements)
 
 
 def unmet_need(step: Act, screen: Screen, values: Bindings) -> str | None:
     shown = [text for e in screen.page.elements for text in (*e.labels, e.value)]
-    if strangers := [name for name in step.subjects if name not in titles(screen)]:
+    if strangers := [name for name in step.subjects if clean(name) not in titles(screen)]:
         return f"this is not the page of “{strangers[0]}”"
     for need in step.needs:
         text = values.text(need) or ""

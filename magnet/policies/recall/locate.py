@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from magnet.device import Element, Point, Screen
-from magnet.device.page.lists import are_level, in_reading_order
-from magnet.device.page.text import plain
+from magnet.device.page.lists import in_reading_order
+from magnet.device.page.text import mentions, plain
 from magnet.device.screen import short_id
 from magnet.memory import Look, Match, Repair, Target, Use
 from magnet.memory.targets.labels import SYNONYMS, likeness
@@ -24,11 +24,10 @@ from magnet.memory.workflows.steps import (
 from magnet.memory.workflows.values import Ref
 from magnet.policies.goals.forms import Bindings
 from magnet.policies.recall import month
-from magnet.policies.recall.labels import is_cut_short, mentions, names
+from magnet.policies.recall.labels import is_cut_short, names
 
 _SAME_ROLE = 0.5
 _AS_GOOD = 0.1
-_ROW_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -71,13 +70,7 @@ def locate(screen: Screen, target: Target, choice: Choice, values: Bindings) -> 
             text = values.text(choice.value)
             if not text:
                 return Missing("the goal's value does not have the form that was shown", final=True)
-            if isinstance(choice, Labelled):
-                candidates = _labelled(screen, target, choice, text, values)
-            elif isinstance(choice, Beside):
-                candidates = _beside(screen, target, text, choice.column)
-            else:
-                place, alike = int(text), peers(screen, target)
-                candidates = (alike if place > 0 else alike[::-1])[abs(place) - 1 :][:1]
+            candidates = matches(screen, target, choice, values)
             if len(candidates) > 1:
                 return Missing(f"{len(candidates)} elements match “{text}” equally", final=True)
             if not candidates:
@@ -87,9 +80,27 @@ def locate(screen: Screen, target: Target, choice: Choice, values: Bindings) -> 
     return Missing("the demonstrations do not show how to choose here", final=True)
 
 
+def matches(
+    screen: Screen, target: Target, choice: Labelled | Beside | Nth, values: Bindings
+) -> list[Element]:
+    """Every element in view that a value picks."""
+    text = values.text(choice.value) or ""
+    if isinstance(choice, Labelled):
+        return _labelled(screen, target, choice, text, values)
+    if isinstance(choice, Beside):
+        return _beside(screen, target, text, choice.column)
+    place, alike = int(text), peers(screen, target)
+    return (alike if place > 0 else alike[::-1])[abs(place) - 1 :][:1]
+
+
 def found_as(screen: Screen, target: Target, element: Element) -> Found:
-    """An element that was chosen for its role in place of the target."""
-    return _found(screen, target, target.match(screen, element))
+    """An element that was chosen for its role in place of the target.
+
+    Another option of the target's group is no new look, though it has an id of its own.
+    """
+    known = (e for e in screen.page.lists.options(element) if _is_known(target, e))
+    found = _found(screen, target, target.match(screen, element))
+    return replace(found, repair=None) if any(known) and not _is_known(target, element) else found
 
 
 def by_name(screen: Screen, target: Target) -> Found | None:
@@ -109,14 +120,28 @@ def peers(screen: Screen, target: Target) -> list[Element]:
     floor = max([_SAME_ROLE] + [score - _AS_GOOD for score, _ in scores])
     numbered = {role(v.look) for v in target.variants if re.search(r"\d$", v.look.resource_id)}
     alike = [e for score, e in scores if score >= floor or role(e) in numbered]
-    return in_reading_order([e for e in alike if _is_known(target, e)] or alike)
+    return in_reading_order(_known_among(alike, screen, target) or alike)
+
+
+def known_peers(screen: Screen, target: Target) -> list[Element]:
+    """The peers that needed no guess."""
+    return _known_among(peers(screen, target), screen, target)
+
+
+def _known_among(alike: list[Element], screen: Screen, target: Target) -> list[Element]:
+    """Of its class and id, or in its group. In rows that have no ids, its column decides."""
+    lists, known = screen.page.lists, [e for e in alike if _is_known(target, e)]
+    if options := [option for element in known for option in lists.options(element)]:
+        return list(dict.fromkeys((*known, *options)))
+    columns = {variant.look.column for variant in target.variants} - {""}
+    return [e for e in known if any(lists.is_in_column(e, c) for c in columns)] or known
 
 
 def rows(
     screen: Screen, target: Target, choice: Every, values: Bindings
 ) -> dict[str, Element] | Missing:
     """Every row by its numbered text, recognised without guessing: all are about to be used."""
-    alike = [element for element in peers(screen, target) if _is_known(target, element)]
+    alike = known_peers(screen, target)
     listed: dict[str, Element] = {}
     seen: Counter[str] = Counter()
     name = values.text(choice.named) or ""
@@ -135,46 +160,11 @@ def rows(
 
 def row_of(screen: Screen, element: Element, alike: list[Element]) -> list[Element]:
     """An element and the rest of its row, in document order."""
-    return sorted({element, *row_around(screen, element, alike)}, key=lambda e: e.index)
+    return sorted({element, *screen.page.lists.row_mates(element, alike)}, key=lambda e: e.index)
 
 
 def row_name(row: list[Element]) -> str:
     return next((e.text for e in row if e.text), "") or next((e.label for e in row if e.label), "")
-
-
-def row_around(screen: Screen, element: Element, others: list[Element]) -> list[Element]:
-    """What shares a row with an element, and with none of the others like it."""
-    row = element
-    for outer in screen.ancestors(element):
-        shared = any(o != element and outer.bounds.encloses(o.bounds) for o in others)
-        if shared or outer.scrollable or outer.bounds.height > _ROW_SHARE * screen.height:
-            break
-        row = outer
-    inside = [e for e in (row, *screen.descendants(row)) if e != element]
-    if any(e.labels for e in inside):
-        return inside
-    return [e for e in screen.page.elements if e != element and _on_line(screen, e, element)]
-
-
-def aim(screen: Screen, element: Element) -> Point:
-    """A point on the element that no floating button covers."""
-    centre = screen.page.aim(element) or element.bounds.centre
-    shifts = (element.bounds.width * tenths // 10 for tenths in (0, -2, 2, -4, 4))
-    points = (Point(centre.x + shift, centre.y) for shift in shifts)
-    return next((point for point in points if not _over(screen, element, point)), centre)
-
-
-def is_under_button(screen: Screen, found: Found) -> bool:
-    """Whether a floating button would take the touch that is meant for a row."""
-    if found.element is None or not screen.page.lists.is_listed(found.element):
-        return False
-    return any(e.class_name.endswith("Button") for e in _over(screen, found.element, found.point))
-
-
-def _over(screen: Screen, element: Element, point: Point) -> list[Element]:
-    own = {element, *screen.descendants(element)}
-    later = screen.elements[element.index :]
-    return [e for e in later if e.clickable and e not in own and e.bounds.contains(point)]
 
 
 def _fixed(screen: Screen, target: Target) -> Found | Missing:
@@ -190,7 +180,7 @@ def _found(screen: Screen, target: Target, match: Match) -> Found:
     if match.changed:
         look = Look.of(screen, element) if element else Look.drawn_at(screen, match.point)
     return Found(
-        point=aim(screen, element) if element else match.point,
+        point=match.point,
         element=element,
         use=Use(bank="stationary", id=target.id, variant=variant.id),
         repair=Repair(target=target.id, replaces=variant.id, look=look) if look else None,
@@ -226,11 +216,25 @@ def _labelled(
     if not any(_is_known(target, element) for element in alike):  # redesigned, so ids mislead
         alike = list(dict.fromkeys((*_row_titles(screen), *alike)))
     around = (fold(choice.before), fold(choice.after))
-    named = [e for e in alike if any(names(fold(t), fold(text), *around) for t in e.labels)]
+    named = [
+        element
+        for element in alike
+        if any(names(fold(t), fold(text), *around) for t in _lines(element, choice.line))
+    ]
     for value in choice.beside:
         also = values.text(value)
         named = [e for e in named if also and _row_shows(screen, e, alike, also)]
     return _one_for_each_control(screen, named)
+
+
+def lines_of(element: Element) -> list[str]:
+    """The parts of a row that is one description, without an avatar's initials."""
+    return [line for line in element.labels if len(line) > 2] if "\n" in element.description else []
+
+
+def _lines(element: Element, line: int | None) -> list[str]:
+    whole = [element.description] if lines_of(element) else []
+    return lines_of(element)[line:][:1] if whole and line is not None else element.labels + whole
 
 
 def _cut_short(screen: Screen, target: Target, text: str) -> Found | None:
@@ -267,7 +271,7 @@ def _beside(screen: Screen, target: Target, text: str, column: str) -> list[Elem
         for element in alike
         if any(
             names(label.rstrip(":："), text) and mentions(label, text)
-            for other in cells.intersection(row_around(screen, element, alike))
+            for other in cells.intersection(screen.page.lists.row_mates(element, alike))
             for label in other.labels
         )
     ]
@@ -294,10 +298,6 @@ def _one_for_each_control(screen: Screen, elements: list[Element]) -> list[Eleme
     for element in elements:
         controls.setdefault(screen.page.holder(element), element)
     return list(controls.values())
-
-
-def _on_line(screen: Screen, other: Element, element: Element) -> bool:
-    return other.bounds.height < _ROW_SHARE * screen.height and are_level(other, element)
 
 
 def _is_known(target: Target, element: Element) -> bool:

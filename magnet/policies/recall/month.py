@@ -6,6 +6,7 @@ from datetime import date
 
 from magnet.device import Element, Screen
 from magnet.device.page.lists import in_reading_order
+from magnet.memory import lexicon
 from magnet.policies.goals.moments import MONTH, month_number
 
 WEEK = 7
@@ -59,10 +60,9 @@ def cell_of(day: date, cells: Sequence[Element], week_start: int | None) -> Elem
 
 
 def page_turner(screen: Screen, *, forwards: bool) -> Element | None:
-    word = r"next|下个?一?月" if forwards else r"prev(?:ious)?|上个?一?月"
     buttons = [
         element
         for element in screen.page.elements
-        if any(re.fullmatch(rf"(?:{word})(?: month)?", t, re.I) for t in element.labels)
+        if any(lexicon.turns_month(label, forwards=forwards) for label in element.labels)
     ]
     return buttons[-1] if buttons else None

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from magnet.device import Action
 from magnet.memory.workflows.steps import Act, Every, Loop, Nth
-from magnet.policies.recall import search, start
+from magnet.policies.recall import start
+from magnet.policies.recall.locate import known_peers
+from magnet.policies.recall.probe import BACK, Probe, Search
 from magnet.policies.recall.progress import Halt, Move, Progress, Taken
 from magnet.policies.recall.recovery import Recovery
-from magnet.policies.recall.search import Probe, Search
+from magnet.policies.recall.scrolling import scroll_on
 
 _MOST_BACKS = 6
 
@@ -24,19 +26,19 @@ def go_to_start(recovery: Recovery, progress: Progress, opening: Taken) -> Move 
     if screen.package != opening.step.package:
         return _reopen(recovery, progress, opening) if "back" in tried else recovery.clear(progress)
     box = None if start.SEARCHING in shown else start.filled_search(screen)
-    if box and not progress.helped and "search" not in tried:
-        x, y = box.bounds.centre
+    if box and not progress.helped and "search" not in tried and (at := screen.page.aim(box)):
+        x, y = at
         erase = Action(action_type="input_text", x=x, y=y, text="", clear_text=True)
         return attempt("search", erase, "clear the search that was left")
     if screen.keyboard and tried[-1:] == ("search",):
-        return attempt("keyboard", search.BACK, "close the keyboard")
+        return attempt("keyboard", BACK, "close the keyboard")
     if not start.is_elsewhere(screen, shown) or _is_a_tab_away(recovery, progress):
         return _to_top(recovery, progress)
     if move := recovery.clear(progress):
         return move
     if progress.helped or start.holds_entry(screen) or tried.count("back") >= _MOST_BACKS:
         return None if progress.is_harmless else Halt(start.ELSEWHERE)
-    return attempt("back", search.BACK, "it opened on another page: go back")
+    return attempt("back", BACK, "it opened on another page: go back")
 
 
 def _reopen(recovery: Recovery, progress: Progress, opening: Taken) -> Move:
@@ -61,5 +63,8 @@ def _to_top(recovery: Recovery, progress: Progress) -> Move | None:
     step = progress.todo[0].step
     first = step.steps[0] if isinstance(step, Loop) else step
     counts = isinstance(first.choices[0], Nth | Every) and not progress.helped
-    probe = search.scroll_on(recovery.screen, progress.search, ["up"]) if counts else None
+    if not counts or not first.target:
+        return None
+    rows = known_peers(recovery.screen, recovery.memory.target(first.target))
+    probe = scroll_on(recovery.screen, progress.search, ["up"], rows)
     return recovery.probe(progress, probe) if probe else None

@@ -5,25 +5,29 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from magnet.device import Action, Element, Screen
+from magnet.device.page.text import clean
 from magnet.memory import Memory
 from magnet.memory.workflows.narration import describe_step
-from magnet.memory.workflows.steps import CHARACTER, Act, Fixed, Labelled, Loop, Nth, Read
+from magnet.memory.workflows.steps import CHARACTER, Act, Beside, Fixed, Labelled, Loop, Nth, Read
 from magnet.memory.workflows.values import Ref
 from magnet.policies.goals.forms import TIME_FORMS
-from magnet.policies.recall import effects, search
+from magnet.policies.irreversible import harm_of
+from magnet.policies.recall import effects
 from magnet.policies.recall.actions import action_for, is_done
-from magnet.policies.recall.labels import tidy
 from magnet.policies.recall.locate import (
     Found,
     Missing,
     by_name,
     found_as,
-    is_under_button,
+    known_peers,
     locate,
+    matches,
     name_of,
     rows,
 )
+from magnet.policies.recall.namesakes import Census
 from magnet.policies.recall.opening import go_to_start
+from magnet.policies.recall.probe import Probe, Search, tap
 from magnet.policies.recall.progress import (
     Due,
     Footing,
@@ -39,11 +43,11 @@ from magnet.policies.recall.prompts import (
     new_error,
 )
 from magnet.policies.recall.recovery import Recovery
-from magnet.policies.recall.search import Probe, Search
-from magnet.policies.risk import harm_of
+from magnet.policies.recall.scrolling import OPPOSITE, scroll_on
 
 _FAMILIAR = 0.5
 _MOST_PAGE_TURNS = 24
+_MOST_SCROLLS = 500  # For one step. A feed has no end.
 _LOST_EMOJI = re.compile(r"(?<!\.)\.\.(?!\.)|\.{4}")
 
 Next = Move | Halt | Progress
@@ -52,9 +56,12 @@ Next = Move | Halt | Progress
 
 @dataclass(frozen=True)
 class Pilot:
+    """One that is not `wary` takes a named row without looking through the rest of its list."""
+
     memory: Memory
     goal: str
     screen: Screen
+    wary: bool = True
 
     @property
     def _recovery(self) -> Recovery:
@@ -64,11 +71,14 @@ class Pilot:
         result: Next = progress
         while isinstance(result, Progress):
             result = self._advance(result)
+        tried = result.progress.search.tried if isinstance(result, Move) else ()
+        if sum(attempt in OPPOSITE for attempt in tried) > _MOST_SCROLLS:
+            return Halt(f"the list goes on past the limit of {_MOST_SCROLLS} scrolls")
         return result
 
     def _advance(self, progress: Progress) -> Next:
         if progress.last and not progress.checked:
-            if problem := effects.shortfall(progress.last, self.screen, self.memory):
+            if problem := effects.shortfall(progress.last, self.screen, self.memory, self.goal):
                 return self._recovery.wait(progress, problem)
             progress = replace(progress, checked=True)
         if not progress.todo:
@@ -93,33 +103,62 @@ class Pilot:
                 return Halt("a step without a target cannot be placed after someone else's")
             return self._recovery.clear(progress) or self._take(progress, step, None)
         found = self._locate(progress, progress.todo[0], step)
+        is_final = isinstance(found, Missing) and found.final
+        if not is_final and (further := self._look_for_namesakes(progress, step)):
+            return further
         if isinstance(found, Missing):
             if found.final:
                 return Halt(found.reason)
             if step.optional:
                 return progress.past()
+            if self.screen.page.dialog and not self._recovery.clear(progress):
+                found = Missing(self._complaint(progress, step) or found.reason)
             return self._skip_ahead(progress) or self._recovery.seek(progress, step, found.reason)
         if step.optional and not found.certain:
             return progress.past()
         strange = found.familiar < _FAMILIAR and not step.optional and not progress.expects_dialog
         if strange and declining_button(self.screen) and (move := self._recovery.clear(progress)):
             return move
-        if found.element and self.screen.keyboard and not self.screen.page.aim(found.element):
-            return self._recovery.seek(progress, step, "the keyboard covers the target")
-        if is_under_button(self.screen, found):
-            return self._recovery.seek(progress, step, "a button covers the target")
         return self._take(progress, step, found)
+
+    def _look_for_namesakes(self, progress: Progress, step: Act) -> Next | None:
+        """None once the row that is named is known to be the only one, or where it need not be."""
+        choice, values = step.choices[0], progress.values.adding(progress.todo[0].item)
+        if not (self.wary and step.target and isinstance(choice, Labelled | Beside)):
+            return None
+        if not progress.has_harm_ahead or CHARACTER in progress.todo[0].item:
+            return None
+        target, key = self.memory.target(step.target), (step.target, choice)
+        census = progress.censuses.get(key, Census())
+        if census.is_whole:
+            count = census.count(lambda screen: matches(screen, target, choice, values))
+            name = values.text(choice.value)
+            return Halt(f"{count} rows of the list match “{name}” equally") if count > 1 else None
+        rows = matches(self.screen, target, choice, values) or known_peers(self.screen, target)
+        scroller = next(filter(None, map(self.screen.page.lists.scroller, rows)), None)
+        if scroller is None or not any(map(self.screen.page.lists.is_listed, rows)):
+            return None
+        if move := self._recovery.clear(progress):
+            return move
+        census, search, probe = census.further(self.screen, scroller, progress.search)
+        progress = replace(progress, censuses={**progress.censuses, key: census}, search=search)
+        why = "look through the list for a second such row"
+        return self._recovery.probe(progress, probe, why) if probe else progress
 
     def _take(self, progress: Progress, step: Act, found: Found | None) -> Next:
         values = progress.values.adding(progress.todo[0].item)
-        element = found.element if found else None
+        element, page = found.element if found else None, self.screen.page
+        if page.dialog and not step.optional and (problem := self._complaint(progress, step)):
+            return Halt(problem)
+        if element and page.aim(element) is None and not is_done(step, self.screen, found, values):
+            return self._recovery.uncover(progress, element)
         if found and found.turns_page:
             if len(progress.search.tried) > _MOST_PAGE_TURNS:
-                return Halt("the month does not come up")
-            probe = Probe(search.tap(found.point), progress.search.then("page"), "turn the month")
+                return Halt(f"the month is not within the limit of {_MOST_PAGE_TURNS} page turns")
+            probe = Probe(tap(found.point), progress.search.then("page"), "turn the month")
             return self._recovery.probe(progress, probe)
-        if element and not element.enabled:
-            return self._recovery.wait(progress, f"“{element.label}” is disabled")
+        if element and not page.control(element).enabled:
+            return self._recovery.wait(progress, f"“{page.name(element)}” is disabled")
         if element and step.sets is not None and self.screen.page.switch(element) is None:
             return Halt("the switch's state cannot be read")
         if problem := effects.unmet_need(step, self.screen, values):
@@ -145,6 +184,17 @@ class Pilot:
             repair=found.repair if found else None,
             reroutes=progress.search.found_new_way,
         )
+
+    def _complaint(self, progress: Progress, step: Act | None = None) -> str | None:
+        """What the app has said against the last step, unless it said so beside this one before."""
+        last = progress.last
+        if progress.helped or last is None or not last.step.effect.raises_no_error:
+            return None
+        error = new_error(last.screen, self.screen, self.goal)
+        variants = self.memory.target(step.target).variants if step and step.target else ()
+        usual = (other.label for variant in variants for other in variant.look.neighbours)
+        is_usual = error and any(label and error.startswith(label) for label in usual)
+        return f"the app says “{error}”" if error and not is_usual else None
 
     def _is_idle_zero(self, progress: Progress, step: Act) -> bool:
         """A keypad's display has ignored one leading zero, and would ignore this one."""
@@ -215,7 +265,8 @@ class Pilot:
                 progress.gathered, tuple(_text(step, row) for row in listed.values())
             )
             progress = replace(progress, gathered=gathered)
-            if step.scrolls and (more := search.scroll_on(self.screen, progress.search, ["down"])):
+            more = scroll_on(self.screen, progress.search, ["down"], listed.values())
+            if step.scrolls and more:
                 return self._recovery.probe(progress, more)
             text = step.separator.join(gathered)
         else:
@@ -241,20 +292,22 @@ class Pilot:
         listed = rows(self.screen, target, choice, progress.values)
         if isinstance(listed, Missing):
             return Halt(listed.reason)
-        has_scrolled = "down" in progress.search.tried  # to other rows, which may read the same
+        has_scrolled = not OPPOSITE.keys().isdisjoint(progress.search.tried)  # to rows alike
         if loop.consumes and used and used[-1] in listed and not has_scrolled:
             return self._recovery.wait(progress, "the row is still there")
         fresh = [(key, row) for key, row in listed.items() if loop.consumes or key not in used]
         if not fresh:
             if not used:
                 return self._recovery.seek(progress, head, "there are no rows")
-            if more := search.scroll_on(self.screen, progress.search, ["down"]):
+            if more := scroll_on(self.screen, progress.search, ["down"], listed.values()):
                 return self._recovery.probe(progress, more)
             return replace(progress.past(), search=Search())
         key, row = fresh[0]
         if loop.consumes:  # of equal rows, the last is the one whose number goes away
             text = key.partition(" ")[2]
             key = next(other for other in reversed(listed) if other.partition(" ")[2] == text)
+        if self.screen.page.aim(row) is None:
+            return self._recovery.uncover(progress, row)
         first, *rest = round_of(loop, {}, first=not used)
         todo = (first, *rest, Due(loop, used=(*used, key)), *progress.todo[1:])
         step = first.step if isinstance(first.step, Act) else head
@@ -265,6 +318,8 @@ class Pilot:
             return Halt("the workflow's steps are used up")
         if move := self._recovery.clear(progress):
             return move
+        if problem := self._complaint(progress):
+            return Halt(problem)
         if last := progress.last:
             if self.screen.page.dialog and not progress.expects_dialog:
                 return self._recovery.wait(progress, "a dialog that was not shown is open")
@@ -272,9 +327,6 @@ class Pilot:
                 return self._recovery.wait(progress, "the app did not accept the last step")
             if any(effects.row_stays(pick, self.screen, self.memory) for pick in progress.doomed):
                 return self._recovery.wait(progress, "what was deleted is still listed")
-            error = new_error(last.screen, self.screen, self.goal)
-            if error and last.step.effect.raises_no_error:
-                return Halt(f"the app says “{error}”")
         done = Action(action_type="status", goal_status="complete")
         return Move(done, progress, Footing.FINISHED, "Every step had its effect")
 
@@ -298,7 +350,7 @@ def _text(step: Read, element: Element) -> str:
     text = element.value if element.editable else element.text or element.description
     if not (step.before or step.after):
         return text if element.editable else text.strip()
-    text = tidy(text)
+    text = clean(text)
     framed = text.startswith(step.before) and text.endswith(step.after)
     return text.removeprefix(step.before).removesuffix(step.after) if framed else ""
 

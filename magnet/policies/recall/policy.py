@@ -7,12 +7,12 @@ from difflib import get_close_matches
 from magnet.device import Trajectory
 from magnet.memory import Memory, Use, Workflow
 from magnet.memory.workflows.steps import Labelled
+from magnet.policies.gate import consent
 from magnet.policies.goals.fit import Fit, fit, misfit
 from magnet.policies.goals.forms import Bindings
 from magnet.policies.protocol import Decision, Situation
 from magnet.policies.recall.progress import Footing, Halt, Move, begin
 from magnet.policies.recall.route import Route
-from magnet.policies.risk import harm
 
 Reword = Callable[[str, list[str]], str | None]
 """Restate a goal in one of the given wordings, or say that none means the same."""
@@ -69,7 +69,7 @@ class Recall:
             and move.footing == Footing.AS_SHOWN
             and not (self._improvised or route.strays)
         )
-        confirm = None if rehearsed else harm(move.action, situation.screen)
+        confirm = None if rehearsed else consent(move.action, situation.screen, situation.locale)
         return Decision(move.action, "recall", move.reason, uses, move.repair, confirm)
 
     def _plan(self, situation: Situation) -> list[Route]:

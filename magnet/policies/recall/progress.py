@@ -11,7 +11,8 @@ from magnet.memory.workflows.steps import CHARACTER, KEYS, Act, Every, Loop, Rea
 from magnet.memory.workflows.values import Ref
 from magnet.policies.goals.fit import Fit
 from magnet.policies.goals.forms import Bindings
-from magnet.policies.recall.search import Search
+from magnet.policies.recall.namesakes import Census
+from magnet.policies.recall.probe import Search
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Progress:
     `gathered` is what has been read of a long list, `commands` the buttons pressed so far, and
     `above` the labels that were scrolled past on the way down. `doomed` are the steps that picked
     rows which must be gone by the end. `opening` is the step that opened the app, until the page to
-    start from is in front.
+    start from is in front. `censuses` are the lists that were looked through, by target and choice.
     """
 
     todo: tuple[Due, ...]
@@ -55,6 +56,7 @@ class Progress:
     above: frozenset[str] = frozenset()
     doomed: tuple[Taken, ...] = ()
     opening: Taken | None = None
+    censuses: Mapping[object, Census] = field(default_factory=dict)
 
     @property
     def expects_dialog(self) -> bool:
@@ -64,6 +66,13 @@ class Progress:
     def is_harmless(self) -> bool:
         """Whether all that is left to do can be undone."""
         return all(isinstance(due.step, Act) and not due.step.harm for due in self.todo)
+
+    @property
+    def has_harm_ahead(self) -> bool:
+        steps = (
+            s for d in self.todo for s in (d.step.steps if isinstance(d.step, Loop) else (d.step,))
+        )
+        return any(isinstance(step, Act) and step.harm for step in steps)
 
     def past(self, count: int = 1) -> "Progress":
         return replace(self, todo=self.todo[count:], gathered=())

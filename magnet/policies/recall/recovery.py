@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from magnet.device import Screen
+from magnet.device import Element, Screen
 from magnet.memory import Memory
 from magnet.memory.workflows.steps import Act, Beside, Labelled, Read
 from magnet.policies.recall import search, start
+from magnet.policies.recall.probe import WAIT, Probe
 from magnet.policies.recall.progress import Footing, Halt, Move, Progress
 from magnet.policies.recall.prompts import asks_about_more, confirming_button
-from magnet.policies.recall.search import Probe
 
 _MOST_WAITS = 2
 _RECENT_COMMANDS = 2
@@ -32,10 +32,10 @@ class Recovery:
             asked = " ".join((self.goal, *recent))
             if button and not asks_about_more(self.screen, asked, last.values.given.values()):
                 after = progress.search.then("confirm")
-                yes = Probe(
-                    search.tap(button.bounds.centre), after, f"confirm with “{button.label}”"
-                )
-                return self.probe(progress, yes)
+                if yes := search.press(
+                    self.screen, button, after, f"confirm with “{button.label}”"
+                ):
+                    return self.probe(progress, yes)
         due = progress.todo[0].step if progress.todo else None
         if isinstance(due, Act) and due.package and due.package != self.screen.package:
             expected = False  # it lies over the dialog that was shown
@@ -44,7 +44,7 @@ class Recovery:
 
     def seek(self, progress: Progress, step: Act | Read, problem: str) -> Move | Halt:
         """Look further for a step's element."""
-        if progress.helped:
+        if progress.helped and (step.target, step.choices[0]) not in progress.censuses:
             return Halt(problem)
         if not progress.search.found_new_way and (move := self.clear(progress)):
             return move
@@ -54,7 +54,7 @@ class Recovery:
         if progress.last:  # before the first step, the screen in front is none of our business
             probe = probe or search.look_further(step, self.screen, progress.search, self.memory)
         elif step.package == self.screen.package:
-            probe = search.scroll_on(self.screen, progress.search, ["down", "up"])
+            probe = search.scroll_for(step, self.screen, progress.search, self.memory)
         else:
             probe = None
         named = isinstance(step.choices[0], Labelled) and step.package == self.screen.package
@@ -66,6 +66,18 @@ class Recovery:
         is_left = shown is not None and start.holds_entry(self.screen)
         return Halt(f"{problem}: {start.ELSEWHERE}" if is_left else problem)
 
+    def uncover(self, progress: Progress, element: Element) -> Move | Halt:
+        """Bring out a target that a touch would not reach."""
+        page = self.screen.page
+        cover = page.cover(element)
+        name = cover and cover.element and page.name(cover.element)
+        over = f"“{name}”" if name else cover.name if cover else "its own buttons"
+        problem = f"“{page.name(element)}” is covered by {over}"
+        if move := self.clear(progress):
+            return move
+        probe = None if progress.helped else search.uncover(self.screen, element, progress.search)
+        return self.probe(progress, probe, problem) if probe else Halt(problem)
+
     def wait(self, progress: Progress, problem: str) -> Move | Halt:
         """Give the last step's effect time to show."""
         if progress.helped:
@@ -74,7 +86,7 @@ class Recovery:
             return move
         if progress.search.tried.count("effect") >= _MOST_WAITS:
             return Halt(problem)
-        probe = Probe(search.WAIT, progress.search.then("effect"), "wait")
+        probe = Probe(WAIT, progress.search.then("effect"), "wait")
         return self.probe(progress, probe, problem)
 
     def probe(self, progress: Progress, probe: Probe, problem: str = "") -> Move:

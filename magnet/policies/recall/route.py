@@ -5,15 +5,15 @@ from dataclasses import replace
 from magnet.device import Action, Screen, Step
 from magnet.device.action import secret_reference
 from magnet.memory import Memory, Workflow
-from magnet.memory.workflows.steps import Act
+from magnet.memory.workflows.steps import Act, Loop
+from magnet.policies.irreversible import harm
 from magnet.policies.protocol import Situation
 from magnet.policies.recall.actions import same_action
 from magnet.policies.recall.banner import illustrates_goal, without_goal
 from magnet.policies.recall.pilot import Pilot
+from magnet.policies.recall.probe import Search
 from magnet.policies.recall.progress import Footing, Halt, Move, Progress, Taken
-from magnet.policies.recall.search import Search
 from magnet.policies.recall.start import is_elsewhere
-from magnet.policies.risk import harm
 
 _MOST_REWINDS = 2
 _TAKEN_BY_REQUEST = Halt("a permission request took a step that is never sent twice", fault=True)
@@ -38,7 +38,7 @@ class Route:
         if illustrates_goal(screen, self._goal):
             return Halt("part of the goal is a picture on the screen")
         if self._proposed is None or self._proposed[0] is not screen:
-            pilot = Pilot(self._memory, self._goal, without_goal(screen, self._goal))
+            pilot = self._pilot(screen, self._state)
             state: Progress | Halt = self._state
             if swallowed := self._swallowed(screen):
                 state = _TAKEN_BY_REQUEST if swallowed.harm else self._untaken
@@ -50,9 +50,9 @@ class Route:
         move = self.propose(step.screen)
         self._before = self._state
         self._proposed = None
-        if not _is_taken(move, step) and isinstance(self._state, Progress) and self._state.opening:
-            # Whoever took the workflow's own next step here knew this for its first page.
-            pilot = Pilot(self._memory, self._goal, without_goal(step.screen, self._goal))
+        if not _is_taken(move, step) and isinstance(self._state, Progress):
+            # Whoever took the workflow's own next step knew its first page, and which row is meant.
+            pilot = replace(self._pilot(step.screen, self._state), wary=False)
             direct = pilot.next_move(replace(self._state, opening=None))
             if isinstance(direct, Move) and direct.footing != Footing.SEARCHING:
                 move = direct
@@ -69,6 +69,15 @@ class Route:
             self.strays += 1
             helped = replace(self._state, checked=True, helped=True, search=Search())
             self._state = _after_help(helped, step)
+
+    def _pilot(self, screen: Screen, progress: Progress) -> Pilot:
+        """It sees neither a restated goal, nor another app that shares the screen."""
+        due = [d.step for d in progress.todo[:1] if not isinstance(d.step, Loop)]
+        steps = [step for step in due if step.target] + (
+            [progress.last.step] if progress.last else []
+        )
+        own = screen.page.of_app(step.package for step in (*steps, *self.workflow.leaves()))
+        return Pilot(self._memory, self._goal, without_goal(own, self._goal))
 
     def _swallowed(self, screen: Screen) -> Act | None:
         """The last step, if a permission request, now closed, came up just in time to take it."""

@@ -1,131 +1,120 @@
-"""Look for a missing target in ways that are harmless and can be undone."""
+"""Look for a missing or covered target in ways that are harmless and can be undone."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
-from magnet.device import Action, Direction, Element, Point, Screen
-from magnet.memory import Memory
+from magnet.device import Direction, Element, Screen
+from magnet.memory import Memory, lexicon
 from magnet.memory.workflows.steps import Act, Read
-from magnet.policies.recall.prompts import declining_button, is_permission_request
-from magnet.policies.risk import harm_of
-
-_MENUS = re.compile(
-    r"more(?: options| actions)?|(?:overflow |options )?menu|options|overflow"
-    r"|(?:open |show )?(?:navigation )?(?:drawer|menu)|更多(?:选项)?|菜单",
-    re.IGNORECASE,
+from magnet.policies.irreversible import harm_of
+from magnet.policies.recall.locate import known_peers
+from magnet.policies.recall.probe import BACK, WAIT, Probe, Search, tap
+from magnet.policies.recall.prompts import (
+    declining_button,
+    dismissing_button,
+    is_permission_request,
 )
-_OPPOSITE: dict[Direction, Direction] = {
-    "down": "up",
-    "up": "down",
-    "left": "right",
-    "right": "left",
-}
-_MOST_SCROLLS = 40
+from magnet.policies.recall.scrolling import OPPOSITE, SIDEWAYS, noting_end, scroll, scroll_on
+
 _MOST_REPEATS = 3
-BACK = Action(action_type="navigate_back")
-WAIT = Action(action_type="wait")
+_MOST_NUDGES = 4
 
 
-@dataclass(frozen=True)
-class Search:
-    """What has been tried since the last step. `opened` is what a menu or link was opened from."""
-
-    tried: tuple[str, ...] = ()
-    scrolled_from: tuple[object, ...] | None = None
-    opened: tuple[object, ...] | None = None
-
-    def then(self, attempt: str) -> "Search":
-        return Search((*self.tried, attempt))
-
-    @property
-    def found_new_way(self) -> bool:
-        return self.opened is not None
-
-
-@dataclass(frozen=True)
-class Probe:
-    action: Action
-    search: Search
-    reason: str
-
-
-def tap(point: Point) -> Action:
-    return Action(action_type="click", x=point.x, y=point.y)
+def press(screen: Screen, button: Element | None, after: Search, reason: str) -> Probe | None:
+    """A tap on a button, if it is enabled and the touch would reach it."""
+    is_ready = button and screen.page.control(button).enabled
+    point = screen.page.aim(button) if button and is_ready else None
+    return Probe(tap(point), after, reason) if point else None
 
 
 def clear_the_way(screen: Screen, search: Search, *, dialog_expected: bool) -> Probe | None:
     """Close a prompt that the demonstration did not meet."""
-    button = declining_button(screen)
-    if button and search.tried.count("prompt") < _MOST_REPEATS:
-        after = replace(search, tried=(*search.tried, "prompt"))
-        return Probe(tap(button.bounds.centre), after, f"dismiss the prompt with “{button.label}”")
+    if probe := _dismiss(screen, declining_button(screen), search):
+        return probe
     foreign = is_permission_request(screen)
     if foreign and not dialog_expected and "dialog" not in search.tried:
         return Probe(BACK, search.then("dialog"), "close the request without granting it")
     return None
 
 
-def scroll_on(screen: Screen, search: Search, directions: Sequence[Direction]) -> Probe | None:
-    """Scroll each way in turn until the screen stops moving."""
-    lists = [element for element in screen.page.elements if element.scrollable]
-    if not lists or len(search.tried) > _MOST_SCROLLS:
+def uncover(screen: Screen, element: Element, search: Search) -> Probe | None:
+    """Close the keyboard, scroll the element clear, dismiss its cover, or wait for that to go."""
+    page = screen.page
+    cover, scroller = page.cover(element), page.lists.scroller(element)
+    if cover is None:
         return None
-    if search.scrolled_from == screen.page.content:
-        search = search.then(f"end of {search.tried[-1]}")
-    for direction in directions:
-        if f"end of {direction}" not in search.tried:
-            main = max(reversed(lists), key=lambda element: element.bounds.area)
-            x, y = screen.page.aim(main) or main.bounds.centre
-            action = Action(action_type="scroll", direction=direction, x=x, y=y)
-            after = replace(search.then(direction), scrolled_from=screen.page.content)
-            return Probe(action, after, f"scroll {direction}")
+    if cover.bounds == screen.keyboard and "keyboard" not in search.tried:
+        return Probe(BACK, search.then("keyboard"), "close the keyboard")
+    if scroller and search.tried.count("nudge") < _MOST_NUDGES:
+        at, middle = element.bounds.centre, scroller.bounds.centre
+        is_sideways = page.lists.is_sideways(scroller)
+        way: Direction = "down" if (at.x > middle.x if is_sideways else at.y > middle.y) else "up"
+        way = SIDEWAYS[way] if is_sideways else way
+        stood = noting_end(screen, search)
+        if probe := scroll(screen, replace(stood, tried=(*stood.tried, "nudge")), scroller, way):
+            return probe
+        search = stood
+    bar = cover.element and page.tree.branch(cover.element, element)
+    if bar and (probe := _dismiss(screen, dismissing_button(screen, bar), search)):
+        return probe
+    if search.tried.count("cover") < _MOST_REPEATS:  # A snackbar or a notification goes by itself.
+        return Probe(WAIT, search.then("cover"), "wait for it to go")
     return None
 
 
 def another_tab(screen: Screen, search: Search) -> Probe | None:
     """What is picked by its name may be under any tab, so look under each once."""
-    bars = (e for e in screen.page.elements if e.class_name.endswith(("TabWidget", "TabLayout")))
-    tabs = [e for bar in bars for e in screen.descendants(bar) if e.parent == bar.index]
-    named = {f"tab {texts[0]}": tab for tab in tabs if (texts := screen.page.labels(tab))}
+    page = screen.page
+    bars = (e for e in page.elements if e.class_name.endswith(("TabWidget", "TabLayout")))
+    tabs = [tab for bar in bars for tab in page.tree.children(bar)]
+    named = {f"tab {texts[0]}": tab for tab in tabs if (texts := page.labels(tab))}
     seen = [name for name, tab in named.items() if tab.selected or name in search.tried]
     for name, tab in named.items():
         if name not in seen and tab.clickable and not harm_of(screen, tab):
-            after = Search(("wait", *seen, name))
-            return Probe(tap(tab.bounds.centre), after, f"look under the {name}")
+            return press(screen, tab, Search(("wait", *seen, name)), f"look under the {name}")
     return None
 
 
 def look_further(step: Act | Read, screen: Screen, search: Search, memory: Memory) -> Probe | None:
     if search.opened is not None and search.opened != screen.page.content:
-        return Probe(BACK, Search(search.tried), "it is not in there, so go back")
+        return Probe(BACK, search.then("back"), "it is not in there, so go back")
+    search = noting_end(screen, search)
     if screen.package == step.package or not step.package:
         if screen.keyboard and "keyboard" not in search.tried:
             return Probe(BACK, search.then("keyboard"), "close the keyboard")
         if probe := _scroll_or_open(step, screen, search, memory):
             return probe
-    if "wait" not in search.tried:
-        tried = (*search.tried, "wait", *(f"end of {direction}" for direction in _OPPOSITE))
-        return Probe(WAIT, Search(tried), "wait for it")
-    return None
+    return None if "wait" in search.tried else Probe(WAIT, search.then("wait"), "wait for it")
+
+
+def scroll_for(step: Act | Read, screen: Screen, search: Search, memory: Memory) -> Probe | None:
+    """Scroll each way, beginning as the demonstration did, in the list that has the step's rows."""
+    direction = step.scrolls or "down"
+    rows = known_peers(screen, memory.target(step.target)) if step.target else []
+    return scroll_on(screen, search, (direction, OPPOSITE[direction]), rows)
+
+
+def _dismiss(screen: Screen, button: Element | None, search: Search) -> Probe | None:
+    if button is None or search.tried.count("prompt") >= _MOST_REPEATS:
+        return None
+    after = replace(search.then("prompt"), opened=search.opened)
+    return press(screen, button, after, f"dismiss the prompt with “{button.label}”")
 
 
 def _scroll_or_open(
     step: Act | Read, screen: Screen, search: Search, memory: Memory
 ) -> Probe | None:
     """Try first what is likelier: rows move along their list, and buttons move into menus."""
-    direction = step.scrolls or "down"
-    scroll = scroll_on(screen, search, (direction, _OPPOSITE[direction]))
-    if scroll and (step.scrolls or search.scrolled_from):
-        return scroll
-    if search.scrolled_from:
-        search = search.then(f"end of {search.tried[-1]}")
+    further = scroll_for(step, screen, search, memory)
+    if further and (step.scrolls or search.scrolling):
+        return further
     for door in () if screen.page.dialog else _doors(step, screen, memory):
         attempt = f"open {door.label}"
         if attempt not in search.tried and not harm_of(screen, door):
             after = replace(search.then(attempt), opened=screen.page.content)
-            return Probe(tap(door.bounds.centre), after, f"look in “{door.label}”")
-    return scroll
+            if probe := press(screen, door, after, f"look in “{door.label}”"):
+                return probe
+    return further
 
 
 def _doors(step: Act | Read, screen: Screen, memory: Memory) -> Iterator[Element]:
@@ -134,7 +123,7 @@ def _doors(step: Act | Read, screen: Screen, memory: Memory) -> Iterator[Element
     wanted.discard("")
     if not wanted:
         return
-    yield from (e for e in screen.page.elements if any(map(_MENUS.fullmatch, e.labels)))
+    yield from (e for e in screen.page.elements if any(map(lexicon.opens_menu, e.labels)))
     for transition in memory.transitions(screen.package):
         if transition.leads and transition.target and wanted & set(transition.appeared):
             match = memory.target(transition.target).find(screen)

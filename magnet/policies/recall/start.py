@@ -4,46 +4,41 @@ import re
 from collections import Counter
 
 from magnet.device import Element, Screen
-from magnet.device.formats.windows import SYSTEM_UI
-from magnet.memory.targets.labels import SYNONYMS, likeness
+from magnet.device.page.text import clean
+from magnet.memory import lexicon
+from magnet.memory.targets.labels import SYNONYMS, id_words, likeness
 
 ELSEWHERE = "the app is on another page than was shown; finish or leave that page first"
 SEARCHING = "(a search)"
 """In a heading, for whatever its search box holds."""
 
-_BAR = 0.12  # The share of the screen's longer side in which the top bar's middle lies.
 _DOCUMENT = 0.3  # The share of the screen above which a field is a document.
-_SEARCH = re.compile(r"search|搜索", re.IGNORECASE)
-_SAVE = re.compile(r"save|保存", re.IGNORECASE)
 
 
 def heading(screen: Screen) -> tuple[str, ...]:
     """What the top bar says, whatever its figures. That tells one page of an app from another."""
-    reach = _BAR * max(screen.width, screen.height)
-    bar = (
-        element
-        for element in screen.page.elements
-        if element.bounds.centre.y < reach and element.package != SYSTEM_UI
-        if not screen.page.lists.is_listed(element)
-    )
+    bar = screen.page.top_bar
     said = tuple(re.sub(r"\d+", "0", text) for element in bar for text in element.labels)
     return (*said, SEARCHING) if filled_search(screen) else said
 
 
 def titles(screen: Screen) -> list[str]:
     """The texts that speak of the page as a whole, as a field or a row to tap does not."""
-    worded = [e for e in screen.page.elements if e.text and not e.editable]
-    own = (
-        e
-        for e in worded
-        if not (screen.page.lists.is_listed(e) and screen.page.holder(e).clickable)
-    )
-    return list(dict.fromkeys(re.sub(r"^[^\w+(]+", "", e.text).strip() for e in own))
+    page = screen.page
+    worded = [e for e in page.elements if (e.text or _is_caption(e)) and not e.editable]
+    own = (e for e in worded if not (page.lists.is_listed(e) and page.holder(e).clickable))
+    return list(dict.fromkeys(re.sub(r"^[^\w+(]+", "", clean(e.label)) for e in own))
+
+
+def _is_caption(element: Element) -> bool:
+    """Flutter gives its texts as descriptions."""
+    return bool(element.label) and element.class_name.endswith(".View") and not element.clickable
 
 
 def is_elsewhere(screen: Screen, shown: tuple[str, ...]) -> bool:
     """Whether this is another page than the one with that heading, and not just reworded."""
-    now, then = Counter(heading(screen)), Counter(shown)
+    now = Counter(heading(screen))
+    then = Counter(line.strip() for said in shown for line in said.split("\n"))
     return screen.page.dialog is not None or any(
         all(likeness(gone, new) < SYNONYMS for gone in then - now) for new in now - then
     )
@@ -62,7 +57,7 @@ def holds_entry(screen: Screen) -> bool:
     small = [field for field in fields if field.bounds.area < _DOCUMENT * screen.bounds.area]
     if any(field.value or screen.page.lists.scroller(field) for field in small):
         return True
-    saves = any(_SAVE.fullmatch(element.label) for element in screen.page.elements)
+    saves = any(lexicon.is_save(element.label) for element in screen.page.elements)
     return saves and not fields and any(element.scrollable for element in screen.page.elements)
 
 
@@ -76,4 +71,4 @@ def is_tab(screen: Screen, element: Element) -> bool:
 
 
 def _is_search(field: Element) -> bool:
-    return bool(_SEARCH.search(f"{field.label} {field.resource_id}"))
+    return lexicon.is_search(field.label) or lexicon.is_search(id_words(field.resource_id))

@@ -20,12 +20,20 @@ from magnet.device import (
 from magnet.device.action import SECRET
 from magnet.device.protocol import Discreet
 from magnet.memory.store.entries import Use
+from magnet.policies import gate
 from magnet.policies.protocol import Decision, Policy, Situation
 from magnet.runner.episode.events import Briefed, Finished, Sources, Spend, Stepped, cause_of
 from magnet.runner.episode.journal import Journal
 from magnet.runner.episode.limits import DEFAULT_STEPS, Budget, is_loop
-from magnet.runner.episode.verdicts import in_words, judged, unchecked, without_secrets
-from magnet.tasks.protocol import Brief, Explained, Task, Watched
+from magnet.runner.episode.verdicts import (
+    ONLY_TYPED,
+    in_words,
+    judged,
+    unchecked,
+    were_typed,
+    without_secrets,
+)
+from magnet.tasks.protocol import Brief, Explained, ReadsFields, Task, Watched
 
 _FAULTS_IN_A_ROW = 3
 
@@ -86,6 +94,8 @@ class Episode:
         self._answer: str | None = None
         self._problem: str | None = None
         self._faults = 0
+        self._free = 0  # Scrolls of recall's, which a budget that nobody set leaves uncounted.
+        self._has_own_budget = True
         self._doubt: str | None = None  # A fault since which the agent has only waited.
         self._helped = False
         self._began, self._spent_before = monotonic(), mind.spend()
@@ -136,12 +146,13 @@ class Episode:
             raise
 
     def _start(self) -> Policy:
-        brief = Brief(self._goal, DEFAULT_STEPS)
+        brief = Brief(self._goal, DEFAULT_STEPS, is_default=True)
         if self._task:
             self._needs_teardown = True
             brief = self._task.set_up(self._device)
             self._idle_score = self._task.judge(self._device, None)
         steps = self._budget.steps or brief.max_steps
+        self._has_own_budget = bool(self._budget.steps) or not brief.is_default
         self._goal, self._budget = brief.goal, replace(self._budget, steps=steps)
         if isinstance(self._device, Discreet):  # An earlier run may have left one on the screen.
             for name in self._secrets():
@@ -158,15 +169,14 @@ class Episode:
         screen = self._journal.saw(self._device.observe())
         if self._history:
             self._doubt = self._doubt or screen.interruption
-        if reason := self._budget.exceeded(len(self._history), self._seconds(), spent):
+        if reason := self._budget.exceeded(len(self._history) - self._free, self._seconds(), spent):
             return Finished(outcome="failed", reason=reason, lesson="demote")
 
         observed = monotonic()
         history = tuple(self._history)
         refused = self._problem is not None and not self._faults
-        decision = policy.decide(
-            Situation(self._goal, screen, history, self._now, self._apps, self._problem, refused)
-        )
+        facts = (self._now, self._apps, self._problem, refused, self._device.info.locale)
+        decision = policy.decide(Situation(self._goal, screen, history, *facts))
         decided = monotonic()
 
         ending = self._objection(decision, screen)
@@ -174,6 +184,8 @@ class Episode:
         if ending and lost and (shown := self._shown(ending.reason)):
             return self._ending_after(shown[-1].action, "")
         action = None if ending else decision.action
+        if action and action.action_type == "scroll" and decision.by == "recall":
+            self._free += not self._has_own_budget
         picture = self._journal.keep(screen, action)
         sent = action is not None and self._send(Step(screen, action))
         self._journal.write(
@@ -249,10 +261,13 @@ class Episode:
 
     def _send(self, step: Step) -> bool:
         """Send the action once, whatever happens, and tell whether it may have landed."""
+        refusal = gate.refusal(step.action, step.screen, self._history, self._goal)
         self._history.append(step)
         if step.action.action_type != "wait":
             self._doubt = None
         try:
+            if refusal:
+                raise ActionRefused(refusal)
             self._device.act(step.action)
         except ActionRefused as error:
             self._problem, self._faults = f"The last action was refused: {error}", 0
@@ -278,6 +293,9 @@ class Episode:
             return unchecked(self._user.ask) if done else None
         if done or self._task.is_over(self._device):
             score = self._task.judge(self._device, self._answer)
+            held = self._task.held if isinstance(self._task, ReadsFields) else ()
+            if score == 1 and self._idle_score != 1 and were_typed(held, self._history):
+                return unchecked(self._user.ask, ONLY_TYPED)
             miss = self._task.miss if isinstance(self._task, Explained) else None
             why = in_words(miss, self._secrets()) if miss else None
             return judged(score, self._idle_score, self._user.ask, why)

@@ -2,11 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from itertools import takewhile
 from operator import eq
 
+from magnet.device import Step
 from magnet.device.action import SECRET, secret_reference
+from magnet.device.page.values import has_added
 from magnet.runner.episode.events import Finished
 from magnet.tasks.protocol import Miss
 
@@ -14,10 +16,16 @@ _LONGEST_COMMAND = 80
 _LONGEST_TEXT = 120
 _LEAD_IN = 30
 
+_NOT_CHECKED = "The agent says that it is done; nothing checked it."
+ONLY_TYPED = (
+    "The check sees only text that was just typed into a field, which verifies nothing. "
+    "Check for something that shows once it is saved."
+)
+
 Ask = Callable[[str], bool | None]
 
 
-def unchecked(ask: Ask | None) -> Finished:
+def unchecked(ask: Ask | None, reason: str = _NOT_CHECKED) -> Finished:
     """Only the user can verify a run that has no check."""
     match ask("Did it work?") if ask else None:
         case True:
@@ -25,7 +33,6 @@ def unchecked(ask: Ask | None) -> Finished:
         case False:
             reason = "You said that it did not work."
             return Finished(outcome="failed", reason=reason, lesson="demote")
-    reason = "The agent says that it is done; nothing checked it."
     return Finished(outcome="unverified", reason=reason, lesson="unverified")
 
 
@@ -41,6 +48,13 @@ def judged(score: float, idle_score: float | None, ask: Ask | None, why: str | N
         return told.model_copy(update={"score": score})
     reason = "The check agrees, but it already held at the start, so nothing is learned."
     return Finished(outcome="passed", reason=reason, score=score)
+
+
+def were_typed(held: Collection[str], history: Sequence[Step]) -> bool:
+    """Whether there are such contents of fields, and the episode typed into each of them."""
+    actions = (step.action for step in history if step.action.action_type == "input_text")
+    typed = [secret_reference(a.secret) if a.secret else a.text for a in actions]
+    return bool(held) and all(any(t and has_added(value, t) for t in typed) for value in held)
 
 
 def in_words(miss: Miss, secrets: Collection[str]) -> str:

@@ -5,8 +5,9 @@ from enum import Enum, auto
 
 from magnet.device import Action, Bounds, Direction, Point, Screen
 from magnet.device.formats.hierarchy import node_bounds, parse_tree
+from magnet.device.page.tree import is_slider
 from magnet.device.touch.touches import Gesture, KeyPress, Touch
-from magnet.policies.learning.tidy import is_slider
+from magnet.memory import lexicon
 
 
 class Key(Enum):
@@ -27,8 +28,6 @@ _BAR_BUTTON = re.compile(
     r"(?:com\.android\.systemui|.*launcher.*):id/(back|home|recent_apps)"
     r"|android:id/input_method_nav_(back)"
 )
-_ENTER = re.compile(r"enter|return|done|go|next|search|send|回车|换行|完成|前往|下一步|搜索|发送")
-_EDITING = re.compile(r"paste|cut|copy|select( all)?|粘贴|剪切|复制|全选", re.IGNORECASE)
 _REVEALS: dict[Direction, Direction] = {"up": "down", "down": "up"}
 
 # Shares of the screen's shorter side, in which the system takes a swipe for itself.
@@ -72,7 +71,7 @@ def is_editing_command(screen: Screen, point: Point) -> bool:
     """Whether this is in the menu that a long press on a field brings up."""
     element = screen.at(point)
     return element is not None and bool(
-        "floating_toolbar" in element.resource_id or _EDITING.fullmatch(element.label)
+        "floating_toolbar" in element.resource_id or lexicon.is_clipboard_command(element.label)
     )
 
 
@@ -102,7 +101,9 @@ def _is_enter(point: Point, keyboard: Bounds, nodes: list[tuple[Bounds, str, str
         for bounds, id, label in nodes
         if bounds.contains(point) and keyboard.encloses(bounds) and bounds.area * 8 < keyboard.area
     ]
-    if any("ime_action" in id or (_ENTER.fullmatch(label) and down > 0.5) for id, label in names):
+    if any(
+        "ime_action" in id or (lexicon.is_enter_key(label) and down > 0.5) for id, label in names
+    ):
         return True
     return not any(label for _, label in names) and across > 0.85 and down > 0.7
 

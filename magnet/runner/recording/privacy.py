@@ -11,13 +11,14 @@ from magnet.device.formats.hierarchy import node_bounds, parse_screen, parse_tre
 from magnet.device.formats.pictures import blank
 from magnet.device.screen import short_id
 from magnet.device.secrets import Secrets
+from magnet.memory import lexicon
 from magnet.runner.recording.fields import FieldId, fields, held
 
 _MASK = "•" * 8  # Whatever the length.
 _SHORTEST = 4  # Hiding a shorter value wherever it stands would garble every screen.
 _PASSWORD_WORDS = ("PASS", "PWD", "PIN")
-_PIN = re.compile(r"(?<![a-z])(?:m?pin|pass ?code|password)(?![a-z])|密码", re.IGNORECASE)
-_SPELLED_PIN = re.compile(rf"(?:{_PIN.pattern})\D{{0,12}}\d{{4}}", re.IGNORECASE)
+_FOUR_DIGITS = re.compile(r"(?<=\D)\d{4}")
+_PIN_REACH = 24  # Characters, in which the goal may say that the digits after them are a PIN.
 _VAGUE = ("android", "app", "apps", "mobile", "client")
 
 
@@ -27,7 +28,7 @@ class Privacy:
     def __init__(self, goal: str) -> None:
         self.wanted: list[str] = list(dict.fromkeys(SECRET.findall(goal)))
         self.known: dict[str, str] = {}  # Names, by value.
-        self._goal_spells_pin = bool(_SPELLED_PIN.search(SECRET.sub("", goal)))
+        self._goal_spells_pin = _spells_pin(SECRET.sub("", goal))
         self._secrets = Secrets()
         self._fields: dict[FieldId, str | None] = {}
         self._used: set[str] = set()
@@ -108,7 +109,7 @@ class Privacy:
 def _is_pin_pad(screen: Screen) -> bool:
     """Apps often draw dots of their own in place of a password field."""
     labels = screen.page.texts
-    return set(string.digits) <= set(map(_digit, labels)) and any(map(_PIN.search, labels))
+    return set(string.digits) <= set(map(_digit, labels)) and any(map(lexicon.names_secret, labels))
 
 
 def _digit(label: str) -> str:
@@ -125,6 +126,11 @@ def _blank_keys(root: ElementTree.Element, screen: Screen) -> None:
     root[:] = [window for window in root if window.get("package", "") in apps]
     outline = {"package": "inputmethod", "resource-id": "android:id/inputArea", "clickable": "true"}
     ElementTree.SubElement(root, "node", outline, bounds=_written(screen.keyboard))
+
+
+def _spells_pin(goal: str) -> bool:
+    starts = (digits.start() for digits in _FOUR_DIGITS.finditer(goal))
+    return any(lexicon.names_secret(goal[max(0, at - _PIN_REACH) : at]) for at in starts)
 
 
 def _written(bounds: Bounds) -> str:

@@ -3,7 +3,6 @@
 import random
 import re
 import shlex
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -12,13 +11,13 @@ from pathlib import Path
 
 from magnet.device import Action, Device, DeviceInfo, InputError, Screen
 from magnet.device.action import SECRET
+from magnet.device.page.text import fold
 from magnet.tasks.protocol import Brief, Miss, Suite, Task
 from magnet.tasks.yaml.commands import difference, must_run, run
 from magnet.tasks.yaml.suite_file import DEFAULT_MAX_STEPS, Check, SuiteSpec, draw, load_suite
 from magnet.tasks.yaml.templates import fill_command, fill_text
 
 _RECENT_APP = re.compile(r"\b(?:A=(?:\d+:)?|realActivity=|mActivityComponent=)\{?([\w.]+)")
-_LETTER = r"[^\W_\u0e00-\u1dff\u2e80-\U0010ffff]"  # Not of scripts without spaces.
 _NEAREST_SHOWN = 3
 _KINDS = {
     "simulated": "the simulated phone (--device sim)",
@@ -54,6 +53,7 @@ class YamlTask:
         self.name = name
         self.values = draw(self._spec.params, random.Random(f"{name}:{seed}"))
         self.miss: Miss | None = None
+        self.held: tuple[str, ...] = ()
         self.secrets = frozenset(SECRET.findall(suite.model_dump_json()))
 
     def set_up(self, device: Device) -> Brief:
@@ -64,7 +64,8 @@ class YamlTask:
             must_run(device, command)
         watched = self._commands(*filter(None, (check.unchanged for check in self._spec.checks)))
         self._before = {command: must_run(device, command) for command in watched}
-        return Brief(fill_text(self._spec.goal, self.values).strip(), self._spec.max_steps)
+        is_default = "max_steps" not in self._spec.model_fields_set
+        return Brief(self._text(self._spec.goal).strip(), self._spec.max_steps, is_default)
 
     def is_over(self, device: Device) -> bool:
         return False
@@ -75,7 +76,11 @@ class YamlTask:
             for number, check in enumerate(self._spec.checks, 1)
             for miss in self._misses(check, device, answer)
         )
-        self.miss = next(misses, None)
+        self.miss, self.held = next(misses, None), ()
+        checks = self._spec.checks
+        texts = [self._text(check.screen) for check in checks if check.screen]
+        if texts and not self.miss and not any(check.shell or check.answer for check in checks):
+            self.held = _only_held(device.observe(), texts)
         return float(self.miss is None)
 
     def tear_down(self, device: Device) -> None:
@@ -100,7 +105,7 @@ class YamlTask:
                 yield Miss("expected no {expected} on the screen, found {found}", text, shown)
         elif check.answer:
             text = self._text(check.answer)
-            if _plain(answer or "") != _plain(text):
+            if fold(answer or "") != fold(text):
                 yield Miss("expected the answer {expected}, found {found}", text, answer or "")
         elif check.shell:
             for command in self._commands(check.shell):
@@ -156,31 +161,23 @@ def _start_afresh(device: Device, apps: Sequence[str]) -> None:
         must_run(device, f"am force-stop {shlex.quote(package)}")
 
 
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def _texts(screen: Screen) -> list[str]:
-    texts = (shown for element in screen.elements for shown in (element.text, element.description))
-    return list(dict.fromkeys(filter(None, texts)))
-
-
 def showing(screen: Screen, text: str) -> list[str]:
-    """The screen's texts that hold this in whole words, in any case: not "saved" in "unsaved"."""
-    wanted = _plain(text)
-    pattern = re.compile(
-        (f"(?<!{_LETTER})" if re.match(_LETTER, wanted) else "")
-        + re.escape(wanted)
-        + (f"(?!{_LETTER})" if re.match(_LETTER, wanted[-1:]) else "")
-    )
-    return [shown for shown in _texts(screen) if pattern.search(_plain(shown))]
+    """The labels and the contents of fields that hold this in whole words, in any case."""
+    return screen.page.showing(text) or [field.value for field in screen.page.fields_holding(text)]
+
+
+def _only_held(screen: Screen, texts: Sequence[str]) -> tuple[str, ...]:
+    """What the fields hold that show these texts, where no label shows any of them."""
+    if any(map(screen.page.showing, texts)):
+        return ()
+    return tuple(field.value for text in texts for field in screen.page.fields_holding(text))
 
 
 def _unless_shown(screen: Screen, text: str) -> Iterator[Miss]:
     if not showing(screen, text):
         nearest = sorted(
-            _texts(screen),
-            key=lambda shown: -SequenceMatcher(None, _plain(shown), _plain(text)).ratio(),
+            screen.page.texts,
+            key=lambda shown: -SequenceMatcher(None, fold(shown), fold(text)).ratio(),
         )
         wording = "expected {expected} on the screen, and the nearest there is {found}"
         yield Miss(wording, text, " | ".join(nearest[:_NEAREST_SHOWN]))
@@ -192,6 +189,7 @@ class _Expectation:
     text: str
     miss: Miss | None = None
     secrets: frozenset[str] = frozenset()
+    held: tuple[str, ...] = ()
 
     def set_up(self, device: Device) -> Brief:
         return self.brief
@@ -200,7 +198,11 @@ class _Expectation:
         return False
 
     def judge(self, device: Device, answer: str | None) -> float:
-        miss = next(_unless_shown(device.observe(), self.text), None)
+        screen = device.observe()
+        miss, self.held = (
+            next(_unless_shown(screen, self.text), None),
+            _only_held(screen, [self.text]),
+        )
         self.miss = miss and replace(miss, wording=f"the check failed: {miss.wording}")
         return float(miss is None)
 
@@ -212,4 +214,4 @@ def expect_task(goal: str, text: str, max_steps: int = DEFAULT_MAX_STEPS) -> Tas
     """A goal that starts from the phone as it is, and passes if the last screen shows the text."""
     if not text.strip():
         raise InputError("--expect needs some text to look for on the last screen.")
-    return _Expectation(Brief(goal, max_steps), text)
+    return _Expectation(Brief(goal, max_steps, is_default=True), text)

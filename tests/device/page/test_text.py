@@ -53,6 +53,8 @@ def test_words_are_split_in_any_script():
         ("Zoë", "Zo", False),
         ("12:05", "05", False),
         ("$1.50", "50", False),
+        ("$2.50", "2", False),
+        ("$2.00", "2", True),
         ("Bob Lee, Bo Lee", "Bo", True),
         ("删除张三吗", "张三", True),
         ("anything", "\u200b", False),

@@ -1,6 +1,7 @@
 """One demonstration, then other values."""
 
 import calendar
+from itertools import groupby
 
 import pytest
 
@@ -323,7 +324,8 @@ def test_an_item_that_was_scrolled_past_is_looked_for_above(store):
     removing("c.txt", "a.txt").teach(store, "Remove c.txt, a.txt")
     app = Shelf(*(f"{n}.md" for n in range(40)))
     assert recall(store, app, "Remove 8.md, 0.md").done
-    assert [action.direction for action in app.actions if action.direction] == ["down", "up"]
+    ways = [way for way, _ in groupby(action.direction for action in app.actions) if way]
+    assert ways == ["up", "down", "up", "up"]  # through the list once, then up to each row
 
 
 def test_one_value_that_named_two_rows_in_turn_explains_neither(store):
@@ -367,4 +369,6 @@ def test_a_row_under_a_floating_button_is_scrolled_clear(store):
     removing("b.txt").teach(store, "Remove b.txt")
     app = Floating(*(f"{n}.md" for n in range(12)))
     assert recall(store, app, "Remove 5.md").done
-    assert [action.action_type for action in app.actions[:3]] == ["open_app", "scroll", "click"]
+    assert "5.md" not in app.names and len(app.names) == 11
+    bin_tap = next(action for action in app.actions if action.action_type == "click")
+    assert not 720 <= bin_tap.y < 840

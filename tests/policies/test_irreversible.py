@@ -1,7 +1,7 @@
 import pytest
 
 from magnet.device import Action
-from magnet.policies.risk import harm
+from magnet.policies.irreversible import harm
 from tests.policies.toy import App, Hand, button, icon, label, row
 
 

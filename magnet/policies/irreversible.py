@@ -1,0 +1,73 @@
+"""Which steps pay, send, delete, overwrite or grant access, judged by what lies under the touch."""
+
+import math
+
+from magnet.device import Action, Element, Screen
+from magnet.device.page.lists import are_level
+from magnet.memory import lexicon
+from magnet.memory.targets.labels import id_words
+
+_LONGEST_COMMAND = 5  # Words. A row that says more is the user's text.
+_TAP_SLOP = 30  # Pixels. Android takes a shorter swipe for a tap.
+
+
+def harm(action: Action, screen: Screen) -> str | None:
+    """What the action may do that cannot be taken back."""
+    return next(filter(None, (harm_of(screen, e) for e in pressed(action, screen))), None)
+
+
+def pressed(action: Action, screen: Screen) -> list[Element]:
+    """The elements that an action may press. Enter may stand for a button beside the field."""
+    page, point, keys = screen.page, action.point, screen.keyboard
+    if action.action_type == "keyboard_enter" or (point and keys and keys.contains(point)):
+        field = screen.focused_field
+        return [e for e in page.elements if field and e.clickable and are_level(e, field)]
+    element = page.at(point) if point and action.action_type != "scroll" else None
+    if element is None or point is None:
+        return []
+    if action.action_type == "swipe":  # One that stays on a button presses it, or slides it.
+        end = action.end
+        stays = end and (
+            page.holder(element).bounds.contains(end) or math.dist(point, end) < _TAP_SLOP
+        )
+        return [element] if stays or lexicon.slides(element.label) else []
+    return [element]
+
+
+def harm_of(screen: Screen, element: Element) -> str | None:
+    """By the element's words and those of the button that it is part of, or else by their ids."""
+    if element.editable:
+        return None
+    page = screen.page
+    holder = page.holder(element)
+    parts = [e for e in page.tree.inside(holder) if page.tree.holder(e) in (holder, None)]
+    if page.lists.is_row(holder) and element.label:
+        labels = [*element.labels, holder.description]
+    else:
+        labels = [label for part in (element, *parts) for label in part.labels]
+    long = [label.split() for label in labels if len(label.split()) > _LONGEST_COMMAND]
+    labels = [label for label in labels if label.split() not in long]
+    if holder.class_name.endswith("Button"):  # however long its text, its verb is at one end
+        labels += [words[end] for words in long for end in (0, -1)]
+    if not any(labels):
+        labels = [page.drawn_words(element)]
+    if not element.text:
+        labels += [id_words(part.resource_id) for part in (element, holder)]
+    if found := next(filter(None, map(lexicon.irreversible, labels)), None):
+        return found
+    is_yes = any(map(lexicon.agrees, labels)) and is_notice(screen)
+    return lexicon.warns_of(" | ".join(page.texts)) if is_yes else None
+
+
+def is_notice(screen: Screen) -> bool:
+    """Whether a dialog is in front, or the page has nothing to press but a dialog's answers.
+
+    Flutter lists only a dialog's own contents, in a window as large as the page's.
+    """
+    page = screen.page
+    if page.dialog:
+        return True
+    buttons = [c for c in page.controls if c.holder and page.tree.is_small(c.holder)]
+    return bool(buttons) and all(
+        lexicon.is_answer(button.label) or lexicon.acknowledges(button.label) for button in buttons
+    )
