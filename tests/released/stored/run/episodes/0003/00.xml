@@ -1,0 +1,1 @@
+<hierarchy><node class="android.widget.FrameLayout" package="org.launcher" text="" resource-id="" clickable="false" bounds="[0,0][1080,2400]"></node></hierarchy>
