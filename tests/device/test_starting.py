@@ -58,6 +58,14 @@ def test_a_five_second_splash_is_waited_out_on_a_slow_phone(do, phone):
     assert screen.image.size == (screen.width, screen.height) == (1080, 2400)
 
 
+def test_a_page_that_loads_after_the_splash_is_waited_for(do, device, phone):
+    phone.system.phone.delays = Delays(splash=300, spinner=1500)
+    assert "Display" in labels(do("open_app", app_name="Settings"))
+    phone.system.phone.delays = Delays(spinner=600_000)
+    device.shell("monkey -p net.gsantner.markor 1")
+    assert {"Markor", "0.0"} <= set(labels(device.glance()))
+
+
 def test_a_splash_is_waited_out_however_the_app_was_opened(do, device, phone, impatient):
     phone.system.phone.delays = Delays(splash=800)
     assert do("click", on="Contacts").package == "com.google.android.contacts"

@@ -15,7 +15,7 @@ def main() -> int:
     )
     parser.add_argument("--port", type=int, default=0, help="adb port (default: any free one)")
     parser.add_argument("--drift", help="appearance:SEED or workflow:SEED")
-    parser.add_argument("--delays", help="any of splash:MS,dump:MS,screenshot:MS")
+    parser.add_argument("--delays", help="any of splash:MS,spinner:MS,dump:MS,screenshot:MS")
     parser.add_argument(
         "--folder", help="where to keep the phone's files (default: a temporary folder)"
     )

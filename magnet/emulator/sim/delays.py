@@ -6,9 +6,10 @@ from typing import Self
 
 @dataclass(frozen=True)
 class Delays:
-    """Milliseconds that an app takes to start, and a dump or a screenshot to arrive."""
+    """Milliseconds that an app takes to start and then to load, and a capture to arrive."""
 
     splash: int = 0
+    spinner: int = 0
     dump: int = 0
     screenshot: int = 0
 
@@ -20,8 +21,8 @@ class Delays:
             name, _, length = (word.strip() for word in part.lower().partition(":"))
             if name not in asdict(cls()) or not length.isdecimal() or len(length) > 6:
                 raise ValueError(
-                    f"unknown delays {text!r}: write splash:MS, dump:MS or screenshot:MS with"
-                    " up to six digits, such as splash:5000,dump:300"
+                    f"unknown delays {text!r}: write splash:MS, spinner:MS, dump:MS or"
+                    " screenshot:MS with up to six digits, such as splash:5000,dump:300"
                 )
             delays[name] = int(length)
         return cls(**delays)

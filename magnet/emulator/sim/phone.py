@@ -271,7 +271,8 @@ class Phone:
             task = self._new_task(app)
             task.pages.extend(system_ui.release_prompts(task))
         if task not in self._tasks:
-            task.ready_at = time.monotonic() + self.delays.splash / 1000
+            task.splash_ends = time.monotonic() + self.delays.splash / 1000
+            task.ready_at = task.splash_ends + self.delays.spinner / 1000
         self._bring_forward(task)
         return True
 

@@ -8,7 +8,7 @@ from magnet.emulator.sim.drift import Drift
 from magnet.emulator.sim.shell.call import Call, CommandError, Program
 
 _USAGE = """usage: sim drift appearance:SEED|workflow:SEED|none
-       sim delays splash:MS,dump:MS,screenshot:MS|none
+       sim delays splash:MS,spinner:MS,dump:MS,screenshot:MS|none
        sim dialog permission|anr
        sim lock [pin]|unlock
        sim clock stop YYYY-MM-DDThh:mm|run

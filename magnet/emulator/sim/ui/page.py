@@ -75,7 +75,7 @@ class Task:
         self.system = system
         self.pages: list[Page] = []
         self.touched = NOWHERE  # where the next menu opens
-        self.ready_at = 0.0  # by `time.monotonic`; its splash screen shows until then
+        self.splash_ends = self.ready_at = 0.0  # by `time.monotonic`; a spinner shows between them
 
 
 class Page(ABC):

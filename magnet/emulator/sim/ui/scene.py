@@ -42,7 +42,7 @@ class Scene:
 
     @cached_property
     def starting(self) -> bool:
-        """Whether the app in front is still behind its splash screen."""
+        """Whether the app in front is still behind its splash screen or its spinner."""
         return time.monotonic() < self.pages[-1].task.ready_at
 
     def preview(self) -> View | None:
@@ -57,7 +57,7 @@ class Scene:
 
     def windows(self) -> list[Window]:
         """From the bottom up: the pages, the status bar, and the keyboard if it is open."""
-        windows = [self._splash()] if self.starting else [self._page(page) for page in self.pages]
+        windows = [self._start()] if self.starting else [self._page(page) for page in self.pages]
         colors = windows[0].theme
         backdrop = self._placed(stack(fill="background"), self.display)
         handle = stack(space(width=280, height=10, at=(0.5, 0.5), fill="muted", radius=5))
@@ -88,12 +88,21 @@ class Scene:
         design = page.ui.design
         return scheme((page.task.app.hue + design.hue_shift) % 360, design.dark or self._night())
 
-    def _splash(self) -> Window:
-        """Android's starting window: the app's icon, of which a dump holds nothing."""
+    def _start(self) -> Window:
+        """Android's starting window, of which a dump holds nothing, and then a page that loads."""
         page = self.pages[-1]
-        logo = image(page.task.app.icon, 320, at=(0.5, 0.5), color="accent")
-        root = self._placed(stack(logo), self.display)
-        return Window(root, page.ui.design, self._theme(page), listed=False)
+        app, is_splash = page.task.app, time.monotonic() < page.task.splash_ends
+        if is_splash:
+            root = stack(image(app.icon, 320, at=(0.5, 0.5), color="accent"))
+        else:  # Android 16 gives a spinner a range, whose value uiautomator2 writes as its text.
+            ring = View("android.widget.ProgressBar", text="0.0", size=0, border="accent")
+            ring.width, ring.height, ring.radius, ring.at = 126, 126, 63, (0.5, 0.5)
+            root = column(
+                space(height=self.usable.top), page.scaffold(app.label, stack(ring, grow=1))
+            )
+            root.children[-1].grow = 1
+        self._placed(root, self.display)
+        return Window(root, page.ui.design, self._theme(page), listed=not is_splash)
 
     def _page(self, page: Page) -> Window:
         on_top = page is self.pages[-1]
