@@ -19,6 +19,8 @@ _COMPARED = (
 """Latin-script languages whose word frequencies are compared. Others resemble one, or none."""
 _RAREST = 10**-6.5
 """The frequency given to a word that is not in a list. The lists end at one in a million."""
+_EVERYDAY = 1e-5
+"""Words this frequent are read as English, even if another language uses them more."""
 _CLEARLY = 0.5
 """By how many powers of ten a text must be likelier in one language than in another."""
 
@@ -59,7 +61,8 @@ def _leaning(text: str) -> int:
         return 1 if all(map(written_like, others)) else -1
     if not said:
         return 0
-    if _is_in_an_added_language(said):
+    is_english = all(_frequencies("en").get(word, 0) >= _EVERYDAY for word in said)
+    if is_english or _is_in_an_added_language(said):
         return 1
     known, foreign = (
         max((_likelihood(said, c) for c in _COMPARED if knows_locale(c) == side), default=-1e9)
