@@ -8,11 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from magnet.policies.risk import harm
-
 from magnet.device import Device
 from magnet.device.demo import load_demo, save_demo
 from magnet.memory import Memory
+from magnet.policies.irreversible import harm
 from magnet.policies.learning import fold
 from magnet.runner.episode.events import EpisodeLog, Job, read_log
 from magnet.runner.episode.journal import Journal
