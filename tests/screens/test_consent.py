@@ -56,7 +56,7 @@ class Album(App):
 
 
 def test_in_an_unknown_language_only_what_was_demonstrated_goes_unasked(bench, monkeypatch):
-    with ScriptedEndpoint('do(action="Tap", element=[500,800])') as endpoint:
+    with ScriptedEndpoint(['do(action="Tap", element=[500,800])']) as endpoint:
         monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
         model = {"model": "openai:autoglm-phone", "advice": "none", "look_ahead": "off"}
         result = bench.run(app := Album(open=True), "Tidy the album.", **model)

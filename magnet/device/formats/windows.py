@@ -150,11 +150,15 @@ def _trimmed(window: Window) -> Window:
     return [element for element in clipped if element.bounds.area] or window
 
 
-def _depth(window: Window) -> tuple[bool, int, bool, int, Bounds]:
-    """Sorts from back to front: what lies on top is the system's, or smaller, or simpler."""
-    root = window[0]
-    is_dialog = _has(window, _DIALOG_ID)
-    return is_system(root.package), -root.bounds.area, is_dialog, -len(window), root.bounds
+def _depth(window: Window) -> tuple[bool, int, bool, int, int, Bounds]:
+    """Sorts from back to front: what lies on top is the system's, or smaller, or simpler.
+
+    Of two that fill the screen, a dialog or a sheet is the one whose words begin lower down.
+    """
+    root, is_dialog = window[0], _has(window, _DIALOG_ID)
+    first = min((element.bounds.top for element in window if element.label), default=0)
+    start = 4 * (first - root.bounds.top) // root.bounds.height
+    return is_system(root.package), -root.bounds.area, is_dialog, start, -len(window), root.bounds
 
 
 def _without_shut_off(stack: list[Window]) -> list[Window]:
