@@ -198,6 +198,10 @@ class Screen:
         """The element that a touch at a point is meant for."""
         return self.page.at(point)
 
+    def reach(self, element: Element) -> Point | None:
+        """Where to touch one of its elements, or None where that is covered."""
+        return self.page.aim(element)
+
     def ancestors(self, element: Element) -> Iterator[Element]:
         """Nearest first."""
         while element.parent is not None:

@@ -1,10 +1,14 @@
 """What lies on top: bars, dialogs, the system and other apps."""
 
+from dataclasses import replace
+
 import pytest
+from PIL import ImageOps
 
 from magnet.device import Action, Bounds, Screen
 from magnet.device.formats.hierarchy import parse_screen
-from tests.screens.rig import FULL, PANEL, SHADE, App, N, page, screen_of, text
+from magnet.device.formats.pictures import to_jpeg
+from tests.screens.rig import FULL, PANEL, SHADE, App, N, page, picture_of, screen_of, text
 
 ITEMS = "Apples Bread Cheese Dates Eggs Flour Grapes Honey Icing Jam Kale Lemons Milk Nuts"
 
@@ -171,6 +175,13 @@ def test_a_card_on_a_bright_page_is_no_dialog():
         "View", (100, 900, 980, 1400), text("Welcome", 960, 160), text("Go", 1200, 160, tap=print)
     )
     assert screen_of(N("FrameLayout", FULL, card)).page.dialog is None
+
+
+@pytest.mark.parametrize("top", [110, 900])
+def test_the_empty_part_of_a_dark_page_is_no_shade(top):
+    views = N("FrameLayout", FULL, text("Ann Park", top), text("Call", top + 200, tap=print))
+    dark = to_jpeg(ImageOps.invert(picture_of([views])))
+    assert replace(screen_of(views), screenshot=dark).page.dialog is None
 
 
 def test_a_real_flutter_sheet_is_a_dialog_and_its_tabbed_page_is_not(data):

@@ -17,6 +17,7 @@ from magnet.device.screen import Bounds, Element, hull
 _PANE = 0.8  # What takes this share of the app's room is a page, or a backdrop, and no dialog.
 _SMALLEST = 0.02
 _SHADE = 0.75  # Material's lightest shade leaves 68% of the light.
+_NOISE = 4  # Greys, of 255, by which compression moves a flat colour.
 _MARGIN = 0.08  # Of the shorter side: a panel's padding around its contents, and its shadow.
 _BARS = 0.065  # Of the height: the system's bars, which no shade reaches.
 
@@ -82,9 +83,9 @@ class DialogFinder:
             return None
         earlier = (e for e in self._drawn[:turn] if not self._tree.holds(e, first))
         behind = [e for e in earlier if not self._is_scrim(e) or self._is_pane(e.bounds)]
-        hides = any(e.label or is_tappable(e) for e in behind if self._is_content(e))
-        takes_every_touch = hides and blocks and first.order > 0
-        if takes_every_touch or (not is_whole and self._seems_modal(first, panel, hides=hides)):
+        hidden = [e.bounds for e in behind if self._is_content(e) and (e.label or is_tappable(e))]
+        takes_every_touch = hidden and blocks and first.order > 0
+        if takes_every_touch or (not is_whole and self._seems_modal(first, panel, hidden)):
             return Dialog(None if is_whole else panel, frozenset(e.index for e in behind))
         return None
 
@@ -103,10 +104,10 @@ class DialogFinder:
         from_top = bounds.top <= room.top and bounds.width >= room.width
         return is_bare and from_top and not self._tree.is_small(element)
 
-    def _seems_modal(self, first: Element, panel: Bounds, *, hides: bool) -> bool:
+    def _seems_modal(self, first: Element, panel: Bounds, hidden: list[Bounds]) -> bool:
         if self._screen.screenshot:
-            return self._is_shaded(panel)
-        if hides:
+            return self._is_shaded(panel, hidden)
+        if hidden:
             return self._is_scrim(first) or (first.parent is None and self._floats(panel))
         return any(map(self._is_scrim, self._drawn))
 
@@ -118,22 +119,31 @@ class DialogFinder:
         has_list = any(is_list(e) and panel.encloses(e.bounds) for e in self._drawn)
         return is_inset and is_centred and panel.contains(room.centre) and not has_list
 
-    def _is_shaded(self, panel: Bounds) -> bool:
-        """Whether nothing around the panel is nearly as bright as its brightest spot."""
-        margin = round(_MARGIN * min(self._screen.width, self._screen.height))
-        bar = round(_BARS * self._screen.height)
-        lit = self._room.overlap(Bounds(0, bar, self._screen.width, self._screen.height - bar))
-        padded = Bounds(
-            *(edge + margin * out for edge, out in zip(panel, (-1, -1, 1, 1), strict=True))
+    def _is_shaded(self, panel: Bounds, hidden: list[Bounds]) -> bool:
+        """Whether the panel's paper is lighter than what lies around it, and nothing out there is
+        nearly as bright as its brightest spot. The empty half of a dark page is no shade."""
+        screen = self._screen
+        margin, bar = (
+            round(_MARGIN * min(screen.width, screen.height)),
+            round(_BARS * screen.height),
         )
+        lit = self._room.overlap(Bounds(0, bar, screen.width, screen.height - bar))
+        left, top, right, bottom = panel
+        padded = Bounds(left - margin, top - margin, right + margin, bottom + margin)
         around = [side for side in lit.around(padded) if min(side.width, side.height) > margin / 4]
         bands = [side for side in around if side.width == lit.width] or around
-        limit = _SHADE * self._brightest(panel)
-        return bool(bands) and all(self._brightest(band) < limit for band in bands)
+        if not bands or (padded.top <= lit.top and padded.width >= lit.width):
+            return False
+        paper, brightest = self._light(panel)
+        apart = [area for area in hidden if not area.overlap(panel).area]
+        is_dim = all(self._light(area)[1] < _SHADE * brightest for area in (*bands, *apart))
+        return is_dim and paper > _NOISE + max(self._light(band)[0] for band in bands)
 
-    def _brightest(self, area: Bounds) -> int:
-        part = self._thumbnail.crop(Bounds(*(edge // 2 for edge in area)))
-        return int(part.getextrema()[1]) if part.width and part.height else 0  # type: ignore[arg-type]
+    def _light(self, area: Bounds) -> tuple[int, int]:
+        """The commonest grey in an area, and the brightest."""
+        counts = self._thumbnail.crop(Bounds(*(edge // 2 for edge in area))).histogram()
+        greys = [grey for grey, count in enumerate(counts) if count] or [0]
+        return max(greys, key=counts.__getitem__), greys[-1]
 
     @cached_property
     def _thumbnail(self) -> Image:

@@ -61,8 +61,7 @@ def _leaning(text: str) -> int:
         return 1 if all(map(written_like, others)) else -1
     if not said:
         return 0
-    is_english = all(_frequencies("en").get(word, 0) >= _EVERYDAY for word in said)
-    if is_english or _is_in_an_added_language(said):
+    if _is_in_an_added_language(said):
         return 1
     known, foreign = (
         max((_likelihood(said, c) for c in _COMPARED if knows_locale(c) == side), default=-1e9)
@@ -73,7 +72,9 @@ def _leaning(text: str) -> int:
         return 0  # German "Wissen" is knowledge, and Dutch "Wissen" erases.
     if known - foreign > _CLEARLY:
         return int(_is_mostly_listed(said))
-    return -1 if foreign - known > _CLEARLY and not is_common(text) else 0
+    if foreign - known <= _CLEARLY or is_common(text):
+        return 0
+    return 1 if all(_frequencies("en").get(word, 0) >= _EVERYDAY for word in said) else -1
 
 
 def _is_in_an_added_language(said: Words) -> bool:

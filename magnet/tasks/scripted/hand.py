@@ -110,7 +110,8 @@ class Hand:
 
     def _point(self, wanted: str | Wanted | Element) -> Point:
         element = wanted if isinstance(wanted, Element) else self.find(wanted)
-        return self.screen.page.aim(element) or element.bounds.centre
+        is_current = element in self.screen.elements  # A script may have found it some steps ago.
+        return (self.screen.reach(element) if is_current else None) or element.bounds.centre
 
     def _in_view(self, element: Element) -> bool:
-        return element.bounds.height >= _LEAST_HEIGHT and self.screen.page.aim(element) is not None
+        return element.bounds.height >= _LEAST_HEIGHT and self.screen.reach(element) is not None
