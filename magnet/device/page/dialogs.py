@@ -132,7 +132,8 @@ class DialogFinder:
         padded = Bounds(left - margin, top - margin, right + margin, bottom + margin)
         around = [side for side in lit.around(padded) if min(side.width, side.height) > margin / 4]
         bands = [side for side in around if side.width == lit.width] or around
-        if not bands or (padded.top <= lit.top and padded.width >= lit.width):
+        heads_the_page = padded.top <= lit.top and panel.height * 2 < lit.height
+        if not bands or heads_the_page or (padded.top <= lit.top and padded.width >= lit.width):
             return False
         paper, brightest = self._light(panel)
         apart = [area for area in hidden if not area.overlap(panel).area]

@@ -136,7 +136,13 @@ class Pilot:
             return Halt(f"{count} rows of the list match “{name}” equally") if count > 1 else None
         rows = matches(self.screen, target, choice, values) or known_peers(self.screen, target)
         scroller = next(filter(None, map(self.screen.page.lists.scroller, rows)), None)
-        if scroller is None or not any(map(self.screen.page.lists.is_listed, rows)):
+        if key in progress.censuses:  # a stretch of the list may have no such rows
+            scroller = scroller or next(
+                (e for e in self.screen.page.elements if e.scrollable), None
+            )
+        elif not any(map(self.screen.page.lists.is_listed, rows)):
+            return None
+        if scroller is None:
             return None
         if move := self._recovery.clear(progress):
             return move
