@@ -3,7 +3,7 @@
 import pytest
 
 from magnet.memory import Memory, Use
-from magnet.memory.workflows.narration import without_purpose
+from magnet.memory.targets.descriptions import without_purpose
 from tests.memory.samples import buttons, workflow
 
 TASK = "create a new contact for [name]. Their number is [phone]."

@@ -1,6 +1,17 @@
 """What the words on a screen mean. The lists are data: one YAML file for each language."""
 
 from magnet.memory.lexicon.coverage import knows_language, knows_locale
+from magnet.memory.lexicon.goals import (
+    conditions,
+    goal_phrases,
+    is_filler,
+    means_all,
+    means_first,
+    narrows,
+    speaks_of_answer,
+    state_of,
+    without_fillers,
+)
 from magnet.memory.lexicon.labels import (
     akin,
     ask_different_things,
@@ -53,9 +64,11 @@ __all__ = [
     "commits",
     "complains",
     "concepts",
+    "conditions",
     "contradict",
     "declines",
     "file_or_folder",
+    "goal_phrases",
     "goes_back",
     "has_common_word",
     "irreversible",
@@ -65,6 +78,7 @@ __all__ = [
     "is_common",
     "is_enter_key",
     "is_error",
+    "is_filler",
     "is_furniture",
     "is_literal",
     "is_save",
@@ -72,12 +86,18 @@ __all__ = [
     "is_state",
     "knows_language",
     "knows_locale",
+    "means_all",
+    "means_first",
     "names_secret",
+    "narrows",
     "opens_menu",
     "raises_stakes",
     "samples",
     "slides",
+    "speaks_of_answer",
+    "state_of",
     "turns_month",
     "warns_of",
+    "without_fillers",
     "without_state",
 ]

@@ -216,3 +216,19 @@ controls:
   enter_keys: eingabe, eingabetaste, fertig, los, weiter, suchen, senden
   clipboard: einfügen, ausschneiden, kopieren, alles auswählen, alle auswählen
   secrets: passwort, kennwort, geheimzahl
+
+goals:
+  fillers: der, die, das, den, dem, des, ein, eine, einen, einem, einer, mein, meine, meinen,
+    meinem, ich, mir, bitte, und, dann, in, im, an, auf, aus, mit, von, zu, zum, zur, für, namens,
+    app
+  conditions: wenn, falls, sofern, außer, ausser, es sei denn, solange, sonst
+  checks: prüfe, überprüfe, stelle sicher, kontrolliere
+  qualifiers: alt, alte, alten, gelesenen, ungelesenen, leeren, doppelten, abgelaufenen, ohne, als
+  superlatives: neueste, neuesten, älteste, ältesten, erste, ersten, letzte, letzten
+  all: alle, alles, jede, jeden, jedes
+  answers: antworte, antwort
+  switches: schalte, stelle
+  on: ein, an
+  off: aus
+  enables: aktiviere, aktivieren, einschalten
+  disables: deaktiviere, deaktivieren, ausschalten

@@ -242,6 +242,30 @@ controls:
   clipboard: paste, cut, copy, select, select all
   secrets: pin, mpin, passcode, pass code, password
 
+goals:
+  fillers: a, an, the, this, these, those, that, my, me, i, i'm, we, our, your, their, his, her, it,
+    its, them, him, to, of, for, and, then, also, in, into, on, onto, at, by, from, with, via,
+    through, using, use, as, is, are, be, was, please, just, now, again, following, named, called,
+    titled, app, application, button, icon, item, items, entry, entries, click, tap, press, hit, go,
+    find, open, select, choose, enter, type, make, do, give, get, put, set, turn, want, would like,
+    can you, could you, when done, s
+  conditions: if, unless, only when, only if, provided, in case, as long as, whenever, until,
+    except, otherwise, but not, but one
+  checks: check that, check if, check whether, verify, make sure, ensure, ensuring, confirm that,
+    assert, expect, should show, should say, should read
+  qualifiers: old, older, new, newer, read, unread, empty, large, larger, small, smaller, big, done,
+    completed, finished, expired, unused, duplicate, duplicates, past, starred, junk, spam, other,
+    than, before, after, without, containing, which, whose, not
+  superlatives: newest, oldest, latest, earliest, most recent, first, top, last, largest, smallest,
+    biggest, cheapest
+  all: all, every, each, everything
+  answers: answer
+  switches: turn, switch, toggle, set, put
+  on: on, true, yes
+  off: off, false, no
+  enables: enable, activate
+  disables: disable, deactivate
+
 samples:
   wording: General, Advanced settings, Account, Privacy and security, Notifications, Network, Sound,
     Display, Language and region, Backup and sync, Send feedback, Rate this app, Manage categories,

@@ -222,3 +222,15 @@ controls:
   enter_keys: intro, listo, hecho, ir, siguiente, buscar, enviar
   clipboard: pegar, cortar, copiar, seleccionar todo
   secrets: contraseña, clave
+
+goals:
+  fillers: el, la, los, las, un, una, mi, mis, por favor, y, luego, en, a, al, de, del, con, para,
+    llamado, llamada, aplicación
+  conditions: si, a menos que, salvo, excepto, siempre que, en caso de
+  checks: comprueba, verifica, asegúrate
+  qualifiers: antiguos, antiguas, viejos, leídos, vacíos, vacías, duplicados, caducados, sin
+  superlatives: más reciente, más antiguo, primer, primero, primera, último, última
+  all: todo, todos, todas, cada
+  answers: responde, respuesta
+  enables: activa, activar, enciende
+  disables: desactiva, desactivar

@@ -35,6 +35,10 @@ _SECTIONS: dict[str, Collection[str]] = {
         *("menus", "up", "commits", "slides", "states", "next_month", "previous_month"),
         *("enter_keys", "clipboard", "secrets", "save", "file", "folder"),
     ),
+    "goals": (
+        *("fillers", "conditions", "checks", "qualifiers", "superlatives", "all", "answers"),
+        *("switches", "on", "off", "enables", "disables"),
+    ),
     "samples": ("wording", "data"),
 }
 _VERB_PLACES = ("first", "last", "anywhere")

@@ -215,3 +215,15 @@ controls:
   enter_keys: entrée, terminé, aller, suivant, rechercher, envoyer
   clipboard: coller, couper, copier, tout sélectionner
   secrets: mot de passe, code secret, code confidentiel
+
+goals:
+  fillers: le, la, les, l, un, une, des, du, mon, ma, mes, s'il te plaît, s'il vous plaît, et, puis,
+    dans, à, au, aux, de, d, avec, pour, sur, nommé, nommée, application
+  conditions: si, sauf, à moins que, pourvu que, sinon
+  checks: vérifie, vérifiez, assure-toi, assurez-vous
+  qualifiers: anciens, anciennes, vieux, lus, vides, doublons, expirés, sans
+  superlatives: plus récent, plus récente, plus ancien, premier, première, dernier, dernière
+  all: tout, tous, toutes, chaque
+  answers: réponds, répondez, réponse
+  enables: active, activer, activez, allume
+  disables: désactive, désactiver, désactivez, éteins

@@ -192,3 +192,17 @@ controls:
   enter_keys: 改行, 確定, 完了, 実行, 次へ, 検索, 送信
   clipboard: 貼り付け, 切り取り, コピー, すべて選択, すべてを選択
   secrets: パスワード, パスコード, 暗証番号
+
+goals:
+  fillers: を, に, の, で, へ, と, は, が, から, という, して, ください, する,
+    アプリ
+  conditions: もし, なら, 場合, 以外, 限り
+  checks: 確かめ, を確認
+  qualifiers: 古い, 未読, 既読, 空, 重複, 期限切れ
+  superlatives: 最新, 最初, 最後, 一番
+  all: すべて, 全て, 全部
+  answers: 答え, 回答
+  on: オン
+  off: オフ
+  enables: 有効
+  disables: 無効

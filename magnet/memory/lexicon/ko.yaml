@@ -181,3 +181,15 @@ controls:
   enter_keys: 엔터, 완료, 이동, 다음, 검색, 보내기, 전송
   clipboard: 붙여넣기, 잘라내기, 복사, 모두 선택, 전체 선택
   secrets: 비밀번호, 암호
+
+goals:
+  fillers: 을, 를, 에, 에서, 에게, 의, 로, 으로, 와, 과, 은, 는, 해, 줘, 주세요,
+    하세요, 앱
+  conditions: 만약, 라면, 으면, 경우, 제외, 빼고
+  checks: 인지 확인
+  qualifiers: 오래된, 읽은, 읽지 않은, 빈, 중복, 만료된
+  superlatives: 최신, 최근, 첫, 마지막, 가장
+  all: 모든, 모두, 전부
+  answers: 대답, 답변
+  enables: 켜, 켜기, 활성화
+  disables: 꺼, 끄기, 비활성화

@@ -219,3 +219,15 @@ controls:
   enter_keys: concluído, ir, próximo, avançar, pesquisar, enviar
   clipboard: colar, recortar, cortar, copiar, selecionar tudo
   secrets: senha, palavra-passe
+
+goals:
+  fillers: o, os, as, um, uma, meu, minha, meus, minhas, por favor, e, depois, em, na, ao, de, do,
+    da, com, para, chamado, chamada, aplicativo
+  conditions: se, a menos que, exceto, salvo, caso, desde que
+  checks: verifique, confira, certifique-se
+  qualifiers: antigos, antigas, velhos, lidos, lidas, vazios, duplicados, expirados, sem
+  superlatives: mais recente, mais antigo, primeiro, primeira, último, última
+  all: tudo, todos, todas, cada
+  answers: responda, resposta
+  enables: ative, ativar, ligue
+  disables: desative, desativar, desligue

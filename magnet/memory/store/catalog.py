@@ -8,9 +8,9 @@ from magnet.memory.store.memory import Memory
 from magnet.memory.store.record import Record
 from magnet.memory.store.retention import Retention, counter
 from magnet.memory.store.rows import KeptVariant, UnknownEntry, kept_variants
+from magnet.memory.targets.descriptions import without_verb
 from magnet.memory.targets.labels import id_words
 from magnet.memory.targets.look import Look
-from magnet.memory.workflows.narration import without_verb
 from magnet.memory.workflows.workflow import Workflow
 
 SHORTEST_ID = 4

@@ -8,7 +8,7 @@ from pathlib import Path
 from magnet.device.errors import Fault, InputError, MagnetError
 
 FILE_NAME = "memory.sqlite"
-FORMAT = 1
+FORMAT = 2
 LOCK_WAIT_SECONDS = 120
 
 _RETENTION = """
@@ -27,10 +27,26 @@ CREATE TABLE goals (hash TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE workflows (
     id TEXT PRIMARY KEY, {_RETENTION},
     standing TEXT NOT NULL,
-    longest_anchor TEXT NOT NULL,
-    anchors TEXT NOT NULL,
+    name TEXT NOT NULL,
     body TEXT NOT NULL);
-CREATE INDEX workflows_by_anchor ON workflows (longest_anchor);
+CREATE INDEX workflows_by_name ON workflows (name);
+CREATE TABLE wordings (
+    workflow TEXT NOT NULL REFERENCES workflows ON DELETE CASCADE,
+    longest_anchor TEXT NOT NULL,
+    anchors TEXT NOT NULL);
+CREATE INDEX wordings_by_anchor ON wordings (longest_anchor);
+CREATE INDEX wordings_by_workflow ON wordings (workflow);
+CREATE TABLE versions (
+    workflow TEXT NOT NULL REFERENCES workflows ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    origin TEXT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (workflow, number));
+CREATE TABLE recordings (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    workflow TEXT NOT NULL REFERENCES workflows ON DELETE CASCADE,
+    body BLOB NOT NULL);
+CREATE INDEX recordings_by_workflow ON recordings (workflow);
 CREATE TABLE workflow_origins (
     origin TEXT NOT NULL,
     workflow TEXT NOT NULL REFERENCES workflows ON DELETE CASCADE,

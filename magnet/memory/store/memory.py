@@ -5,23 +5,26 @@ from __future__ import annotations
 import hashlib
 import json
 import sqlite3
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from magnet.device import Trajectory
 from magnet.device.errors import InputError
+from magnet.device.page.text import plain
 from magnet.memory.store.database import Database, connect
 from magnet.memory.store.entries import Use
 from magnet.memory.store.record import Record
+from magnet.memory.store.recordings import unpacked
 from magnet.memory.store.retention import Bank, Retention, counter
 from magnet.memory.store.rows import kept_variants, read_target, read_workflow
 from magnet.memory.store.writer import Writer, goal_hash
 from magnet.memory.targets.target import Target
 from magnet.memory.transitions.transition import Transition
-from magnet.memory.workflows.workflow import Workflow, squash
+from magnet.memory.workflows.pattern import squash
+from magnet.memory.workflows.workflow import Workflow
 
 if TYPE_CHECKING:
     from magnet.memory.search.encoder import Encoder, Vectors
@@ -127,17 +130,36 @@ class Memory:
             return _ranked_workflows(db, db.execute(query, (origin,)))
 
     def workflows_fitting(self, goal: str) -> list[Workflow]:
-        """Every workflow whose anchors all occur in the goal, best retained first."""
-        spellings = {squash(goal), _as_first_stored(goal)}
+        """Those with a wording whose anchors all occur in the goal, best retained first."""
+        text = squash(goal)
+        query = "SELECT * FROM wordings JOIN workflows ON id = workflow WHERE longest_anchor = ?"
         with self.database.reading() as db:
             rows = {
                 row["id"]: row
-                for text in spellings
                 for longest in _anchors_in(db, text)
-                for row in db.execute("SELECT * FROM workflows WHERE longest_anchor = ?", [longest])
+                for row in db.execute(query, [longest])
                 if all(anchor in text for anchor in json.loads(row["anchors"]))
             }
             return _ranked_workflows(db, rows.values())
+
+    def workflows_named(self, name: str) -> list[Workflow]:
+        """The ways to do one task share their function's name. Best retained first."""
+        with self.database.reading() as db:
+            return _ranked_workflows(
+                db, db.execute("SELECT * FROM workflows WHERE name = ?", [name])
+            )
+
+    def versions(self, id: str) -> list[Workflow]:
+        """All that a workflow has had, oldest first."""
+        with self.database.reading() as db:
+            query = "SELECT body FROM versions WHERE workflow = ? ORDER BY number"
+            return [Workflow.model_validate_json(row[0]) for row in db.execute(query, (id,))]
+
+    def recordings(self, id: str) -> list[Trajectory]:
+        """Those that every new version of a workflow must replay, oldest first."""
+        with self.database.reading() as db:
+            query = "SELECT body FROM recordings WHERE workflow = ? ORDER BY number"
+            return [unpacked(row[0]) for row in db.execute(query, (id,))]
 
     def workflows_near(self, goal: str, k: int = 3, *, reworded: bool = False) -> list[Workflow]:
         """Workflows with a similar title or goal, verified or not, best retained first.
@@ -157,6 +179,17 @@ class Memory:
         """With the variants that are worth trying, best retained first."""
         with self.database.reading() as db:
             return read_target(db, id)
+
+    def targets_named(self, package: str, name: str) -> list[Target]:
+        """An app's targets that have gone by this name, newest first."""
+        with self.database.reading() as db:
+            rows = db.execute(
+                "SELECT target FROM variants JOIN targets ON targets.id = target"
+                " WHERE package = ? AND name = ? AND NOT withdrawn AND NOT holds_value"
+                " GROUP BY target ORDER BY targets.created DESC LIMIT ?",
+                (package, plain(name), CANDIDATES),
+            )
+            return [read_target(db, row[0]) for row in rows.fetchall()]
 
     def targets_near(self, text: str, k: int = 1, package: str | None = None) -> list[Target]:
         """Targets with a similar description, ranked by their best retained variant.
@@ -280,19 +313,13 @@ def _ranked_workflows(db: sqlite3.Connection, rows: Iterable[sqlite3.Row]) -> li
     return [Workflow.model_validate_json(row["body"]) for row in ranked]
 
 
-def _as_first_stored(goal: str) -> str:
-    """Release 0.1.0 stored anchors with their dashes, invisible marks and rarer quotes as typed."""
-    marks = str.maketrans("“”„「」‘’。", '"""""\'\'.')
-    return "".join(unicodedata.normalize("NFKC", goal).translate(marks).casefold().split())
-
-
 def _anchors_in(db: sqlite3.Connection, text: str) -> set[str]:
     """The stored longest anchors that occur in `text`, found by walking their index as a trie."""
     found = {""}
     for start in range(len(text)):
         rest = text[start:]
         while rest:
-            query = "SELECT max(longest_anchor) FROM workflows WHERE longest_anchor <= ?"
+            query = "SELECT max(longest_anchor) FROM wordings WHERE longest_anchor <= ?"
             anchor = db.execute(query, (rest,)).fetchone()[0] or ""
             if rest.startswith(anchor):
                 found.add(anchor)

@@ -5,18 +5,19 @@ import json
 import sqlite3
 from collections.abc import Iterable
 
-from magnet.device import Element, Screen
+from magnet.device import Element, Screen, Trajectory
 from magnet.device.page.text import plain
+from magnet.memory.store import recordings
 from magnet.memory.store.entries import Repair, Use
 from magnet.memory.store.retention import Bank, advance, counter
 from magnet.memory.store.rows import read_target
+from magnet.memory.targets.descriptions import without_purpose
 from magnet.memory.targets.look import Look
 from magnet.memory.targets.recognition import FAMILIAR, familiarity
 from magnet.memory.targets.target import Target, Variant
 from magnet.memory.transitions.transition import Transition
-from magnet.memory.workflows.narration import without_purpose
-from magnet.memory.workflows.steps import Act
-from magnet.memory.workflows.workflow import Workflow, squash
+from magnet.memory.workflows.pattern import anchors, squash
+from magnet.memory.workflows.workflow import Workflow
 
 MAX_MERGE_CANDIDATES = 16
 MAX_KEYS_OF_AN_ENTRY = 4
@@ -36,19 +37,26 @@ class Writer:
         self.is_new = noted.rowcount == 1
 
     def add_target(
-        self, screen: Screen, element: Element, description: str, holds_value: bool = False
+        self,
+        screen: Screen,
+        element: Element,
+        description: str,
+        holds_value: bool = False,
+        *,
+        is_verified: bool = True,
     ) -> str:
         """The id of the target for this element, which is created only if none stands for it.
 
         `holds_value` says that the element shows the user's data, which is then not kept.
+        Unless the run `is_verified`, no target that is there already gains a look or rank by it.
         """
         look = Look.of(screen, element)
         if holds_value:
             look = look.without_values()
-        id = self._target_with(look, holds_value)
-        if id is None and holds_value:
+        id = self._target_with(look, holds_value, is_verified)
+        if id is None and is_verified and holds_value:
             id = self._target_holding(screen, look)
-        elif id is None:
+        elif id is None and is_verified:
             id = self._target_finding(screen, element, look)
         if id is None:
             id = self._unused_id(fingerprint(look))
@@ -108,29 +116,61 @@ class Writer:
             (target,),
         )
         for workflow in [Workflow.model_validate_json(row["body"]) for row in rows]:
-            if any(isinstance(step, Act) and step.harm for step in workflow.leaves()):
+            if any(cue.harm for cue in workflow.cues.values()):
                 self.put_workflow(workflow.model_copy(update={"standing": "checked"}))
 
+    def add_version(self, workflow: Workflow) -> Workflow:
+        """Make it the one that runs, as the next version of the workflow with its id."""
+        query = "SELECT coalesce(max(number), 0) FROM versions WHERE workflow = ?"
+        latest = self._db.execute(query, (workflow.id,)).fetchone()[0]
+        self.put_workflow(workflow := workflow.model_copy(update={"version": latest + 1}))
+        return workflow
+
+    def add_recording(self, workflow: str, trajectory: Trajectory) -> None:
+        """Of many, the first and the latest are kept."""
+        if not all(step.screen.hierarchy for step in trajectory.steps):
+            return
+        body = recordings.packed(trajectory)
+        self._db.execute("INSERT INTO recordings (workflow, body) VALUES (?, ?)", (workflow, body))
+        query = "SELECT number FROM recordings WHERE workflow = ? ORDER BY number"
+        kept = self._db.execute(query, (workflow,)).fetchall()
+        if len(kept) > recordings.MOST_KEPT:
+            self._db.execute("DELETE FROM recordings WHERE number = ?", (kept[1][0],))
+
+    def drop_recordings(self, workflow: str) -> None:
+        """Those that a later recording has corrected need not be replayed again."""
+        self._db.execute("DELETE FROM recordings WHERE workflow = ?", (workflow,))
+
     def put_workflow(self, workflow: Workflow) -> None:
-        """Insert it, or replace the one with its id, whose age and use are kept."""
-        anchors = list(workflow.anchors())
+        """Make this version the one that runs. The workflow's age and use are kept."""
         known = self._db.execute("SELECT created FROM workflows WHERE id = ?", (workflow.id,))
+        body = workflow.model_dump_json(exclude_defaults=True)
         self._db.execute(
-            "INSERT INTO workflows"
-            " (id, origin, created, last_used, standing, longest_anchor, anchors, body)"
-            " VALUES (:id, :origin, :created, :now, :standing, :longest, :anchors, :body)"
-            " ON CONFLICT DO UPDATE SET"
-            " standing = :standing, longest_anchor = :longest, anchors = :anchors, body = :body",
+            "INSERT INTO workflows (id, origin, created, last_used, standing, name, body)"
+            " VALUES (:id, :origin, :created, :now, :standing, :name, :body)"
+            " ON CONFLICT DO UPDATE SET standing = :standing, name = :name, body = :body",
             {
                 "id": workflow.id,
                 "origin": self._origin,
                 "created": (known.fetchone() or [advance(self._db, "created")])[0],
                 "now": counter(self._db, "procedural"),
                 "standing": workflow.standing,
-                "longest": max(anchors, key=len, default=""),
-                "anchors": json.dumps(anchors),
-                "body": workflow.model_dump_json(),
+                "name": workflow.name,
+                "body": body,
             },
+        )
+        self._db.execute(
+            "INSERT INTO versions VALUES (?, ?, ?, ?)"
+            " ON CONFLICT DO UPDATE SET body = excluded.body",
+            (workflow.id, workflow.version, self._origin, body),
+        )
+        self._db.execute("DELETE FROM wordings WHERE workflow = ?", (workflow.id,))
+        self._db.executemany(
+            "INSERT INTO wordings VALUES (?, ?, ?)",
+            [
+                (workflow.id, max(words, key=len, default=""), json.dumps(words))
+                for words in map(anchors, workflow.patterns)
+            ],
         )
         self._db.execute(
             "INSERT OR IGNORE INTO workflow_origins VALUES (?, ?)", (self._origin, workflow.id)
@@ -199,7 +239,7 @@ class Writer:
                 statement, {"now": now[use.bank], "id": use.id, "variant": use.variant}
             )
 
-    def _target_with(self, look: Look, holds_value: bool) -> str | None:
+    def _target_with(self, look: Look, holds_value: bool, is_verified: bool) -> str | None:
         row = self._db.execute(
             "SELECT target, variants.id FROM variants JOIN targets ON targets.id = target"
             " WHERE fingerprint = ? AND holds_value = ? AND NOT withdrawn"
@@ -208,7 +248,8 @@ class Writer:
         ).fetchone()
         if row is None:
             return None
-        self._matched(row["target"], row["id"])
+        if is_verified:
+            self._matched(row["target"], row["id"])
         return str(row["target"])
 
     def _target_finding(self, screen: Screen, element: Element, look: Look) -> str | None:

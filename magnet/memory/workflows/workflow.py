@@ -1,109 +1,118 @@
-"""Procedural memory: a goal pattern and the steps that reach it."""
+"""Procedural memory: a Python function that does a task, and how far it is trusted."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
+from difflib import SequenceMatcher
 from typing import Literal, Self
 
+from pydantic import Field
+
 from magnet.memory.store.record import Record
-from magnet.memory.workflows.narration import describe
-from magnet.memory.workflows.pattern import Pattern, Slot, slots_of, squash, without_examples
-from magnet.memory.workflows.steps import Act, Every, Loop, Read, WorkflowStep
-from magnet.memory.workflows.values import Ref, Secret, has_fixed_text
+from magnet.memory.workflows.cues import Cue
+from magnet.memory.workflows.pattern import Pattern
+from magnet.memory.workflows.source import Function, read_function
 
-__all__ = ["Standing", "Workflow", "squash"]
+Standing = Literal["unverified", "trial", "checked", "vouched"]
+"""On `trial` until it has passed twice; `checked` by a judge; `vouched` for by this user."""
+STANDINGS: tuple[Standing, ...] = ("unverified", "trial", "checked", "vouched")
 
-Standing = Literal["unverified", "checked", "vouched"]
-"""`checked` by a judge or check; `vouched` for by this user, who showed or approved it."""
+Author = Literal["synthesiser", "model", "person"]
+
+_LONGEST_TITLE = 120
 
 
 class Workflow(Record):
-    """One route to a task. The planner reads it as text and recall runs it."""
+    """One way to do a task. The planner reads its `source`, and recall runs it.
+
+    `goal` is one that it has done, and `examples` that goal's values. `cues` go by line number.
+    `secrets` are those that it may type although no goal names them. `review` says why it must not
+    run until someone has approved or edited it. `passes` stands for the arguments with which it
+    has passed on trial.
+    """
 
     id: str
-    title: str
-    goal: str
-    pattern: Pattern
-    steps: tuple[WorkflowStep, ...]
+    source: str
     standing: Standing
+    author: Author = "synthesiser"
+    version: int = 1
+    goal: str = ""
+    examples: dict[str, str] = Field(default_factory=dict)
+    cues: dict[int, Cue] = Field(default_factory=dict)
+    secrets: tuple[str, ...] = ()
+    review: str | None = None
+    passes: tuple[str, ...] = ()
+
+    @property
+    def function(self) -> Function:
+        return read_function(self.source)
+
+    @property
+    def name(self) -> str:
+        return self.function.name
+
+    @property
+    def patterns(self) -> tuple[Pattern, ...]:
+        """One for each line of the docstring."""
+        return self.function.patterns(self.examples)
 
     @property
     def wording(self) -> str:
-        """The pattern with [placeholders]."""
-        return "".join(map(str, self.pattern))
+        """The first pattern with [placeholders], or else the function's name."""
+        return "".join(map(str, self.patterns[0])) if self.function.wordings else self.name
 
-    def anchors(self) -> tuple[str, ...]:
-        """Squashed words that every goal which fits must hold."""
-        fixed = (squash(part).strip(".") for part in self.pattern if isinstance(part, str))
-        return tuple(filter(None, fixed))
+    @property
+    def title(self) -> str:
+        title = " ".join(self.wording.split())
+        return title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1] + "…"
 
-    def leaves(self) -> Iterator[Act | Read]:
-        for step in self.steps:
-            yield from step.steps if isinstance(step, Loop) else (step,)
+    @property
+    def holes(self) -> int:
+        """How many of its calls are left to a model or the user."""
+        return sum(site.function == "ask" for site in self.function.sites)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it can do its task with no help."""
+        return not (self.holes or self.review)
+
+    def outranks(self, standing: Standing) -> bool:
+        return STANDINGS.index(self.standing) > STANDINGS.index(standing)
 
     def target_ids(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(step.target for step in self.leaves() if step.target))
-
-    def describe(self, name_of_target: Callable[[str], str]) -> list[str]:
-        """The steps in plain words."""
-        return describe(self.steps, name_of_target)
-
-    def with_leaves(self, change: Callable[[Act | Read], Act | Read]) -> Self:
-        steps = tuple(
-            step.model_copy(update={"steps": tuple(map(change, step.steps))})
-            if isinstance(step, Loop)
-            else change(step)
-            for step in self.steps
-        )
-        return self.model_copy(update={"steps": steps})
+        cues = (cue for _, cue in sorted(self.cues.items()))
+        return tuple(dict.fromkeys(cue.target for cue in cues if cue.target))
 
     def with_targets(self, renamed: Mapping[str, str]) -> Self:
-        return self.with_leaves(
-            lambda step: (
-                step.model_copy(update={"target": renamed[step.target]})
-                if step.target and step.target in renamed
-                else step
+        cues = {
+            line: cue.model_copy(update={"target": renamed.get(cue.target or "", cue.target)})
+            for line, cue in self.cues.items()
+        }
+        return self.model_copy(update={"cues": cues})
+
+    def rewritten(self, source: str) -> Self:
+        """With another source. A line that has only moved keeps its cue.
+
+        So does a changed call to the same control, but for what its page was expected to do next.
+        """
+        old, new = ([line.strip() for line in text.split("\n")] for text in (self.source, source))
+        cues = {
+            block.b + step + 1: self.cues[block.a + step + 1]
+            for block in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
+            for step in range(block.size)
+            if block.a + step + 1 in self.cues
+        }
+        spare = [
+            cue for cue in self.cues.values() if not any(cue is kept for kept in cues.values())
+        ]
+        for site in read_function(source).sites:
+            name = site.constants[0] if site.constants else None
+            same = (
+                cue for cue in (*spare, *self.cues.values()) if _serves(cue, site.function, name)
             )
-        )
-
-    def asking_for_secrets(self) -> Self:
-        """A copy that types no secret but those that the goal names, for each of which it asks."""
-        slots: dict[str, Slot] = {}
-
-        def asked(part: str | Ref | Secret) -> str | Ref:
-            if not isinstance(part, Secret):
-                return part
-            slots[part.secret] = Slot(name=part.secret)
-            return Ref(slot=part.secret)
-
-        def change(step: Act | Read) -> Act | Read:
-            if not isinstance(step, Act) or not step.texts:
-                return step
-            return step.model_copy(
-                update={"texts": tuple(tuple(map(asked, t)) for t in step.texts)}
-            )
-
-        changed, pattern = self.with_leaves(change), list(self.pattern)
-        for slot in slots.values():
-            words = pattern.pop() if pattern and isinstance(pattern[-1], str) else ""
-            pattern += [f"{words} Use ", slot, "."]
-        return changed.model_copy(update={"pattern": tuple(pattern)})
-
-    def without_values(self) -> Self:
-        """A copy to share. Where fixed text was typed, recall of the copy stops at that step."""
-        title = self.title
-        for slot in slots_of(self.pattern):
-            title = title.replace(slot.example, str(slot)) if slot.example else title
-        update = {"title": title, "goal": self.wording, "pattern": without_examples(self.pattern)}
-        return self.with_leaves(_without_values).model_copy(update=update)
+            if site.line not in cues and (cue := next(same, None)):
+                spare = [other for other in spare if other is not cue]
+                cues[site.line] = cue.model_copy(update={"leads": False})
+        return self.model_copy(update={"source": source, "cues": dict(sorted(cues.items()))})
 
 
-def _without_values(step: Act | Read) -> Act | Read:
-    choices = tuple(
-        choice.model_copy(update={"spared": ()}) if isinstance(choice, Every) else choice
-        for choice in step.choices
-    )
-    update: dict[str, object] = {"choices": choices}
-    if isinstance(step, Act) and any(map(has_fixed_text, step.needs)):
-        update |= {"choices": (), "needs": ()}
-    if isinstance(step, Act) and step.texts and step.action_type != "open_app":
-        update["texts"] = tuple(text for text in step.texts if not has_fixed_text(text))
-    return step.model_copy(update=update)
+def _serves(cue: Cue, verb: str, name: str | None) -> bool:
+    return bool(name) and (cue.verb, cue.name) == (verb, name)

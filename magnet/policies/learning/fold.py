@@ -11,7 +11,7 @@ from magnet.device.screen import short_id
 from magnet.memory import Memory, Target, Transition, Use, Workflow, Writer
 from magnet.memory.targets.labels import personal
 from magnet.memory.targets.traits import label_of
-from magnet.memory.workflows.narration import describe, verb_of
+from magnet.memory.targets.descriptions import describe, verb_of
 from magnet.memory.workflows.steps import Act, Loop, Read
 from magnet.memory.workflows.workflow import Standing
 from magnet.policies.learning.draft import Draft, DraftLoop, slots_in

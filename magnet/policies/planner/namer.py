@@ -7,7 +7,7 @@ from PIL import ImageOps
 
 from magnet.device import Action, Screen
 from magnet.device.page.lists import in_reading_order
-from magnet.memory.workflows.narration import verb_of
+from magnet.memory.targets.descriptions import verb_of
 from magnet.policies.models import Message, Model, ModelError, Picture
 from magnet.policies.planner.asking import ask_for, render
 from magnet.policies.planner.changes import action_in_words, change_in_words

@@ -7,7 +7,7 @@ from itertools import pairwise
 from magnet.device import Action, Element, Screen
 from magnet.device.page.text import clean
 from magnet.memory import Memory
-from magnet.memory.workflows.narration import describe_step
+from magnet.memory.targets.descriptions import describe_step
 from magnet.memory.workflows.steps import CHARACTER, Act, Beside, Fixed, Labelled, Loop, Nth, Read
 from magnet.memory.workflows.values import Ref
 from magnet.policies.goals.forms import TIME_FORMS

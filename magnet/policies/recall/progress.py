@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from magnet.device import Action, Element, Screen
 from magnet.memory import Repair, Use, Workflow
-from magnet.memory.workflows.narration import describe_step
+from magnet.memory.targets.descriptions import describe_step
 from magnet.memory.workflows.steps import CHARACTER, KEYS, Act, Every, Loop, Read, Unproved
 from magnet.memory.workflows.values import Ref
 from magnet.policies.goals.fit import Fit

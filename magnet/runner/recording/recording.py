@@ -7,7 +7,7 @@ from magnet.device import Action, InputError, Screen, Step, Trajectory
 from magnet.device.action import secret_reference
 from magnet.device.demo import MANIFEST, DemoWriter
 from magnet.memory.targets.traits import label_of
-from magnet.memory.workflows.narration import VERBS
+from magnet.memory.targets.descriptions import VERBS
 from magnet.policies.learning.tidy import Shown
 from magnet.runner.recording.transcript import Transcript
 from magnet.runner.settings import data_folder

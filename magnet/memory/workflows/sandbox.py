@@ -1,0 +1,240 @@
+"""Run a workflow in the pydantic-monty sandbox, as far as what is known of the phone allows.
+
+A function is suspended at each call. One that only acts gives nothing back, so the run goes on to
+the first call that reads the screen, and stops there. It is deterministic, so it is taken up again
+by running it afresh with that answer, and a worker that is killed loses nothing.
+"""
+
+from __future__ import annotations
+
+import ast
+import atexit
+import os
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from importlib.resources import files
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from magnet.device.action import SECRET
+from magnet.memory.workflows.source import SourceError, reserved_names, stubs
+from magnet.memory.workflows.values import quoted
+from magnet.memory.workflows.workflow import Workflow
+
+if TYPE_CHECKING:
+    from pydantic_monty import Monty
+
+MAX_CALLS = 2000
+MAX_SECONDS = 2
+MAX_MEMORY = 100_000_000
+READS = ("read", "rows", "shows")
+
+Lookup = Callable[[str], Workflow | None]
+"""Finds another workflow by its function's name."""
+
+
+class Request(NamedTuple):
+    """A call to the phone, with every argument by its name. A secret is a `SecretName`."""
+
+    verb: str
+    arguments: Mapping[str, Any]
+    workflow: Workflow
+    line: int
+
+
+class SecretName(NamedTuple):
+    name: str
+
+
+@dataclass(frozen=True)
+class Program:
+    """A workflow with its arguments, and those that it calls. `now` is the phone's clock."""
+
+    workflows: tuple[Workflow, ...]
+    arguments: Mapping[str, object]
+    now: datetime | None = None
+
+    @classmethod
+    def of(
+        cls, workflow: Workflow, arguments: Mapping[str, object], now: datetime | None, find: Lookup
+    ) -> Program:
+        return cls(with_callees(workflow, find), arguments, now)
+
+    def requests(self, answers: Sequence[object]) -> list[Request]:
+        """Every call up to the first read that has no answer, or else to the function's end.
+
+        Raises `SourceError` where the function goes wrong on the way.
+        """
+        import pydantic_monty as monty
+
+        try:
+            return self._run(answers)
+        except monty.MontyCrashedError:  # The pool starts another worker.
+            try:
+                return self._run(answers)
+            except monty.MontyCrashedError as error:
+                raise SourceError(1, f"the sandbox broke down twice: {error}") from None
+
+    def _run(self, answers: Sequence[object]) -> list[Request]:
+        import pydantic_monty as monty
+
+        inputs: dict[str, object] = {}
+        named = (f"{name}={_passed(value, inputs)}" for name, value in self.arguments.items())
+        sources = [_prelude(), *(workflow.source for workflow in self.workflows)]
+        text = _Text(self.workflows, sources, f"{self.workflows[0].name}({', '.join(named)})")
+        limits = monty.ResourceLimits(
+            max_feed_duration_secs=MAX_SECONDS, max_memory=MAX_MEMORY, max_suspensions=2 * MAX_CALLS
+        )
+        closed = monty.OSPolicy(datetime="call_host", sleep="zero", random_start="call_host")
+        requests: list[Request] = []
+        waiting = iter(answers)
+        try:
+            with _pool(os.getpid()).checkout(limits=limits, os_policy=closed) as session:
+                state = session.feed_start(text.code, inputs=inputs, print_callback=lambda *_: None)
+                while not isinstance(state, monty.MontyComplete):
+                    request = _request(state, text)
+                    if len(requests) >= MAX_CALLS:
+                        problem = f"it goes on past the limit of {MAX_CALLS:,} calls"
+                        raise text.error(request.workflow, request.line, problem)
+                    result: object = self._clock(request, text) if request.verb == "now" else None
+                    if request.verb != "now":
+                        requests.append(request)
+                    if request.verb in READS and (result := next(waiting, None)) is None:
+                        break
+                    state = state.resume({"return_value": result})  # type: ignore[call-arg, arg-type]
+        except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
+            raise text.explained(error) from None
+        return requests
+
+    def _clock(self, request: Request, text: _Text) -> datetime:
+        if self.now is None:
+            raise text.error(request.workflow, request.line, "the phone's clock is not known")
+        return self.now
+
+
+def with_callees(workflow: Workflow, find: Lookup) -> tuple[Workflow, ...]:
+    """The workflow, and each that it calls by name, however indirectly."""
+    known = {workflow.name: workflow}
+    pending = [workflow]
+    while pending:
+        for name in {site.function for site in pending.pop().function.sites} - reserved_names():
+            if name not in known and (callee := find(name)):
+                known[name] = callee
+                pending.append(callee)
+    return tuple(known.values())
+
+
+def check_types(workflow: Workflow, find: Lookup) -> None:
+    """Raises `SourceError` at the first line that the type checker refuses."""
+    import pydantic_monty as monty
+
+    others = (f"def {w.function.signature} -> None: ..." for w in with_callees(workflow, find)[1:])
+    known = "\n".join((stubs(), *others))
+    settings: dict[str, Any] = {"type_check_stubs": known, "type_check_format": "concise"}
+    try:
+        with _pool(os.getpid()).checkout(type_check=True, **settings) as session:
+            session.feed_start(workflow.source)
+    except monty.MontyTypingError as error:
+        _, line, _, problem = error.display().splitlines()[0].split(":", 3)
+        raise SourceError(int(line), problem.partition("] ")[2]) from None
+    except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
+        frames = error.traceback()
+        raise SourceError(frames[-1].line if frames else 1, error.display("msg")) from None
+
+
+class _Text:
+    """The code that is run, and the way back from a place in it to a workflow's own line."""
+
+    def __init__(self, workflows: Sequence[Workflow], sources: Sequence[str], call: str) -> None:
+        blocks = [source.rstrip("\n") + "\n" for source in sources]
+        self.code = "".join(blocks) + call
+        self._workflows = workflows
+        self._firsts = list(accumulate(block.count("\n") for block in blocks))
+        self._starts = list(accumulate(len(line) + 1 for line in self.code.encode().split(b"\n")))
+
+    def at_byte(self, offset: int) -> tuple[Workflow, int]:
+        return self._at(bisect_right(self._starts, offset) + 1) or (self._workflows[0], 1)
+
+    def error(self, workflow: Workflow, line: int, problem: str) -> SourceError:
+        where = "" if workflow is self._workflows[0] else f" (in {workflow.name})"
+        return SourceError(line, problem + where)
+
+    def explained(self, error: Any) -> SourceError:
+        places = filter(None, (self._at(frame.line) for frame in reversed(error.traceback())))
+        problem = error.display("type-msg").removeprefix("ValueError: ")
+        if problem.startswith("TimeoutError"):
+            problem = f"it computes past the limit of {MAX_SECONDS} s; is there an endless loop?"
+        elif "Secret" in problem or "secret can" in problem:
+            problem = "a secret can be typed as it is, but not read or reformatted"
+        return self.error(*next(places, (self._workflows[0], 1)), problem)
+
+    def _at(self, line: int) -> tuple[Workflow, int] | None:
+        place = bisect_right(self._firsts, line - 1) - 1
+        if not 0 <= place < len(self._workflows):
+            return None
+        return self._workflows[place], line - self._firsts[place]
+
+
+def _request(state: Any, text: _Text) -> Request:
+    workflow, line = text.at_byte(state.position.start)
+    verb = getattr(state, "function_name", None) or getattr(state, "variable_name", "a module")
+    if getattr(state, "is_os_function", False):
+        problem = f"it asks for {verb}, and a workflow reaches no file, network or clock"
+        raise text.error(
+            workflow, line, problem + "; now() gives the phone's time" * ("date" in verb)
+        )
+    if not hasattr(state, "args") or verb not in _signatures():
+        raise text.error(workflow, line, f"there is no function or workflow called {verb}")
+    positional, names, needed = _signatures()[verb]
+    arguments = dict(zip(positional, state.args, strict=False)) | state.kwargs
+    if len(state.args) > len(positional) or not needed <= arguments.keys() <= names:
+        raise text.error(workflow, line, f"{verb} takes {', '.join(sorted(names)) or 'nothing'}")
+    return Request(verb, {name: _taken(value) for name, value in arguments.items()}, workflow, line)
+
+
+def _taken(value: Any) -> object:
+    is_secret = getattr(value, "name", None) == "Secret" and hasattr(value, "attributes")
+    return SecretName(str(value.attributes.get("_name"))) if is_secret else value
+
+
+def _passed(value: object, inputs: dict[str, object]) -> str:
+    """The Python for an argument. A goal's `{secret:NAME}` goes in as an opaque value."""
+    if isinstance(value, list | tuple):
+        parts = "".join(f"{_passed(part, inputs)}, " for part in value)
+        return f"[{parts}]" if isinstance(value, list) else f"({parts})"
+    if isinstance(value, str) and (named := SECRET.fullmatch(value)):
+        return f"Secret({quoted(named[1])})"
+    inputs[name := f"_argument_{len(inputs)}"] = value
+    return name
+
+
+@cache
+def _signatures() -> dict[str, tuple[list[str], set[str], set[str]]]:
+    """Of each function that reaches the phone: its positional, all and needed parameters."""
+    own = {n.name for n in ast.parse(_prelude()).body if isinstance(n, ast.FunctionDef)}
+    signatures = {}
+    for node in ast.parse(stubs()).body:
+        if isinstance(node, ast.FunctionDef) and node.name not in own:
+            positional = [arg.arg for arg in node.args.args]
+            names = {*positional, *(arg.arg for arg in node.args.kwonlyargs)}
+            needed = set(positional[: len(positional) - len(node.args.defaults)])
+            signatures[node.name] = positional, names, needed
+    return signatures
+
+
+@cache
+def _prelude() -> str:
+    return files(__package__).joinpath("prelude.py").read_text("utf-8")
+
+
+@cache
+def _pool(process: int) -> Monty:
+    """One for each process, started on first use."""
+    from pydantic_monty import Monty
+
+    pool = Monty(request_timeout=10 * MAX_SECONDS).__enter__()
+    atexit.register(pool.__exit__, None, None, None)
+    return pool
