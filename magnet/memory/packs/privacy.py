@@ -13,8 +13,6 @@ from magnet.memory import lexicon
 from magnet.memory.targets.look import Look
 from magnet.memory.targets.traits import Traits
 from magnet.memory.workflows.pattern import slots_of
-from magnet.memory.workflows.steps import Act, Read
-from magnet.memory.workflows.values import spell
 from magnet.memory.workflows.workflow import Workflow
 
 R = TypeVar("R", bound=BaseModel)
@@ -48,11 +46,11 @@ class Values:
     def of(cls, workflows: Sequence[Workflow], typed: Iterable[str]) -> Self:
         """Without the names of apps, which people type only to find them in the launcher."""
         apps = {
-            spell(text).casefold()
+            name.casefold()
             for workflow in workflows
-            for step in workflow.leaves()
-            if isinstance(step, Act) and step.action_type == "open_app"
-            for text in step.texts or ()
+            for site in workflow.function.sites
+            if site.function == "open_app"
+            for name in filter(None, site.constants)
         }
         values = [*typed, *(value for workflow in workflows for value in _values_of(workflow))]
         stems = (found[1] for value in values if (found := _FILE_NAME.fullmatch(value)))
@@ -76,40 +74,17 @@ class Values:
 
 
 def _values_of(workflow: Workflow) -> Iterator[str]:
-    """Its example values, the parts of names among them, and any fixed text that it types."""
-    for slot in slots_of(workflow.pattern):
-        yield slot.example
+    """Its example values, and the parts of names among them."""
+    yield from workflow.examples.values()
+    for slot in (slot for pattern in workflow.patterns for slot in slots_of(pattern)):
         if slot.kind == "name":
             yield from slot.example.split()
-    for step in workflow.leaves():
-        if isinstance(step, Act) and step.action_type == "input_text":
-            yield from (part for text in step.texts or () for part in text if isinstance(part, str))
 
 
 def shared_workflow(workflow: Workflow, values: Values) -> Workflow | None:
-    """A copy without values, or None where its fixed wording holds a name or number once typed."""
-
-    def holds_name(text: str) -> bool:
-        return any(len(v) > 2 and not (v.isalpha() and v.islower()) for v in values.shown_in(text))
-
-    def without_names(step: Act | Read) -> Act | Read:
-        """Blanking part of a choice would pick another element, so the step is left to stop."""
-        if any(holds_name(text) for choice in step.choices for text in texts_of(choice)):
-            return step.model_copy(update={"choices": ()})
-        if isinstance(step, Act) and step.heading:
-            own = (t for t in step.heading if not (values.shown_in(t) or lexicon.is_literal(t)))
-            return step.model_copy(update={"heading": tuple(own)})
-        return step
-
-    shared = workflow.without_values().with_leaves(without_names)
-    fixed_words = " ".join(part for part in shared.pattern if isinstance(part, str))
-    if holds_name(fixed_words):
-        return None
-    title = shared.title
-    if values.shown_in(title) - values.shown_in(shared.wording):
-        title = shared.wording
-    standing = "checked" if shared.standing == "vouched" else shared.standing
-    return shared.model_copy(update={"title": title, "standing": standing})
+    """A copy without examples, or None where it holds something that was typed."""
+    shared = workflow.model_copy(update={"goal": "", "examples": {}, "passes": ()})
+    return None if any(map(values.shown_in, texts_of(shared))) else shared
 
 
 def shared_look(look: Look, pictured_text: str | None, values: Values) -> Look:
@@ -170,6 +145,8 @@ def _with_texts(record: R, change: Callable[[str], str]) -> R:
             return _with_texts(value, change)
         if isinstance(value, Traits):
             return Traits(*map(visit, value._fields, value))
+        if isinstance(value, dict):
+            return {name: visit(key, part) for name, part in value.items()}
         if type(value) is tuple:
             return tuple(visit(key, part) for part in value)
         return change(value) if isinstance(value, str) else value

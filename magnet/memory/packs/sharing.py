@@ -31,6 +31,7 @@ class Export(Record):
     pack: Pack
     texts: tuple[str, ...]
     left_out: tuple[str, ...]
+    constants: tuple[str, ...] = ()
 
 
 class Merged(Record):
@@ -40,6 +41,7 @@ class Merged(Record):
     targets: int
     variants: int
     held_back: int
+    updated: int = 0
 
 
 def export(memory: Memory, only: Sequence[str] = ()) -> Export:
@@ -77,10 +79,10 @@ def merge(memory: Memory, pack: Pack, origin: str) -> Merged:
         for target in pack.manifest.targets:
             held_back += _merge_target(db, writer, target, renamed[target.id], pack)
         for packed in pack.manifest.workflows:
-            workflow = packed.with_targets(renamed).asking_for_secrets()
+            workflow = packed.with_targets(renamed)
             if workflow.standing == "vouched":
                 workflow = workflow.model_copy(update={"standing": "checked"})
-            if not _has_route(memory, workflow):
+            if not memory.has_workflow(workflow.id):
                 writer.put_workflow(workflow)
         after = memory.stats()
     return Merged(
@@ -167,19 +169,6 @@ def _local_id(db: sqlite3.Connection, target: PackedTarget) -> str | None:
             if _place(_look(row)) == _place(look) and _same_screen(_look(row), look):
                 return str(row["target"])
     return None
-
-
-def _has_route(memory: Memory, workflow: Workflow) -> bool:
-    def route(one: Workflow) -> object:
-        bare = one.without_values()
-        return bare.pattern, bare.steps
-
-    others = memory.workflows_fitting(" ".join(workflow.anchors()))
-    return memory.has_workflow(workflow.id) or route(workflow) in [
-        route(other)
-        for other in others
-        if other.standing != "unverified" or workflow.standing == "unverified"
-    ]
 
 
 def _same_screen(local: Look, packed: Look) -> bool:
