@@ -1,6 +1,5 @@
 """Everything that a memory holds, with where it came from and how it has fared."""
 
-import sqlite3
 from collections import defaultdict
 
 from magnet.device.errors import InputError
@@ -8,8 +7,6 @@ from magnet.memory.store.memory import Memory
 from magnet.memory.store.record import Record
 from magnet.memory.store.retention import Retention, counter
 from magnet.memory.store.rows import KeptVariant, UnknownEntry, kept_variants
-from magnet.memory.targets.descriptions import without_verb
-from magnet.memory.targets.labels import id_words
 from magnet.memory.targets.look import Look
 from magnet.memory.workflows.workflow import Workflow
 
@@ -17,10 +14,7 @@ SHORTEST_ID = 4
 
 
 class KeptWorkflow(Record):
-    """`steps` are in plain words."""
-
     workflow: Workflow
-    steps: tuple[str, ...]
     retention: Retention
 
 
@@ -61,13 +55,14 @@ def full_id(memory: Memory, start: str) -> str:
 def workflows(memory: Memory, id: str | None = None) -> list[KeptWorkflow]:
     """All of them, best retained first, or the one with this id."""
     with memory.database.reading() as db:
-        events, kept = counter(db, "procedural"), []
-        for row in db.execute("SELECT * FROM workflows WHERE id = coalesce(?, id)", (id,)):
-            workflow = Workflow.model_validate_json(row["body"])
-            steps = tuple(workflow.describe(lambda target: _name(db, target)))
-            kept.append(
-                KeptWorkflow(workflow=workflow, steps=steps, retention=Retention.of(row, events))
+        events = counter(db, "procedural")
+        kept = [
+            KeptWorkflow(
+                workflow=Workflow.model_validate_json(row["body"]),
+                retention=Retention.of(row, events),
             )
+            for row in db.execute("SELECT * FROM workflows WHERE id = coalesce(?, id)", (id,))
+        ]
     return sorted(kept, key=lambda one: one.retention.rank)
 
 
@@ -118,15 +113,3 @@ def repairs(memory: Memory) -> list[KeptRepair]:
         )
         for row in rows
     ]
-
-
-def _name(db: sqlite3.Connection, target: str) -> str:
-    """By its present label, its description if it is only a picture, or its kind and id."""
-    look = next((kept.variant.look for kept in kept_variants(db, target, 1)), Look())
-    if look.label:
-        return f"“{look.label}”"
-    if look.is_picture and look.patch:
-        row = db.execute("SELECT description FROM targets WHERE id = ?", (target,)).fetchone()
-        return without_verb(row["description"])
-    kind = "element" if look.kind == "box" else look.kind
-    return f"the {id_words(look.resource_id) or 'unlabelled'} {kind}"
