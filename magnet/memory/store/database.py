@@ -8,6 +8,7 @@ from pathlib import Path
 from magnet.device.errors import Fault, InputError, MagnetError
 
 FILE_NAME = "memory.sqlite"
+BACKUP_NAME = "memory.format-1.sqlite"
 FORMAT = 2
 LOCK_WAIT_SECONDS = 120
 
@@ -151,6 +152,12 @@ class Database:
                 finally:
                     self._writing = False
 
+    @property
+    def backup(self) -> Path | None:
+        """The file as it was before it was upgraded. It still holds what was forgotten since."""
+        path = self.path.with_name(BACKUP_NAME)
+        return path if path.exists() else None
+
     def close(self) -> None:
         if self._file is not None:
             self._file.close()
@@ -175,21 +182,25 @@ class Database:
             file = connect(self.path)
             file.execute("PRAGMA foreign_keys = ON")
             file.execute("PRAGMA secure_delete = ON")  # what is forgotten leaves the file
+            if _format(file) == 1:
+                from magnet.memory.migration.upgrade import upgraded
+
+                file = upgraded(file, self.path)
             self._file = file
         return self._file
 
     def _has_tables(self, file: sqlite3.Connection) -> bool:
-        version: int = file.execute("PRAGMA user_version").fetchone()[0]
+        version = _format(file)
         if version > FORMAT:
             raise InputError(
                 f"{self.path} has format {version}, and this magnet reads up to {FORMAT}. "
                 "Upgrade magnet, or name another folder with --memory."
             )
-        if version == 0 and file.execute("SELECT 1 FROM sqlite_master").fetchone():
+        if version < FORMAT and file.execute("SELECT 1 FROM sqlite_master").fetchone():
             raise InputError(
                 f"{self.path} is another program's database. Name another folder with --memory."
             )
-        return version > 0
+        return version == FORMAT
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -211,12 +222,7 @@ class Database:
                 f"Another process has held {self.path} for {LOCK_WAIT_SECONDS} s. "
                 "Let it finish or stop it, then try again."
             )
-        if _code(error) in (
-            sqlite3.SQLITE_FULL,
-            sqlite3.SQLITE_IOERR,
-            sqlite3.SQLITE_READONLY,
-            sqlite3.SQLITE_CANTOPEN,
-        ):
+        if is_unwritable(error):
             return Fault(
                 f"Cannot use {self.path}: {error}. The memory is as it was. "
                 "Check the free space and the folder's permissions."
@@ -234,6 +240,19 @@ def connect(path: Path | str) -> sqlite3.Connection:
 
 def is_damage(error: sqlite3.Error) -> bool:
     return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def is_unwritable(error: sqlite3.Error) -> bool:
+    return _code(error) in (
+        sqlite3.SQLITE_FULL,
+        sqlite3.SQLITE_IOERR,
+        sqlite3.SQLITE_READONLY,
+        sqlite3.SQLITE_CANTOPEN,
+    )
+
+
+def _format(file: sqlite3.Connection) -> int:
+    return int(file.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _code(error: sqlite3.Error) -> int:
