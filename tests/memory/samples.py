@@ -7,8 +7,9 @@ import PIL.ImageDraw
 
 from magnet.device import Bounds, Element, Screen
 from magnet.memory import Look, Repair, Workflow
+from magnet.memory.workflows.cues import Cue
+from magnet.memory.workflows.lines import Line, function_name, write
 from magnet.memory.workflows.pattern import Slot
-from magnet.memory.workflows.steps import Act
 from magnet.memory.workflows.values import Ref
 
 
@@ -36,16 +37,17 @@ def buttons(*labels, package="app", colour="white"):
     return Screen(tuple(elements), 300, 600, package=package, screenshot=picture.getvalue())
 
 
-def workflow(id, words="Call ", value="Hugo Pereira", targets=(), standing="vouched"):
+def workflow(id, words="Call ", value="Hugo Pereira", targets=(), standing="vouched", label="Save"):
+    pattern = (words, Slot(name="name", kind="name"))
+    taps = (Line("tap", ((label,),), cue=Cue(verb="tap", target=target)) for target in targets)
+    body = (Line("fill", (("",), (Ref("name"),))), *taps)
+    source, cues = write(function_name(pattern), pattern, body)
     return Workflow(
         id=id,
-        title=f"{words}[name]",
+        source=source,
+        cues=cues,
         goal=f"{words}{value}",
-        pattern=(words, Slot(name="name", kind="name", example=value)),
-        steps=(
-            Act(action_type="input_text", texts=((Ref(slot="name"),),)),
-            *(Act(action_type="click", target=target) for target in targets),
-        ),
+        examples={"name": value},
         standing=standing,
     )
 
@@ -55,7 +57,7 @@ def teach(memory, id="call", label="Save", origin="demo", **details):
     screen = buttons(label)
     with memory.writing(origin) as writer:
         target = writer.add_target(screen, screen.elements[1], f"tap {label} to keep the entry")
-        writer.put_workflow(workflow(id, targets=[target], **details))
+        writer.put_workflow(workflow(id, targets=[target], label=label, **details))
     return target
 
 
