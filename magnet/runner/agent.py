@@ -14,7 +14,9 @@ from magnet.device.action import SECRET
 from magnet.device.secrets import Secrets
 from magnet.device.trajectory import MAX_GOAL
 from magnet.memory import Memory
+from magnet.memory.store.written import Written
 from magnet.runner import phones
+from magnet.runner.authoring.folder import read_written
 from magnet.runner.episode.events import label
 from magnet.runner.episode.journal import Journal, Watch
 from magnet.runner.episode.lessons import learn_from
@@ -57,6 +59,7 @@ class Agent:
         self._user, self._watch = User(ask, yes, show), watch
         self._opened = ExitStack()
         weakref.finalize(self, self._opened.close)
+        self.written()
 
     def __enter__(self) -> Self:
         return self
@@ -81,6 +84,11 @@ class Agent:
         folder = self.settings.memory_folder(self.device.info.is_practice)
         return self._opened.enter_context(Memory(folder))
 
+    def written(self) -> Written:
+        """The functions of the `workflows` folder as it is now, checked."""
+        settings = self.settings
+        return read_written(settings.workflows, lambda: settings.memory or self.memory.folder)
+
     def run(
         self, goal: str, expect: str | None = None, out: str | Path | None = None
     ) -> EpisodeResult:
@@ -95,7 +103,7 @@ class Agent:
         request = Request(command="run")
         path = Path(out).expanduser().absolute() if out else default_path(request)
         RunFolder.find(path, request)
-        device, memory = self.device, self.memory
+        written, device, memory = self.written(), self.device, self.memory
         mind = TieredMind(self.settings, self._models, memory, memory.snapshot())
 
         with exclusively(path):
@@ -105,7 +113,8 @@ class Agent:
             job = run.add_job(goal)
             journal = Journal(run.episode(job), job, device.info, mind.model_name, self._watch)
             episode = Episode(task, device, mind, journal, self.settings.budget, self._user)
-            episode.run()
+            with memory.beside(written):
+                episode.run()
             try:
                 if self.settings.learn:
                     learn_from(run.log(job), plan.id, memory, self._models)

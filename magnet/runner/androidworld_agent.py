@@ -9,6 +9,7 @@ from typing import Any
 from android_world.agents import base_agent
 
 from magnet.memory import Memory
+from magnet.runner.authoring.folder import read_written
 from magnet.runner.episode.events import Job
 from magnet.runner.episode.journal import Journal
 from magnet.runner.episode.loop import Episode, Mind, User
@@ -75,6 +76,8 @@ class MagnetAgent(base_agent.EnvironmentInteractingAgent):  # type: ignore[misc]
         models = Models.open(self._settings)
         folder = self._settings.memory_folder(self._device.info.kind == "simulated")
         memory = self._opened.enter_context(Memory(folder))
+        written = read_written(self._settings.workflows, lambda: folder)
+        self._opened.enter_context(memory.beside(written))
         self._model = models.name if models else None
         return TieredMind(self._settings, models, memory, memory.snapshot())
 

@@ -60,6 +60,7 @@ class Settings(BaseModel):
     world_price: Price | None = None
     image_model: str | None = None
     memory: Folder | None = None
+    workflows: Folder | None = None
     recall: bool = True
     learn: bool = True
     max_steps: PositiveInt | None = None

@@ -7,6 +7,7 @@ from magnet.memory.store.memory import Memory
 from magnet.memory.store.record import Record
 from magnet.memory.store.retention import Retention, counter
 from magnet.memory.store.rows import KeptVariant, UnknownEntry, kept_variants
+from magnet.memory.store.written import is_written
 from magnet.memory.targets.look import Look
 from magnet.memory.workflows.workflow import Workflow
 
@@ -38,9 +39,24 @@ class KeptRepair(Record):
     rolled_back: bool
 
 
+class KeptVersion(Record):
+    """`is_current` marks the one that runs, which after a rollback is not the latest."""
+
+    workflow: Workflow
+    origin: str
+    is_current: bool
+
+
 def full_id(memory: Memory, start: str) -> str:
-    """The id of the one workflow or target that begins like this."""
+    """The id of the one workflow with this name, or of the one entry whose id begins like this."""
     start = start.strip()
+    if is_written(start):
+        raise InputError(f"{start} is in the --workflows folder, not in memory. Edit its file.")
+    if not memory.has_workflow(start) and (named := memory.workflows_named(start)):
+        if len(named) > 1:
+            ways = ", ".join(f"{workflow.id} ({workflow.standing})" for workflow in named)
+            raise InputError(f"There are {len(named)} ways to {start}: {ways}. Give one's id.")
+        return named[0].id
     test = "substr(id, 1, length(:start)) = :start" if len(start) >= SHORTEST_ID else "id = :start"
     with memory.database.reading() as db:
         query = f"SELECT id FROM workflows WHERE {test} UNION SELECT id FROM targets WHERE {test}"
@@ -64,6 +80,34 @@ def workflows(memory: Memory, id: str | None = None) -> list[KeptWorkflow]:
             for row in db.execute("SELECT * FROM workflows WHERE id = coalesce(?, id)", (id,))
         ]
     return sorted(kept, key=lambda one: one.retention.rank)
+
+
+def versions(memory: Memory, id: str | None = None) -> list[KeptVersion]:
+    """Those of one workflow, or of every workflow that has had several. Newest first."""
+    several = "SELECT workflow FROM versions GROUP BY workflow HAVING count(*) > 1"
+    with memory.database.reading() as db:
+        rows = db.execute(
+            "SELECT versions.*, coalesce(json_extract(workflows.body, '$.version'), 1) AS running"
+            " FROM versions JOIN workflows ON id = workflow"
+            f" WHERE id = :id OR (:id IS NULL AND id IN ({several}))"
+            " ORDER BY created DESC, number DESC",
+            {"id": id},
+        ).fetchall()
+    return [
+        KeptVersion(
+            workflow=Workflow.model_validate_json(row["body"]),
+            origin=row["origin"],
+            is_current=row["number"] == row["running"],
+        )
+        for row in rows
+    ]
+
+
+def version(memory: Memory, id: str, number: int) -> Workflow:
+    memory.workflow(id)
+    if found := next((old for old in memory.versions(id) if old.version == number), None):
+        return found
+    raise InputError(f"{id} has no version {number}. `magnet memory history {id}` lists them.")
 
 
 def targets(
@@ -90,8 +134,8 @@ def targets(
         ]
 
 
-def repairs(memory: Memory) -> list[KeptRepair]:
-    """Newest first."""
+def repairs(memory: Memory, id: str | None = None) -> list[KeptRepair]:
+    """All of them, or those of one target or of one workflow's targets. Newest first."""
     with memory.database.reading() as db:
         rows = db.execute(
             "SELECT number, repairs.target, description, new.origin, new.withdrawn,"
@@ -99,7 +143,10 @@ def repairs(memory: Memory) -> list[KeptRepair]:
             " JOIN targets ON targets.id = repairs.target"
             " JOIN variants new ON (new.target, new.id) = (repairs.target, repairs.after)"
             " LEFT JOIN variants old ON (old.target, old.id) = (repairs.target, repairs.before)"
-            " ORDER BY number DESC"
+            " WHERE :id IS NULL OR repairs.target = :id"
+            " OR repairs.target IN (SELECT target FROM workflow_targets WHERE workflow = :id)"
+            " ORDER BY number DESC",
+            {"id": id},
         ).fetchall()
     return [
         KeptRepair(

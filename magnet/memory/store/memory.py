@@ -21,6 +21,7 @@ from magnet.memory.store.recordings import unpacked
 from magnet.memory.store.retention import Bank, Retention, counter
 from magnet.memory.store.rows import kept_variants, read_target, read_workflow
 from magnet.memory.store.writer import Writer, goal_hash
+from magnet.memory.store.written import Written, is_written
 from magnet.memory.targets.target import Target
 from magnet.memory.transitions.transition import Transition
 from magnet.memory.workflows.pattern import squash
@@ -74,6 +75,7 @@ class Memory:
         self.database = Database(self.folder)
         self._encoder, self._candidates, self._floor = encoder, candidates, floor
         self._indexes: dict[tuple[Bank, str | None], Index] = {}
+        self._written = Written()
 
     def __enter__(self) -> Self:
         return self
@@ -98,6 +100,15 @@ class Memory:
             self._indexes.clear()  # they may hold keys that were rolled back
             raise
 
+    @contextmanager
+    def beside(self, written: Written) -> Iterator[None]:
+        """Meanwhile, lookups give these functions first. Learning belongs outside the block."""
+        before, self._written = self._written, written
+        try:
+            yield
+        finally:
+            self._written = before
+
     def has(self, origin: str) -> bool:
         """Whether this demo, pack or run has been written already."""
         with self.database.reading() as db:
@@ -111,7 +122,7 @@ class Memory:
 
     def workflow(self, id: str) -> Workflow:
         with self.database.reading() as db:
-            return read_workflow(db, id)
+            return self._written.workflow(id) or read_workflow(db, id)
 
     def has_workflow(self, id: str) -> bool:
         with self.database.reading() as db:
@@ -120,7 +131,8 @@ class Memory:
     def workflows(self) -> list[Workflow]:
         """All of them, best retained first."""
         with self.database.reading() as db:
-            return _ranked_workflows(db, db.execute("SELECT * FROM workflows"))
+            stored = _ranked_workflows(db, db.execute("SELECT * FROM workflows"))
+        return [*self._written.workflows, *stored]
 
     def workflows_from(self, origin: str) -> list[Workflow]:
         """Those that this demo, pack or run taught or confirmed."""
@@ -140,14 +152,13 @@ class Memory:
                 for row in db.execute(query, [longest])
                 if all(anchor in text for anchor in json.loads(row["anchors"]))
             }
-            return _ranked_workflows(db, rows.values())
+            return self._written.fitting(goal, _ranked_workflows(db, rows.values()))
 
     def workflows_named(self, name: str) -> list[Workflow]:
         """The ways to do one task share their function's name. Best retained first."""
         with self.database.reading() as db:
-            return _ranked_workflows(
-                db, db.execute("SELECT * FROM workflows WHERE name = ?", [name])
-            )
+            rows = db.execute("SELECT * FROM workflows WHERE name = ?", [name])
+            return self._written.named(name) + _ranked_workflows(db, rows)
 
     def versions(self, id: str) -> list[Workflow]:
         """All that a workflow has had, oldest first."""
@@ -173,12 +184,13 @@ class Memory:
         ids = json.dumps([id for id, cosine in near.items() if cosine >= floor or id in tied])
         with self.database.reading() as db:
             query = "SELECT * FROM workflows WHERE id IN (SELECT value FROM json_each(?))"
-            return _ranked_workflows(db, db.execute(query, (ids,)))[:k]
+            stored = _ranked_workflows(db, db.execute(query, (ids,)))
+        return (self._written_near(goal, floor) + stored)[:k]
 
     def target(self, id: str) -> Target:
         """With the variants that are worth trying, best retained first."""
         with self.database.reading() as db:
-            return read_target(db, id)
+            return self._written.target(id) or read_target(db, id)
 
     def targets_named(self, package: str, name: str) -> list[Target]:
         """An app's targets that have gone by this name, newest first."""
@@ -189,7 +201,8 @@ class Memory:
                 " GROUP BY target ORDER BY targets.created DESC LIMIT ?",
                 (package, plain(name), CANDIDATES),
             )
-            return [read_target(db, row[0]) for row in rows.fetchall()]
+            stored = [read_target(db, row[0]) for row in rows.fetchall()]
+        return self._written.targets_named(package, plain(name)) + stored
 
     def targets_near(self, text: str, k: int = 1, package: str | None = None) -> list[Target]:
         """Targets with a similar description, ranked by their best retained variant.
@@ -247,10 +260,12 @@ class Memory:
     def old_share(self, uses: Iterable[Use], snapshot: Snapshot, bank: Bank) -> float | None:
         """The share of a bank's uses that were of entries in `snapshot`, or None with no uses.
 
-        An entry that was tried and found stale served nothing, and is not counted.
+        An entry that was tried and found stale served nothing, and is not counted. Nor is one from
+        the user's own folder.
         """
+        counted = (use for use in uses if not (use.stale or is_written(use.id)))
         with self.database.reading() as db:
-            old = [_is_old(db, use, snapshot) for use in uses if use.bank == bank and not use.stale]
+            old = [_is_old(db, use, snapshot) for use in counted if use.bank == bank]
         return sum(old) / len(old) if old else None
 
     def digest(self) -> str:
@@ -286,6 +301,14 @@ class Memory:
     def add_vectors(self, texts: Sequence[str], vectors: Vectors) -> None:
         """Supply the encoder's vectors for stored titles, goals or descriptions, in bulk."""
         self._embeddings.add(texts, vectors)
+
+    def _written_near(self, goal: str, floor: float) -> list[Workflow]:
+        """Nearest first."""
+        if not (workflows := self._written.workflows):
+            return []
+        vectors = self._embeddings.encoder.encode([goal, *(w.title for w in workflows)])
+        cosines = vectors[1:] @ vectors[0]
+        return [workflows[at] for at in (-cosines).argsort(kind="stable") if cosines[at] >= floor]
 
     def _nearest(
         self, bank: Bank, package: str | None, text: str, k: int, floor: float

@@ -1,7 +1,9 @@
 """The user's corrections to a memory: approve, forget, roll back."""
 
+import shutil
 import sqlite3
 from collections.abc import Sequence
+from pathlib import Path
 
 from magnet.device.errors import InputError
 from magnet.memory.packs.privacy import Values, texts_of
@@ -19,27 +21,48 @@ class Forgotten(Record):
 def approve(memory: Memory, id: str) -> Workflow:
     """Vouch for a workflow, so that recall runs it as it would a demonstration."""
     memory.workflow(id)
-    with memory.database.writing() as db:
-        workflow = memory.workflow(id).model_copy(update={"standing": "vouched"})
-        db.execute(
-            "UPDATE workflows SET standing = ?, body = ?, stale = 0, failures = 0 WHERE id = ?",
-            (workflow.standing, workflow.model_dump_json(), id),
-        )
-    return workflow
+    with memory.database.writing():
+        approved = memory.workflow(id).model_copy(update={"standing": "vouched", "review": None})
+        _put(memory, approved)
+    return approved
+
+
+def restore(memory: Memory, id: str, number: int | None = None) -> Workflow:
+    """Let another version run, by default the one before the current. No version is lost."""
+    if number is None and (number := memory.workflow(id).version - 1) < 1:
+        raise InputError(f"{id} is at its first version. `magnet memory history {id}` lists them.")
+    catalog.version(memory, id, number)
+    with memory.database.writing():
+        old = catalog.version(memory, id, number)
+        known = {None, *(target.id for target in catalog.targets(memory, old.target_ids()))}
+        cues = {line: cue for line, cue in old.cues.items() if cue.target in known}
+        old = old.model_copy(update={"cues": cues})
+        # Its targets may have been repaired since, in a run that the user did not see.
+        is_unvouched = (old.standing, memory.workflow(id).standing) == ("vouched", "checked")
+        if is_unvouched and any(cue.harm for cue in cues.values()):
+            old = old.model_copy(update={"standing": "checked"})
+        _put(memory, old)
+    return old
+
+
+def draft_folder(memory: Memory, id: str) -> Path:
+    """Where an edit of this workflow waits until it is accepted."""
+    return memory.folder / "drafts" / id
 
 
 def forget(memory: Memory, ids: Sequence[str]) -> Forgotten:
-    """Remove workflows with what only they used, and targets that no other workflow needs.
+    """Remove workflows with their versions and recordings, and targets that no other one needs.
 
     The demos that taught a forgotten workflow can be imported again.
     """
     ids = list(dict.fromkeys(catalog.full_id(memory, id) for id in ids))
     with memory.database.writing() as db:
         workflows = [memory.workflow(id) for id in ids if memory.has_workflow(id)]
+        versions = [old for now in workflows for old in (now, *memory.versions(now.id))]
         for workflow in workflows:
             _delete_workflow(db, workflow.id)
         named = [id for id in ids if id not in {workflow.id for workflow in workflows}]
-        used = [target for workflow in workflows for target in workflow.target_ids()]
+        used = [target for version in versions for target in version.target_ids()]
         gone = []
         for target in catalog.targets(memory, tuple(dict.fromkeys(named + used))):
             if not target.workflows:
@@ -52,6 +75,8 @@ def forget(memory: Memory, ids: Sequence[str]) -> Forgotten:
                     "Forget them too, or undo one look with `magnet memory rollback`."
                 )
         _delete_unshown_values(memory, db)
+    for workflow in workflows:
+        shutil.rmtree(draft_folder(memory, workflow.id), ignore_errors=True)
     return Forgotten(workflows=tuple(w.id for w in workflows), targets=tuple(gone))
 
 
@@ -76,6 +101,14 @@ def roll_back(memory: Memory, number: int | None = None) -> catalog.KeptRepair:
     return repair.model_copy(update={"rolled_back": True})
 
 
+def _put(memory: Memory, workflow: Workflow) -> None:
+    """It stays credited to its own origin, and starts with no failure against it."""
+    (kept,) = catalog.workflows(memory, workflow.id)
+    with memory.writing(kept.retention.origin) as writer:
+        writer.put_workflow(workflow)
+        writer.clear_failures(workflow.id)
+
+
 def _delete_workflow(db: sqlite3.Connection, id: str) -> None:
     its_origins = "(SELECT origin FROM workflow_origins WHERE workflow = ?)"
     db.execute(f"DELETE FROM origins WHERE name IN {its_origins}", (id,))
@@ -88,7 +121,8 @@ def _delete_unshown_values(memory: Memory, db: sqlite3.Connection) -> None:
     """Typed values are kept only to keep them out of packs, so those that nothing shows can go."""
     pictured = db.execute("SELECT pictured_text FROM variants WHERE pictured_text NOT NULL")
     texts = {row[0] for row in pictured}
-    for entry in (*memory.workflows(), *catalog.targets(memory)):
+    versions = (old for now in memory.workflows() for old in (now, *memory.versions(now.id)))
+    for entry in (*versions, *catalog.targets(memory)):
         texts.update(texts_of(entry))
     values = [row[0] for row in db.execute("SELECT value FROM typed_values")]
     known = Values(values)

@@ -126,6 +126,10 @@ class Writer:
         self.put_workflow(workflow := workflow.model_copy(update={"version": latest + 1}))
         return workflow
 
+    def clear_failures(self, workflow: str) -> None:
+        """The user has mended it, so what went wrong before no longer lowers its rank."""
+        self._db.execute("UPDATE workflows SET stale = 0, failures = 0 WHERE id = ?", (workflow,))
+
     def add_recording(self, workflow: str, trajectory: Trajectory) -> None:
         """Of many, the first and the latest are kept."""
         if not all(step.screen.hierarchy for step in trajectory.steps):

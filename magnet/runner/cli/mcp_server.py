@@ -28,11 +28,14 @@ from magnet.device.action import SECRET, DeviceActionType
 from magnet.device.demo import MAX_STEPS
 from magnet.device.formats.files import explain
 from magnet.device.formats.pictures import picture_suffix
+from magnet.memory import Workflow
 from magnet.policies import gate
 from magnet.policies.planner.listing import Item, list_items
 from magnet.runner.agent import Agent, checked_goal
 from magnet.runner.recording import review
 from magnet.runner.recording.recording import Recording, default_folder
+from magnet.runner.reports import memory_words
+from magnet.runner.terminal import printable
 
 T = TypeVar("T")
 Sight = list[str | Image]
@@ -114,7 +117,7 @@ class Session:
             recording.transcript.acted(step.screen, step.action)
         recording.end(device.observe())
         learned = review.preview(recording)
-        if not learned.steps:
+        if not learned.source:
             raise InputError(learned.notes[0])
         folder = default_folder(recording.goal)
         recording.save_in(self._out / "demos" / folder.name if self._out else folder)
@@ -123,15 +126,35 @@ class Session:
         saved = {
             "workflow": workflow.id,
             "pattern": learned.wording,
-            "steps": learned.steps,
-            "notes": learned.notes,
+            "source": workflow.source,
+            "steps": memory_words.steps(workflow),
+            "notes": (*memory_words.needs(workflow), *learned.notes),
             "folder": str(recording.folder),
         }
         return json.dumps(saved, ensure_ascii=False)
 
     def workflows(self) -> str:
-        known = (w for w in self._agent.memory.workflows() if w.standing != "unverified")
-        return "\n".join(dict.fromkeys(w.wording for w in known)) or "Memory holds no workflow yet."
+        wordings = dict.fromkeys(
+            "".join(map(str, pattern))
+            for workflow in self._verified()
+            for pattern in (() if workflow.review else workflow.patterns)
+        )
+        return "\n".join(wordings) or "Memory holds no workflow yet."
+
+    def source(self, workflow: str) -> str:
+        asked = workflow.strip()
+        shown = [
+            "\n".join((*(f"# {printable(need)}" for need in memory_words.needs(one)), one.source))
+            for one in self._verified()
+            if asked in (one.id, one.name, *("".join(map(str, p)) for p in one.patterns))
+        ]
+        if not shown:
+            raise InputError(f"No workflow is called {asked!r}. Give a line of `workflows`.")
+        return "\n\n".join(shown)
+
+    def _verified(self) -> list[Workflow]:
+        with self._agent.memory.beside(self._agent.written()):
+            return [w for w in self._agent.memory.workflows() if w.standing != "unverified"]
 
     def _point(self, index: int, screen: Screen) -> Point:
         if not 0 <= index < len(self._items):
@@ -231,6 +254,11 @@ def build(session: Session, worker: ThreadPoolExecutor) -> MCPServer:
     async def workflows() -> str:
         """The goals that `run` can do from memory, with their [slots]."""
         return await call(session.workflows)
+
+    @server.tool(annotations=reads, structured_output=False)
+    async def source(workflow: str) -> str:
+        """The Python function that `run` follows. Give a line of `workflows`, a name or an id."""
+        return await call(session.source, workflow)
 
     return server
 

@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from magnet.runner.cli import options
-from magnet.runner.terminal import console, print_json, printable
-
-if TYPE_CHECKING:
-    from magnet.memory import Memory
+from magnet.runner.cli import authoring, options
+from magnet.runner.cli.memory_io import Device, open_memory, say, table
+from magnet.runner.terminal import print_json
 
 app = typer.Typer(
     help="See, correct and share what has been learned.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
+app.command()(authoring.edit)
+app.command()(authoring.improve)
+app.command()(authoring.stubs)
 
-Device = Annotated[
-    str | None,
-    typer.Option("--device", help="Use this phone's default memory: `sim` has one of its own."),
-]
 Page = Annotated[
     Path | None, typer.Option("--page", metavar="FILE", help="Write an HTML page with pictures.")
 ]
@@ -44,7 +40,7 @@ def list_(
     from magnet.memory.store import catalog
     from magnet.runner.reports import memory_words as words
 
-    with _open(memory, device) as store:
+    with open_memory(memory, device) as store:
         if targets:
             kept = catalog.targets(store)
             rows = [words.target_row(target) for target in kept]
@@ -64,30 +60,38 @@ def list_(
     if as_json:
         print_json({"memory": store.folder, **result})
     else:
-        _table(rows, f"Nothing has been learned in {store.folder}. Try `magnet record GOAL`.")
+        table(rows, f"Nothing has been learned in {store.folder}. Try `magnet record GOAL`.")
 
 
 @app.command()
 def show(
     id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="A workflow or target, or its id's start.")
+        str | None, typer.Argument(metavar="[ID|NAME]", help="A workflow or a target.")
+    ] = None,
+    version: Annotated[
+        int | None, typer.Option(metavar="N", help="This version of the workflow, from `history`.")
     ] = None,
     page: Page = None,
     memory: options.Memory = None,
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show a workflow's steps in plain words. With no ID, write a page of the whole memory."""
+    """Show a workflow's source. With no ID, write a page of the whole memory."""
     from magnet.memory.store import catalog
     from magnet.runner.reports import memory_words as words
     from magnet.runner.reports.memory_page import write_page
 
     result: dict[str, object] = {}
     lines: list[str] = []
-    with _open(memory, device) as store:
+    if version is not None and id is None:
+        raise typer.BadParameter("--version needs a workflow's id or name.")
+    with open_memory(memory, device) as store:
         if id is not None:
             id = catalog.full_id(store, id)
             for workflow in catalog.workflows(store, id):
+                if version is not None:
+                    old = catalog.version(store, id, version)
+                    workflow = workflow.model_copy(update={"workflow": old})
                 result, lines = words.workflow_json(workflow), words.workflow_lines(workflow)
             for target in catalog.targets(store, (id,)):
                 result, lines = words.target_json(target), words.target_lines(target)
@@ -95,7 +99,7 @@ def show(
             options.note_new_memory(store.folder)
             result["page"] = page = write_page(store, page, id)
             lines.append(f"Open {page.as_uri()}")
-    _say(result, lines, as_json)
+    say(result, lines, as_json)
 
 
 @app.command()
@@ -103,25 +107,26 @@ def stats(
     memory: options.Memory = None, device: Device = None, as_json: options.Json = False
 ) -> None:
     """Count what the memory holds."""
-    with _open(memory, device) as store:
+    with open_memory(memory, device) as store:
         options.note_new_memory(store.folder)
         result = {"memory": store.folder, **store.stats().model_dump()}
-    _say(result, (f"{k.replace('_', ' in '):<14}{v}" for k, v in result.items()), as_json)
+    say(result, (f"{k.replace('_', ' in '):<14}{v}" for k, v in result.items()), as_json)
 
 
 @app.command()
 def approve(
     what: Annotated[
-        str, typer.Argument(metavar="ID|RUN", help="A workflow, or an unverified run's folder.")
+        str,
+        typer.Argument(metavar="ID|NAME|RUN", help="A workflow, or an unverified run's folder."),
     ],
     memory: options.Memory = None,
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """Vouch for a workflow or a run, so that it is recalled."""
+    """Vouch for a workflow or a run, so that it is recalled and waits for no review."""
     from magnet.memory.store import catalog, steering
 
-    with _open(memory, device) as store:
+    with open_memory(memory, device) as store:
         if Path(what).exists() or Path(what).name != what:
             from magnet.runner.datasets.importing import approve_run
 
@@ -129,7 +134,7 @@ def approve(
         else:
             approved = [steering.approve(store, catalog.full_id(store, what))]
     titles = {workflow.id: workflow.title for workflow in approved}
-    _say({"approved": list(titles)}, (f"Approved {i}: {t}" for i, t in titles.items()), as_json)
+    say({"approved": list(titles)}, (f"Approved {i}: {t}" for i, t in titles.items()), as_json)
 
 
 @app.command()
@@ -139,59 +144,86 @@ def forget(
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """Remove workflows for good, with the targets that only they used."""
+    """Remove workflows for good, with their versions, recordings and own targets."""
     from magnet.memory.store import steering
 
-    with _open(memory, device) as store:
+    with open_memory(memory, device) as store:
         gone = steering.forget(store, ids)
     lines = [f"Forgot workflow {id}" for id in gone.workflows]
-    _say(gone.model_dump(), lines + [f"Forgot target {id}" for id in gone.targets], as_json)
+    say(gone.model_dump(), lines + [f"Forgot target {id}" for id in gone.targets], as_json)
 
 
 @app.command()
 def history(
+    id: Annotated[
+        str | None, typer.Argument(metavar="[ID|NAME]", help="Just this workflow or target.")
+    ] = None,
     page: Page = None,
     memory: options.Memory = None,
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """List the repairs. Also write a page with pictures from before and after."""
+    """List the workflows' versions and the repairs. Also write a page that shows each change."""
     from magnet.memory.store import catalog
     from magnet.runner.reports import memory_words as words
     from magnet.runner.reports.memory_page import write_history
 
-    with _open(memory, device) as store:
-        repairs = catalog.repairs(store)
-        if page or (repairs and not as_json):
-            page = write_history(store, page)
+    with open_memory(memory, device) as store:
+        id = None if id is None else catalog.full_id(store, id)
+        versions, repairs = catalog.versions(store, id), catalog.repairs(store, id)
+        if page or ((repairs or len(versions) > 1) and not as_json):
+            page = write_history(store, page, id)
     if as_json:
-        print_json({"repairs": [words.repair_json(repair) for repair in repairs], "page": page})
+        print_json(
+            {
+                "versions": [words.version_json(version) for version in versions],
+                "repairs": [words.repair_json(repair) for repair in repairs],
+                "page": page,
+            }
+        )
         return
-    _table([words.repair_row(repair) for repair in repairs], "Nothing has been repaired.")
+    if versions:
+        table([words.version_row(version) for version in versions], "")
+        print()
+    table([words.repair_row(repair) for repair in repairs], "Nothing has been repaired.")
     if page:
-        print(f"Pictures: {page.as_uri()}")
+        print(f"{'Pictures' if repairs else 'Changes'}: {page.as_uri()}")
 
 
 @app.command()
 def rollback(
-    number: Annotated[
-        int | None, typer.Argument(metavar="[NUMBER]", help="From `history`. Default: the latest.")
+    what: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[NUMBER|ID|NAME]",
+            help="A repair's number, from `history`, or a workflow. Default: the latest repair.",
+        ),
+    ] = None,
+    version: Annotated[
+        int | None,
+        typer.Argument(metavar="[VERSION]", help="Default: the one before the one that runs."),
     ] = None,
     memory: options.Memory = None,
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """Undo a repair: the look that it added is no longer tried."""
-    from magnet.memory.store import steering
+    """Undo a repair, or bring back another version of a workflow."""
+    from magnet.memory.store import catalog, steering
     from magnet.runner.reports import memory_words as words
 
-    with _open(memory, device) as store:
-        repair = steering.roll_back(store, number)
-    line = (
-        f"Rolled back repair {repair.number}: "
-        f"target {repair.target} is no longer taken to look like {words.look_name(repair.after)}."
-    )
-    _say({"rolled_back": words.repair_json(repair)}, [line], as_json)
+    with open_memory(memory, device) as store:
+        if what is None or (version is None and what.isdecimal() and not store.has_workflow(what)):
+            repair = steering.roll_back(store, None if what is None else int(what))
+            result = words.repair_json(repair)
+            lines = [
+                f"Rolled back repair {repair.number}: target {repair.target} is no longer taken "
+                f"to look like {words.look_name(repair.after)}."
+            ]
+        else:
+            workflow = steering.restore(store, catalog.full_id(store, what), version)
+            result = words.function_json(workflow)
+            lines = [words.now_at(workflow), *words.needs(workflow)]
+    say({"rolled_back": result}, lines, as_json)
 
 
 @app.command()
@@ -210,7 +242,7 @@ def export(
     from magnet.memory.packs import sharing
     from magnet.memory.packs.pack import write_pack
 
-    with _open(memory, device) as store:
+    with open_memory(memory, device) as store:
         if not store.database.path.exists():
             raise InputError(f"There is no memory in {store.folder}. Name one with --memory.")
         made = sharing.export(store, only or ())
@@ -239,7 +271,7 @@ def export(
         f"Wrote {pack} (workflows: {result['workflows']}, targets: {result['targets']}). "
         "Other text that was on the screen may be in it: read the list before you share it.",
     ]
-    _say(result, lines, as_json)
+    say(result, lines, as_json)
 
 
 @app.command("import")
@@ -248,7 +280,8 @@ def import_(
         list[Path],
         typer.Argument(
             metavar="PATH...",
-            help="Packs, demo folders, folders that hold them, or AITZ, GUI-Odyssey or AMEX.",
+            help="Python files, packs, demo folders, folders that hold them, "
+            "or AITZ, GUI-Odyssey or AMEX.",
         ),
     ],
     model: Annotated[
@@ -259,14 +292,15 @@ def import_(
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """Add packs, demos and data sets. If any of them cannot be read, nothing is added."""
+    """Add functions, packs, demos and data sets. If one cannot be read, nothing is added."""
+    from magnet.runner.datasets.describer import Describer
     from magnet.runner.datasets.importing import import_paths
     from magnet.runner.episode.mind import Models
     from magnet.runner.settings import load_settings
 
     models = Models.open(load_settings(model=model)) if model else None
-    with _open(memory, device) as store:
-        sources = import_paths(store, paths, models.namer() if models else None)
+    with open_memory(memory, device) as store:
+        sources = import_paths(store, paths, Describer(models.planner) if models else None)
         total = store.stats()
     result = {
         "memory": store.folder,
@@ -275,34 +309,9 @@ def import_(
         "workflows": total.workflows,
         "targets": total.targets,
     }
-    lines = [f"{source.result:<9}{source.path.name}: {source.detail}" for source in sources]
+    lines = []
+    for source in sources:
+        lines.append(f"{source.result:<9}{source.path.name}: {source.detail}")
+        lines += [f"{'':<9}{note}" for note in source.notes]
     lines.append(f"Now in {store.folder}: workflows: {total.workflows}, targets: {total.targets}.")
-    _say(result, lines, as_json)
-
-
-def _open(folder: Path | None, device: str | None) -> Memory:
-    from magnet.memory import Memory
-    from magnet.runner.phones import memory_folder
-    from magnet.runner.settings import load_settings
-
-    return Memory(memory_folder(load_settings(memory=folder, device=device)))
-
-
-def _say(result: object, lines: Iterable[str], as_json: bool) -> None:
-    if as_json:
-        print_json(result)
-    else:
-        console(stderr=False).print("\n".join(map(printable, lines)))
-
-
-def _table(rows: list[dict[str, str]], when_empty: str) -> None:
-    """One line for each row, so that ids stay whole and `grep` works."""
-    from rich.cells import cell_len, set_cell_size
-
-    if not rows:
-        _say(None, [when_empty], as_json=False)
-        return
-    cells = [list(rows[0]), *([printable(cell) for cell in row.values()] for row in rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    lines = ("  ".join(map(set_cell_size, row, widths)).rstrip() for row in cells)
-    _say(None, lines, as_json=False)
+    say(result, lines, as_json)

@@ -83,6 +83,14 @@ Memory = Annotated[
         help="The memory folder. Default: in your data folder, apart for simulated phones.",
     ),
 ]
+Workflows = Annotated[
+    Path | None,
+    typer.Option(
+        "--workflows",
+        metavar="DIR",
+        help="A folder of functions that you wrote, or a pack. They come before memory's.",
+    ),
+]
 Out = Annotated[
     Path | None, typer.Option("--out", metavar="DIR", help="The folder for logs and reports.")
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -73,10 +74,10 @@ def record(
             raise
         if kept:
             trusted = web or attended() or not review.doubted(recording)
-            _keep(recording, store, trusted, shown=attended() and not web, as_json=as_json)
+            runs = _keep(recording, store, trusted, shown=attended() and not web, as_json=as_json)
             given = {"device": device, "memory": memory}
             flags = "".join(f' --{flag} "{value}"' for flag, value in given.items() if value)
-            if trusted:
+            if runs:
                 replay = f'Replay it, with any values: magnet run "{recording.goal}"{flags}'
                 console(stderr=as_json).print(printable(replay))
             return
@@ -92,6 +93,7 @@ def mcp(
     drift: options.Drift = None,
     model: options.Model = None,
     memory: options.Memory = None,
+    workflows: options.Workflows = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Where demos and runs go. Default: your data folder."),
@@ -109,7 +111,8 @@ def mcp(
     from magnet.runner.agent import Agent
     from magnet.runner.cli.mcp_server import serve
 
-    serve(Agent(device, model, memory, yes=yes, drift=drift), out, secret or (), yes)
+    agent = Agent(device, model, memory, yes=yes, drift=drift, workflows=workflows)
+    serve(agent, out, secret or (), yes)
 
 
 def _require_steps(recording: Recording) -> None:
@@ -130,16 +133,19 @@ def _set_aside(recording: Recording) -> None:
     )
 
 
-def _keep(recording: Recording, memory: Memory, trusted: bool, shown: bool, as_json: bool) -> None:
-    """A recording with doubtful steps that nobody reviewed is not recalled until it is approved."""
+def _keep(recording: Recording, memory: Memory, trusted: bool, shown: bool, as_json: bool) -> bool:
+    """Whether it can be replayed. One with doubtful steps that nobody reviewed awaits approval."""
     from magnet.runner.recording import dialogue, review
+    from magnet.runner.reports.memory_words import needs
 
     learned, out = review.preview(recording), console(stderr=as_json)
     workflow = review.keep(recording, memory, "vouched" if trusted else "unverified")
     if not shown:
-        dialogue.show(recording, learned, out)
+        dialogue.show(recording, replace(learned, needs=()), out)
     out.print(printable(f"Kept as {workflow.id} in {memory.folder}"), style="green")
     out.print(printable(f"The demo is in {recording.folder}"))
+    for need in needs(workflow):
+        out.print(printable(need), style="yellow")
     if not trusted:
         out.print(
             f"If its steps are right, let it be recalled: magnet memory approve {workflow.id}"
@@ -152,9 +158,12 @@ def _keep(recording: Recording, memory: Memory, trusted: bool, shown: bool, as_j
                 "model_calls": 0,
                 "workflow": workflow.id,
                 "pattern": workflow.wording,
+                "source": workflow.source,
+                "review": workflow.review,
                 "slots": {slot.name: slot.example for slot in learned.slots},
                 "notes": learned.notes,
                 "folder": recording.folder,
                 "memory": memory.folder,
             }
         )
+    return trusted and workflow.is_complete

@@ -12,6 +12,7 @@ from magnet.device import Fault, InputError
 from magnet.device.formats.files import replace_file
 from magnet.memory import Memory
 from magnet.memory.store.record import Record
+from magnet.runner.datasets.describer import Describer
 from magnet.runner.datasets.marks import Marked, mark_steps
 from magnet.runner.datasets.scores import Score, Scores
 from magnet.runner.datasets.seeding import origin_of, seed
@@ -63,7 +64,8 @@ def evaluate(exam: Exam, root: Path, domains: Path | None, out: Path | None) -> 
         _begin(path, exam, splits)
         try:
             if learned:
-                seeded = seed(memory, dataset, learned, models.namer() if exam.describe else None)
+                describer = Describer(models.planner) if exam.describe else None
+                seeded = seed(memory, dataset, learned, describer)
                 console().print(f"Source split: {seeded}.")
             describing = models.spend()
             lines = _mark_all(exam, tested, models, memory, path / PREDICTIONS)

@@ -1,8 +1,9 @@
-"""Bring packs, demo folders and data sets into a memory."""
+"""Bring packs, demo folders, functions and data sets into a memory."""
 
 import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -13,10 +14,13 @@ from magnet.device.demo import MANIFEST, load_demo
 from magnet.memory import Memory, Workflow
 from magnet.memory.packs.pack import Pack, is_pack, read_pack
 from magnet.memory.packs.sharing import merge
+from magnet.memory.store.function_files import Definition, function_files, read_definitions
 from magnet.memory.workflows.workflow import Standing
 from magnet.policies.learning import fold, why_not_learnable
-from magnet.policies.learning.fold import Namer
+from magnet.runner.authoring.versions import Change, add_functions
+from magnet.runner.datasets.describer import Describer
 from magnet.runner.datasets.seeding import seed
+from magnet.runner.reports.memory_words import needs
 from magnet.tasks.datasets import Dataset, check_pictures, detect, episode_files
 
 Result = Literal["imported", "known", "skipped"]
@@ -24,20 +28,24 @@ Result = Literal["imported", "known", "skipped"]
 
 @dataclass(frozen=True)
 class Imported:
-    """What became of one pack, demo or data set. It is `known` where memory had all of it."""
+    """What became of one pack, demo, function or data set. It is `known` where memory had all of it.
+
+    `notes` say what the user has yet to do about it.
+    """
 
     path: Path
-    kind: Literal["pack", "demo"] | Dataset
+    kind: Literal["pack", "demo", "function"] | Dataset
     result: Result
     detail: str
+    notes: tuple[str, ...] = ()
 
 
 def import_paths(
-    memory: Memory, paths: Sequence[Path], namer: Namer | None = None
+    memory: Memory, paths: Sequence[Path], describer: Describer | None = None
 ) -> list[Imported]:
-    """Each path is a pack, a demo folder, a folder with such things in it, or a data set.
+    """Each path is a pack, a demo folder, a Python file, a folder with such things in it, or a data set.
 
-    All are read before anything is written. Packs and demos then go in together; a data set can
+    All are read before anything is written. All but data sets then go in together. A data set can
     take hours, so it goes in an episode at a time, and importing it again carries on.
     """
     datasets = {
@@ -47,22 +55,47 @@ def import_paths(
     }
     for dataset, files in datasets.values():
         check_pictures(dataset, files)
-    imported = _import_together(memory, (path for path in paths if path not in datasets))
+    imported = _import_together(memory, [path for path in paths if path not in datasets])
     for path, (dataset, files) in datasets.items():
-        seeded = seed(memory, dataset, files, namer)
+        seeded = seed(memory, dataset, files, describer)
         result: Result = "imported" if seeded.learned else "known" if seeded.known else "skipped"
         imported.append(Imported(path.expanduser().resolve(), dataset, result, str(seeded)))
     return imported
 
 
-def _import_together(memory: Memory, paths: Iterable[Path]) -> list[Imported]:
-    found = dict.fromkeys(source.resolve() for path in paths for source in _sources(path))
+def _import_together(memory: Memory, paths: Sequence[Path]) -> list[Imported]:
+    files = {path: _function_files(path.expanduser().resolve()) for path in paths}
+    others = [path for path in paths if not files[path]]
+    found = dict.fromkeys(source.resolve() for path in others for source in _sources(path))
+    definitions = read_definitions(file for path in paths for file in files[path])
+    for path in paths:
+        if files[path] and not any(one.path in files[path] for one in definitions):
+            raise InputError(f"{path} holds no function. A workflow begins with `def`.")
     waiting = deque((p, read_pack(p) if is_pack(p) else load_demo(p)) for p in found)
-    if all(isinstance(one, Trajectory) and why_not_learnable(one) for _, one in waiting):
-        return [_import(memory, *source) for source in waiting]  # which writes nothing
-    with memory.database.writing():
+    writes = not all(isinstance(one, Trajectory) and why_not_learnable(one) for _, one in waiting)
+    with memory.database.writing() if writes else nullcontext():
         # Let go of each demo once it is learned: its decoded screens are large.
-        return [_import(memory, *waiting.popleft()) for _ in found]
+        imported = [_import(memory, *waiting.popleft()) for _ in found]
+        changes = add_functions(memory, definitions) if definitions else []
+    return [*imported, *map(_imported_function, definitions, changes), *_left_out(others)]
+
+
+def _function_files(path: Path) -> list[Path]:
+    """Python files that lie among packs and demos may be anything, so they must be named."""
+    return [] if any(_walk(path)) else function_files(path)
+
+
+def _left_out(paths: Iterable[Path]) -> Iterator[Imported]:
+    for folder in (path.expanduser().resolve() for path in paths):
+        for file in sorted(folder.glob("[!._]*.py")) if folder not in _walk(folder) else ():
+            yield Imported(file, "function", "skipped", "it lies among demos or packs, so name it")
+
+
+def _imported_function(definition: Definition, change: Change) -> Imported:
+    workflow = change.workflow
+    detail = f"{workflow.id} ({workflow.standing}) {workflow.name}, version {workflow.version}"
+    result: Result = "imported" if change.is_new else "known"
+    return Imported(definition.path, "function", result, detail, (*change.notes, *needs(workflow)))
 
 
 def approve_run(memory: Memory, folder: Path) -> list[Workflow]:
@@ -91,7 +124,7 @@ def _sources(path: Path) -> list[Path]:
     found = list(_walk(path))
     if not found:
         raise InputError(
-            f"{path} is not a pack or a demo, and holds none. "
+            f"{path} is not a pack, a demo or a .py file, and holds none. "
             f"A pack is a folder or zip file with pack.json, and a demo a folder with {MANIFEST}."
         )
     return found
@@ -111,12 +144,14 @@ def _walk(path: Path) -> Iterator[Path]:
 def _import(memory: Memory, path: Path, source: Pack | Trajectory) -> Imported:
     if isinstance(source, Pack):
         new = merge(memory, source, str(path))
+        notes = tuple(note for w in memory.workflows_from(str(path)) for note in needs(w))
         detail = f"new workflows: {new.workflows}, targets: {new.targets}, looks: {new.variants}"
+        if new.updated:
+            detail += f"; updated workflows: {new.updated}"
         if new.held_back:
             detail += f"; looks kept out of workflows that you vouched for: {new.held_back}"
-        return Imported(
-            path, "pack", "imported" if new.workflows or new.variants else "known", detail
-        )
+        is_new = new.workflows or new.variants or new.updated
+        return Imported(path, "pack", "imported" if is_new else "known", detail, notes)
     if reason := why_not_learnable(source):
         return Imported(path, "demo", "skipped", reason)
     standing: Standing = "vouched" if source.outcome == "passed" else "unverified"
@@ -125,16 +160,23 @@ def _import(memory: Memory, path: Path, source: Pack | Trajectory) -> Imported:
     if not learned:
         return Imported(path, "demo", "skipped", "no workflow could be learned from it")
     detail = "; ".join(f"{w.id} ({w.standing}) {w.title}" for w in learned)
-    return Imported(path, "demo", "known" if known else "imported", detail)
+    notes = tuple(note for workflow in learned for note in needs(workflow))
+    return Imported(path, "demo", "known" if known else "imported", detail, notes)
 
 
 def _fold(memory: Memory, path: Path, demo: Trajectory, standing: Standing) -> list[Workflow]:
     """What it taught, now or when it was first folded."""
     origin = origin_of(path, demo, standing)
     learned = fold(memory, origin, _naming_its_secrets(demo), (), standing)
-    if learned and learned != learned.asking_for_secrets():
+    if learned and set(learned.secrets) - _secrets_of_earlier(memory, learned):
         raise InputError(f"{path} types a secret in a way that no goal could name. Record it anew.")
     return [learned] if learned else memory.workflows_from(origin)
+
+
+def _secrets_of_earlier(memory: Memory, workflow: Workflow) -> set[str]:
+    """Those that the user had let it type before this version."""
+    earlier = (old for old in memory.versions(workflow.id) if old.version != workflow.version)
+    return {name for old in earlier for name in old.secrets}
 
 
 def _naming_its_secrets(demo: Trajectory) -> Trajectory:

@@ -8,7 +8,7 @@ import hashlib
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,11 +18,13 @@ from PIL.Image import Image
 from magnet.device import Bounds, Element
 from magnet.memory import Look, Memory, Target, UnknownEntry, Variant, Workflow, Writer
 from magnet.memory.targets import patches
+from magnet.memory.targets.descriptions import without_purpose, without_verb
 from magnet.memory.targets.proposals import propose
+from magnet.memory.workflows.cues import Cue
+from magnet.memory.workflows.lines import Line, function_name, write
 from magnet.memory.workflows.pattern import Pattern, Slot, squash
-from magnet.memory.workflows.steps import Act
 from magnet.memory.workflows.values import Ref, Value
-from magnet.policies.learning.fold import Namer
+from magnet.runner.datasets.describer import Describer
 from magnet.runner.reports.console import counting
 from magnet.tasks.datasets import DATASETS, Dataset, RecordedStep, Recording, load
 from magnet.tasks.datasets.recording import Place, pixel_of, region_of
@@ -30,6 +32,17 @@ from magnet.tasks.datasets.recording import Place, pixel_of, region_of
 _SAME_PATCH = 0.95
 _LARGEST_SHARE = 0.2
 _SHORTEST_VALUE = 2
+_VERBS = {
+    "click": "tap",
+    "double_tap": "tap",
+    "long_press": "long_press",
+    "input_text": "fill",
+    "swipe": "swipe",
+    "open_app": "open_app",
+    "navigate_back": "back",
+    "navigate_home": "home",
+    "keyboard_enter": "enter",
+}
 
 
 @dataclass(frozen=True)
@@ -65,7 +78,9 @@ def origin_of(dataset: Dataset, recording: Recording) -> str:
     return f"{DATASETS[dataset].title}/{recording.id}"
 
 
-def seed(memory: Memory, dataset: Dataset, files: Sequence[Path], namer: Namer | None) -> Seeded:
+def seed(
+    memory: Memory, dataset: Dataset, files: Sequence[Path], describer: Describer | None
+) -> Seeded:
     """One transaction for each episode. Those that memory has are passed over."""
     counts: Counter[str] = Counter()
     with counting(f"Learning from {DATASETS[dataset].title}", len(files)) as tick:
@@ -73,10 +88,10 @@ def seed(memory: Memory, dataset: Dataset, files: Sequence[Path], namer: Namer |
             recording = load(dataset, path)
             if memory.has(origin := origin_of(dataset, recording)):
                 counts["known"] += 1
-            elif recording.gave_up or not any(map(_act, recording.steps)):
+            elif not _teaches(recording):
                 counts["skipped"] += 1
             else:
-                touched = [_touched(recording, n, namer) for n in range(len(recording.steps))]
+                touched = [_touched(recording, n, describer) for n in range(len(recording.steps))]
                 with memory.writing(origin) as writer:
                     _store(recording, touched, memory, writer)
                 counts["learned"] += 1
@@ -85,14 +100,12 @@ def seed(memory: Memory, dataset: Dataset, files: Sequence[Path], namer: Namer |
     return Seeded(**counts)
 
 
-def _act(step: RecordedStep) -> Act | None:
-    gesture = step.gesture
-    if gesture.kind in ("complete", "infeasible", "recent_apps"):
-        return None
-    return Act.model_validate({"action_type": gesture.kind, "direction": gesture.direction})
+def _teaches(recording: Recording) -> bool:
+    acts = any(step.gesture.kind in _VERBS for step in recording.steps)
+    return acts and not recording.gave_up and any(map(str.isalnum, recording.goal))
 
 
-def _touched(recording: Recording, number: int, namer: Namer | None) -> _Touched | None:
+def _touched(recording: Recording, number: int, describer: Describer | None) -> _Touched | None:
     step, following = recording.steps[number], recording.steps[number + 1 : number + 2]
     if step.gesture.place is None or step.gesture.direction:
         return None
@@ -100,9 +113,9 @@ def _touched(recording: Recording, number: int, namer: Namer | None) -> _Touched
     assert screen.image is not None
     bounds, words = _bounds(step, step.gesture.place, screen.image), " ".join(step.words.split())
     action = step.gesture.action(screen.image.size)
-    if namer and action and following and not words:
+    if describer and action and following and not words:
         before = replace(screen, elements=(Element(0, None, bounds),))
-        words = namer.describe(before, action, following[0].screen())
+        words = describer.describe(before, action, following[0].screen())
     patch = patches.cut(screen.image, bounds)
     look = Look(bounds=bounds, frame=bounds, size=screen.image.size, patch=patch)
     return _Touched(words, look, patch, step.gesture.place)
@@ -131,29 +144,44 @@ def _store(
     pattern = _pattern(recording.goal, typed)
     title = "".join(map(str, pattern))
     slots = {part.example.casefold(): part.name for part in pattern if isinstance(part, Slot)}
-    steps = []
+    body = []
     for step, touch in zip(recording.steps, touched, strict=True):
-        if act := _act(step):
-            target = _keep(touch, title, memory, writer) if touch else None
-            texts: tuple[Value] | None = None
-            if (text := step.gesture.text) is not None:
-                slot = slots.get(text.strip().casefold())
-                texts = ((Ref(slot=slot) if slot else text,),)
-            steps.append(act.model_copy(update={"target": target, "texts": texts}))
+        if verb := _VERBS.get(step.gesture.kind):
+            cue = Cue(verb=verb, target=_keep(touch, title, memory, writer)) if touch else None
+            body.append(Line(verb, _arguments(verb, step, touch, slots), cue=cue))
+    source, cues = write(function_name(pattern), pattern, body)
+    id = _hash("".join((source, *(cue.target or "" for cue in cues.values()))).encode())
     workflow = Workflow(
-        id="",
-        title=title,
-        goal=recording.goal,
-        pattern=pattern,
-        steps=tuple(steps),
+        id=id,
+        source=source,
         standing="unverified",
+        goal=recording.goal,
+        examples={part.name: part.example for part in pattern if isinstance(part, Slot)},
+        cues=cues,
     )
-    id = _hash(workflow.without_values().model_dump_json().encode())
     writer.note_values(typed)
     writer.note_goal(recording.goal)
     # One that is there already may have been approved since.
     known = memory.has_workflow(id)
-    writer.put_workflow(memory.workflow(id) if known else workflow.model_copy(update={"id": id}))
+    writer.put_workflow(memory.workflow(id) if known else workflow)
+
+
+def _arguments(
+    verb: str, step: RecordedStep, touch: _Touched | None, slots: Mapping[str, str]
+) -> tuple[Value, ...]:
+    text, control = step.gesture.text or "", ""
+    if touch:
+        place = f"the control at the {region_of(touch.place)}"
+        control = without_verb(without_purpose(touch.words)) or place
+    match verb:
+        case "fill":
+            slot = slots.get(text.strip().casefold())
+            return (control,), (Ref(slot) if slot else text,)
+        case "tap" | "long_press":
+            return ((control,),)
+        case "swipe" | "open_app":
+            return ((step.gesture.direction or text,),)
+    return ()
 
 
 def _pattern(goal: str, typed: Sequence[str]) -> Pattern:
@@ -166,7 +194,7 @@ def _pattern(goal: str, typed: Sequence[str]) -> Pattern:
     found = list(dict.fromkeys(piece.casefold() for piece in pieces[1::2]))
     pattern: list[str | Slot] = list(pieces)
     for at in range(1, len(pieces), 2):
-        name = "text" if len(found) == 1 else f"text {found.index(pieces[at].casefold()) + 1}"
+        name = "text" if len(found) == 1 else f"text_{found.index(pieces[at].casefold()) + 1}"
         pattern[at] = Slot(name=name, example=pieces[at])
     return tuple(part for part in pattern if part)
 

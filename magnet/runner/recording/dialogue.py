@@ -62,13 +62,13 @@ def show(recording: Recording, learned: review.Preview, out: Console) -> None:
     out.print("Recorded", style="bold")
     for line in _numbered(recording.steps):
         out.print(line)
-    if learned.steps:
+    if learned.source:
         out.print(Text.assemble(("Learned  ", "bold"), printable(learned.wording)))
     for slot in learned.slots:
         out.print(printable(f"     {slot} was “{slot.example}”"), style="cyan")
-    for step in learned.steps:
-        out.print(printable(f"   - {step}"))
-    for note in learned.notes:
+    for line in learned.source.splitlines():
+        out.print(printable(f"     {line}"))
+    for note in (*learned.needs, *learned.notes):
         out.print(printable(note), style="yellow")
 
 

@@ -124,9 +124,9 @@ function show(next, quiet) {
   $("wording").textContent = learned.wording;
   fill($("slots"), learned.slots.map((slot) => `[${slot.name}] was “${slot.example}”`),
     open && "Keep fixed", (index) => send({ do: "fix", text: view.learned.slots[index].name }));
-  fill($("workflow"), learned.steps);
-  fill($("notes"), learned.notes);
-  $("keep").disabled = !learned.steps.length;
+  fill($("workflow"), learned.source.split("\n").slice(0, -1));
+  fill($("notes"), [...learned.needs, ...learned.notes]);
+  $("keep").disabled = !learned.source;
 }
 
 function pixel(event, down = 0) {

@@ -126,7 +126,7 @@ class Remote:
                 review.reword(recording, text)
             case Words(do="fix", text=name) if not live:
                 review.keep_fixed(recording, name)
-            case Plain(do="keep") if self._learned and self._learned.steps:
+            case Plain(do="keep") if self._learned and self._learned.source:
                 self.stage = "kept"
             case _:
                 raise InputError(f"Cannot {command.do.replace('_', ' ')} now.")

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 from magnet.device import InputError, Trajectory
 from magnet.memory import Memory, Workflow
-from magnet.memory.store import catalog
 from magnet.memory.workflows.pattern import Slot, slots_of
 from magnet.memory.workflows.workflow import Standing
 from magnet.policies.learning import fold, why_not_learnable
 from magnet.runner.agent import checked_goal
 from magnet.runner.datasets.importing import origin_of
 from magnet.runner.recording.recording import Recording
+from magnet.runner.reports.memory_words import needs
 
+_NONE = "no function explains these steps"
 _LEFT_OUT_PIN = (
     "The keys of a PIN were left out. The app has no field to type it into, so a replay stops "
     "there. Unlock the app before a run."
@@ -21,24 +22,29 @@ _LEFT_OUT_PIN = (
 
 @dataclass(frozen=True)
 class Preview:
-    """The workflow that would be learned. It has no `steps` where nothing would be."""
+    """The workflow that would be learned. It has no `source` where nothing would be.
+
+    `needs` say what keeps it from doing its task alone.
+    """
 
     wording: str
     slots: tuple[Slot, ...]
-    steps: tuple[str, ...]
+    source: str
     notes: tuple[str, ...]
+    needs: tuple[str, ...] = ()
 
 
 def preview(recording: Recording) -> Preview:
     """Learned into a memory that is thrown away, so that a discarded recording leaves nothing."""
     trajectory = recording.trajectory
-    if reason := why_not_learnable(trajectory):
-        return Preview(trajectory.goal, (), (), (f"Nothing can be learned: {reason}.",))
     with tempfile.TemporaryDirectory(prefix="magnet-") as folder, Memory(folder) as scratch:
-        fold(scratch, "preview", trajectory, (), "vouched")
-        (kept,) = catalog.workflows(scratch)
-    slots = tuple({slot.name: slot for slot in slots_of(kept.workflow.pattern)}.values())
-    return Preview(kept.workflow.wording, slots, kept.steps, _notes(recording, trajectory))
+        reason = why_not_learnable(trajectory)
+        workflow = None if reason else fold(scratch, "preview", trajectory, (), "vouched")
+    if workflow is None:
+        return Preview(trajectory.goal, (), "", (f"Nothing can be learned: {reason or _NONE}.",))
+    slots = {slot.name: slot for pattern in workflow.patterns[:1] for slot in slots_of(pattern)}
+    notes, lacks = _notes(recording, trajectory), needs(workflow, is_stored=False)
+    return Preview(workflow.wording, tuple(slots.values()), workflow.source, notes, lacks)
 
 
 def doubted(recording: Recording) -> list[int]:
@@ -68,7 +74,11 @@ def keep(recording: Recording, memory: Memory, standing: Standing = "vouched") -
     if standing != "unverified":
         recording.mark_passed()
     origin = origin_of((recording.folder or memory.folder).resolve(), trajectory, standing)
-    return fold(memory, origin, trajectory, (), standing) or memory.workflows_from(origin)[0]
+    if workflow := fold(memory, origin, trajectory, (), standing):
+        return workflow
+    if known := memory.workflows_from(origin):
+        return known[0]
+    raise InputError(f"Nothing can be learned from this recording: {_NONE}.")
 
 
 def _notes(recording: Recording, trajectory: Trajectory) -> tuple[str, ...]:

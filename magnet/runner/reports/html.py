@@ -20,6 +20,7 @@ from magnet.device.formats.files import replace_file
 from magnet.device.formats.pictures import picture_suffix
 from magnet.runner.episode.events import EpisodeLog, Job
 from magnet.runner.reports import words
+from magnet.runner.reports.functions import functions_used
 from magnet.runner.reports.summary import EpisodeResult, Summary
 from magnet.runner.sweeps.folder import EPISODES, PATCHES, RunFolder
 
@@ -77,6 +78,7 @@ def html(run: RunFolder, summary: Summary) -> Iterator[str]:
         opened={film.name for film in telling or films[:1]},
         outcomes=Counter(film.result.outcome for film in films),
         words=words,
+        functions_used=functions_used,
         closing_picture=_closing_picture,
         patch_address=lambda patch: _keep(run.path, patch),
         style=_asset("report.css"),

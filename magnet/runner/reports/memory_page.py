@@ -20,15 +20,23 @@ def write_page(memory: Memory, path: Path | None, id: str | None = None) -> Path
     workflows = catalog.workflows(memory, id)[:MAX_SHOWN]
     ids = None if id is None else workflows[0].workflow.target_ids() if workflows else (id,)
     targets = catalog.targets(memory, ids, MAX_SHOWN)
-    repairs = [one for one in catalog.repairs(memory) if ids is None or one.target in ids]
-    return _write(memory, path, workflows=workflows, targets=targets, repairs=repairs[:MAX_SHOWN])
+    return _write(
+        memory, path, id, workflows=workflows, targets=targets, repairs=_repairs(memory, id)
+    )
 
 
-def write_history(memory: Memory, path: Path | None) -> Path:
-    return _write(memory, path, repairs=catalog.repairs(memory)[:MAX_SHOWN])
+def write_history(memory: Memory, path: Path | None, id: str | None = None) -> Path:
+    return _write(memory, path, id, repairs=_repairs(memory, id))
 
 
-def _write(memory: Memory, path: Path | None, **sections: object) -> Path:
+def _repairs(memory: Memory, id: str | None) -> list[catalog.KeptRepair]:
+    return catalog.repairs(memory, id)[:MAX_SHOWN]
+
+
+def _write(memory: Memory, path: Path | None, id: str | None, **sections: object) -> Path:
+    versions = catalog.versions(memory, id)
+    sections["versions"] = versions[:MAX_SHOWN]
+    sections["sources"] = {(v.workflow.id, v.workflow.version): v.workflow.source for v in versions}
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("magnet.runner.reports", "page"),
         autoescape=True,

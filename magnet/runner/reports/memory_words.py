@@ -1,16 +1,66 @@
 """A memory's entries as table rows, lines of text and JSON."""
 
+import ast
+import textwrap
+from difflib import unified_diff
+
 from magnet.device.screen import short_id
-from magnet.memory import Look
-from magnet.memory.store.catalog import KeptRepair, KeptTarget, KeptWorkflow
+from magnet.memory import Look, Workflow
+from magnet.memory.store.catalog import KeptRepair, KeptTarget, KeptVersion, KeptWorkflow
 from magnet.memory.store.retention import Retention
+
+_AUTHORS = {"synthesiser": "the synthesiser", "model": "a model", "person": "a person"}
+
+
+def needs(workflow: Workflow, is_stored: bool = True) -> tuple[str, ...]:
+    """What keeps it from doing its task alone, and what the user can do about that."""
+    id, notes = workflow.id if is_stored else "ID", []
+    if workflow.review:
+        first = "Write" if is_stored else "Reword the goal now. Or keep it, then write"
+        notes.append(
+            f"It will not run until it is reviewed: {workflow.review}. {first} the test with "
+            f"`magnet memory edit {id}`, have a model write it with `magnet memory improve {id}`, "
+            f"or allow it as it is with `magnet memory approve {id}`."
+        )
+    holes = [
+        f"line {site.line}" + "".join(f" (“{text}”)" for text in site.constants[:1] if text)
+        for site in workflow.function.sites
+        if site.function == "ask"
+    ]
+    if holes:
+        notes.append(
+            f"It needs a model or you on each run, at {', '.join(holes)}. Replace each `ask` with "
+            f"`magnet memory edit {id}`, or have a model do so with `magnet memory improve {id}`."
+        )
+    return tuple(notes)
+
+
+def steps(workflow: Workflow) -> list[str]:
+    """The lines of its body, without the docstring."""
+    node = next(n for n in ast.parse(workflow.source).body if isinstance(n, ast.FunctionDef))
+    body = node.body[ast.get_docstring(node) is not None :]
+    lines = workflow.source.split("\n")[body[0].lineno - 1 : node.end_lineno] if body else []
+    return [line for line in textwrap.dedent("\n".join(lines)).split("\n") if line.strip()]
+
+
+def authorship(workflow: Workflow) -> str:
+    return f"version {workflow.version}, written by {_AUTHORS[workflow.author]}"
+
+
+def now_at(workflow: Workflow) -> str:
+    return f"{workflow.name} ({workflow.id}) is now at {authorship(workflow)}: {workflow.standing}."
+
+
+def standing(workflow: Workflow) -> str:
+    return workflow.standing + ", to review" * bool(workflow.review)
 
 
 def workflow_row(kept: KeptWorkflow) -> dict[str, str]:
     return {
         "Id": kept.workflow.id,
-        "Standing": kept.workflow.standing,
-        "Steps": str(len(kept.steps)),
+        "Name": kept.workflow.name,
+        "Standing": standing(kept.workflow),
+        "Steps": str(len(steps(kept.workflow))),
         "Uses": str(uses(kept.retention)),
         "Retention": f"{kept.retention.score:.2f} {trouble(kept.retention)}".strip(),
         "Title": kept.workflow.title,
@@ -18,26 +68,58 @@ def workflow_row(kept: KeptWorkflow) -> dict[str, str]:
 
 
 def workflow_lines(kept: KeptWorkflow) -> list[str]:
+    """What is said about it is a comment, so that the whole can be saved and imported."""
     workflow = kept.workflow
-    return [
+    about = [
         f"{workflow.id}  {workflow.title}",
-        f"Goal:     {workflow.wording}",
-        f"Example:  {workflow.goal}",
-        f"Standing: {workflow.standing}; {fared(kept.retention)}",
+        *[f"Example:  {workflow.goal}"] * bool(workflow.goal),
+        f"Standing: {workflow.standing}; {authorship(workflow)}; {fared(kept.retention)}",
         f"Origin:   {kept.retention.origin}",
-        *(f"{number:>3}. {step}" for number, step in enumerate(kept.steps, 1)),
+        *needs(workflow),
     ]
+    return [*(f"# {line}" for line in about), "", *source_lines(workflow.source)]
+
+
+def source_lines(source: str) -> list[str]:
+    return source.expandtabs(4).rstrip("\n").split("\n")
+
+
+def function_json(workflow: Workflow) -> dict[str, object]:
+    own = {"id", "goal", "standing", "author", "version", "review", "source"}
+    return {
+        **workflow.model_dump(include=own),
+        "name": workflow.name,
+        "title": workflow.title,
+        "pattern": workflow.wording,
+        "steps": steps(workflow),
+        "holes": workflow.holes,
+        "targets": workflow.target_ids(),
+    }
 
 
 def workflow_json(kept: KeptWorkflow) -> dict[str, object]:
-    workflow = kept.workflow
+    return {**function_json(kept.workflow), **_retention_json(kept.retention)}
+
+
+def version_row(kept: KeptVersion) -> dict[str, str]:
     return {
-        **workflow.model_dump(include={"id", "title", "goal", "standing"}),
-        "pattern": workflow.wording,
-        "steps": kept.steps,
-        "targets": workflow.target_ids(),
-        **_retention_json(kept.retention),
+        "Workflow": kept.workflow.id,
+        "Name": kept.workflow.name,
+        "Version": f"{kept.workflow.version}{' (runs)' * kept.is_current}",
+        "Standing": standing(kept.workflow),
+        "Author": kept.workflow.author,
+        "Origin": kept.origin,
     }
+
+
+def version_json(kept: KeptVersion) -> dict[str, object]:
+    return {**function_json(kept.workflow), "origin": kept.origin, "current": kept.is_current}
+
+
+def changed_lines(before: str, after: str) -> list[str]:
+    """The whole source, each line after a "+", a "-" or a space. Empty where none has changed."""
+    old, new = source_lines(before), source_lines(after)
+    return list(unified_diff(old, new, n=len(old) + len(new), lineterm=""))[3:]
 
 
 def target_row(target: KeptTarget) -> dict[str, str]:

@@ -6,17 +6,20 @@ from typing import Protocol
 
 from magnet.memory import Snapshot
 from magnet.memory.store.record import Record
+from magnet.memory.store.written import Written
 from magnet.runner.episode.events import Job
 from magnet.runner.sweeps.plan import Offer
 
 
 class Order(Record):
-    """Run `job`, reading the memory in `memory`, and leave the episode in `folder`."""
+    """Run `job`, reading the memory in `memory` and the user's `written` functions,
+    and leave the episode in `folder`."""
 
     job: Job
     folder: Path
     memory: Path
     old: Snapshot
+    written: Written = Written()
 
 
 class Executor(Protocol):

@@ -6,7 +6,9 @@ from hashlib import sha256
 from pathlib import Path
 
 from magnet.device import Fault
+from magnet.memory.store.written import Written
 from magnet.runner import phones
+from magnet.runner.authoring.folder import read_written
 from magnet.runner.episode.mind import Models
 from magnet.runner.reports import Gates, Summary, write_reports
 from magnet.runner.reports.console import progress
@@ -35,7 +37,12 @@ def run_sweep(
     if needs_browser(request.suite) and not settings.device:
         settings = settings.model_copy(update={"device": (phones.BROWSER,)})
     simulated_only = needs_simulated_phone(request.suite)
-    carry_out = partial(_carry_out, models, settings.max_sweep_cost, out, gates)
+    on = settings.model_copy(update={"device": (phones.SIM,)}) if simulated_only else settings
+    written = read_written(settings.workflows, partial(phones.memory_folder, on))
+    if settings.workflows:
+        digest = sha256(written.model_dump_json().encode()).hexdigest()
+        request = request.model_copy(update={"workflows_digest": digest})
+    carry_out = partial(_carry_out, models, written, settings.max_sweep_cost, out, gates)
     if ray is None:
         devices = phones.choose(settings, simulated_only)
         request = _settled(request, settings, devices)
@@ -56,6 +63,7 @@ def run_sweep(
 
 def _carry_out(
     models: Models | None,
+    written: Written,
     max_cost: float | None,
     out: Path | None,
     gates: Gates | None,
@@ -73,7 +81,7 @@ def _carry_out(
             for iteration in run.plan.iterations:
                 title = f"Iteration {iteration}" if request.iterations else Path(request.suite).name
                 shown = partial(progress, title)
-                iterate(run, iteration, pool, models, shown, max_cost)
+                iterate(run, iteration, pool, models, shown, max_cost, written)
         except Fault as error:
             if write_reports(run).complete:  # Only learning failed, which no summary would show.
                 raise

@@ -63,7 +63,7 @@ def merge(shards: Sequence[RunFolder], path: Path) -> RunFolder:
 
 def _whole(plan: Plan) -> Plan:
     """Without what may differ from one machine to the next."""
-    settings = plan.request.settings.model_copy(update={"memory": None})
+    settings = plan.request.settings.model_copy(update={"memory": None, "workflows": None})
     request = plan.request.model_copy(update={"shard": None, "settings": settings})
     offer = plan.offer.model_copy(update={"memory": ""})
     return plan.model_copy(update={"request": request, "offer": offer})

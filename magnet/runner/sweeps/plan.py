@@ -16,12 +16,14 @@ from magnet.runner.settings import Settings
 class Request(Record):
     """What was asked for. A run resumes only under the same request, on any number of phones.
 
-    `suite_digest` stands for the text of a suite file, and `shard` is (I, N) counting from 1.
+    `suite_digest` stands for the text of a suite file, and `workflows_digest` for the functions of
+    the user's folder. `shard` is (I, N) counting from 1.
     """
 
     command: Literal["run", "sweep", "evolve", "demo"]
     suite: str = ""
     suite_digest: str = ""
+    workflows_digest: str = ""
     tasks: tuple[str, ...] | None = None
     seed: int = 0
     repeats: int = 1
@@ -84,6 +86,8 @@ def differences(old: Record | Settings, new: Record | Settings) -> list[str]:
             found += differences(was, now)
         elif was != now and name == "suite_digest":
             found.append("the suite file is not the same")
+        elif was != now and name == "workflows_digest":
+            found.append("the functions in --workflows are not the same")
         elif was != now:
             found.append(f"{name} was {_shown(was)} and is now {_shown(now)}")
     return found

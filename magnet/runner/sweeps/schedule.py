@@ -7,6 +7,7 @@ from pathlib import Path
 
 from magnet.device import Fault, InputError
 from magnet.memory import Memory
+from magnet.memory.store.written import Written
 from magnet.runner.episode.events import EpisodeLog
 from magnet.runner.episode.lessons import learn_from
 from magnet.runner.episode.mind import Models
@@ -37,6 +38,7 @@ def iterate(
     models: Models | None,
     progress: Progress,
     max_cost: float | None = None,
+    written: Written | None = None,
 ) -> None:
     """Do whatever is left of an iteration.
 
@@ -55,7 +57,13 @@ def iterate(
             def orders() -> Iterator[Order]:
                 while left and (max_cost is None or cost < max_cost):
                     job = left.pop(0)
-                    yield Order(job=job, folder=run.episode(job), memory=copy, old=plan.old)
+                    yield Order(
+                        job=job,
+                        folder=run.episode(job),
+                        memory=copy,
+                        old=plan.old,
+                        written=written or Written(),
+                    )
 
             with progress(len(done), len(done) + len(left)) as tick:
                 for order in executor.run(orders()):

@@ -51,7 +51,7 @@ class Worker:
         except Exception as error:
             reason = f"The task could not be made from seed {job.seed}: {error}"
             return journal.finish(Finished(outcome="error", reason=reason))
-        with Memory(order.memory) as memory:
+        with Memory(order.memory) as memory, memory.beside(order.written):
             mind = TieredMind(self._settings, self._models, memory, order.old)
             budget = self._settings.budget
             return Episode(task, self._device, mind, journal, budget, self._user).run()

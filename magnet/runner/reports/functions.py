@@ -1,0 +1,29 @@
+"""The functions that an episode followed, and which steps each of their lines took."""
+
+import re
+from dataclasses import dataclass, field
+
+from magnet.runner.episode.events import EpisodeLog
+from magnet.runner.reports.memory_words import source_lines
+
+
+@dataclass
+class Followed:
+    """`steps` holds the steps' numbers by line, and `stopped_at` the line where the run ended."""
+
+    name: str
+    lines: list[str]
+    steps: dict[int, list[int]] = field(default_factory=dict)
+    stopped_at: int | None = None
+
+
+def functions_used(log: EpisodeLog) -> list[Followed]:
+    followed: dict[str | None, Followed] = {}
+    for number, step in enumerate(log.steps, 1):
+        decision, source = step.decision, step.sources.source
+        if name := re.search(r"^def\s+(\w+)", source, re.MULTILINE):
+            followed.setdefault(decision.workflow, Followed(name[1], source_lines(source)))
+        if decision.line and (function := followed.get(decision.workflow)):
+            function.steps.setdefault(decision.line, []).append(number)
+            function.stopped_at = None if decision.action else decision.line
+    return list(followed.values())
