@@ -35,7 +35,7 @@ def _write(folder: Path, name: str, count: int, pipe: Connection) -> None:
     """Each transaction adds a workflow and a target with its patch. The pipe hears of both ends."""
     with Memory(folder) as memory:
         workflow = memory.workflows_from("add_contact")[0]
-        target = memory.target(next(step.target for step in workflow.leaves() if step.target))
+        target = memory.target(workflow.target_ids()[0])
         for number in range(count):
             id = f"{name}-{number}"
             with memory.writing(id) as writer:

@@ -20,8 +20,9 @@ from speed_steps import BareScript
 
 from magnet.memory import Look, Memory, Target, Variant, Workflow
 from magnet.memory.search.encoder import Vectors, default_encoder
+from magnet.memory.workflows.cues import Cue
+from magnet.memory.workflows.lines import Line, write
 from magnet.memory.workflows.pattern import Slot
-from magnet.memory.workflows.steps import Act
 from magnet.runner.episode.events import LOG
 from magnet.runner.phones import SIM, open_phone
 from tests.scripted_endpoint import ScriptedEndpoint, act
@@ -126,20 +127,19 @@ def _large(rig: Rig) -> tuple[Memory, Vectors]:
     memory, rng = rig.taught(rig.starter, [NEEDED]), np.random.default_rng(0)
     centres = default_encoder().encode(PHRASES)
     texts = [f"{PHRASES[n % len(PHRASES)]} {n}" for n in range(rig.entries)]
+    titled = {}
     with memory.writing("benchmark") as writer:
         for n, text in enumerate(texts):
             variant = Variant(id=str(n), look=Look(package=f"app{n % 97}", label=text))
             writer.put_target(Target(id=str(n), description=text, variants=(variant,)))
             if n % 10 == 0:
+                tap = Line("tap", ((text,),), cue=Cue(verb="tap", target=str(n)))
+                source, cues = write(f"task_{n}", (f"{text} for ", Slot(name="name")), [tap])
                 workflow = Workflow(
-                    id=f"w{n}",
-                    title=text,
-                    goal=text,
-                    pattern=(f"{text} for ", Slot(name="name")),
-                    steps=(Act(action_type="click", target=str(n)),),
-                    standing="checked",
+                    id=f"w{n}", source=source, cues=cues, goal=text, standing="checked"
                 )
                 writer.put_workflow(workflow)
+                titled[n] = workflow.title
     vectors = rng.standard_normal((len(texts), centres.shape[1]), np.float32)
     for start in range(0, len(texts), len(centres)):
         block = vectors[start : start + len(centres)]
@@ -147,6 +147,7 @@ def _large(rig: Rig) -> tuple[Memory, Vectors]:
         block += centres[: len(block)]
         block /= np.linalg.norm(block, axis=1, keepdims=True)
         memory.add_vectors(texts[start : start + len(block)], block)
+    memory.add_vectors(list(titled.values()), vectors[list(titled)])
     return memory, vectors
 
 

@@ -8,11 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from magnet.device import Action
-from magnet.memory import Memory, Transition, UnknownEntry, Use
+from magnet.memory import Memory, Transition, UnknownEntry, Use, Workflow
 from magnet.memory.search.encoder import NgramEncoder
 from magnet.memory.store import catalog
 from magnet.memory.store.rows import MAX_VARIANTS_TRIED
-from magnet.memory.workflows.pattern import Slot, squash
+from magnet.memory.workflows.lines import write
+from magnet.memory.workflows.pattern import Slot, anchors, squash
 from tests.memory.samples import buttons, looks, relabel, teach, workflow
 
 
@@ -256,13 +257,14 @@ WORDS = st.text("ab é中😀%'", max_size=4)
 @settings(derandomize=True, deadline=None, max_examples=60, database=None)
 @given(st.lists(st.tuples(WORDS, WORDS), max_size=12), st.lists(WORDS, max_size=4).map("".join))
 def test_fitting_agrees_with_a_full_scan(tmp_path_factory, patterns, goal):
+    wordings = [(start, Slot(name="x"), end) for start, end in patterns]
     stored = [
-        workflow(str(n)).model_copy(update={"pattern": (start, Slot(name="x"), end)})
-        for n, (start, end) in enumerate(patterns)
+        Workflow(id=str(n), source=write("task", wording, ())[0], standing="checked")
+        for n, wording in enumerate(wordings)
     ]
     with Memory(tmp_path_factory.mktemp("memory")) as memory:
         put(memory, *stored)
-        expected = [w for w in stored if all(a in squash(goal) for a in w.anchors())]
+        expected = [w for w in stored if all(a in squash(goal) for a in anchors(w.patterns[0]))]
         assert memory.workflows_fitting(goal) == expected[::-1]
 
 

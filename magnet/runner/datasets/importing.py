@@ -28,9 +28,9 @@ Result = Literal["imported", "known", "skipped"]
 
 @dataclass(frozen=True)
 class Imported:
-    """What became of one pack, demo, function or data set. It is `known` where memory had all of it.
+    """What became of one pack, demo, function or data set.
 
-    `notes` say what the user has yet to do about it.
+    It is `known` where memory had all of it. `notes` say what the user has yet to do about it.
     """
 
     path: Path
@@ -45,8 +45,8 @@ def import_paths(
 ) -> list[Imported]:
     """Each path is a pack, a demo folder, a Python file, a folder with such things in it, or a data set.
 
-    All are read before anything is written. All but data sets then go in together. A data set can
-    take hours, so it goes in an episode at a time, and importing it again carries on.
+    All are read before anything is written. All but data sets then go in together. A data set
+    can take hours, so it goes in an episode at a time, and importing it again carries on.
     """
     datasets = {
         path: (dataset, episode_files(dataset, path))

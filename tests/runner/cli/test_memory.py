@@ -1,32 +1,12 @@
-import json
 from pathlib import Path
 
 import pytest
 
 from magnet.device import Action, Screen, Step, Trajectory
 from magnet.device.demo import save_demo
-from magnet.memory import Memory
-from magnet.runner.cli import main
 from tests.memory.samples import looks, relabel, teach
 
 HOSTILE = "<script>{{ 7*7 }}[bold]\x1b[2J "
-
-
-@pytest.fixture
-def memory(tmp_path):
-    with Memory(tmp_path / "memory") as memory:
-        yield memory
-
-
-@pytest.fixture
-def magnet(memory, capsys):
-    def run(*args, status=0):
-        code = main(["memory", *map(str, args), "--memory", str(memory.folder)])
-        out, err = capsys.readouterr()
-        assert code == status, err
-        return json.loads(out) if "--json" in args else out + err
-
-    return run
 
 
 def demo(folder, goal="Open the inbox.", outcome="passed", ending="complete"):
@@ -65,7 +45,7 @@ def test_an_unknown_entry_is_bad_input(magnet, memory, args):
 def test_list_and_show_speak_plainly(magnet, memory):
     target = teach(memory)
     assert "Call [name]" in magnet("list")
-    assert "2. Tap “Save”" in magnet("show", "call")
+    assert memory.workflow("call").source in magnet("show", "call")
     assert "Used by: call" in magnet("show", target[:6])
     (listed,) = magnet("list", "--json")["workflows"]
     assert (listed["origin"], listed["uses"], listed["targets"]) == ("demo", 0, [target])

@@ -165,7 +165,7 @@ def test_imported_episodes_advise_in_any_app_and_are_never_recalled(aitz, tmp_pa
         decision = Recall(memory).decide(Situation(recorded.goal, recorded.steps[0].screen()))
         assert decision.action is None
     shown = magnet("memory", "show", workflow.id, "--memory", tmp_path / "memory")
-    assert shown["steps"][0] == "Tap the search bar"
+    assert shown["steps"][0] == 'tap("the search bar")'
 
 
 def test_a_memory_that_learned_the_scored_episodes_is_called_out(aitz, tmp_path, endpoint, magnet):
