@@ -22,8 +22,8 @@ SHORTEST_EXCERPT = 16
 ICON_SHARE = 0.15
 
 _NOT_TEXT = frozenset(
-    {"id", "target", "origin", "package", "class_name", "picture", "separator"}
-    | {"kind", "by", "over", "standing", "action_type", "direction", "scrolls", "form", "harm"}
+    {"id", "target", "origin", "package", "class_name", "picture", "passes"}
+    | {"kind", "by", "standing", "author", "verb", "widget", "scrolls", "harm"}
 )
 _IDS = ("resource_id", "container")
 _PROGRAMMERS_ID = re.compile(r"[\w.]+:id/[\w.]+|[a-z]+(?:_+[a-z]+|[A-Z][a-z]+|_?\d)*")
@@ -72,6 +72,10 @@ class Values:
             shown.update(self._by_last_digits.get(digits[start : start + LOCAL_NUMBER_DIGITS], ()))
         return shown
 
+    def names_in(self, text: str) -> bool:
+        """Whether it shows a value that is more than a plain word, which any text might hold."""
+        return any(len(v) > 2 and not (v.isalpha() and v.islower()) for v in self.shown_in(text))
+
 
 def _values_of(workflow: Workflow) -> Iterator[str]:
     """Its example values, and the parts of names among them."""
@@ -79,12 +83,6 @@ def _values_of(workflow: Workflow) -> Iterator[str]:
     for slot in (slot for pattern in workflow.patterns for slot in slots_of(pattern)):
         if slot.kind == "name":
             yield from slot.example.split()
-
-
-def shared_workflow(workflow: Workflow, values: Values) -> Workflow | None:
-    """A copy without examples, or None where it holds something that was typed."""
-    shared = workflow.model_copy(update={"goal": "", "examples": {}, "passes": ()})
-    return None if any(map(values.shown_in, texts_of(shared))) else shared
 
 
 def shared_look(look: Look, pictured_text: str | None, values: Values) -> Look:

@@ -3,15 +3,11 @@
 import sqlite3
 from collections.abc import Sequence
 
-from magnet.memory.packs.pack import (
-    FORMAT,
-    Manifest,
-    Pack,
-    PackedTarget,
-    PackedVariant,
-    picture_name,
-)
-from magnet.memory.packs.privacy import Values, shared_look, shared_workflow, texts_of
+from magnet.memory.packs.manifest import Manifest, PackedTarget, PackedVariant
+from magnet.memory.packs.pack import Pack, picture_name
+from magnet.memory.packs.privacy import Values, shared_look, texts_of
+from magnet.memory.packs.redaction import Redactor, typed_constants, written_texts
+from magnet.memory.packs.updates import Arrivals
 from magnet.memory.store import catalog
 from magnet.memory.store.memory import Memory
 from magnet.memory.store.record import Record
@@ -19,78 +15,108 @@ from magnet.memory.store.rows import MAX_VARIANTS_TRIED
 from magnet.memory.store.writer import Writer, name_of
 from magnet.memory.targets.look import Look
 from magnet.memory.targets.target import Target, Variant
+from magnet.memory.workflows.sandbox import with_callees
 from magnet.memory.workflows.workflow import Workflow
 
 SAME_SCREEN_SHARE = 0.8
 
 
 class Export(Record):
-    """`texts` is every text in the pack that came from a goal or a screen. `left_out` holds the
-    ids of workflows whose very wording holds something that was typed."""
+    """`texts` is every text in the pack that came from a goal or a screen, and `constants` those
+    that its workflows type. In the workflows `asking`, a line with a personal value became an
+    `ask`. Those `left_out` hold one elsewhere, or call a workflow that does."""
 
     pack: Pack
     texts: tuple[str, ...]
+    constants: tuple[str, ...]
+    asking: tuple[str, ...]
     left_out: tuple[str, ...]
-    constants: tuple[str, ...] = ()
 
 
 class Merged(Record):
-    """How many entries were new. `held_back` counts looks kept away from vouched workflows."""
+    """How many entries were new, and how many workflows were `updated` by a new version.
+
+    `held_back` counts looks kept away from vouched workflows. The user had vouched for those that
+    are now `unvouched`. The workflows `outranked` stay as they were: the pack's are less trusted.
+    """
 
     workflows: int
     targets: int
     variants: int
     held_back: int
-    updated: int = 0
+    updated: int
+    unvouched: tuple[str, ...]
+    outranked: tuple[str, ...]
 
 
 def export(memory: Memory, only: Sequence[str] = ()) -> Export:
-    """All workflows and targets, or the workflows named and their targets, without typed values.
+    """All workflows and targets, or the workflows named and all they need, without typed values.
 
     Transitions hold whole screens, so they are never shared.
     """
     with memory.database.reading() as db:
-        everything = memory.workflows()
-        typed = [row[0] for row in db.execute("SELECT value FROM typed_values")]
-        values = Values.of(everything, typed)
-        chosen = [memory.workflow(catalog.full_id(memory, id)) for id in only] or everything
-        shared = {workflow.id: shared_workflow(workflow, values) for workflow in chosen}
-        workflows = tuple(workflow for _, workflow in sorted(shared.items()) if workflow)
+        redactor = Redactor(memory)
+        chosen = _with_callees(memory, only) if only else memory.workflows()
+        shared = redactor.all_shared(chosen)
+        workflows = tuple(workflow for _, workflow in sorted(shared.items()))
         needed = tuple({id for workflow in workflows for id in workflow.target_ids()})
         pictures: dict[str, bytes] = {}
         targets = tuple(
-            _packed(db, target, values, pictures)
+            _packed(db, target, redactor.values, pictures)
             for target in sorted(catalog.targets(memory, needed if only else None), key=_id)
             if target.id in needed or not target.workflows
         )
-    manifest = Manifest(format=FORMAT, workflows=workflows, targets=targets)
+    texts = [text for workflow in workflows for text in written_texts(workflow)]
+    texts += [text for target in targets for text in texts_of(target)]
     return Export(
-        pack=Pack(manifest=manifest, pictures=pictures),
-        texts=tuple(sorted({text.strip() for text in texts_of(manifest)})),
-        left_out=tuple(id for id, workflow in shared.items() if workflow is None),
+        pack=Pack(manifest=Manifest(workflows=workflows, targets=targets), pictures=pictures),
+        texts=tuple(sorted({text.strip() for text in texts} - {""})),
+        constants=tuple(sorted({text for w in workflows for text in typed_constants(w)})),
+        asking=tuple(w.id for w in chosen if w.id in shared and shared[w.id].holes > w.holes),
+        left_out=tuple(w.id for w in chosen if w.id not in shared),
     )
 
 
 def merge(memory: Memory, pack: Pack, origin: str) -> Merged:
-    """Add what the memory lacks. What it has is never replaced, and nothing arrives vouched."""
+    """Add what the memory lacks, and a version of each workflow that the pack has changed.
+
+    Nothing is lost, and nothing arrives vouched.
+    """
     with memory.writing(origin) as writer, memory.database.writing() as db:
-        before, held_back = memory.stats(), 0
+        before, held_back, vouched = memory.stats(), 0, _vouched_targets(db)
         renamed = {t.id: _local_id(db, t) or t.id for t in pack.manifest.targets}
         for target in pack.manifest.targets:
-            held_back += _merge_target(db, writer, target, renamed[target.id], pack)
-        for packed in pack.manifest.workflows:
-            workflow = packed.with_targets(renamed)
-            if workflow.standing == "vouched":
-                workflow = workflow.model_copy(update={"standing": "checked"})
-            if not memory.has_workflow(workflow.id):
-                writer.put_workflow(workflow)
+            id = renamed[target.id]
+            held_back += _merge_target(db, writer, target, id, pack, is_vouched=id in vouched)
+        arrivals = Arrivals(memory, writer, origin)
+        arrivals.add([workflow.with_targets(renamed) for workflow in pack.manifest.workflows])
         after = memory.stats()
     return Merged(
         workflows=after.workflows - before.workflows,
         targets=after.targets - before.targets,
         variants=after.variants - before.variants,
         held_back=held_back,
+        updated=len(arrivals.updated),
+        unvouched=tuple(arrivals.unvouched),
+        outranked=tuple(arrivals.outranked),
     )
+
+
+def _with_callees(memory: Memory, ids: Sequence[str]) -> list[Workflow]:
+    def find(name: str) -> Workflow | None:
+        return next(iter(memory.workflows_named(name)), None)
+
+    named = (memory.workflow(catalog.full_id(memory, id)) for id in ids)
+    return list({w.id: w for workflow in named for w in with_callees(workflow, find)}.values())
+
+
+def _vouched_targets(db: sqlite3.Connection) -> set[str]:
+    """Also those of earlier versions, which the user may bring back."""
+    rows = db.execute(
+        "SELECT body FROM (SELECT body FROM workflows UNION ALL SELECT body FROM versions)"
+        " WHERE json_extract(body, '$.standing') = 'vouched'"
+    )
+    return {id for row in rows for id in Workflow.model_validate_json(row[0]).target_ids()}
 
 
 def _id(target: catalog.KeptTarget) -> str:
@@ -123,18 +149,19 @@ def _packed(
 
 
 def _merge_target(
-    db: sqlite3.Connection, writer: Writer, target: PackedTarget, id: str, pack: Pack
+    db: sqlite3.Connection,
+    writer: Writer,
+    target: PackedTarget,
+    id: str,
+    pack: Pack,
+    *,
+    is_vouched: bool,
 ) -> int:
     """Store it as `id`, and return how many of its looks were held back."""
     rows = db.execute("SELECT id, look FROM variants WHERE target = ?", (id,)).fetchall()
     known = {row["id"] for row in rows} | {_place(_look(row)) for row in rows}
     new = [v for v in target.variants if v.id not in known and _place(v.look) not in known]
-    vouched = db.execute(
-        "SELECT 1 FROM workflow_targets JOIN workflows ON id = workflow"
-        " WHERE target = ? AND standing = 'vouched'",
-        (id,),
-    ).fetchone()
-    if vouched:  # another's look would send the user's own steps to an element they never saw
+    if is_vouched:  # another's look would send the user's own steps to an element they never saw
         return len(new)
     variants = tuple(
         Variant(
