@@ -265,16 +265,20 @@ def test_packs(samples, example):
     with scratch(samples / "pack") as (folder, memory):
         manifest = json.loads((folder / "pack.json").read_bytes())
         part = example.draw(st.sampled_from(["workflows", "targets"]))
-        manifest[part] = spoil(example.draw, manifest[part])
-        (folder / "pack.json").write_text(json.dumps(manifest))
+        if example.draw(st.booleans()):
+            manifest[part] = spoil(example.draw, manifest[part])
+            (folder / "pack.json").write_text(json.dumps(manifest))
+        else:
+            (file,) = folder.glob("*.py")
+            junk = ["\n", "(", '"', "{", "#", "\\", "\f", "\0", 'secret("X")', "\n    back()\n"]
+            text = garble(example.draw, file.read_text("utf-8"), junk)
+            file.write_text(text, "utf-8", "replace")
         try:
             sharing.merge(memory, read_pack(folder), "pack")
         except InputError:
             assert memory.stats().workflows == 0
             return
-        assert all(
-            w.standing != "vouched" and w.describe(str) is not None for w in memory.workflows()
-        )
+        assert all(w.standing != "vouched" and not w.secrets for w in memory.workflows())
         recall(memory, Form("Name", "Number"), GOAL)
 
 

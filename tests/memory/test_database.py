@@ -67,7 +67,7 @@ def test_a_killed_writer_loses_nothing_that_it_had_committed(tmp_path):
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("PRAGMA user_version = 2", "format 2.*Upgrade magnet"),
+        ("PRAGMA user_version = 3", "format 3.*Upgrade magnet"),
         ("CREATE TABLE theirs (x)", "another program's database"),
         (None, "damaged or is not a memory"),
     ],

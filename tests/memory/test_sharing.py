@@ -14,6 +14,7 @@ from magnet.memory.packs import sharing
 from magnet.memory.packs.pack import read_pack, write_pack
 from magnet.memory.packs.privacy import Values, shared_look
 from magnet.memory.targets.traits import Traits
+from magnet.memory.workflows.source import stubs
 from tests.memory.samples import buttons, looks, relabel, teach, workflow
 
 
@@ -29,7 +30,9 @@ def export(memory, path):
 
 
 def merge(memory, path):
-    return tuple(sharing.merge(memory, read_pack(path), path.name).model_dump().values())
+    new = sharing.merge(memory, read_pack(path), path.name)
+    assert not new.updated
+    return new.workflows, new.targets, new.variants, new.held_back
 
 
 def edit(pack, change):
@@ -99,14 +102,20 @@ def test_no_typed_value_is_exported(memory, tmp_path):
     with memory.writing("/home/someone/run") as writer:
         writer.note_values(["+15550109876", "Ines"])
         ids = [writer.add_target(screen, e, f"tap {e.text} for Pereira") for e in screen.elements]
-        titled = workflow("call", targets=ids).model_copy(update={"title": "Ring Hugo up"})
-        writer.put_workflow(titled)
+        call = workflow("call", targets=ids, label="Message HUGO")
+        titles = dict.fromkeys(("page", "heading", "subjects"), ("Chat with Ines", "Inbox"))
+        cues = {line: cue.model_copy(update=titles) for line, cue in call.cues.items()}
+        source = call.source + "    # As Pereira likes it.\n"
+        writer.put_workflow(call.model_copy(update={"cues": cues, "source": source}))
         writer.put_workflow(workflow("fixed", "Tell Hugo about ", "lunch"))
     made = sharing.export(memory)
-    text = (export(memory, tmp_path / "pack") / "pack.json").read_text("utf-8").casefold()
+    files = export(memory, tmp_path / "pack").glob("*.*")
+    text = "".join(file.name + file.read_text("utf-8") for file in files).casefold()
+    text = text.replace('"lines"', "").replace(stubs().casefold(), "")
     assert [v for v in ("hugo", "pereira", "010-9876", "ines", "someone") if v in text] == []
     assert list(made.pack.pictures.values()) == [memory.target(ids[1]).variants[0].look.patch]
-    assert {"Save", "First name", "Call [name]"} <= set(made.texts)
+    assert {"Save", "First name", "Call [name]", "Inbox"} <= set(made.texts)
+    assert made.pack.manifest.workflows[0].target_ids() == tuple(ids)
     assert made.left_out == ("fixed",)
 
 
@@ -132,11 +141,12 @@ def test_values_are_recognised_as_apps_show_them(value, text, shown):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda m: m.update(format=2, novelty=1), "format 2.*Upgrade"),
+        (lambda m: m.update(format=3, novelty=1), "format 3.*Upgrade"),
         (lambda m: m.update(targets=[]), "missing target"),
         (lambda m: m.update(workflow=[]), "did you mean 'workflows'"),
         (lambda m: m.update(targets=m["targets"] * 2), "same id"),
         (lambda m: m["workflows"][0].update(id="a b"), "not an id"),
+        (lambda m: m["workflows"][0].update(secrets=["PIN"]), "unknown key 'secrets'"),
         (lambda m: variant(m).update(picture="../outside.png"), "pictures folder"),
         (lambda m: variant(m).update(picture="pictures/absent.png"), "missing"),
         (lambda m: variant(m)["look"].update(size=[0, 0]), "no screen has"),
@@ -197,7 +207,7 @@ def test_damage_to_a_zip_is_refused_or_harmless(memory, pack, tmp_path):
 
 def test_export_replaces_only_a_pack(memory, pack, tmp_path):
     export(Memory(tmp_path / "empty"), pack)
-    assert list(pack.glob("pictures/*")) == []
+    assert [*pack.glob("pictures/*"), *pack.glob("*.py")] == []
     with zipfile.ZipFile(photos := tmp_path / "photos.zip", "w") as archive:
         archive.writestr("holiday.jpg", "pixels")
     for precious in memory.folder, memory.database.path, photos:

@@ -120,8 +120,8 @@ def test_the_memory_opens_whole(memory):
     del kept["size_bytes"]
     assert {key: stats[key] for key in kept} == kept
     bodies = map(json.loads, column("SELECT body FROM workflows"))
-    assert {w.id: (w.title, w.standing) for w in memory.workflows()} == {
-        body["id"]: (body["title"], body["standing"]) for body in bodies
+    assert {w.id: (w.goal, w.standing) for w in memory.workflows()} == {
+        body["id"]: (body["goal"], body["standing"]) for body in bodies
     }
     variants = [v for id in column("SELECT id FROM targets") for v in memory.target(id).variants]
     assert len(variants) == len(column("SELECT id FROM variants WHERE NOT withdrawn"))

@@ -201,7 +201,7 @@ def _is_personal(text: str, field: str = "") -> bool:
     is_for_person = lexicon.concepts(field) & _PERSONAL_FIELDS
     return bool(
         _MAIL_OR_NUMBER.search(text)
-        or any(name.istitle() and not lexicon.has_common_word(name) for name in names)
+        or any(name.istitle() and not lexicon.is_common(name) for name in names)
         or lexicon.names_secret(field)
         or (is_for_person and not lexicon.is_common(text))
     )

@@ -30,9 +30,7 @@ class Arrivals:
         names = self._free_names(packed)
         try:
             ready = asking_for_secrets([renamed(workflow, names) for workflow in packed])
-            changed = [
-                new for old, new in zip(packed, ready, strict=True) if self._is_new(old, new)
-            ]
+            changed = self._changed(packed, ready)
             for workflow in changed:
                 self._store(workflow)
         except SourceError as error:
@@ -75,6 +73,21 @@ class Arrivals:
                 names[name] = identifier(name, "task", taken)
                 taken.add(names[name])
         return names
+
+    def _changed(self, packed: Sequence[Workflow], ready: Sequence[Workflow]) -> list[Workflow]:
+        """Functions that now pass a secret between them only work if they change together."""
+        changed, asking = [], []
+        for old, new in zip(packed, ready, strict=True):
+            if self._is_new(old, new):
+                changed.append(new)
+            elif new.id in self._local and self._local[new.id].secrets:
+                asking.append(new)
+            elif new.id in self._local and len(new.function.types) > len(old.function.types):
+                asking += [] if _covers(self._local[new.id], new) else [new]
+        while tied := [w for w in asking if any(_calls(w, c) or _calls(c, w) for c in changed)]:
+            changed += tied
+            asking = [workflow for workflow in asking if workflow not in tied]
+        return changed
 
     def _is_new(self, packed: Workflow, ready: Workflow) -> bool:
         """It is not if it is what this pack brought last time, or what was exported since."""
@@ -124,6 +137,10 @@ class Arrivals:
     @cached_property
     def _redactor(self) -> Redactor:
         return Redactor(self._memory)
+
+
+def _calls(caller: Workflow, callee: Workflow) -> bool:
+    return any(site.function == callee.name for site in caller.function.sites)
 
 
 def _task(workflow: Workflow) -> list[tuple[str, ...]]:
