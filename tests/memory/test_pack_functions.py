@@ -66,6 +66,11 @@ def test_an_edit_is_one_new_version_whose_cues_follow(memory, other, pack):
     assert (second.author, second.standing) == ("person", "checked")
 
 
+def test_an_editors_spacing_is_no_edit(memory, pack):
+    change(pack, "\n", " \n\n")
+    assert merge(memory, pack).updated == 0
+
+
 def test_an_edit_can_be_taken_back_in_the_pack(other, pack):
     merge(other, pack)
     for old, new in ('"Save"', '"Keep"'), ('"Keep"', '"Save"'):

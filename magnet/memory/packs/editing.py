@@ -79,7 +79,7 @@ def _with_parameters(
     if secrets:
         node, edits = definition(source), []
         for name, call in calls_in(node):
-            first = getattr(call.args[0], "value", None) if call.args else None
+            first = str(getattr(call.args[0], "value", "")) if call.args else ""
             if name == "secret" and first in secrets:
                 edits.append(replacing(call, secrets[first]))
             elif passed := [f"{each}={each}" for each in needs.get(name, {}).values()]:

@@ -53,7 +53,7 @@ def read(archive: Archive, entries: Sequence[Entry], path: Path) -> tuple[Workfl
     """Every function of the pack, type-checked. One whose file was deleted is no longer in it."""
     found = list(_functions(archive, path))
     if entries and not found:
-        raise InputError(f"{path / entries[0].file} is missing. Copy the pack's whole folder.")
+        raise InputError(f"{path / entries[0].file} is missing or empty. Copy the whole pack.")
     paired = _paired(found, entries)
     workflows = {one: _workflow(one, paired.get(one)) for one in found}
     named = {workflow.name: workflow for workflow in workflows.values()}

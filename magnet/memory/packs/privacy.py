@@ -74,7 +74,11 @@ class Values:
 
     def names_in(self, text: str) -> bool:
         """Whether it shows a value that is more than a plain word, which any text might hold."""
-        return any(len(v) > 2 and not (v.isalpha() and v.islower()) for v in self.shown_in(text))
+        return any(
+            len(value) > 2
+            and not (value.isalpha() and (value.islower() or lexicon.is_common(value)))
+            for value in self.shown_in(text)
+        )
 
 
 def _values_of(workflow: Workflow) -> Iterator[str]:

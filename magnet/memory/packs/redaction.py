@@ -114,7 +114,7 @@ class Redactor:
 
     def _names_target(self, label: ast.Constant, cue: Cue) -> bool:
         is_name = bool(cue.target) and cue.pick.by != "label" and cue.name == label.value
-        return is_name and bool(self.values.shown_in(cue.name))
+        return is_name and bool(self.values.shown_in(cue.name)) and not lexicon.is_common(cue.name)
 
     def _cue(self, cue: Cue) -> Cue:
         def is_own(text: str) -> bool:

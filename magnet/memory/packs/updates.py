@@ -1,5 +1,6 @@
 """Add a pack's workflows to a memory, as new ones or as new versions."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -148,8 +149,9 @@ def _task(workflow: Workflow) -> list[tuple[str, ...]]:
 
 
 def _covers(local: Workflow, packed: Workflow) -> bool:
-    is_same = local.source.strip() == packed.source.strip()
-    return is_same and set(packed.target_ids()) <= set(local.target_ids())
+    """An editor's blank lines and trailing spaces are no change."""
+    ours, theirs = (re.sub(r"\s*\n", "\n", one.source.strip()) for one in (local, packed))
+    return ours == theirs and set(packed.target_ids()) <= set(local.target_ids())
 
 
 def _unvouched(workflow: Workflow) -> Workflow:
