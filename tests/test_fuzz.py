@@ -195,7 +195,9 @@ def test_touch_events(example):
 )
 def test_goals(kinds, value, listed):
     a, b, c = (Slot(name=name, kind=kind) for name, kind in zip("abc", kinds, strict=True))
-    pattern = ("Do ", Items(item=(a,), separator=", ")) if listed else ("Do ", b, " to ", c)
+    pattern = (
+        ("Do ", Items(name="all", item=(a,), separator=", ")) if listed else ("Do ", b, " to ", c)
+    )
     for each in pattern, ("Do ", a):
         found = fit(each, f"Do {value}", NOW.date())
         assert found is None or all(text in value for text in found.texts)

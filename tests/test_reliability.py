@@ -113,7 +113,7 @@ def test_markup_in_a_goal_and_on_the_screen_stays_text(phone, tmp_path, monkeypa
 
 def test_a_terminal_that_cannot_show_a_goal_does_not_end_the_command(tmp_path):
     with Memory(tmp_path) as memory, memory.writing("demo") as writer:
-        writer.put_workflow(workflow("abcd").model_copy(update={"title": "你好"}))
+        writer.put_workflow(workflow("abcd", "你好"))
     pipe = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
     with redirect_stdout(pipe):
         assert main(["memory", "list", f"--memory={tmp_path}"]) == 0

@@ -115,11 +115,11 @@ class Agent:
             episode = Episode(task, device, mind, journal, self.settings.budget, self._user)
             with memory.beside(written):
                 episode.run()
-            try:
-                if self.settings.learn:
-                    learn_from(run.log(job), plan.id, memory, self._models)
-            finally:
-                write_reports(run)
+                try:
+                    if self.settings.learn:
+                        learn_from(run.log(job), plan.id, memory, self._models)
+                finally:
+                    write_reports(run)
         if episode.bad_input:
             raise episode.bad_input
         return result_of(run.log(job)).model_copy(update={"folder": str(run.episode(job))})

@@ -52,6 +52,8 @@ def test_a_task_worked_out_once_is_then_run_from_memory(tmp_path):
             await call.on("Save")
             saved = json.loads(await call("save_demo", goal="Add Al Roy."))
             assert len(saved["steps"]) == 5 and await call("workflows") == saved["pattern"]
+            assert await call("source", workflow=saved["pattern"]) == saved["source"]
+            assert "No workflow is called" in await call("source", workflow="x", fails=True)
             await call("act", action_type="navigate_back")
             return json.loads(await call("run", goal="Add Bo Lee.", expect="Bo Lee"))
 

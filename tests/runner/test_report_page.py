@@ -15,6 +15,7 @@ from magnet.runner.reports import Gates, write_reports
 from magnet.runner.settings import Settings
 from magnet.runner.sweeps.folder import RunFolder
 from magnet.runner.sweeps.plan import Offer, Plan, Request
+from tests.memory.samples import teach
 from tests.runner.fakes import DONE, TAP, ScriptedMind, TapTask, episode, screen
 from tests.runner.test_reports import sweep
 
@@ -151,6 +152,26 @@ def test_text_stays_text_and_fits_a_phone_in_both_themes(tmp_path, visit):
     assert page.evaluate(paper) != light
     page.click("#theme")
     assert page.evaluate(paper) == light
+
+
+def test_a_function_is_shown_once_as_text_with_the_line_of_each_step(tmp_path, visit):
+    with Memory(tmp_path / "memory") as memory:
+        teach(memory, label=HOSTILE)
+        uses = (Use(bank="procedural", id="call"),)
+        mind = ScriptedMind(
+            Decision(TAP, "recall", "", uses, workflow="call", line=3),
+            Decision(TAP, "recall", "", uses, workflow="call", line=3),
+            Decision(None, "recall", "It is not there.", workflow="call", line=4),
+        )
+        mind.sources = TieredMind(Settings(), None, memory, memory.snapshot()).sources
+        page = visit(one_run(tmp_path / "run", TapTask(), mind))
+        lines = memory.workflow("call").source.splitlines()
+    assert page.locator(".function li code").all_text_contents() == lines
+    assert page.locator(".function li small").all_text_contents() == ["steps 1, 2", "step 3"]
+    assert page.text_content(".stopped code") == lines[3] and page.locator("#bold").count() == 0
+    assert page.locator(".film .code").first.text_content() == f"3 {lines[2].strip()}"
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_a_closed_episode_fetches_no_picture(tmp_path, visit):

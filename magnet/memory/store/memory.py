@@ -102,7 +102,7 @@ class Memory:
 
     @contextmanager
     def beside(self, written: Written) -> Iterator[None]:
-        """Meanwhile, lookups give these functions first. Learning belongs outside the block."""
+        """Meanwhile, lookups give these functions first."""
         before, self._written = self._written, written
         try:
             yield

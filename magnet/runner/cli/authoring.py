@@ -71,11 +71,16 @@ def improve(
                 workflow = learning.improve(store, each, models.author())
             except InputError as error:
                 refused.append({"id": each, "reason": str(error)})
-                lines = [f"{each} stays as it was. {error}"]
+                lines = [str(error)]
             else:
                 improved.append(words.function_json(workflow))
                 source = (f"    {line}" for line in words.source_lines(workflow.source))
                 lines = [words.now_at(workflow), *source, *words.needs(workflow)]
+                if workflow.id != each:
+                    lines.append(
+                        f"It is kept beside {each}, which stands higher. To vouch for it: "
+                        f"magnet memory approve {workflow.id}"
+                    )
             out.print("\n".join(map(printable, lines)))
     if as_json:
         calls = models.spend().calls

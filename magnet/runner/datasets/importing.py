@@ -46,7 +46,8 @@ def import_paths(
     """Each path is a pack, a demo folder, a Python file, a folder with such things in it, or a data set.
 
     All are read before anything is written. All but data sets then go in together. A data set
-    can take hours, so it goes in an episode at a time, and importing it again carries on.
+    can take hours, so it goes in an episode at a time, and importing it again
+    carries on.
     """
     datasets = {
         path: (dataset, episode_files(dataset, path))

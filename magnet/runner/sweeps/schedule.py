@@ -49,7 +49,8 @@ def iterate(
     done = {log.started.job for log in run.logs(iteration)}
     left = [job for job in plan.jobs(iteration) if job not in done]
     copies = run.path / COPIES
-    with Memory(plan.offer.memory) as memory:
+    written = written or Written()
+    with Memory(plan.offer.memory) as memory, memory.beside(written):
         if left:
             copy = _copy(memory, copies / str(iteration), embed=models is not None)
             cost = sum(log.spend.cost for i in range(iteration + 1) for log in run.logs(i))
@@ -62,7 +63,7 @@ def iterate(
                         folder=run.episode(job),
                         memory=copy,
                         old=plan.old,
-                        written=written or Written(),
+                        written=written,
                     )
 
             with progress(len(done), len(done) + len(left)) as tick:
