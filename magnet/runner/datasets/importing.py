@@ -43,7 +43,7 @@ class Imported:
 def import_paths(
     memory: Memory, paths: Sequence[Path], describer: Describer | None = None
 ) -> list[Imported]:
-    """Each path is a pack, a demo folder, a Python file, a folder with such things in it, or a data set.
+    """Each path is a pack, a demo folder, a Python file, a folder of those, or a data set.
 
     All are read before anything is written. All but data sets then go in together. A data set
     can take hours, so it goes in an episode at a time, and importing it again
