@@ -1,15 +1,13 @@
 """Read the folder that the setting `workflows` names."""
 
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 from magnet.device import InputError
-from magnet.memory import Memory, Workflow
-from magnet.memory.packs.pack import is_pack, read_pack
-from magnet.memory.packs.sharing import merge
+from magnet.memory import Memory, Target, Variant, Workflow
+from magnet.memory.packs.manifest import PackedVariant
+from magnet.memory.packs.pack import Pack, is_pack, read_pack
 from magnet.memory.store.function_files import (
-    Definition,
     by_hand,
     check_together,
     function_files,
@@ -25,34 +23,43 @@ def read_written(path: Path | None, memory_folder: Callable[[], Path]) -> Writte
         return Written()
     if not path.exists():
         raise InputError(f"{path} is missing. Give --workflows a folder of .py files, or a pack.")
+    if is_pack(path):
+        return _from_pack(read_pack(path))
 
     def stored(name: str) -> Workflow | None:
         with Memory(memory_folder()) as memory:
             return callee(memory, name)
 
-    if is_pack(path):
-        definitions, written = _from_pack(path)
-    else:
-        definitions = read_definitions(function_files(path))
-        written = Written(workflows=tuple(by_hand(PREFIX + d.name, d.source) for d in definitions))
-    check_together(definitions, written.workflows, stored)
-    return written
+    definitions = read_definitions(function_files(path))
+    workflows = tuple(by_hand(PREFIX + one.name, one.source) for one in definitions)
+    check_together(definitions, workflows, stored)
+    return Written(workflows=workflows)
 
 
-def _from_pack(path: Path) -> tuple[list[Definition], Written]:
-    """Keeping a pack in one's own folder vouches for it, but not for what was never verified."""
-    with tempfile.TemporaryDirectory(prefix="magnet-") as folder, Memory(folder) as scratch:
-        merge(scratch, read_pack(path), str(path))
-        packed = sorted(scratch.workflows(), key=lambda workflow: workflow.id)
-        ids = {id: PREFIX + id for workflow in packed for id in workflow.target_ids()}
-        targets = tuple(scratch.target(id).model_copy(update={"id": ids[id]}) for id in ids)
-    definitions, workflows = [], []
-    for one in packed:
-        kept = one.model_dump(include={"author", "review"})
-        if one.standing == "unverified":
-            kept["standing"] = one.standing
-        workflow = by_hand(PREFIX + one.id, one.source, one.with_targets(ids))
-        workflows.append(workflow.model_copy(update=kept))
-        lines = tuple(range(1, one.source.count("\n") + 2))
-        definitions.append(Definition(path / f"{one.name}.py", one.source, lines))
-    return definitions, Written(workflows=tuple(workflows), targets=targets)
+def _from_pack(pack: Pack) -> Written:
+    ids = {target.id: PREFIX + target.id for target in pack.manifest.targets}
+    targets = (
+        Target(
+            id=ids[one.id],
+            description=one.description,
+            variants=tuple(_variant(v, pack) for v in one.variants),
+        )
+        for one in pack.manifest.targets
+    )
+    workflows = (_adopted(workflow.with_targets(ids)) for workflow in pack.manifest.workflows)
+    return Written(workflows=tuple(workflows), targets=tuple(targets))
+
+
+def _variant(packed: PackedVariant, pack: Pack) -> Variant:
+    patch = pack.pictures.get(packed.picture or "")
+    return Variant(id=packed.id, look=packed.look.model_copy(update={"patch": patch}))
+
+
+def _adopted(packed: Workflow) -> Workflow:
+    """Keeping a pack vouches for it. What was in doubt stays so until a person has edited it."""
+    workflow = by_hand(PREFIX + packed.id, packed.source, packed)
+    if packed.author == "person":
+        return workflow
+    standing = "unverified" if packed.standing == "unverified" else "vouched"
+    kept = {"standing": standing, "author": packed.author, "review": packed.review}
+    return workflow.model_copy(update=kept)

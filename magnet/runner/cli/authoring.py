@@ -17,7 +17,7 @@ def edit(
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """Open a workflow in $VISUAL or $EDITOR, check the result, and keep it as a new version."""
+    """Change a workflow in $VISUAL or $EDITOR. It is checked, and kept as a new version."""
     from magnet.memory.store import catalog
     from magnet.runner.authoring import editor
     from magnet.runner.reports import memory_words as words
@@ -92,7 +92,7 @@ def stubs(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that you edit in.")],
     as_json: options.Json = False,
 ) -> None:
-    """Write the stub file with which an editor completes and checks workflows."""
+    """Write the stubs with which an editor completes workflows."""
     from magnet.memory.store.function_files import write_stubs
 
     path = write_stubs(folder.expanduser().absolute())

@@ -123,7 +123,7 @@ def approve(
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """Vouch for a workflow or a run, so that it is recalled and waits for no review."""
+    """Vouch for a workflow or a run, so that it is recalled. It then waits for no review."""
     from magnet.memory.store import catalog, steering
 
     with open_memory(memory, device) as store:
@@ -144,7 +144,7 @@ def forget(
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """Remove workflows for good, with their versions, recordings and own targets."""
+    """Remove workflows for good. Their versions, recordings and own targets go too."""
     from magnet.memory.store import steering
 
     with open_memory(memory, device) as store:
@@ -237,7 +237,7 @@ def export(
     device: Device = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write a pack to share. Typed values are left out, and what it holds is listed."""
+    """Write a pack to share. Personal values are left out, and what it holds is listed."""
     from magnet.device import InputError
     from magnet.memory.packs import sharing
     from magnet.memory.packs.pack import write_pack
@@ -260,6 +260,8 @@ def export(
         "targets": len(manifest.targets),
         "texts": made.texts,
         "pictures": list(pictures),
+        "constants": made.constants,
+        "asking": made.asking,
         "left_out": made.left_out,
     }
     lines = [
@@ -267,7 +269,13 @@ def export(
         *(f"  {text}" for text in made.texts),
         "Pictures in the pack:" if pictures else "It holds no pictures.",
         *(f"  {name}  {shows}" for name, shows in pictures.items()),
-        *(f"Left out {id}: its goal's fixed words hold a typed value." for id in made.left_out),
+        *["Text that its workflows always type:"] * bool(made.constants),
+        *(f"  {text}" for text in made.constants),
+        *(f"In {id}, a line with a personal value became an `ask`." for id in made.asking),
+        *(
+            f"Left out {id}: it, or one that it calls, holds a personal value."
+            for id in made.left_out
+        ),
         f"Wrote {pack} (workflows: {result['workflows']}, targets: {result['targets']}). "
         "Other text that was on the screen may be in it: read the list before you share it.",
     ]

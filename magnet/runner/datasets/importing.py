@@ -13,7 +13,7 @@ from magnet.device.action import secret_reference
 from magnet.device.demo import MANIFEST, load_demo
 from magnet.memory import Memory, Workflow
 from magnet.memory.packs.pack import Pack, is_pack, read_pack
-from magnet.memory.packs.sharing import merge
+from magnet.memory.packs.sharing import Merged, merge
 from magnet.memory.store.function_files import Definition, function_files, read_definitions
 from magnet.memory.workflows.workflow import Standing
 from magnet.policies.learning import fold, why_not_learnable
@@ -145,7 +145,7 @@ def _walk(path: Path) -> Iterator[Path]:
 def _import(memory: Memory, path: Path, source: Pack | Trajectory) -> Imported:
     if isinstance(source, Pack):
         new = merge(memory, source, str(path))
-        notes = tuple(note for w in memory.workflows_from(str(path)) for note in needs(w))
+        notes = _pack_notes(new, memory.workflows_from(str(path)))
         detail = f"new workflows: {new.workflows}, targets: {new.targets}, looks: {new.variants}"
         if new.updated:
             detail += f"; updated workflows: {new.updated}"
@@ -163,6 +163,17 @@ def _import(memory: Memory, path: Path, source: Pack | Trajectory) -> Imported:
     detail = "; ".join(f"{w.id} ({w.standing}) {w.title}" for w in learned)
     notes = tuple(note for workflow in learned for note in needs(workflow))
     return Imported(path, "demo", "known" if known else "imported", detail, notes)
+
+
+def _pack_notes(merged: Merged, workflows: Iterable[Workflow]) -> tuple[str, ...]:
+    return (
+        *(
+            f"{id} has changed, and is no longer vouched. Read it, then: magnet memory approve {id}"
+            for id in merged.unvouched
+        ),
+        *(f"{id} stays as it was, since the pack's is less trusted." for id in merged.outranked),
+        *(note for workflow in workflows for note in needs(workflow)),
+    )
 
 
 def _fold(memory: Memory, path: Path, demo: Trajectory, standing: Standing) -> list[Workflow]:

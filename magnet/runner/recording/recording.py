@@ -7,13 +7,23 @@ from magnet.device import Action, InputError, Screen, Step, Trajectory
 from magnet.device.action import secret_reference
 from magnet.device.demo import MANIFEST, DemoWriter
 from magnet.memory.targets.traits import label_of
-from magnet.memory.targets.descriptions import VERBS
 from magnet.policies.learning.tidy import Shown
 from magnet.runner.recording.transcript import Transcript
 from magnet.runner.settings import data_folder
 from magnet.runner.sweeps.plan import new_id, slug
 
 DONE = Action(action_type="status", goal_status="complete")
+
+_VERBS = {
+    "click": "Tap",
+    "double_tap": "Double-tap",
+    "long_press": "Long-press",
+    "keyboard_enter": "Press Enter",
+    "navigate_back": "Go back",
+    "navigate_home": "Go home",
+    "open_app": "Open",
+    "status": "Finish",
+}
 
 
 class Recording:
@@ -95,5 +105,5 @@ def in_words(step: Step) -> str:
     if action.action_type == "input_text":
         text = secret_reference(action.secret) if action.secret else f"“{action.text}”"
         return f"Type {text} into {place or 'the focused field'}"
-    verb = VERBS.get(action.action_type, action.action_type.capitalize())
+    verb = _VERBS.get(action.action_type, action.action_type.capitalize())
     return f"{verb} {action.app_name or action.direction or place}".strip()

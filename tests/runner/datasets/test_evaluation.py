@@ -85,7 +85,7 @@ def test_each_arm_is_shown_its_own_memories_from_the_source_split(aitz, endpoint
         (True, False),
         (True, True),
     ]
-    assert "- Tap the search bar\n  - Type [text] into the focused field" in arms[3]
+    assert "the search bar" in arms[2] and "fill(" in arms[2]
     assert "open_app" not in "".join(arms)
 
 
