@@ -17,7 +17,7 @@ class Situation:
 
     `history` holds the steps taken so far, whoever chose them. `problem` says why the last of
     them may not have landed, or why it was `refused` and nothing was sent. `locale` is the
-    phone's, such as "pt-BR", where it tells.
+    phone's, such as "pt-BR", where it tells. `judged` says that a check will follow the episode.
     """
 
     goal: str
@@ -28,6 +28,7 @@ class Situation:
     problem: str | None = None
     refused: bool = False
     locale: str = ""
+    judged: bool = False
 
 
 class Candidate(Record):
@@ -51,7 +52,10 @@ class Decision:
     """The next action, or None with the reason for stopping.
 
     `confirm` names the harm that the step may do ("deletes"), where a physical phone must wait
-    for the user's consent. `fault` says that there is no action because a model failed.
+    for the user's consent. `fault` says that there is no action because a model failed, `failed`
+    that a workflow's own check did not hold, and `subgoal` that a workflow leaves this part open.
+    An `untried` step is an irreversible one of a function on trial, and waits for consent on any
+    phone. Recall names the `workflow` and the `line` that it is at.
     """
 
     action: Action | None
@@ -62,6 +66,11 @@ class Decision:
     confirm: str | None = None
     candidates: tuple[Candidate, ...] = ()
     fault: bool = False
+    failed: bool = False
+    subgoal: str | None = None
+    untried: bool = False
+    workflow: str | None = None
+    line: int | None = None
 
 
 class Policy(Protocol):

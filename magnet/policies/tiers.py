@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from magnet.policies.recall import Recall
 from magnet.policies.gate import consent
 from magnet.policies.protocol import Decision, Policy, Situation
 
+_PART = "{} Do only that, and then say that you are done. It is one part of this task: {}"
 _MEND = (
     "Show the task once with `magnet record GOAL`, "
     "or let a model work it out with `--model PROVIDER:NAME`."
@@ -14,20 +16,26 @@ _MEND = (
 class Tiers:
     """Recall first. The thinker takes the steps that recall is unsure of."""
 
-    def __init__(self, recall: Policy | None, thinker: Policy | None) -> None:
+    def __init__(self, recall: Recall | None, thinker: Policy | None) -> None:
         self._recall = recall
         self._thinker = thinker
 
     def decide(self, situation: Situation) -> Decision:
         recalled = self._recall.decide(situation) if self._recall else None
-        if recalled and recalled.action:
+        if recalled and (recalled.action or recalled.failed):
             return recalled
         if self._thinker is None and recalled and recalled.fault:
             return recalled
         if self._thinker is None:
             why = recalled.reason if recalled else "Recall is off and no model is configured"
-            return Decision(None, "recall", f"{why}. {_MEND}")
-        decision = self._thinker.decide(situation)
+            mend = "" if "`magnet memory" in why else f" {_MEND}"
+            return replace(recalled or Decision(None, "recall", ""), reason=f"{why}.{mend}")
+        subgoal = recalled.subgoal if recalled else None
+        goal = _PART.format(subgoal, situation.goal) if subgoal else situation.goal
+        decision = self._thinker.decide(replace(situation, goal=goal))
         action = decision.action
+        if subgoal and self._recall and action and action.goal_status == "complete":
+            self._recall.fill_hole(situation)
+            return self.decide(situation)
         danger = consent(action, situation.screen, situation.locale) if action else None
         return replace(decision, confirm=decision.confirm or danger)

@@ -243,7 +243,8 @@ controls:
   secrets: pin, mpin, passcode, pass code, password
 
 goals:
-  fillers: a, an, the, this, these, those, that, my, me, i, i'm, we, our, your, their, his, her, it,
+  fillers: shows, shown, appears, displayed, listed, visible, says, equals, there,
+    a, an, the, this, these, those, that, my, me, i, i'm, we, our, your, their, his, her, it,
     its, them, him, to, of, for, and, then, also, in, into, on, onto, at, by, from, with, via,
     through, using, use, as, is, are, be, was, please, just, now, again, following, named, called,
     titled, app, application, button, icon, item, items, entry, entries, click, tap, press, hit, go,

@@ -3,6 +3,8 @@
 import re
 from datetime import date
 
+from magnet.memory import lexicon
+from magnet.device.page.text import fold
 from magnet.device.action import SECRET
 from magnet.memory.workflows.pattern import Slot, SlotKind
 from magnet.policies.goals import moments
@@ -48,14 +50,10 @@ def accepts(slot: Slot, text: str, today: date | None) -> bool:
         case "number":
             currencies = set(re.findall("[$€£¥]", slot.example + text))
             return bool(_NUMBER.fullmatch(text)) and len(currencies) < 2
-        case "date":
-            return moments.parse_date(text, today) is not None
-        case "time":
-            return moments.parse_time(text) is not None
-        case "duration":
-            return moments.parse_duration(text) is not None
-        case "ordinal":
-            return moments.parse_ordinal(text) is not None
+        case "text" | "item" | "name" | "identifier":
+            pass
+        case _:
+            return value_of(slot, text, today) is not None
     if text == slot.example:
         return True
     if slot.quoted:
@@ -65,6 +63,28 @@ def accepts(slot: Slot, text: str, today: date | None) -> bool:
     if len(_SENTENCE_BREAK.findall(text)) > len(_SENTENCE_BREAK.findall(slot.example)):
         return False
     return slot.kind == "text" or _is_phrase(slot, text)
+
+
+def value_of(slot: Slot, text: str, today: date | None) -> object:
+    """The text as the slot's type, or None where it is not one clear value of that type."""
+    match slot.kind:
+        case "date":
+            return moments.parse_date(text, today)
+        case "time":
+            return moments.parse_time(text)
+        case "duration":
+            return moments.parse_duration(text)
+        case "ordinal":
+            return moments.parse_ordinal(text)
+        case "int":
+            return int(text) if re.fullmatch(r"-?\d{1,18}", text) else None
+        case "float":
+            return float(text) if re.fullmatch(r"-?\d+(?:\.\d+)?", text) else None
+        case "switch":
+            return lexicon.state_of(text)
+        case "choice":
+            return next((option for option in slot.options if fold(option) == fold(text)), None)
+    return text
 
 
 def _closes_quotes(text: str) -> bool:

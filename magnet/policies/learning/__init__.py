@@ -1,5 +1,7 @@
 """Learn workflows, targets and transitions from trajectories."""
 
+from magnet.policies.learning.authoring import Author, improve
+from magnet.policies.learning.checking import check
 from magnet.policies.learning.fold import fold, why_not_learnable
 
-__all__ = ["fold", "why_not_learnable"]
+__all__ = ["Author", "check", "fold", "improve", "why_not_learnable"]

@@ -6,30 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
-from magnet.memory.workflows.pattern import Pattern, Slot, SlotKind
+from magnet.memory import lexicon
+from magnet.memory.workflows.lines import identifier
+from magnet.memory.workflows.pattern import QUOTES, Pattern, Slot, SlotKind
+from magnet.memory.workflows.values import TEXT_FORMS, Ref, evaluate
 from magnet.policies.goals import moments
-from magnet.policies.goals.forms import TEXT_FORMS, Bindings
-from magnet.policies.goals.kinds import accepts, kind_of
+from magnet.policies.goals.kinds import accepts, kind_of, value_of
 
-_QUOTES = ('""', "''", "“”", "‘’", "「」", "《》")
-_FILLERS = {
-    "the",
-    "an",
-    "my",
-    "is",
-    "be",
-    "as",
-    "on",
-    "in",
-    "of",
-    "and",
-    "with",
-    "for",
-    "into",
-    "to",
-}
-_FILLERS |= {"that", "named", "called", "titled", "through", "just"}
 _EDGE = "A-Za-z0-9_"
+_APART = f"(?:(?<![{_EDGE}])|(?![{_EDGE}]))"  # anywhere but inside a word
+_LOCALS = ("row", "turn")  # the variables of loops
 _MOMENT_KINDS: tuple[SlotKind, ...] = ("date", "time", "duration", "ordinal")
 
 
@@ -59,6 +45,7 @@ class Claims:
         self.made: list[Claim] = []
         self._reserved: list[Span] = []
         self._fixed: list[Span] = []
+        self._matches: dict[str, list[Span]] = {}
 
     def text(self, span: Span) -> str:
         return self.goal[span.start : span.end]
@@ -79,7 +66,7 @@ class Claims:
         return not any(span.meets(claim.span) for claim in self.made)
 
     def is_quoted(self, span: Span) -> bool:
-        return self.goal[max(0, span.start - 1) : span.start] + self.goal[span.end :][:1] in _QUOTES
+        return self.goal[max(0, span.start - 1) : span.start] + self.goal[span.end :][:1] in QUOTES
 
     def is_set_off(self, span: Span) -> bool:
         """Whether punctuation marks the span out as a value, as in a list or a table."""
@@ -117,15 +104,17 @@ class Claims:
         )
 
     def is_quoted_text(self, text: str) -> bool:
-        return bool(text) and any(text.join(marks) in self.goal for marks in _QUOTES)
+        return bool(text) and any(text.join(marks) in self.goal for marks in QUOTES)
 
     def quotations(self) -> list[Span]:
         found = re.finditer(r"\"([^\"]+)\"|“([^”]+)”|(?<!\w)'(.+?)'(?!\w)", self.goal, re.DOTALL)
         return self._unfixed([Span(*match.span(match.lastindex or 0)) for match in found])
 
     def matches(self, wording: str) -> list[Span]:
-        found = re.finditer(rf"(?<![{_EDGE}])(?:{wording})(?![{_EDGE}])", self.goal, re.IGNORECASE)
-        return self._unfixed([Span(*match.span()) for match in found])
+        if wording not in self._matches:
+            found = re.finditer(f"{_APART}(?:{wording}){_APART}", self.goal, re.IGNORECASE)
+            self._matches[wording] = [Span(*match.span()) for match in found]
+        return self._unfixed(self._matches[wording])
 
     def moments(self, kind: SlotKind) -> list[Span]:
         """The dates, times, durations or ordinals that are not part of some other value."""
@@ -144,11 +133,13 @@ class Claims:
         wholes = (whole for wording in wordings for whole in self.matches(wording))
         return any(w != span and w.start <= span.start and span.end <= w.end for w in wholes)
 
-    def values(self) -> Bindings:
-        """Every stretch that could be a slot, under its provisional name."""
-        spans = [claim.span for claim in self.made]
-        spans += [span for kind in _MOMENT_KINDS for span in self.moments(kind)]
-        return Bindings({key(span): self.text(span) for span in spans}, self.today)
+    def values(self) -> dict[str, object]:
+        """Every stretch that could be a parameter, as its type and under its provisional name."""
+        claims = [Claim(span, kind=kind) for kind in _MOMENT_KINDS for span in self.moments(kind)]
+        return {
+            key(c.span): value_of(Slot(name="", kind=c.kind or "text"), self.text(c.span), self.today)
+            for c in (*claims, *self.made)
+        }
 
     def slots(self) -> dict[Span, Slot]:
         """In the goal's order. Neighbouring claims, such as a first and a last name, are joined."""
@@ -157,8 +148,8 @@ class Claims:
             text = self.text(claim.span)
             quoted = self.is_quoted(claim.span)
             kind = claim.kind or ("text" if quoted else kind_of(text, picked=claim.picked))
-            named = claim.kind or self._called(claim) or kind
-            name = _unused(_identifier(named) or "value", {slot.name for slot in slots.values()})
+            named = claim.name if kind == "switch" else claim.kind or self._called(claim) or kind
+            name = identifier(named, "value", {*_LOCALS, *(slot.name for slot in slots.values())})
             slots[claim.span] = Slot(name=name, kind=kind, quoted=quoted, example=text)
         return slots
 
@@ -172,7 +163,7 @@ class Claims:
 
     def _is_called(self, span: Span, field: str) -> bool:
         before = re.findall(r"[^\W_]+", self.goal[: span.start].rpartition("\n")[2].casefold())
-        last = [word for word in before if word not in _FILLERS][-1:]
+        last = [word for word in before if not lexicon.is_filler(word)][-1:]
         return "|" not in self.goal and bool({*last} & {*re.findall(r"\w+", field.casefold())})
 
     def _unfixed(self, spans: list[Span]) -> list[Span]:
@@ -194,7 +185,7 @@ class Claims:
         if first.span.meets(second.span):
             return replace(first, span=span, picked=first.picked and second.picked)
         gap = self.goal[first.span.end : second.span.start]
-        forms = {form(self.text(span)) for form in TEXT_FORMS.values()}
+        forms = {in_form(self.text(span), form) for form in TEXT_FORMS}
         splits = {self.text(first.span), self.text(second.span)} <= forms
         if first.kind or second.kind or gap not in ("", " ", ".") or (gap and not splits):
             return None
@@ -215,7 +206,7 @@ class Claims:
         header = next((line for line in before.split("\n")[:-1] if "|" in line), "").split("|")
         words = header[row.count("|") :][:1] + re.findall(r"(?<=\s)([A-Za-z_]{2,})\W*$", before)
         words += re.findall(r"^\W{1,2}([a-z]{3,})", after)
-        return next((word for word in words if word and word.lower() not in _FILLERS), "")
+        return next((word for word in words if word and not lexicon.is_filler(word)), "")
 
 
 def key(span: Span) -> str:
@@ -227,10 +218,5 @@ def span_of(name: str) -> Span | None:
     return Span(*map(int, name.split(":"))) if re.fullmatch(r"\d+:\d+", name) else None
 
 
-def _identifier(words: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", words.casefold())[:3])
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    numbered = (f"{name}_{number}" for number in range(2, len(taken) + 3))
-    return next(option for option in (name, *numbered) if option not in taken)
+def in_form(text: str, form: str) -> str | None:
+    return evaluate((Ref("text", form),), {"text": text})

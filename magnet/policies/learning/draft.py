@@ -1,89 +1,162 @@
-"""A step on its way into a workflow, still tied to the screen that it was shown on."""
+"""A call on its way into a function, still tied to the screen that it was shown on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
-
-from pydantic import BaseModel
+from datetime import date
+from typing import Any, NamedTuple
 
 from magnet.device import Element, Screen
-from magnet.memory.workflows.steps import Act, Day, Fixed, Loop, Only, Read
-from magnet.memory.workflows.values import Ref
+from magnet.memory.workflows.cues import Cue, Pick, Widget
+from magnet.memory.workflows.values import Ref, Value, evaluate, refs_in
 from magnet.policies.learning.tidy import Shown
-from magnet.policies.recall.locate import role
+from magnet.policies.recall.calls import Aim
+from magnet.policies.recall.peers import role
 
-T = TypeVar("T")
+
+class Reading(NamedTuple):
+    """One way to say which element was meant. `name` is a label that a value gives, or what its
+    `widget` is set to. A `row` is the one that the loop has come to, or the control `in_row`."""
+
+    pick: Pick = Pick()
+    name: Value = ()
+    beside: tuple[Value, ...] = ()
+    nth: Value = ()
+    widget: Widget | None = None
+    row: bool = False
+    in_row: bool = False
+
+    @property
+    def values(self) -> tuple[Value, ...]:
+        return (self.name, *self.beside, self.nth)
+
+    def aim(self, values: Mapping[str, object], called: str, today: date | None) -> Aim:
+        def text(value: Value) -> str:
+            return evaluate(value, values) or "\0"
+
+        day = values.get(refs_in(self.name)[0].slot) if self.widget == "calendar" else None
+        return Aim(
+            name=text(self.name) if self.name else called,
+            pick=self.pick,
+            wanted="option" if self.widget == "options" else "control",
+            beside=tuple(map(text, self.beside)),
+            nth=int(text(self.nth)) if self.nth else None,
+            day=day if isinstance(day, date) else None,
+            today=today,
+        )
+
+
+FIXED = Reading()
+ONLY = Reading(Pick(by="role"))
+FIRST = Reading(Pick(by="role"), nth=("1",))
 
 
 @dataclass(frozen=True)
 class Draft:
-    """`step` has no target yet: `element` on `screen` will become that."""
+    """`element` on `screen` will become the cue's target.
 
-    step: Act | Read
+    `readings` and `texts` hold all that fit the demonstrations so far, likeliest first, and none
+    makes the call a hole. They are `unproved` until a second demonstration agrees. `guards` must
+    show before it. A read goes `into` a variable, and a read of every row has a `separator`.
+    """
+
+    verb: str
+    cue: Cue
     screen: Screen
     element: Element | None
     shown: Shown
+    readings: tuple[Reading, ...] = (FIXED,)
+    texts: tuple[Value, ...] | None = None
+    unproved: bool = False
+    optional: bool = False
+    appends: bool = False
+    guards: tuple[Value, ...] = ()
+    into: str = ""
+    between: tuple[str, str] = ("", "")
+    separator: str | None = None
 
-    def changing(self, **changes: object) -> "Draft":
-        return replace(self, step=self.step.model_copy(update=changes))
+    def cued(self, **changes: Any) -> "Draft":
+        return replace(self, cue=self.cue.model_copy(update=changes))
+
+    @property
+    def reading(self) -> Reading | None:
+        return self.readings[0] if self.readings else None
 
     @property
     def is_fixed(self) -> bool:
-        return Fixed() in self.step.choices
+        return self.reading == FIXED
+
+    @property
+    def is_hole(self) -> bool:
+        return self.unproved or not self.readings or self.texts == ()
 
     @property
     def holds_value(self) -> bool:
         """Whether the element was chosen for the user's data on it."""
-        first = self.step.choices[:1]
-        is_field = self.element is not None and self.element.editable
-        return not self.is_fixed and not (is_field and first == (Only(),))
+        is_field = self.element is not None and self.element.editable and self.reading == ONLY
+        is_widget = self.reading is not None and self.reading.widget in ("wheel", "slider")
+        return not (self.is_fixed or is_field or is_widget)
 
     @property
     def role(self) -> tuple[str, str] | None:
         return role(self.element) if self.element else None
 
+    @property
+    def picked_by(self) -> list[str]:
+        """The parameters that choose its element."""
+        return _slots(self.reading.values if self.reading else ())
+
+    @property
+    def slots(self) -> list[str]:
+        """The parameters of its likeliest reading and text."""
+        return self.picked_by + _slots((self.texts or ())[:1])
+
+    def rewritten(self, change: Callable[[Ref], Ref]) -> "Draft":
+        def each(values: Sequence[Value]) -> tuple[Value, ...]:
+            return tuple(tuple(change(p) if isinstance(p, Ref) else p for p in v) for v in values)
+
+        readings = tuple(
+            r._replace(name=each([r.name])[0], beside=each(r.beside), nth=each([r.nth])[0])
+            for r in self.readings
+        )
+        texts = None if self.texts is None else each(self.texts)
+        return replace(self, readings=readings, texts=texts, guards=each(self.guards))
+
 
 @dataclass(frozen=True)
-class DraftLoop:
-    """`loop` holds the settings, and `body` the first round."""
+class Loop:
+    """Calls for each item of the goal's list or, with a `head`, for each row like the head's.
 
-    loop: Loop
+    With `selects`, the first round begins with a long press and the others with a tap. Rows count
+    if they show the head's `texts` and, with `spares_folders`, are no folders.
+    """
+
     body: tuple[Draft, ...]
+    head: Draft | None = None
+    selects: bool = False
+    spares_folders: bool = False
+
+    def changing(self, change: Callable[[Draft], Draft]) -> "Loop":
+        return replace(self, head=self.head and change(self.head), body=tuple(map(change, self.body)))
 
 
-def draft_loop(body: list[Draft], **settings: Any) -> DraftLoop:
-    return DraftLoop(Loop(steps=tuple(draft.step for draft in body), **settings), tuple(body))
+Drafts = list[Draft | Loop]
 
 
-def refs_in(thing: object) -> Iterator[Ref]:
-    """What a step, choice or value refers to, in order."""
-    if isinstance(thing, Ref | Day):
-        yield thing if isinstance(thing, Ref) else Ref(slot=thing.slot)
-    elif isinstance(thing, BaseModel | tuple):
-        parts = thing if isinstance(thing, tuple) else vars(thing).values()
-        yield from (ref for part in parts for ref in refs_in(part))
+def leaves(drafts: Sequence[Draft | Loop]) -> Iterator[Draft]:
+    for draft in drafts:
+        yield from filter(None, (draft.head, *draft.body)) if isinstance(draft, Loop) else (draft,)
 
 
-def slots_in(thing: object) -> list[str]:
-    return [name for ref in refs_in(thing) for name in (ref.slot, ref.plus) if name]
+def mapped(drafts: Sequence[Draft | Loop], change: Callable[[Draft], Draft]) -> Drafts:
+    return [d.changing(change) if isinstance(d, Loop) else change(d) for d in drafts]
 
 
-def rewriting(thing: T, change: Callable[[Ref], Ref]) -> T:
-    """A copy with every reference to a slot changed."""
-    result: Any = thing
-    if isinstance(thing, Ref):
-        result = change(thing)
-    elif isinstance(thing, Day):
-        result = thing.model_copy(update={"slot": change(Ref(slot=thing.slot)).slot})
-    elif isinstance(thing, tuple):
-        result = tuple(rewriting(part, change) for part in thing)
-    elif isinstance(thing, BaseModel):
-        result = thing.model_copy(update={k: rewriting(v, change) for k, v in vars(thing).items()})
-    return result  # type: ignore[no-any-return]
+def renaming(names: Mapping[str, str]) -> Callable[[Draft], Draft]:
+    def rename(ref: Ref) -> Ref:
+        return Ref(names.get(ref.slot, ref.slot), ref.form, ref.plus and names.get(ref.plus, ref.plus))
+
+    return lambda draft: draft.rewritten(rename)
 
 
-def renaming(thing: T, rename: Callable[[str], str]) -> T:
-    return rewriting(
-        thing,
-        lambda ref: Ref(slot=rename(ref.slot), form=ref.form, plus=ref.plus and rename(ref.plus)),
-    )
+def _slots(values: Sequence[Value]) -> list[str]:
+    return [name for value in values for ref in refs_in(value) for name in (ref.slot, ref.plus) if name]

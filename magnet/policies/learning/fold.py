@@ -1,43 +1,27 @@
 """Write what an episode or a demonstration taught into memory, in one transaction."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import count, takewhile
-from typing import Protocol
+from collections.abc import Iterator, Sequence
+from itertools import count
 
-from magnet.device import Action, InputError, Screen, Trajectory
-from magnet.device.screen import short_id
-from magnet.memory import Memory, Target, Transition, Use, Workflow, Writer
+from magnet.device import Trajectory
+from magnet.memory import Memory, Transition, Use, Workflow, Writer
+from magnet.memory.store.writer import fingerprint
+from magnet.memory.targets.descriptions import verb_of
 from magnet.memory.targets.labels import personal
 from magnet.memory.targets.traits import label_of
-from magnet.memory.targets.descriptions import describe, verb_of
-from magnet.memory.workflows.steps import Act, Loop, Read
 from magnet.memory.workflows.workflow import Standing
-from magnet.policies.learning.draft import Draft, DraftLoop, slots_in
-from magnet.policies.learning.lesson import Lesson, study
-from magnet.policies.learning.merge import merge, wording_of
+from magnet.policies.learning.authoring import Author, authored
+from magnet.policies.learning.candidates import Candidate
+from magnet.policies.learning.draft import Draft
+from magnet.policies.learning.placing import Placement, is_own, place
+from magnet.policies.learning.study import Lesson
 from magnet.policies.learning.tidy import tidy
+from magnet.policies.learning.writing import called
 from magnet.policies.protocol import Decision
-from magnet.policies.recall.policy import fitting, replaying
+from magnet.policies.recall.policy import Fitting, fit_of, fitting
 
-_STANDINGS: tuple[Standing, ...] = ("unverified", "checked", "vouched")
-_LONGEST_TITLE = 120
-_MOST_SIMILAR = 10
-
-
-class Namer(Protocol):
-    """A model that words titles and descriptions. An empty reply leaves ours in place."""
-
-    def title(self, goal: str, steps: list[str], similar_goals: list[str], /) -> str: ...
-
-    def describe(self, before: Screen, action: Action, after: Screen, /) -> str: ...
-
-
-@dataclass(frozen=True)
-class Names:
-    title: str
-    descriptions: tuple[str, ...]
+_PASSES_ON_TRIAL = 2
 
 
 def why_not_learnable(trajectory: Trajectory) -> str | None:
@@ -54,7 +38,7 @@ def fold(
     trajectory: Trajectory,
     decisions: Sequence[Decision],
     standing: Standing | None,
-    namer: Namer | None = None,
+    author: Author | None = None,
 ) -> Workflow | None:
     """Returns the workflow that was learned or confirmed, if the steps held anything new.
 
@@ -62,188 +46,179 @@ def fold(
     """
     if memory.has(origin):
         return None
-    learns = standing and not why_not_learnable(trajectory)
     goal, today = trajectory.goal, trajectory.now and trajectory.now.date()
     fits = fitting(memory.workflows_fitting(goal), goal, today)
-    lesson = study(trajectory) if learns and not (fits and _is_replay(decisions)) else None
-    names = _names(lesson, memory, namer) if lesson else None
-    known = replaying(fits, trajectory, memory) if lesson or standing == "vouched" else None
+    ran = _replayed(fits, decisions)
+    placement, written = None, None
+    if standing and not ran and not why_not_learnable(trajectory):
+        placement = place(trajectory, standing, memory, is_demo=not decisions)
+        if author and standing != "unverified":
+            written = _by_model(author, placement, trajectory, memory)
     with memory.writing(origin) as writer:
         if not writer.is_new:
             return None
         if standing in ("checked", "vouched"):
-            writer.note_goal(trajectory.goal)
-            writer.note_values(step.action.text for step in trajectory.steps if step.action.text)
-            writer.note_values(text for _, found in fits for text in found.texts)
-            for repair in (decision.repair for decision in decisions if decision.repair):
-                writer.repair(repair)
-                if standing == "checked":
-                    writer.unvouch(repair.target)
+            _note_pass(trajectory, decisions, standing, fits, writer)
         if standing != "unverified":
             uses = (use for decision in decisions for use in decision.uses)
             writer.record_uses(uses, passed=standing is not None)
-        if lesson and names and standing:
-            return _store(lesson, names, standing, known, memory, writer)
-        if known and known.standing != "vouched":
-            writer.put_workflow(known.model_copy(update={"standing": "vouched"}))
+        if ran and standing in ("checked", "vouched"):
+            _credit(ran, trajectory, decisions, standing, memory, writer)
+        if placement and standing:
+            return _store(placement, written, trajectory, standing, memory, writer)
     return None
 
 
-def _is_replay(decisions: Sequence[Decision]) -> bool:
-    """Recall took every step, along a route that memory already holds."""
-    recalled = bool(decisions) and all(decision.by == "recall" for decision in decisions)
-    return recalled and not any(use.stale for decision in decisions for use in decision.uses)
+def _replayed(fits: Sequence[Fitting], decisions: Sequence[Decision]) -> Fitting | None:
+    """The workflow that took every step, along a route that memory already holds."""
+    is_recalled = all(decision.by == "recall" for decision in decisions)
+    if not decisions or not is_recalled or any(u.stale for d in decisions for u in d.uses):
+        return None
+    last = decisions[-1].workflow
+    return next((one for one in fits if last in (one.workflow.id, None)), None)
 
 
-def _names(lesson: Lesson, memory: Memory, namer: Namer | None) -> Names:
-    wording = " ".join("".join(map(str, lesson.pattern)).split())
-    title = wording if len(wording) <= _LONGEST_TITLE else wording[: _LONGEST_TITLE - 1] + "…"
-    descriptions = [_description(draft, title) for draft in lesson.leaves]
-    if namer is None:
-        return Names(title, tuple(descriptions))
-    for place, draft in enumerate(lesson.leaves):
-        shown = draft.shown
-        is_touched = isinstance(draft.step, Act) and draft.element  # a read has no action to show
-        if is_touched and draft.is_fixed and shown.after and _is_new(draft, memory):
-            worded = namer.describe(shown.before, shown.action, shown.after)
-            descriptions[place] = worded or descriptions[place]
-    named = (d.step.model_copy(update={"target": d.element and _called(d)}) for d in lesson.leaves)
-    steps = _nested(lesson, named)
-    similar = _cluster_of(lesson.goal, memory)
-    return Names(
-        namer.title(lesson.goal, describe(steps, str), similar) or title, tuple(descriptions)
-    )
+def _note_pass(
+    trajectory: Trajectory, decisions: Sequence[Decision], standing: Standing, fits: Sequence[Fitting], writer: Writer
+) -> None:
+    writer.note_goal(trajectory.goal)
+    writer.note_values(step.action.text for step in trajectory.steps if step.action.text)
+    writer.note_values(text for one in fits for text in one.fit.texts)
+    for repair in (decision.repair for decision in decisions if decision.repair):
+        writer.repair(repair)
+        if standing == "checked":
+            writer.unvouch(repair.target)
 
 
-def _nested(lesson: Lesson, leaves: Iterable[Act | Read]) -> tuple[Act | Read | Loop, ...]:
-    """One step for each of the lesson's leaves, put back into its loops."""
-    rest = iter(leaves)
-    return tuple(
-        draft.loop.model_copy(update={"steps": tuple(next(rest) for _ in draft.body)})
-        if isinstance(draft, DraftLoop)
-        else next(rest)
-        for draft in lesson.drafts
-    )
+def _credit(
+    ran: Fitting, trajectory: Trajectory, decisions: Sequence[Decision], standing: Standing, memory: Memory, writer: Writer
+) -> None:
+    """A function ends its trial by passing twice with different arguments, if it takes any.
 
-
-def _is_new(draft: Draft, memory: Memory) -> bool:
-    near = memory.targets_near(_called(draft), k=3, package=draft.screen.package)
-    matches = (target.find(draft.screen) for target in near)
-    return not any(match and match.certain and match.element == draft.element for match in matches)
-
-
-def _cluster_of(goal: str, memory: Memory) -> list[str]:
-    """The goals of the clique that this one lies nearest to, for a title that covers them all.
-
-    Only its neighbours are clustered, so neither the work nor the prompt grows with the memory.
+    The controls that it found by name become targets, so that it can follow them in a redesign.
     """
-    near = memory.workflows_near(goal, k=_MOST_SIMILAR)
-    cliques = (clique for clique in memory.clusters(near) if near[0] in clique)
-    return [workflow.goal for workflow in next(iter(cliques), ())]
+    workflow = memory.workflow(ran.workflow.id) if is_own(ran.workflow, memory) else ran.workflow
+    constants = {site.line: site.constants[:1] for site in workflow.function.sites}
+    for step, decision in zip(trajectory.steps, decisions, strict=False):
+        element = step.screen.at(step.action.point) if step.action.point else None
+        name = label_of(step.screen, element) if element else ""
+        if element and decision.line not in workflow.cues and name in constants.get(decision.line or 0, ()):
+            writer.add_target(step.screen, element, f"{verb_of(step.action.action_type)} “{name}”")
+    update: dict[str, object] = {"standing": standing} if standing == "vouched" else {}
+    if workflow.standing == "trial" and not update:
+        arguments = _short_hash(repr(ran.fit.texts or len(workflow.passes)))
+        update["passes"] = passes = tuple(dict.fromkeys((*workflow.passes, arguments)))
+        update["standing"] = "checked" if len(passes) >= _PASSES_ON_TRIAL else "trial"
+    if is_own(workflow, memory) and workflow.model_copy(update=update) != workflow:
+        writer.put_workflow(workflow.model_copy(update=update))
 
 
-def _called(draft: Draft) -> str:
-    if draft.element is None or draft.holds_value:
-        return "an item"
-    is_read = isinstance(draft.step, Read)  # its text is that day's value, and no name
-    label = "" if is_read else label_of(draft.screen, draft.element)
-    name = " ".join(short_id(draft.element.resource_id).replace("_", " ").split())
-    return f"“{label}”" if label else name or draft.element.class_name.rpartition(".")[2]
-
-
-def _description(draft: Draft, title: str) -> str:
-    verb = verb_of(draft.step.action_type) if isinstance(draft.step, Act) else "read"
-    return f"{verb} {_called(draft)} to do the task: {title}"
+def _by_model(
+    author: Author, placement: Placement, trajectory: Trajectory, memory: Memory
+) -> Workflow | None:
+    """A model's own function for this goal is revised, and else the synthesiser's is rewritten."""
+    if placement.candidate is None:
+        return None
+    goal, today = trajectory.goal, trajectory.now and trajectory.now.date()
+    own = (w for w in memory.workflows_fitting(goal) if w.author == "model" and fit_of(w, goal, today))
+    draft = next((w for w in own if is_own(w, memory)), None) or placement.candidate.workflow
+    old = draft.id or (placement.old.id if placement.old and not placement.corrects else "")
+    written = authored(author, draft, [*memory.recordings(old), trajectory], placement.candidate)
+    return None if isinstance(written, str) else written
 
 
 def _store(
-    lesson: Lesson,
-    names: Names,
+    placement: Placement,
+    written: Workflow | None,
+    trajectory: Trajectory,
     standing: Standing,
-    known: Workflow | None,
     memory: Memory,
     writer: Writer,
-) -> Workflow:
-    """A `known` workflow takes these very steps, so they may sharpen it but are no new route.
-
-    On their own they could teach less: a name of one word fills one field of two.
-    """
+) -> Workflow | None:
+    lesson, candidate, old = placement.lesson, placement.candidate, placement.old
     writer.note_values((*lesson.values, *_users_rows(lesson)))
-    leaves = [
-        _store_step(draft, description, lesson, writer)
-        for draft, description in zip(lesson.leaves, names.descriptions, strict=True)
-    ]
-    new = Workflow(
-        id="",
-        title=names.title,
-        goal=lesson.goal,
-        pattern=lesson.pattern,
-        steps=_nested(lesson, leaves),
-        standing=standing,
-    )
-    wording = wording_of(new.pattern)
-    olds = [w for w in memory.workflows_fitting(lesson.goal) if wording_of(w.pattern) == wording]
-    if known and all(merge(old, new, lesson.leaves, memory).new for old in olds):
-        best = max(known.standing, standing, key=_STANDINGS.index)
-        writer.put_workflow(known := known.model_copy(update={"standing": best}))
-        return known
-    for old in olds:
-        merged = merge(old, new, lesson.leaves, memory)
-        is_equal = (old.standing == "unverified") == (standing == "unverified")
-        if merged.new is None:
-            kept = merged.old if is_equal else old if standing == "unverified" else new
-            best = max(old.standing, standing, key=_STANDINGS.index)
-            kept = kept.model_copy(update={"id": old.id, "standing": best})
-            writer.put_workflow(kept)
-            if standing != "unverified":  # the route works, so it outranks any that replaced it
-                writer.record_uses([Use(bank="procedural", id=old.id)], passed=True)
-            return kept
-        if is_equal:  # a run that nothing checked refutes nothing
-            new = merged.new
-            if merged.old != old:
-                writer.put_workflow(merged.old)
-    new = new.model_copy(update={"id": _id_for(new, memory)})
-    writer.put_workflow(new)
-    return new
+    if candidate is None:
+        if old and is_own(old, memory):
+            is_raised = not old.outranks(standing) and (old.standing != "trial" or standing == "vouched")
+            writer.put_workflow(old := old.model_copy(update={"standing": standing} if is_raised else {}))
+            _confirm(old, trajectory, standing, writer)
+        return old
+    if written and written.author == "synthesiser" and not written.id:  # it only named and worded it
+        candidate.workflow, written = written, None
+    targets = _store_targets(candidate, standing, writer)
+    new = candidate.workflow.with_targets(targets)
+    if old and old.source == new.source and not old.review:  # the user has approved it
+        new = new.model_copy(update={"review": None})
+    if placement.corrects and old:
+        writer.drop_recordings(old.id)
+    kept = _add(new.model_copy(update={"id": old.id if old else ""}), memory, writer)
+    _confirm(kept, trajectory, standing if old else None, writer)
+    if written is None:
+        return kept
+    is_revision = bool(written.id) and not memory.workflow(written.id).outranks("trial")
+    earlier = memory.recordings(written.id or kept.id) if not is_revision else [trajectory]
+    revised = written.with_targets(targets).model_copy(update={"id": written.id * is_revision})
+    revised = _add(revised, memory, writer)
+    for recording in earlier:
+        writer.add_recording(revised.id, recording)
+    return kept if kept.is_complete else revised
+
+
+def _confirm(workflow: Workflow, trajectory: Trajectory, standing: Standing | None, writer: Writer) -> None:
+    writer.add_recording(workflow.id, trajectory)
+    if standing in ("checked", "vouched"):  # the route works, so it outranks any that replaced it
+        writer.record_uses([Use(bank="procedural", id=workflow.id)], passed=True)
+
+
+def _add(workflow: Workflow, memory: Memory, writer: Writer) -> Workflow:
+    """As a new workflow or its next version, unless it runs just as the present one does."""
+    if not workflow.id:
+        ids = (_short_hash(f"{n}{workflow.source}") for n in count())
+        return writer.add_version(workflow.model_copy(update={"id": next(i for i in ids if not memory.has_workflow(i))}))
+    old = memory.workflow(workflow.id)
+    if (old.source, old.cues, old.review, old.examples) != (workflow.source, workflow.cues, workflow.review, workflow.examples):
+        return writer.add_version(workflow)
+    writer.put_workflow(old := old.model_copy(update={"standing": workflow.standing}))
+    return old
+
+
+def _store_targets(candidate: Candidate, standing: Standing, writer: Writer) -> dict[str, str]:
+    """The stored id of each of its targets. What each step did is kept as a transition."""
+    lesson, title, stored = candidate.lesson, candidate.workflow.title, {}
+    for key, draft in candidate.drafts.items():
+        verb = "read" if draft.verb in ("read", "rows") else verb_of(draft.shown.action.action_type)
+        name = "an item" if draft.holds_value else f"“{called(draft)}”"
+        description, target = f"{verb} {name} to do the task: {title}", candidate.targets[key]
+        if draft.element and not draft.screen.page.is_blank(draft.element):
+            is_verified = standing != "unverified"
+            stored[key] = writer.add_target(draft.screen, draft.element, description, draft.holds_value, is_verified=is_verified)
+        else:
+            stored[key] = fingerprint(target.variants[0].look)
+            variant = target.variants[0].model_copy(update={"id": stored[key]})
+            writer.put_target(target.model_copy(update={"id": stored[key], "description": description, "variants": (variant,)}))
+    touched = {id(draft.shown): stored[key] for key, draft in candidate.drafts.items() if _acts(draft)}
+    screens = [draft.shown.before for draft in lesson.calls]
+    for at, draft in enumerate(lesson.calls):
+        if _acts(draft) and (after := draft.shown.after):
+            shown, earlier = draft.shown, screens[:at]
+            transition = Transition.of(shown.before, shown.action, after, touched.get(id(shown)), lesson.values, lesson.goal, earlier)
+            writer.add_transition(transition.model_copy(update={"leads": draft.cue.leads}))
+    return stored
+
+
+def _acts(draft: Draft) -> bool:
+    return draft.verb not in ("read", "rows", "expect") and not draft.shown.does("wait")
 
 
 def _users_rows(lesson: Lesson) -> Iterator[str]:
     """The names of people and files that were picked though the goal does not say them."""
-    for draft in lesson.leaves:
-        if (
-            draft.element
-            and draft.screen.page.lists.is_listed(draft.element)
-            and not draft.element.editable
-        ):
-            name = label_of(draft.screen, draft.element)
-            if name and not slots_in(draft.step.choices) and personal(name) > 0:
+    for draft in lesson.calls:
+        element = draft.element
+        if element and not element.editable and draft.screen.page.lists.is_listed(element):
+            name = label_of(draft.screen, element)
+            if name and not draft.picked_by and personal(name) > 0:
                 yield name
 
 
-def _id_for(workflow: Workflow, memory: Memory) -> str:
-    """From its content, but not from its values, which a pack's reader could guess from a hash."""
-    body = workflow.without_values().model_dump_json()
-    ids = (hashlib.sha256(f"{n}{body}".encode()).hexdigest()[:12] for n in count())
-    return next(id for id in ids if not memory.has_workflow(id))
-
-
-def _store_step(draft: Draft, description: str, lesson: Lesson, writer: Writer) -> Act | Read:
-    shown, element, point = draft.shown, draft.element, draft.shown.action.point
-    target = None
-    if element and not draft.screen.page.is_blank(element):
-        target = writer.add_target(draft.screen, element, description, draft.holds_value)
-    elif point and not shown.does("scroll", "swipe"):
-        try:
-            drawn = Target.at(draft.screen, *point)
-        except InputError:  # nothing is listed or drawn there, so there is nothing to find again
-            return draft.step.model_copy(update={"choices": ()})
-        writer.put_target(drawn.model_copy(update={"description": description}))
-        target = drawn.id
-    step = draft.step.model_copy(update={"target": target})
-    if isinstance(step, Act) and shown.after:
-        earlier = [d.shown.before for d in takewhile(lambda d: d is not draft, lesson.leaves)]
-        transition = Transition.of(
-            shown.before, shown.action, shown.after, target, lesson.values, lesson.goal, earlier
-        )
-        writer.add_transition(transition.model_copy(update={"leads": step.leads}))
-    return step
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]

@@ -1,125 +1,161 @@
-"""Fold repeated steps into a loop: over the goal's items, or over every row of a list."""
+"""Fold repeated calls into a loop over the goal's items, or over the rows of a list."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from magnet.device import Element
 from magnet.memory import Target, lexicon
+from magnet.memory.workflows.cues import Cue, Pick
+from magnet.memory.workflows.lines import identifier
 from magnet.memory.workflows.pattern import Items, Pattern, Slot, squash
-from magnet.memory.workflows.steps import Act, Every, Labelled
+from magnet.memory.workflows.values import Ref, Value
 from magnet.policies.goals.lists import common_separator
-from magnet.policies.learning.draft import Draft, DraftLoop, draft_loop, renaming, slots_in
-from magnet.policies.recall.locate import peers, row_name, row_of
+from magnet.policies.learning.agreement import agreed, widen
+from magnet.policies.learning.claims import Claim, Claims, Span, key
+from magnet.policies.learning.draft import Draft, Drafts, Loop, Reading, leaves
+from magnet.policies.recall import rows
+from magnet.policies.recall.calls import Row
+from magnet.policies.recall.reading import holds
 
-Drafts = list[Draft | DraftLoop]
-_ALL = re.compile(r"\b(?:all|every|each|everything)\b(?! but| except)|所有|全部|每", re.IGNORECASE)
-_NARROWS = re.compile(
-    r"\b(?:all|every|each)(?: of)?(?: the| my)? "
-    r"(?:(\w{3,}ed|un\w+|old\w*|new\w*|read|done|empty|large|small|big|duplicate|past) \w"
-    r"|[^.]*?\b(that|which|whose|with|without|than|except|but|containing|before|after|from|by) "
-    r"(?!the (?:list|app)))|(?:所有|全部)([^，。]+)的",
-    re.IGNORECASE,
-)
+Rounds = list[list[Draft]]
 
 
 def fold_items(pattern: Pattern, drafts: Drafts) -> tuple[Pattern, Drafts]:
-    slots = [part for part in pattern if isinstance(part, Slot)]
-    order = [slot.name for slot in slots]
+    order = [part.name for part in pattern if isinstance(part, Slot)]
     for start, shown in _repeats(drafts):
         rounds = _in_goal_order(shown, order)
         names = _shifted_slots(rounds, order)
         outside = drafts[:start] + drafts[start + len(rounds) * len(rounds[0]) :]
-        used = {name for draft in outside for name in slots_in(_step(draft))}
+        used = {name for draft in leaves(outside) for name in draft.slots}
         if not names or used & {name for item in names for name in item}:
             continue
         if folded := _with_items(pattern, names):
-            loop = draft_loop(_common(rounds), over="items", selects=_selects(shown))
+            loop = Loop(tuple(_common(rounds)), selects=_selects(shown))
             return folded, [*drafts[:start], loop, *outside[start:]]
     return pattern, drafts
 
 
-def fold_rows(goal: str, drafts: Drafts) -> Drafts:
-    """Where the goal says "all", and the same was done to each row, do it to however many."""
-    if not _ALL.search(goal):
-        return drafts
-    for start, rounds in _repeats(drafts, loose_head=True):
-        heads = [steps[0] for steps in rounds]
-        choice = _every_named(heads) or (not _is_narrowed(goal, drafts[:start]) and _every(heads))
-        if choice and all(head.step.choices for head in heads):
-            head, *rest = _common(rounds)
-            target = Target.of(head.screen, head.element) if head.element else None
-            counts = [len(peers(draft.screen, target)) for draft in heads if target]
-            consumes = counts[-1] < counts[0] or bool(choice.named)
-            head = head.changing(choices=(choice,), leads=False)
-            body = [head.changing(sets=None) if consumes else head, *rest]
-            loop = draft_loop(body, over="rows", selects=_selects(rounds), consumes=consumes)
-            return [*drafts[:start], loop, *drafts[start + len(rounds) * len(body) :]]
-    return drafts
+def fold_rows(drafts: list[Draft], claims: Claims) -> Drafts:
+    """The same was done to each row, or to each that shows a value: do it to however many."""
+    for start, rounds in (*_repeats(list(drafts), loose_head=True), *_single_rounds(drafts, claims)):
+        if head := _rows_taken([steps[0] for steps in rounds], claims):
+            (listing, spares_folders), (first, *rest) = head, _common(rounds)
+            page, element = first.screen.page, first.element
+            is_the_row = element and listing.element and page.holder(element) == page.holder(listing.element)
+            reading = Reading(Pick(by="role"), row=bool(is_the_row), in_row=not is_the_row)
+            first = replace(first, readings=(reading,), unproved=False).cued(leads=False)
+            loop = Loop((first, *rest), listing, _selects(rounds), spares_folders)
+            return [*drafts[:start], loop, *drafts[start + len(rounds) * len(rounds[0]) :]]
+    return list(drafts)
 
 
-def _is_narrowed(goal: str, before: Drafts) -> bool:
-    """Whether "all" means only some rows, and no earlier step filtered the list to those."""
-    narrowing = _NARROWS.search(goal)
-    steps = [draft for draft in before if isinstance(draft, Draft)]
-    if narrowing is None or any(slots_in(draft.step) for draft in steps):
-        return False
-    tapped = " ".join(draft.element.label for draft in steps if draft.element).casefold()
-    return (narrowing[narrowing.lastindex or 0]).casefold() not in tapped
+def _single_rounds(drafts: list[Draft], claims: Claims) -> Iterator[tuple[int, Rounds]]:
+    """In "all posts by Ann", the one row that was shown says nothing of how many there are."""
+    for at, draft in enumerate(drafts) if lexicon.means_all(claims.goal) else ():
+        if draft.reading and draft.reading.beside and draft.reading.pick.by == "role":
+            after = drafts[at + 1 :]
+            answers = next((n for n, d in enumerate(after) if not d.screen.page.dialog), len(after))
+            yield at, [[draft, *after[:answers]]]
 
 
-def _repeats(
-    drafts: Drafts, *, loose_head: bool = False
-) -> Iterator[tuple[int, list[list[Draft]]]]:
-    """Runs of two or more like rounds, those that cover most steps first."""
+def _rows_taken(heads: list[Draft], claims: Claims) -> tuple[Draft, bool] | None:
+    """The `rows` call that gives just the rows which these took, and whether it spares folders."""
+    taken = [_row_of(head) for head in heads]
+    first = taken[0]
+    are_rows = all(head.verb != "read" and not head.optional for head in heads)
+    if first is None or None in taken or not are_rows or len({h.screen.package for h in heads}) > 1:
+        return None
+    listing, listed, _ = first
+    chosen = [one[2] for one in taken if one]
+    left = [row for row in listed if row.texts not in {one.texts for one in chosen}]
+    span = _shared_value(chosen, left, heads, claims)
+    if span:
+        return replace(listing, texts=((Ref(key(claims.add(Claim(span, picked=True)))),),)), False
+    is_open = not any(head.picked_by for head in heads) and lexicon.means_all(claims.goal)
+    are_files = not any(row.is_folder for row in chosen)
+    if is_open and all(row.is_folder and are_files for row in left):
+        says_kind = any(map(lexicon.file_or_folder, chosen[0].texts))
+        return listing, are_files and (bool(left) or says_kind)
+    return None
+
+
+def _row_of(draft: Draft) -> tuple[Draft, list[Row], Row] | None:
+    """A call for the rows of the list that a draft touched, those rows, and its own among them."""
+    screen, element, page = draft.screen, draft.element, draft.screen.page
+    if element is None or lexicon.is_answer(element.label):
+        return None
+    around = (element, *screen.ancestors(element))
+    row = next((outer for outer in around if page.lists.is_row(outer)), None)
+    is_own_title = element.label and (row is None or page.holder(element) == page.holder(row))
+    title = element if is_own_title or row is None else page.control(row).speaker
+    view = rows.in_view(screen, Target.of(screen, title)) or []
+    own = next((one for one, other in view if other == title), None)
+    if own is None or (row is None and len(view) < 2):
+        return None
+    cue = Cue(verb="rows", package=screen.package, scrolls=draft.cue.scrolls, page=draft.cue.page)
+    listing = Draft("rows", cue, screen, title, draft.shown, (Reading(Pick(by="role")),))
+    return listing, [one for one, _ in view], own
+
+
+def _shared_value(chosen: list[Row], left: list[Row], heads: list[Draft], claims: Claims) -> Span | None:
+    """Words of the goal that every row which was taken shows, and no row that was left."""
+    if not lexicon.means_all(claims.goal) and len({tuple(head.picked_by) for head in heads if head.picked_by}) > 1:
+        return None  # each has its own name in the goal
+    endings = (found[0] for text in chosen[0].texts if (found := re.search(r"\.\w{1,5}$", text)))
+    for text in (*chosen[0].texts, *endings):
+        for span in claims.places(text)[:1] if len(text) > 1 and not lexicon.is_command(text) else ():
+
+            def shows(row: Row, text: str = text) -> bool:
+                return any(holds(label, text) for label in row.texts)
+
+            is_value = claims.is_free(span) or any(claim.span == span for claim in claims.made)
+            if is_value and all(map(shows, chosen)) and not any(map(shows, left)):
+                return span
+    return None
+
+
+def _repeats(drafts: Drafts, *, loose_head: bool = False) -> Iterator[tuple[int, Rounds]]:
+    """Runs of two or more like rounds, those that cover most calls first."""
+    shapes = [_shape(d, named=True) if isinstance(d, Draft) else (at,) for at, d in enumerate(drafts)]
+    heads = [_shape(d, named=False) if isinstance(d, Draft) else (at,) for at, d in enumerate(drafts)]
+    heads = heads if loose_head else shapes
+
+    def is_alike(first: int, later: int, length: int) -> bool:
+        verbs = (heads[first][0], heads[later][0])
+        begins = heads[first][1:] == heads[later][1:] and verbs in ((verbs[0],) * 2, ("long_press", "tap"))
+        return begins and shapes[first + 1 : first + length] == shapes[later + 1 : later + length]
+
     found = []
     for start in range(len(drafts)):
         for length in range(1, (len(drafts) - start) // 2 + 1):
-            rounds: list[list[Draft]] = []
-            for at in range(start, len(drafts) - length + 1, length):
-                steps = [draft for draft in drafts[at : at + length] if isinstance(draft, Draft)]
-                if len(steps) < length or (rounds and not _alike(rounds[0], steps, loose_head)):
-                    break
-                rounds.append(steps)
-            found += [(start, rounds[:count]) for count in range(2, len(rounds) + 1)]
-    yield from sorted(found, key=lambda run: -len(run[1]) * len(run[1][0]))
-
-
-def _alike(first: list[Draft], later: list[Draft], loose_head: bool) -> bool:
-    for place, (one, other) in enumerate(zip(first, later, strict=True)):
-        ours, theirs = (_shape(d, named=place > 0 or not loose_head) for d in (one, other))
-        selects = place == 0 and (ours[0], theirs[0]) == ("long_press", "click")
-        if ours[1:] != theirs[1:] or (ours[0] != theirs[0] and not selects):
-            return False
-    return True
+            count = 1
+            while start + (count + 1) * length <= len(drafts) and is_alike(start, start + count * length, length):
+                count += 1
+            found += [(start, length, size) for size in {count, count - 1, 2} if 2 <= size <= count]
+    calls = [draft if isinstance(draft, Draft) else draft.body[0] for draft in drafts]
+    for start, length, size in sorted(found, key=lambda run: (-run[1] * run[2], run)):
+        yield start, [calls[at : at + length] for at in range(start, start + size * length, length)]
 
 
 def _shape(draft: Draft, *, named: bool) -> tuple[object, ...]:
-    step = renaming(draft.step, lambda _: "")
+    def forms(value: Value) -> tuple[object, ...]:
+        return tuple(part.form if isinstance(part, Ref) else part for part in value)
+
     label = draft.element.label if draft.element and draft.is_fixed and named else None
-    if not isinstance(step, Act):
-        return "read", draft.role, step.choices[:1]
-    choice = [type(choice) for choice in step.choices[:1] if named]
-    return step.action_type, draft.role, label, choice, step.texts and step.texts[0], step.direction
+    by = draft.reading.pick.by if draft.reading and named else None
+    return draft.verb, draft.role, label, by, draft.texts and forms(draft.texts[0])
 
 
-def _in_goal_order(rounds: list[list[Draft]], order: list[str]) -> list[list[Draft]]:
+def _in_goal_order(rounds: Rounds, order: list[str]) -> Rounds:
     """Rows are often picked as the screen lists them. What is typed keeps its order."""
-    if any(draft.shown.does("input_text") for draft in rounds[0]):
+    if any(draft.verb == "fill" for draft in rounds[0]):
         return rounds
-    return sorted(
-        rounds,
-        key=lambda steps: [order.index(n) for d in steps for n in _first_slots(d) if n in order],
-    )
+    return sorted(rounds, key=lambda calls: [order.index(n) for d in calls for n in d.slots if n in order])
 
 
-def _shifted_slots(rounds: list[list[Draft]], order: list[str]) -> list[list[str]]:
+def _shifted_slots(rounds: Rounds, order: list[str]) -> list[list[str]]:
     """Each round's own slots, if every round uses the goal's next few in the same way."""
-    uses = [
-        [name for draft in steps for name in _first_slots(draft) if name in order]
-        for steps in rounds
-    ]
+    uses = [[name for draft in calls for name in draft.slots if name in order] for calls in rounds]
     if len({len(names) for names in uses}) > 1:
         return []
     columns = [[order.index(name) for name in column] for column in zip(*uses, strict=True)]
@@ -132,118 +168,36 @@ def _shifted_slots(rounds: list[list[Draft]], order: list[str]) -> list[list[str
     return [[order[place + n * len(own)] for place in own] for n in range(len(rounds))]
 
 
-def _first_slots(draft: Draft) -> list[str]:
-    texts = draft.step.texts if isinstance(draft.step, Act) else None
-    return slots_in((draft.step.choices[:1], (texts or ())[:1]))
-
-
 def _with_items(pattern: Pattern, names: list[list[str]]) -> Pattern | None:
     places = {part.name: at for at, part in enumerate(pattern) if isinstance(part, Slot)}
     edges = [(places[item[0]], places[item[-1]] + 1) for item in names]
     items = [[p for p in pattern[start:end] if not isinstance(p, Items)] for start, end in edges]
-    separators = [str(pattern[end]) for _, end in edges[:-1]]
     if len({tuple(squash(p) for p in item if isinstance(p, str)) for item in items}) > 1:
         return None
-    if (separator := common_separator(separators)) is None:
+    if (separator := common_separator([str(pattern[end]) for _, end in edges[:-1]])) is None:
         return None
     item = tuple(_widest(parts) for parts in zip(*items, strict=True))
-    return (
-        *pattern[: edges[0][0]],
-        Items(item=item, separator=separator),
-        *pattern[edges[-1][1] :],
-    )
+    name = identifier(f"{names[0][0]}s" if len(names[0]) == 1 else "items", "items", places)
+    whole = Items(name=name, item=item, separator=separator)
+    return (*pattern[: edges[0][0]], whole, *pattern[edges[-1][1] :])
 
 
 def _widest(parts: Sequence[str | Slot]) -> str | Slot:
     first = parts[0]
-    if isinstance(first, str):
-        return first
     for part in parts:
-        first = widen(first, part) if isinstance(part, Slot) else first
+        first = widen(first, part) if isinstance(part, Slot) and isinstance(first, Slot) else first
     return first
 
 
-def widen(slot: Slot, other: Slot) -> Slot:
-    """A slot that takes the values of both."""
-    kinds = {slot.kind, other.kind}
-    kind = slot.kind if len(kinds) == 1 else "item" if "item" in kinds else "text"
-    example = max(
-        slot.example, other.example, key=lambda text: len(re.findall(r"[,:\n]|[.!?] ", text))
-    )
-    return slot.model_copy(update={"kind": kind, "example": example})
-
-
-def _common(rounds: list[list[Draft]]) -> list[Draft]:
+def _common(rounds: Rounds) -> list[Draft]:
     """The first round, expecting only what every round did."""
     body = []
     for first, *later in zip(*rounds, strict=True):
-        step = first.step
         for other in later:
-            if isinstance(step, Act) and isinstance(other.step, Act):
-                step = step.model_copy(update=agreed(step, other.step))
-        body.append(replace(first, step=step))
+            first = replace(first, cue=agreed(first.cue, other.cue))
+        body.append(first)
     return body
 
 
-def agreed(one: Act, other: Act) -> dict[str, object]:
-    """The expectations that two showings of a step share."""
-    shared = {name: value and getattr(other.effect, name) for name, value in one.effect}
-    shared["opens_dialog"] = one.effect.opens_dialog or other.effect.opens_dialog
-    return {
-        "effect": one.effect.model_copy(update=shared),
-        "leads": one.leads and other.leads,
-        "scrolls": one.scrolls or other.scrolls,
-        "sets": one.sets if one.sets == other.sets else None,
-        "heading": one.heading
-        and tuple((Counter(one.heading) | Counter(other.heading)).elements()),
-    }
-
-
-def _selects(rounds: list[list[Draft]]) -> bool:
-    return rounds[0][0].shown.does("long_press") and rounds[1][0].shown.does("click")
-
-
-def _every_named(heads: list[Draft]) -> Every | None:
-    """Namesakes were used up one by one, until the last was the only row with the goal's value."""
-    last = next(iter(heads[-1].step.choices), None)
-    labels = {draft.element and draft.element.label for draft in heads}
-    is_one_name = isinstance(last, Labelled) and len(labels) == 1 and heads[0].is_fixed
-    return Every(named=last.value) if isinstance(last, Labelled) and is_one_name else None
-
-
-def _every(heads: list[Draft]) -> Every | None:
-    """The choice of all rows, if the rounds left out none that is like those they took."""
-    elements = [
-        draft.element for draft in heads if draft.element and not slots_in(draft.step.choices)
-    ]
-    first = heads[0]
-    if len(elements) < len(heads) or not all(isinstance(draft.step, Act) for draft in heads):
-        return None
-    are_answers = any(lexicon.is_answer(element.label) for element in elements)
-    if are_answers or len({draft.screen.package for draft in heads}) > 1:
-        return None  # buttons of one style, and no rows
-    target = Target.of(first.screen, elements[0])
-    listed = peers(first.screen, target)
-    if len(listed) < 2 and not first.screen.page.lists.is_listed(elements[0]):
-        return None
-    taken = [
-        row_of(draft.screen, element, peers(draft.screen, target))
-        for draft, element in zip(heads, elements, strict=True)
-    ]
-    marks = set.intersection(*map(_marks, taken))
-    shown = (row_of(first.screen, element, listed) for element in listed)
-    left = [row for row in shown if row_name(row) not in map(row_name, taken)]
-    if any(marks <= _marks(row) for row in left):
-        return None
-    return Every(marks=tuple(sorted(marks)), spared=tuple(map(row_name, left)))
-
-
-def _marks(row: list[Element]) -> set[str]:
-    """What a row is called as a kind, such as "File" before its name."""
-    texts = {word for element in row for word in element.text.split()}
-    starts = (element.description.partition(" ")[0] for element in row)
-    return {word for word in starts if word.isalpha() and word not in texts}
-
-
-def _step(draft: Draft | DraftLoop) -> object:
-    return draft.step if isinstance(draft, Draft) else draft.loop
+def _selects(rounds: Rounds) -> bool:
+    return len(rounds) > 1 and (rounds[0][0].verb, rounds[1][0].verb) == ("long_press", "tap")

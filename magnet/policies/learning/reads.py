@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from magnet.device import Element, Screen
 from magnet.device.page.text import clean, mentions
-from magnet.memory.workflows.steps import Beside, Choice, Every, Fixed, Nth, Only, Read, Unproved
+from magnet.memory import lexicon
+from magnet.memory.workflows.cues import Cue, Pick
 from magnet.policies.learning.claims import Claims
-from magnet.policies.learning.draft import Draft
-from magnet.policies.learning.picks import FIRST, SUPERLATIVE, Picker
+from magnet.policies.learning.draft import FIRST, FIXED, ONLY, Draft, Reading
+from magnet.policies.learning.picks import Picker
 from magnet.policies.learning.tidy import Shown
-from magnet.policies.recall.locate import peers
+from magnet.policies.recall.peers import peers
 
+EVERY_ROW = Reading(Pick(by="role"), row=True)
 _SEPARATORS = (", ", ",", "\n", "; ")
 
 
@@ -57,40 +59,39 @@ def whole_source(steps: Sequence[Shown], upto: int, text: str, claims: Claims) -
 
 
 def read_of(source: Source, name: str, shown: Shown, claims: Claims) -> Draft:
-    scrolls = source.screen.page.lists.scroller(
-        source.element
-    ) or source.screen.page.lists.is_listed(source.element)
-    step = Read(
-        name=name,
-        package=source.screen.package,
-        target="",
-        choices=tuple(_choices(source, Picker(claims, source.screen, source.element))),
-        before=source.before,
-        after=source.after,
-        separator=source.separator or ", ",
-        scrolls="down" if scrolls else None,
+    lists, picker = source.screen.page.lists, Picker(claims, source.screen, source.element)
+    scrolls = lists.scroller(source.element) or lists.is_listed(source.element)
+    readings, unproved = _readings(source, picker)
+    return Draft(
+        "read",
+        Cue(verb="read", package=source.screen.package, scrolls="down" if scrolls else None),
+        source.screen,
+        source.element,
+        shown,
+        readings,
+        unproved=unproved,
+        into=name,
+        between=(source.before, source.after),
+        separator=source.separator,
     )
-    return Draft(step, source.screen, source.element, shown)
 
 
-def _choices(source: Source, picker: Picker) -> Iterator[Choice]:
-    screen, element = source.screen, source.element
+def _readings(source: Source, picker: Picker) -> tuple[tuple[Reading, ...], bool]:
+    """With whether a second demonstration must show that it is this row, or this place."""
     if source.separator:
-        yield Every()
-    elif chosen := picker.beside() or picker.nth():
-        yield chosen
-    elif element.editable and picker.finds(Fixed()):
-        yield Fixed()
-    elif picker.finds(Only()):
-        yield from (Only(), Every()) if screen.page.lists.is_listed(element) else (Only(),)
-    else:
-        yield Unproved()  # a second demonstration must show that it is this row, or this place
-        row = screen.page.lists.row_mates(element, picker.alike)
-        captions = (Beside(value=(text.rstrip(":："),)) for e in row for text in e.labels)
-        guesses: tuple[Choice, ...] = (*captions, FIRST)
-        yield from (guess for guess in guesses if picker.finds(guess))
-        if picker.finds(FIRST) and not SUPERLATIVE.search(picker.claims.goal):
-            yield Nth(value=(str(-len(picker.alike)),))  # the same row, while the list is as long
+        return (EVERY_ROW,), False
+    if chosen := picker.beside() or picker.nth():
+        return (chosen,), False
+    if source.element.editable and picker.finds(FIXED):
+        return (FIXED,), False
+    if picker.finds(ONLY):
+        is_listed = source.screen.page.lists.is_listed(source.element)
+        return (ONLY, EVERY_ROW) if is_listed else (ONLY,), False
+    labels = (text.rstrip(":：") for mate in picker.mates for text in mate.labels)
+    guesses = [Reading(ONLY.pick, beside=((label,),)) for label in labels]
+    if not lexicon.means_first(picker.claims.goal):  # the same row, while the list is as long
+        guesses.append(FIRST._replace(pick=Pick(by="role", count=len(picker.alike))))
+    return tuple(filter(picker.finds, (*guesses, FIRST))), True
 
 
 def _column(steps: Sequence[Shown], source: Source, claims: Claims) -> list[str]:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, takewhile, zip_longest
 
+from magnet.policies.recall.widgets import is_wheel
 from magnet.device import Action, Direction, Element, Screen, Step, Trajectory
 from magnet.device.page.tree import is_slider
 from magnet.memory import lexicon
@@ -60,7 +61,7 @@ def tidy(trajectory: Trajectory) -> list[Shown]:
     kept = [step for step in shown if not step.does("status") and not _is_idle(step)]
     opened = with_apps_opened(_from_first_pages(with_apps_opened(kept)))
     direct = _without_detours(_without_slips(opened, trajectory.goal))
-    return list(_without_scrolls(_with_whole_entries(direct)))
+    return list(_without_scrolls(_without_typos(_with_whole_entries(_with_whole_turns(direct)))))
 
 
 def _in_their_apps(steps: Sequence[Step]) -> Iterator[Step]:
@@ -185,6 +186,35 @@ def _with_whole_entries(steps: list[Shown]) -> list[Shown]:
     return kept
 
 
+def _without_typos(steps: list[Shown]) -> list[Shown]:
+    """An entry that was typed over later, with nothing but other entries between, never counted."""
+    kept: list[Shown] = []
+    for step in steps:
+        if step.does("input_text") and step.action.clear_text:
+            entries = takewhile(lambda other: other.does("input_text", "scroll"), reversed(kept))
+            slips = [other for other in entries if _same_field(other, step)]
+            kept = [other for other in kept if not any(other is slip for slip in slips)]
+        kept.append(step)
+    return kept
+
+
+def _with_whole_turns(steps: list[Shown]) -> list[Shown]:
+    """However many strokes and taps turned a wheel, they are one step."""
+    kept: list[Shown] = []
+    for step in steps:
+        wheel, last = wheel_of(step), kept and wheel_of(kept[-1])
+        if wheel and last and wheel.bounds == last.bounds:
+            step = replace(kept.pop(), after=step.after)
+        kept.append(step)
+    return kept
+
+
+def wheel_of(step: Shown) -> Element | None:
+    point = step.action.point
+    wheels = (e for e in step.before.page.elements if point and is_wheel(e))
+    return next((wheel for wheel in wheels if point and wheel.bounds.contains(point)), None)
+
+
 def _aimed_at_focus(step: Shown) -> Shown:
     field = step.before.focused_field
     if field is None:
@@ -199,6 +229,9 @@ def _same_field(first: Shown, second: Shown) -> bool:
         return False
     if not (one.editable and other.editable) or first.before.package != second.before.package:
         return False
+    is_taken = first.action.text and not other.value and other.text != first.action.text
+    if is_taken and (first.before.page.texts != second.before.page.texts or not other.password):
+        return False  # the app took it and asks anew, as for an old PIN and a new one
     named = (one.label, one.resource_id) == (other.label, other.resource_id)
     return named and (one.bounds == other.bounds or bool(one.label and other.focused))
 
@@ -220,6 +253,8 @@ def _without_scrolls(steps: list[Shown]) -> Iterator[Shown]:
 
 
 def _reveals(step: Shown) -> Direction | None:
+    if wheel_of(step):
+        return None
     if step.does("scroll"):
         return step.action.direction
     direction, element, page = step.action.direction, step.element, step.before.page

@@ -1,11 +1,21 @@
 """Explain typed text: it came from the goal, perhaps reformatted, or from an earlier screen."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from magnet.memory.workflows.values import AS_GIVEN, Ref, Secret, Value
-from magnet.policies.goals.forms import DATE_FORMS, MINUTES, TEXT_FORMS, TIME_FORMS, Bindings
-from magnet.policies.learning.claims import Claim, Claims, Span, key, span_of
+from magnet.device.action import secret_reference
+from magnet.memory.workflows.values import (
+    AS_GIVEN,
+    DATE_FORMS,
+    MINUTES,
+    TEXT_FORMS,
+    TIME_FORMS,
+    Ref,
+    Value,
+    evaluate,
+    secret_value,
+)
+from magnet.policies.learning.claims import Claim, Claims, Span, in_form, key, span_of
 
 NUMBER = r"[-+(]?[$€£¥]?\d(?:[\d()-]|[.,](?=\d)| (?=\d{3}))*"
 _NUMBER_FORMS = ("amount", "digits", "two digits")
@@ -14,7 +24,8 @@ _TOKEN = r"[A-Za-z0-9]\S*[_.@]\S*[A-Za-z0-9]|[-+]?\d{3,}"
 
 def from_goal(claims: Claims, text: str, field: str) -> Value | None:
     """The whole text as one stretch of the goal."""
-    moments = [ref for ref in moment_refs(claims) if claims.values().text((ref,)) == text]
+    values = claims.values()
+    moments = [ref for ref in moment_refs(claims) if evaluate((ref,), values) == text]
     moments = [ref for ref in moments if ref.form != MINUTES]
     places = claims.places(text, field=field)
     inside = claims.moments("date") + claims.moments("time")
@@ -24,12 +35,12 @@ def from_goal(claims: Claims, text: str, field: str) -> Value | None:
     if places := own or places:
         span, form = places[0], AS_GIVEN
         priced = Span(span.start - 1, span.end)
-        if claims.text(priced)[:1] in tuple("$€£¥") and TEXT_FORMS["amount"](claims.text(priced)):
+        if claims.text(priced)[:1] in tuple("$€£¥") and in_form(claims.text(priced), "amount"):
             span, form = priced, "amount"
         return (Ref(slot=key(claims.add(Claim(span, name=field))), form=form),)
     for span in (*claims.places(text, any_case=True), *claims.matches(NUMBER)):
         for form in ("upper case", "lower case", "capitalised", "title case", *_NUMBER_FORMS):
-            if TEXT_FORMS[form](claims.text(span)) == text:
+            if in_form(claims.text(span), form) == text:
                 return (Ref(slot=key(claims.add(Claim(span, name=field))), form=form),)
     return None
 
@@ -52,7 +63,7 @@ def from_parts(claims: Claims, text: str, read: Sequence[tuple[str, Ref]]) -> Va
 
 
 def from_secret(claims: Claims, name: str, field: str) -> Value:
-    return from_goal(claims, str(Secret(secret=name)), field) or (Secret(secret=name),)
+    return from_goal(claims, secret_reference(name), field) or secret_value(name)
 
 
 def from_keypad(claims: Claims, keys: str) -> Value | None:
@@ -91,14 +102,14 @@ def claim_moment(claims: Claims, ref: Ref) -> Ref:
     return ref
 
 
-def readings(value: Value, values: Bindings) -> tuple[Value, ...]:
+def readings(value: Value, values: Mapping[str, object]) -> tuple[Value, ...]:
     """The value, and other forms of its slot that this demonstration cannot tell from it."""
     ref = value[0] if len(value) == 1 else None
     if not isinstance(ref, Ref):
         return (value,)
     forms = next((forms for forms in (TEXT_FORMS, DATE_FORMS, TIME_FORMS) if ref.form in forms), ())
-    others = ((ref.model_copy(update={"form": form}),) for form in forms if form != ref.form)
-    return (value, *(other for other in others if values.text(other) == values.text(value)))
+    others = ((ref._replace(form=form),) for form in forms if form != ref.form)
+    return (value, *(o for o in others if evaluate(o, values) == evaluate(value, values)))
 
 
 def _cover(text: str, pieces: Sequence[tuple[str, Ref]]) -> Value:

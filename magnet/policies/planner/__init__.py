@@ -1,8 +1,8 @@
 """Decide with a model: MAGNET's planner and actor, and the names that a model gives to memories."""
 
 from magnet.policies.planner.aim import Aim, check_aim
-from magnet.policies.planner.namer import Namer
+from magnet.policies.planner.author import Author
 from magnet.policies.planner.settings import ThinkerSettings
 from magnet.policies.planner.thinker import Thinker
 
-__all__ = ["Aim", "Namer", "Thinker", "ThinkerSettings", "check_aim"]
+__all__ = ["Aim", "Author", "Thinker", "ThinkerSettings", "check_aim"]

@@ -26,21 +26,13 @@ _LARGEST_PATCH, _SMALLEST_PATCH = 448, 56
 
 
 @dataclass(frozen=True)
-class Advice:
-    """A retrieved workflow, with its steps in plain words."""
-
-    workflow: Workflow
-    steps: tuple[str, ...]
-
-
-@dataclass(frozen=True)
 class Briefing:
     """`observation` is the observer's account of the screen, and `subtask` the planner's order."""
 
     situation: Situation
     recap: Recap
     settings: ThinkerSettings
-    advice: tuple[Advice, ...] = ()
+    advice: tuple[Workflow, ...] = ()
     targets: tuple[Target, ...] = ()
     observation: str = ""
     subtask: str = ""

@@ -12,7 +12,7 @@ from magnet.policies.models import Message, Model, Picture, load_profile
 from magnet.policies.models.readers import Malformed, split_reasoning
 from magnet.policies.models.replies import Move, Remarks, read_moves, read_remarks
 from magnet.policies.planner.asking import Doubt, ask, render
-from magnet.policies.planner.briefing import Advice, Briefing
+from magnet.policies.planner.briefing import Briefing
 from magnet.policies.planner.recap import Entry, Recap, doubt_about
 from magnet.policies.planner.secrets import SecretKeeper
 from magnet.policies.planner.settings import ThinkerSettings
@@ -43,7 +43,7 @@ class Thinker:
         self._planner, self._actor, self._memory = planner, actor, memory
         self._settings = settings or ThinkerSettings()
         self._recap, self._secrets = Recap(accounts), SecretKeeper(planner)
-        self._advice: tuple[Advice, ...] | None = None
+        self._advice: tuple[Workflow, ...] | None = None
         self._doubted: set[int] = set()
 
     def decide(self, situation: Situation) -> Decision:
@@ -77,7 +77,7 @@ class Thinker:
             reason = f"The model gave no usable reply: {error}. `magnet doctor` checks its dialect."
             decisions = [Decision(None, "model", reason, fault=True)]
         uses = (
-            *(Use(bank="procedural", id=one.workflow.id) for one in advice),
+            *(Use(bank="procedural", id=one.id) for one in advice),
             *(Use(bank="stationary", id=t.id, variant=t.variants[0].id) for t in briefing.targets),
         )
         return tuple(replace(decision, uses=uses) for decision in decisions)
@@ -179,20 +179,12 @@ class Thinker:
             self._doubted.add(step)
             raise Doubt(doubt)
 
-    def _workflows(self, goal: str) -> tuple[Advice, ...]:
+    def _workflows(self, goal: str) -> tuple[Workflow, ...]:
         if self._memory is None or not self._settings.procedural or self._planner.profile.terse:
             return ()
         if self._advice is None:
-            near = self._memory.workflows_near(goal)
-            self._advice = tuple(Advice(w, tuple(w.describe(self._name_of))) for w in near)
+            self._advice = tuple(self._memory.workflows_near(goal))
         return self._advice
-
-    def _name_of(self, target_id: str) -> str:
-        assert self._memory is not None
-        try:
-            return without_verb(self._memory.target(target_id).description)
-        except UnknownEntry:
-            return "a forgotten control"
 
     def _targets(self, query: str, situation: Situation) -> tuple[Target, ...]:
         if self._memory is None or not self._settings.stationary or self._actor.profile.terse:

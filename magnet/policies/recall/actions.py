@@ -1,45 +1,56 @@
-"""Turn a step and its element into an action, and compare actions."""
+"""Turn a call and its element into an action, and compare actions."""
 
 from magnet.device import Action, Element, Point, Screen
-from magnet.device.action import SECRET
-from magnet.memory.workflows.steps import Act, Share
-from magnet.memory.workflows.values import Ref, Secret, Value
-from magnet.policies.goals.forms import Bindings
+from magnet.memory.workflows.cues import Share
+from magnet.policies.recall.calls import Call
 from magnet.policies.recall.locate import Found
 
+ACTION_TYPES = {
+    "tap": "click",
+    "set_switch": "click",
+    "long_press": "long_press",
+    "fill": "input_text",
+    "enter": "keyboard_enter",
+    "back": "navigate_back",
+    "home": "navigate_home",
+    "open_app": "open_app",
+    "swipe": "swipe",
+    "answer": "answer",
+}
 
-def is_done(step: Act, screen: Screen, found: Found | None, values: Bindings) -> bool:
-    """Whether the switch is already set, or the field already holds the text."""
-    text = values.text(step.texts[0]) if step.texts else None
-    if found is None or found.element is None:
+
+def is_done(call: Call, screen: Screen, element: Element | None) -> bool:
+    """Whether the switch is already set, or the field already holds the text.
+
+    A radio button is tapped even so: that undoes nothing, and may be what closes its list.
+    """
+    if element is None:
         return False
-    if step.sets is not None:
-        switch = screen.page.switch(found.element)
-        return switch is not None and switch.checked == step.sets and not _is_radio(switch)
-    field = found.element
-    typing = step.action_type == "input_text" and field.editable
-    return typing and not step.appends and not field.password and field.value == text
+    if call.sets is not None:
+        switch = screen.page.switch(element)
+        is_set = switch is not None and switch.checked == call.sets
+        return is_set and switch is not None and not switch.class_name.endswith("RadioButton")
+    replaces = call.verb == "fill" and element.editable and not (call.appends or element.password)
+    return replaces and not call.secret and element.value == call.value
 
 
-def action_for(
-    step: Act, screen: Screen, found: Found | None, values: Bindings, goal: str
-) -> Action:
+def action_for(call: Call, screen: Screen, found: Found | None) -> Action:
     element = found.element if found else None
-    point = _at(step.start, element) or (found.point if found else None)
-    end = _at(step.end, element)
-    fields: dict[str, object] = {"action_type": step.action_type, "direction": step.direction}
+    if element and call.sets is not None and not screen.page.control(element).holder:
+        element = screen.page.switch(element) or element  # its caption takes no taps
+        found = Found(screen.page.aim(element) or element.bounds.centre, element)
+    point = _at(call.cue.start, element) or (found.point if found else None)
+    end = _at(call.cue.end, element)
+    kind = "double_tap" if call.twice else ACTION_TYPES[call.verb]
+    fields: dict[str, object] = {"action_type": kind, "direction": call.direction}
     fields |= {"x": point.x, "y": point.y} if point else {}
     fields |= {"end_x": end.x, "end_y": end.y} if end else {}
-    if step.texts:
-        text = values.text(step.texts[0]) or ""
-        if step.action_type == "open_app":
-            fields |= {"app_name": text, "package": step.package or None}
-        elif step.action_type == "input_text" and (secret := _secret(step.texts[0], text, goal)):
-            fields["secret"] = secret
-        else:
-            fields["text"] = text
-    if step.action_type == "input_text" and not step.appends:
-        field = element or next((e for e in screen.page.elements if e.focused and e.editable), None)
+    if call.verb == "open_app":
+        fields |= {"app_name": call.value, "package": call.cue.package or None}
+    elif call.verb in ("fill", "answer"):
+        fields |= {"text": call.value, "secret": call.secret}
+    if call.verb == "fill" and not call.appends:
+        field = element or screen.focused_field
         fields["clear_text"] = bool(field and field.value)
     return Action.model_validate(fields)
 
@@ -57,19 +68,6 @@ def same_action(ours: Action, theirs: Action, screen: Screen) -> bool:
     if first is None or second is None:
         return ours.point == theirs.point
     return screen.page.holder(first) == screen.page.holder(second)
-
-
-def _is_radio(switch: Element) -> bool:
-    """Tapping the chosen one again undoes nothing, and may be what closes its list."""
-    return switch.class_name.endswith("RadioButton")
-
-
-def _secret(value: Value, text: str, goal: str) -> str | None:
-    """Only the goal or the demonstration can name a secret; text read from a screen cannot."""
-    if (match := SECRET.fullmatch(text)) is None:
-        return None
-    named = isinstance(value[0], Secret) or (isinstance(value[0], Ref) and text in goal)
-    return match[1] if named else None
 
 
 def _at(share: Share | None, element: Element | None) -> Point | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from magnet.device.page.text import canonical
+from magnet.device.page.text import canonical, plain, words
 
 # What lists print after a name without naming something else: a date, a time, a size, a range.
 _DETAILS = re.compile(
@@ -27,7 +27,7 @@ def names(label: str, value: str, before: str = "", after: str = "") -> bool:
     """
     label, value = canonical(label), canonical(value)
     may_have_details = after == ANY_DETAILS or _ENDS_ITSELF.search(value)
-    before, after = (canonical(f"|{words}|")[1:-1] for words in (before, after))  # with spaces
+    before, after = (canonical(f"|{frame}|")[1:-1] for frame in (before, after))  # with spaces
     if label.isdecimal() and value.isdecimal() and max(len(label), len(value)) <= 2:
         return int(label) == int(value)
     if _PHONE.fullmatch(label) and _PHONE.fullmatch(value):
@@ -39,6 +39,18 @@ def names(label: str, value: str, before: str = "", after: str = "") -> bool:
         if label.startswith(start) and ends:
             return True
     return False
+
+
+def is_option_for(label: str, value: str) -> bool:
+    """Whether an option words a value more fully: "3 columns" for 3, "5 minutes" for "5 min", or
+    "Knots (kn)" for either part. Words alone prove nothing, as "Dark red" is not "Dark"."""
+    parts = re.fullmatch(r"(.+?) ?\((.+)\)", plain(label))
+    if parts and plain(value) in parts.groups():
+        return True
+    figures = [re.findall(r"\d+(?:[.,:]\d+)*", canonical(text)) for text in (label, value)]
+    shown, wanted = (re.findall(r"[^\W\d]+", " ".join(words(text))) for text in (label, value))
+    is_begun = all(any(word.startswith(stub.removesuffix("s")) for word in shown) for stub in wanted)
+    return bool(figures[1]) and figures[0] == figures[1] and is_begun
 
 
 def is_cut_short(label: str, value: str) -> bool:

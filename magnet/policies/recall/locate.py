@@ -1,33 +1,21 @@
-"""Find the element that a step means. Two equal candidates are a reason to stop."""
+"""Find the element that a call means. Two equal candidates are a reason to stop."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, replace
 
 from magnet.device import Element, Point, Screen
 from magnet.device.page.lists import in_reading_order
 from magnet.device.page.text import mentions, plain
-from magnet.device.screen import short_id
 from magnet.memory import Look, Match, Repair, Target, Use
 from magnet.memory.targets.labels import SYNONYMS, likeness
-from magnet.memory.workflows.steps import (
-    CHARACTER,
-    Beside,
-    Choice,
-    Day,
-    Every,
-    Fixed,
-    Labelled,
-    Nth,
-    Only,
-)
-from magnet.memory.workflows.values import Ref
-from magnet.policies.goals.forms import Bindings
-from magnet.policies.recall import month
-from magnet.policies.recall.labels import is_cut_short, names
+from magnet.memory.workflows.cues import Pick
+from magnet.policies.recall import month, rows, widgets
+from magnet.policies.recall.calls import Aim
+from magnet.policies.recall.labels import is_cut_short, is_option_for, names
+from magnet.policies.recall.named import named
+from magnet.policies.recall.peers import is_known, one_for_each_control, peers, role, row_of
 
-_SAME_ROLE = 0.5
-_AS_GOOD = 0.1
+_WITH_ALIAS = re.compile(r"(.+?) ?[(（](.+)[)）]")
 
 
 @dataclass(frozen=True)
@@ -39,7 +27,7 @@ class Found:
 
     point: Point
     element: Element | None
-    use: Use
+    use: Use | None = None
     repair: Repair | None = None
     certain: bool = True
     familiar: float = 1.0
@@ -55,52 +43,59 @@ class Missing:
     final: bool = False
 
 
-def locate(screen: Screen, target: Target, choice: Choice, values: Bindings) -> Found | Missing:
-    match choice:
-        case Fixed():
-            return _fixed(screen, target)
-        case Only():
-            alike = peers(screen, target)
-            if len(alike) == 1 and _is_known(target, alike[0]):
-                return found_as(screen, target, alike[0])
-            return Missing(f"{len(alike)} elements could be meant", final=len(alike) > 1)
-        case Day():
-            return _day(screen, target, choice, values)
-        case Labelled() | Beside() | Nth():
-            text = values.text(choice.value)
-            if not text:
-                return Missing("the goal's value does not have the form that was shown", final=True)
-            candidates = matches(screen, target, choice, values)
-            if len(candidates) > 1:
-                return Missing(f"{len(candidates)} elements match “{text}” equally", final=True)
-            if not candidates:
-                cut = _cut_short(screen, target, text) if isinstance(choice, Labelled) else None
-                return cut or Missing(f"“{text}” is not on the screen")
-            return found_as(screen, target, candidates[0])
-    return Missing("the demonstrations do not show how to choose here", final=True)
+def locate(screen: Screen, target: Target | None, aim: Aim) -> Found | Missing:
+    if aim.day:
+        return _day(screen, target, aim)
+    if target and aim.is_fixed:
+        match = target.find(screen)
+        return _found(screen, target, match) if match else _absent(aim.name)
+    candidates = matches(screen, target, aim)
+    sought = aim.row.name if aim.row else aim.beside[0] if aim.beside and not _by_label(aim) else aim.name
+    if len(candidates) > 1:
+        return Missing(f"{len(candidates)} elements match “{sought}” equally", final=True)
+    if not candidates:
+        return (target and _cut_short(screen, target, aim)) or _absent(sought)
+    if target and aim.pick and aim.pick.count not in (None, len(peers(screen, target))):
+        return Missing("the list is unlike those shown, so its row is in doubt", final=True)
+    return found_as(screen, target, candidates[0])
 
 
-def matches(
-    screen: Screen, target: Target, choice: Labelled | Beside | Nth, values: Bindings
-) -> list[Element]:
-    """Every element in view that a value picks."""
-    text = values.text(choice.value) or ""
-    if isinstance(choice, Labelled):
-        return _labelled(screen, target, choice, text, values)
-    if isinstance(choice, Beside):
-        return _beside(screen, target, text, choice.column)
-    place, alike = int(text), peers(screen, target)
-    return (alike if place > 0 else alike[::-1])[abs(place) - 1 :][:1]
+def matches(screen: Screen, target: Target | None, aim: Aim) -> list[Element]:
+    """Every element in view that the aim's words pick."""
+    if aim.row and not aim.name:
+        return rows.find_row(aim.row, rows.in_view(screen, target) or [])
+    alike = widgets.parts(screen, aim) or (peers(screen, target) if target else None)
+    if aim.wanted in ("key", "dial"):
+        candidates = [e for e in alike or () if widgets.is_marked(e, aim)]
+    elif aim.wanted == "option":
+        candidates = _options(screen, alike, aim)
+    elif target is None or alike is None:
+        candidates = alike = alike or named(screen, aim)
+    elif _by_label(aim):
+        return _labelled(screen, target, aim, alike)
+    else:
+        candidates = alike = _of_role(target, aim, alike)
+    if aim.row:
+        candidates = [e for e in candidates if _is_in_row(screen, e, candidates, aim)]
+    for text in aim.beside:
+        column = aim.pick.column if aim.pick else ""
+        candidates = [e for e in candidates if _is_beside(screen, e, alike or [], text, column)]
+    if aim.nth:
+        return (candidates if aim.nth > 0 else candidates[::-1])[abs(aim.nth) - 1 :][:1]
+    return candidates
 
 
-def found_as(screen: Screen, target: Target, element: Element) -> Found:
-    """An element that was chosen for its role in place of the target.
+def found_as(screen: Screen, target: Target | None, element: Element) -> Found:
+    """An element that was chosen for its role in place of the target, or by its name alone.
 
     Another option of the target's group is no new look, though it has an id of its own.
     """
-    known = (e for e in screen.page.lists.options(element) if _is_known(target, e))
+    if target is None:
+        return Found(screen.page.aim(element) or element.bounds.centre, element)
     found = _found(screen, target, target.match(screen, element))
-    return replace(found, repair=None) if any(known) and not _is_known(target, element) else found
+    is_fellow = any(is_known(target, e) for e in screen.page.lists.options(element))
+    is_fellow = is_fellow or (len(element.text) == 1 and element.text.isdecimal())
+    return replace(found, repair=None) if is_fellow and not is_known(target, element) else found
 
 
 def by_name(screen: Screen, target: Target) -> Found | None:
@@ -109,69 +104,22 @@ def by_name(screen: Screen, target: Target) -> Found | None:
     entries = [e for e in screen.page.elements if e.label and screen.page.holder(e).clickable]
     same = [e for e in entries if any(plain(name) == plain(e.label) for name in called)]
     alike = same or [e for e in entries if any(likeness(n, e.label) >= SYNONYMS for n in called)]
-    if len(_one_for_each_control(screen, alike)) != 1:
+    if len(one_for_each_control(screen, alike)) != 1:
         return None
     return replace(found_as(screen, target, alike[0]), certain=bool(same))
 
 
-def peers(screen: Screen, target: Target) -> list[Element]:
-    """The elements that play the target's role as well as any does, in reading order."""
-    scores = [(target.resembles(screen, element), element) for element in screen.page.elements]
-    floor = max([_SAME_ROLE] + [score - _AS_GOOD for score, _ in scores])
-    numbered = {role(v.look) for v in target.variants if re.search(r"\d$", v.look.resource_id)}
-    alike = [e for score, e in scores if score >= floor or role(e) in numbered]
-    return in_reading_order(_known_among(alike, screen, target) or alike)
+def lines_of(element: Element) -> list[str]:
+    """The parts of a row that is one description, without an avatar's initials."""
+    return [line for line in element.labels if len(line) > 2] if "\n" in element.description else []
 
 
-def known_peers(screen: Screen, target: Target) -> list[Element]:
-    """The peers that needed no guess."""
-    return _known_among(peers(screen, target), screen, target)
+def _absent(name: str) -> Missing:
+    return Missing(f"“{name}” is not on the screen")
 
 
-def _known_among(alike: list[Element], screen: Screen, target: Target) -> list[Element]:
-    """Of its class and id, or in its group. In rows that have no ids, its column decides."""
-    lists, known = screen.page.lists, [e for e in alike if _is_known(target, e)]
-    if options := [option for element in known for option in lists.options(element)]:
-        return list(dict.fromkeys((*known, *options)))
-    columns = {variant.look.column for variant in target.variants} - {""}
-    return [e for e in known if any(lists.is_in_column(e, c) for c in columns)] or known
-
-
-def rows(
-    screen: Screen, target: Target, choice: Every, values: Bindings
-) -> dict[str, Element] | Missing:
-    """Every row by its numbered text, recognised without guessing: all are about to be used."""
-    alike = known_peers(screen, target)
-    listed: dict[str, Element] = {}
-    seen: Counter[str] = Counter()
-    name = values.text(choice.named) or ""
-    for element in alike:
-        row = row_of(screen, element, alike)
-        is_other = choice.named and not any(names(t, name) for t in element.labels)
-        if is_other or row_name(row) in choice.spared:
-            continue
-        if not set(choice.marks) <= {word for e in row for word in e.description.split()}:
-            return Missing(f"“{row_name(row)}” is unlike the rows that were shown", final=True)
-        text = " ".join(e.text for e in row if e.text) or row_name(row)
-        seen[text] += 1
-        listed[f"{seen[text]} {text}"] = element
-    return listed
-
-
-def row_of(screen: Screen, element: Element, alike: list[Element]) -> list[Element]:
-    """An element and the rest of its row, in document order."""
-    return sorted({element, *screen.page.lists.row_mates(element, alike)}, key=lambda e: e.index)
-
-
-def row_name(row: list[Element]) -> str:
-    return next((e.text for e in row if e.text), "") or next((e.label for e in row if e.label), "")
-
-
-def _fixed(screen: Screen, target: Target) -> Found | Missing:
-    match = target.find(screen)
-    if match is None:
-        return Missing(f"“{name_of(target)}” is not on the screen")
-    return _found(screen, target, match)
+def _by_label(aim: Aim) -> bool:
+    return aim.pick is not None and aim.pick.by == "label"
 
 
 def _found(screen: Screen, target: Target, match: Match) -> Found:
@@ -189,47 +137,30 @@ def _found(screen: Screen, target: Target, match: Match) -> Found:
     )
 
 
-def name_of(target: Target, found: Found | None = None) -> str:
-    """What it is called on the screen where it was found, or else in its best retained look."""
-    look = next(
-        (variant.look for variant in target.variants if found and variant.id == found.use.variant),
-        target.variants[0].look,
-    )
-    if found and found.repair:
-        look = found.repair.look
-    return look.label or " ".join(re.findall(r"[^\W_]+", short_id(look.resource_id))) or look.kind
+def _of_role(target: Target, aim: Aim, alike: list[Element]) -> list[Element]:
+    """The icons of one row often share a role, and are told apart by their name."""
+    if not (aim.beside or aim.row or aim.nth):
+        return alike if len(alike) > 1 else [e for e in alike if is_known(target, e)]
+    called = {aim.name, target.variants[0].look.label} - {""} if not aim.nth else set()
+    return [e for e in alike if not called.isdisjoint(e.labels)] or alike
 
 
-def _labelled(
-    screen: Screen, target: Target, choice: Labelled, text: str, values: Bindings
-) -> list[Element]:
-    fold = str.casefold if choice.any_case else str
-    alike = peers(screen, target)
-    if choice.value == (Ref(slot=CHARACTER),):  # a keypad's keys each have an id of their own
-        like = target.variants[0].look.class_name
-        alike = [
-            e
-            for e in screen.page.elements
-            if e.class_name == like and screen.page.holder(e).clickable
-        ]
-        return _one_for_each_control(screen, [e for e in alike if e.text.strip() == text])
-    if not any(_is_known(target, element) for element in alike):  # redesigned, so ids mislead
+def _labelled(screen: Screen, target: Target, aim: Aim, alike: list[Element]) -> list[Element]:
+    """A name with another in brackets, as in "Bo (Robert Lee)", may be two labels of one row."""
+    pick = aim.pick or Pick()
+    fold = str.casefold if pick.any_case else str
+    if not any(is_known(target, element) for element in alike):  # redesigned, so ids mislead
         alike = list(dict.fromkeys((*_row_titles(screen), *alike)))
-    around = (fold(choice.before), fold(choice.after))
-    named = [
-        element
-        for element in alike
-        if any(names(fold(t), fold(text), *around) for t in _lines(element, choice.line))
-    ]
-    for value in choice.beside:
-        also = values.text(value)
-        named = [e for e in named if also and _row_shows(screen, e, alike, also)]
-    return _one_for_each_control(screen, named)
 
+    def bearing(name: str, beside: tuple[str, ...]) -> list[Element]:
+        frame = (fold(name), fold(pick.before), fold(pick.after))
+        found = [e for e in alike if any(names(fold(t), *frame) for t in _lines(e, pick.line))]
+        return [e for e in found if all(_row_shows(screen, e, alike, text) for text in beside)]
 
-def lines_of(element: Element) -> list[str]:
-    """The parts of a row that is one description, without an avatar's initials."""
-    return [line for line in element.labels if len(line) > 2] if "\n" in element.description else []
+    found = bearing(aim.name, aim.beside)
+    if not found and (parts := _WITH_ALIAS.fullmatch(aim.name)):
+        found = bearing(parts[1], (*aim.beside, parts[2]))
+    return one_for_each_control(screen, found)
 
 
 def _lines(element: Element, line: int | None) -> list[str]:
@@ -237,8 +168,18 @@ def _lines(element: Element, line: int | None) -> list[str]:
     return lines_of(element)[line:][:1] if whole and line is not None else element.labels + whole
 
 
-def _cut_short(screen: Screen, target: Target, text: str) -> Found | None:
-    cut = [element for element in peers(screen, target) if is_cut_short(element.text, text)]
+def _options(screen: Screen, alike: list[Element] | None, aim: Aim) -> list[Element]:
+    """The option that is the value, or else the one that words it more fully."""
+    page = screen.page
+    listed = alike or [e for e in page.elements if e.label and page.control(e).holder]
+    exact = [e for e in listed if any(plain(label) == plain(aim.name) for label in e.labels)]
+    near = [e for e in listed if any(is_option_for(label, aim.name) for label in e.labels)]
+    return in_reading_order(one_for_each_control(screen, exact or near))
+
+
+def _cut_short(screen: Screen, target: Target, aim: Aim) -> Found | None:
+    alike = peers(screen, target) if _by_label(aim) else []
+    cut = [element for element in alike if is_cut_short(element.text, aim.name)]
     if len(cut) != 1:
         return None
     return replace(found_as(screen, target, cut[0]), certain=False, is_cut_short=True)
@@ -246,64 +187,47 @@ def _cut_short(screen: Screen, target: Target, text: str) -> Found | None:
 
 def _row_titles(screen: Screen) -> list[Element]:
     """The first words of each row of a list, past any avatar's initials."""
-    worded = [
-        e
-        for e in screen.page.elements
-        if len(e.text) > 2 and screen.page.lists.is_listed(e) and not e.editable
-    ]
-    return _one_for_each_control(screen, worded)
+    page = screen.page
+    worded = [e for e in page.elements if len(e.text) > 2 and page.lists.is_listed(e)]
+    return one_for_each_control(screen, [element for element in worded if not element.editable])
 
 
 def _row_shows(screen: Screen, element: Element, alike: list[Element], text: str) -> bool:
-    row = row_of(screen, element, alike)
-    return any(names(label, text) or label.startswith(text) for e in row for label in e.labels)
+    labels = (label for part in row_of(screen, element, alike) for label in part.labels)
+    return any(names(t.strip("()（）"), text) or (t.startswith(text) and mentions(t, text)) for t in labels)
 
 
-def _beside(screen: Screen, target: Target, text: str, column: str) -> list[Element]:
-    alike = peers(screen, target)
-    cells = {e for e in screen.page.elements if column and role(e)[1] == column} or {
-        *screen.page.elements
-    }
-    if label := target.variants[0].look.label:  # the icons of one row often share a role
-        alike = [e for e in alike if label in e.labels] or alike
-    return [
-        element
-        for element in alike
-        if any(
-            names(label.rstrip(":："), text) and mentions(label, text)
-            for other in cells.intersection(screen.page.lists.row_mates(element, alike))
-            for label in other.labels
-        )
-    ]
+def _is_beside(screen: Screen, element: Element, alike: list[Element], text: str, id: str) -> bool:
+    """`id` is that of the row's label that counts, where the screen has such labels."""
+    mates = screen.page.lists.row_mates(element, alike)
+    if id and any(role(other)[1] == id for other in screen.page.elements):
+        mates = [other for other in mates if role(other)[1] == id]
+    labels = (label for other in mates for label in other.labels)
+    return any(names(label.rstrip(":："), text) and mentions(label, text) for label in labels)
 
 
-def _day(screen: Screen, target: Target, choice: Day, values: Bindings) -> Found | Missing:
-    day, cells = values.day(choice.slot), month.cells_among(peers(screen, target))
-    today = values.today or day  # a recording may not say when it was made
-    shown = month.month_shown(screen, cells, today) if len(cells) >= 28 else None
+def _is_in_row(screen: Screen, element: Element, alike: list[Element], aim: Aim) -> bool:
+    """Of rows that are alike in every word, the first that is left is as good as any."""
+    def shows_it(one: Element) -> bool:
+        texts = {plain(label) for part in row_of(screen, one, alike) for label in part.labels}
+        wanted = aim.row.texts if aim.row and aim.row.namesakes > 1 else (aim.row.name,) if aim.row else ()
+        return all(plain(text) in texts for text in wanted)
+
+    same = list(filter(shows_it, alike))
+    row = aim.row
+    return row is not None and element in same[max(0, row.place - (row.alike - len(same))) :][:1]
+
+
+def _day(screen: Screen, target: Target | None, aim: Aim) -> Found | Missing:
+    day, week_start = aim.day, aim.pick.week_start if aim.pick else None
+    cells = month.cells_among(peers(screen, target)) if target else month.grid_on(screen)
+    shown = month.month_shown(screen, cells, aim.today or day) if day and len(cells) >= 28 else None
     if day is None or shown is None:
         return Missing("no month's grid is on the screen")
     if shown == day.replace(day=1):
-        cell = month.cell_of(day, cells, choice.week_start)
+        cell = month.cell_of(day, cells, week_start)
         return found_as(screen, target, cell) if cell else Missing(f"{day} has no cell", final=True)
     turner = month.page_turner(screen, forwards=day > shown)
     if turner is None:
         return Missing(f"the grid shows another month than {day}", final=True)
-    use = Use(bank="stationary", id=target.id, variant=target.variants[0].id)
-    return Found(turner.bounds.centre, turner, use, turns_page=True)
-
-
-def _one_for_each_control(screen: Screen, elements: list[Element]) -> list[Element]:
-    controls: dict[Element, Element] = {}
-    for element in elements:
-        controls.setdefault(screen.page.holder(element), element)
-    return list(controls.values())
-
-
-def _is_known(target: Target, element: Element) -> bool:
-    return any(role(variant.look) == role(element) for variant in target.variants)
-
-
-def role(thing: Element | Look) -> tuple[str, str]:
-    """Class and id. The numbers in ids such as `option3` tell only places apart."""
-    return thing.class_name, re.sub(r"\d+", "", thing.resource_id)
+    return Found(screen.page.aim(turner) or turner.bounds.centre, turner, turns_page=True)

@@ -1,6 +1,7 @@
 """Find a date in a month's grid, whether or not its cells have labels."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
@@ -18,7 +19,7 @@ _FULL_DATE = rf"\d\d? (?P<month>{MONTH}) (?P<year>\d{{4}})"
 
 
 def month_shown(screen: Screen, cells: Sequence[Element], today: date | None) -> date | None:
-    """The first day of the grid's month. A heading without a year means this year."""
+    """The first day of the grid's month. A heading without a year means that of `today`."""
     top = min(cell.bounds.top for cell in cells)
     above = [e for e in screen.page.elements if e.bounds.top <= top and e not in cells]
     for elements, wordings in ((cells[len(cells) // 2 :][:1], (_FULL_DATE,)), (above, _HEADINGS)):
@@ -40,6 +41,13 @@ def cells_among(alike: Sequence[Element]) -> list[Element]:
     """The days, without the weekdays' initials and the frames that may share their role."""
     numbered = [element for element in alike if element.text.strip().isdecimal()]
     return numbered if len(numbered) >= 28 else list(alike)
+
+
+def grid_on(screen: Screen) -> list[Element]:
+    """The numbered days of a month that nothing is remembered of."""
+    days = [element for element in screen.page.elements if element.text.strip().isdecimal()]
+    kinds = Counter(element.class_name for element in days)
+    return [element for element in days if kinds[element.class_name] >= 28]
 
 
 def is_grid(cells: Sequence[Element]) -> bool:

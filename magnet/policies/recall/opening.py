@@ -3,27 +3,26 @@
 from dataclasses import replace
 
 from magnet.device import Action
-from magnet.memory.workflows.steps import Act, Every, Loop, Nth
+from magnet.policies.recall.knowledge import target_of
 from magnet.policies.recall import start
-from magnet.policies.recall.locate import known_peers
+from magnet.policies.recall.peers import known_peers
 from magnet.policies.recall.probe import BACK, Probe, Search
 from magnet.policies.recall.progress import Halt, Move, Progress, Taken
-from magnet.policies.recall.recovery import Recovery
+from magnet.policies.recall.recovery import MOST_BACKS, Recovery
 from magnet.policies.recall.scrolling import scroll_on
 
-_MOST_BACKS = 6
 
 
 def go_to_start(recovery: Recovery, progress: Progress, opening: Taken) -> Move | Halt | None:
     """None once the next step may be taken."""
-    screen, shown, tried = recovery.screen, opening.step.heading, progress.search.tried
+    screen, shown, tried = recovery.screen, opening.call.cue.heading, progress.search.tried
 
     def attempt(name: str, action: Action, reason: str) -> Move:
         return recovery.probe(progress, Probe(action, progress.search.then(name), reason))
 
     if shown is None:
         return _to_top(recovery, progress)
-    if screen.package != opening.step.package:
+    if screen.package != opening.call.cue.package:
         return _reopen(recovery, progress, opening) if "back" in tried else recovery.clear(progress)
     box = None if start.SEARCHING in shown else start.filled_search(screen)
     if box and not progress.helped and "search" not in tried and (at := screen.page.aim(box)):
@@ -36,35 +35,31 @@ def go_to_start(recovery: Recovery, progress: Progress, opening: Taken) -> Move 
         return _to_top(recovery, progress)
     if move := recovery.clear(progress):
         return move
-    if progress.helped or start.holds_entry(screen) or tried.count("back") >= _MOST_BACKS:
+    if progress.helped or start.holds_entry(screen) or tried.count("back") >= MOST_BACKS:
         return None if progress.is_harmless else Halt(start.ELSEWHERE)
     return attempt("back", BACK, "it opened on another page: go back")
 
 
 def _reopen(recovery: Recovery, progress: Progress, opening: Taken) -> Move:
     """Back has left the app, so the page that looked strange was its first, redesigned."""
-    any_page = opening.step.model_copy(update={"heading": None})
-    again = replace(opening, step=any_page, screen=recovery.screen)
+    any_page = replace(opening.call, cue=opening.call.cue.model_copy(update={"heading": None}))
+    again = replace(opening, call=any_page, screen=recovery.screen)
     probe = Probe(opening.action, Search(), "that was its first page: open it again")
     return recovery.probe(replace(progress, last=again, checked=False, opening=again), probe)
 
 
 def _is_a_tab_away(recovery: Recovery, progress: Progress) -> bool:
-    step = progress.todo[0].step
-    if not (isinstance(step, Act) and step.target and progress.is_harmless):
-        return False
-    match = recovery.memory.target(step.target).find(recovery.screen)
+    target = target_of(progress.todo[0], recovery.memory) if progress.is_harmless else None
+    match = target.find(recovery.screen) if target else None
     element = match.element if match and match.certain else None
     return element is not None and start.is_tab(recovery.screen, element)
 
 
 def _to_top(recovery: Recovery, progress: Progress) -> Move | None:
-    """The first row, and all rows, are counted from the top of the list."""
-    step = progress.todo[0].step
-    first = step.steps[0] if isinstance(step, Loop) else step
-    counts = isinstance(first.choices[0], Nth | Every) and not progress.helped
-    if not counts or not first.target:
+    """Places are counted from the top of the list."""
+    call = progress.todo[0]
+    if progress.helped or not (call.aim and call.aim.nth):
         return None
-    rows = known_peers(recovery.screen, recovery.memory.target(first.target))
+    rows = known_peers(recovery.screen, target_of(call, recovery.memory))
     probe = scroll_on(recovery.screen, progress.search, ["up"], rows)
     return recovery.probe(progress, probe) if probe else None

@@ -1,64 +1,39 @@
-"""Work out the next move along a workflow from the screen. Nothing here keeps state."""
+"""Work out the next move through a workflow from the screen. Nothing here keeps state."""
 
-import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from magnet.device import Action, Element, Screen
+from magnet.device.page.lists import in_reading_order
 from magnet.device.page.text import clean
-from magnet.memory import Memory
-from magnet.memory.targets.descriptions import describe_step
-from magnet.memory.workflows.steps import CHARACTER, Act, Beside, Fixed, Labelled, Loop, Nth, Read
-from magnet.memory.workflows.values import Ref
-from magnet.policies.goals.forms import TIME_FORMS
+from magnet.device.page.tree import is_slider
+from magnet.memory.workflows.cues import Pick
 from magnet.policies.irreversible import harm_of
-from magnet.policies.recall import effects
+from magnet.policies.recall import effects, start, widgets
 from magnet.policies.recall.actions import action_for, is_done
-from magnet.policies.recall.locate import (
-    Found,
-    Missing,
-    by_name,
-    found_as,
-    known_peers,
-    locate,
-    matches,
-    name_of,
-    rows,
-)
+from magnet.policies.recall.calls import Aim, Call
+from magnet.policies.recall.knowledge import Knowledge, target_of
+from magnet.policies.recall.locate import Found, Missing, by_name, locate, matches
 from magnet.policies.recall.namesakes import Census
 from magnet.policies.recall.opening import go_to_start
+from magnet.policies.recall.peers import known_peers
 from magnet.policies.recall.probe import Probe, Search, tap
-from magnet.policies.recall.progress import (
-    Due,
-    Footing,
-    Halt,
-    Move,
-    Progress,
-    Taken,
-    every,
-    round_of,
-)
-from magnet.policies.recall.prompts import (
-    declining_button,
-    new_error,
-)
+from magnet.policies.recall.progress import Footing, Halt, Move, Progress, Taken
+from magnet.policies.recall.prompts import declining_button
+from magnet.policies.recall.reading import Next, Reader
 from magnet.policies.recall.recovery import Recovery
-from magnet.policies.recall.scrolling import OPPOSITE, scroll_on
+from magnet.policies.recall.scrolling import OPPOSITE
 
 _FAMILIAR = 0.5
 _MOST_PAGE_TURNS = 24
-_MOST_SCROLLS = 500  # For one step. A feed has no end.
-_LOST_EMOJI = re.compile(r"(?<!\.)\.\.(?!\.)|\.{4}")
-
-Next = Move | Halt | Progress
-"""A `Progress` says that a step needed no action."""
+_MOST_SCROLLS = 500  # For one call. A feed has no end.
 
 
 @dataclass(frozen=True)
 class Pilot:
     """One that is not `wary` takes a named row without looking through the rest of its list."""
 
-    memory: Memory
+    memory: Knowledge
     goal: str
     screen: Screen
     wary: bool = True
@@ -68,79 +43,114 @@ class Pilot:
         return Recovery(self.memory, self.goal, self.screen)
 
     def next_move(self, progress: Progress) -> Move | Halt:
-        result: Next = progress
-        while isinstance(result, Progress):
-            result = self._advance(result)
+        while isinstance(result := self._advance(progress), Progress):
+            progress = result
         tried = result.progress.search.tried if isinstance(result, Move) else ()
         if sum(attempt in OPPOSITE for attempt in tried) > _MOST_SCROLLS:
-            return Halt(f"the list goes on past the limit of {_MOST_SCROLLS} scrolls")
-        return result
+            result = Halt(f"the list goes on past the limit of {_MOST_SCROLLS} scrolls")
+        last = progress.last.call if progress.last else None
+        due = progress.todo[0] if progress.todo and progress.checked else last
+        return replace(result, call=result.call or due)
 
     def _advance(self, progress: Progress) -> Next:
         if progress.last and not progress.checked:
             if problem := effects.shortfall(progress.last, self.screen, self.memory, self.goal):
-                return self._recovery.wait(progress, problem)
-            progress = replace(progress, checked=True)
+                return self._recovery.wait(progress, self._complaint(progress) or problem)
+            return replace(progress, checked=True)
         if not progress.todo:
             return self._finish(progress)
-        step = progress.todo[0].step
-        if progress.opening and not (isinstance(step, Act) and step.optional):
-            if way := go_to_start(self._recovery, progress, progress.opening):
-                return way
-            progress = replace(progress, opening=None, search=Search())
-        if isinstance(step, Loop):
-            return self._next_row(progress, step)
-        return self._read(progress, step) if isinstance(step, Read) else self._act(progress, step)
+        call, reader = progress.todo[0], Reader(self.screen, self._recovery)
+        if progress.opening and not call.optional:
+            way = go_to_start(self._recovery, progress, progress.opening)
+            return way or replace(progress, opening=None, search=Search())
+        match call.verb:
+            case "ask":
+                reason = f"it leaves this to a model or to you: {call.value}"
+                return Halt(reason, subgoal=call.value, at=progress)
+            case "read":
+                return reader.read(progress, call, self._locate(progress, call))
+            case "rows":
+                return reader.rows(progress, call, target_of(call, self.memory))
+            case "shows":
+                return reader.shows(progress, call)
+            case "expect" | "expect_not":
+                return reader.expect(progress, call)
+            case "set_value":
+                return self._set_value(progress, call)
+        return self._act(progress, call)
 
-    def _act(self, progress: Progress, step: Act) -> Next:
-        if step.action_type == "open_app" and progress.helped and not self.screen.page.is_home:
-            if self.screen.package == step.package:
+    def _act(self, progress: Progress, call: Call) -> Next:
+        if call.verb == "open_app" and progress.helped and not self.screen.page.is_home:
+            if self.screen.package == call.cue.package:
                 return progress.past()
             if later := self._skip_ahead(progress):
                 return later
-        if step.target is None:
-            if progress.helped and step.action_type != "open_app":
+        if call.aim is None:
+            if progress.helped and call.verb != "open_app":
                 return Halt("a step without a target cannot be placed after someone else's")
-            return self._recovery.clear(progress) or self._take(progress, step, None)
-        found = self._locate(progress, progress.todo[0], step)
-        is_final = isinstance(found, Missing) and found.final
-        if not is_final and (further := self._look_for_namesakes(progress, step)):
+            return self._recovery.clear(progress) or self._take(progress, call, None)
+        found = self._locate(progress, call)
+        if isinstance(found, Missing) and found.final:
+            return Halt(found.reason)
+        if call.optional and (isinstance(found, Missing) or not found.certain):
+            return progress.past()
+        if further := self._look_for_namesakes(progress, call, call.aim):
             return further
         if isinstance(found, Missing):
-            if found.final:
-                return Halt(found.reason)
-            if step.optional:
-                return progress.past()
-            if self.screen.page.dialog and not self._recovery.clear(progress):
-                found = Missing(self._complaint(progress, step) or found.reason)
-            return self._skip_ahead(progress) or self._recovery.seek(progress, step, found.reason)
-        if step.optional and not found.certain:
-            return progress.past()
-        strange = found.familiar < _FAMILIAR and not step.optional and not progress.expects_dialog
+            said = self._complaint(progress) if self.screen.page.dialog else None
+            return self._skip_ahead(progress) or self._recovery.seek(progress, call, said or found.reason)
+        strange = found.familiar < _FAMILIAR and not call.optional and not progress.expects_dialog
         if strange and declining_button(self.screen) and (move := self._recovery.clear(progress)):
             return move
-        return self._take(progress, step, found)
+        return self._take(progress, call, found)
 
-    def _look_for_namesakes(self, progress: Progress, step: Act) -> Next | None:
+    def _set_value(self, progress: Progress, call: Call) -> Next:
+        widget, aim = widgets.widget_for(call, self.screen), call.aim or Aim()
+        if widget not in ("wheel", "slider"):
+            calls = widgets.expanded(call, widget, self.screen)
+            return replace(progress, todo=(*calls, *progress.todo[1:]))
+        is_one = widgets.is_wheel if widget == "wheel" else is_slider
+        found = self._locate(progress, call) if aim.name else Missing("")
+        near = [found.element] if isinstance(found, Found) and found.element else []
+        ones = [e for e in near if is_one(e)] or in_reading_order(
+            [element for element in self.screen.page.elements if is_one(element)]
+        )
+        ones = ones[aim.nth - 1 :][:1] if aim.nth and aim.nth > 0 and len(ones) > 1 else ones
+        if len(ones) != 1:
+            problem = f"the page has {len(ones)} {widget}s that could be “{aim.name}”"
+            return Halt(problem) if ones else self._recovery.seek(progress, call, problem)
+        if self.screen.page.aim(ones[0]) is None:
+            return self._recovery.uncover(progress, ones[0])
+        if widget == "wheel":
+            step = widgets.turn(self.screen, ones[0], str(call.value), progress.search)
+        else:
+            step = widgets.slide(self.screen, ones[0], call, progress.search)
+        if not isinstance(step, Probe):
+            return Halt(step) if step else replace(progress.past(), search=Search())
+        after = replace(progress, search=step.search, helped=False)
+        uses = (found.use,) if isinstance(found, Found) and found.use else ()
+        return Move(step.action, after, Footing.AS_SHOWN, call.in_words(aim.name), uses, call=call)
+
+    def _look_for_namesakes(self, progress: Progress, call: Call, aim: Aim) -> Next | None:
         """None once the row that is named is known to be the only one, or where it need not be."""
-        choice, values = step.choices[0], progress.values.adding(progress.todo[0].item)
-        if not (self.wary and step.target and isinstance(choice, Labelled | Beside)):
+        is_command = call.is_literal and not aim.beside and bool(call.harm)
+        if not (self.wary and aim.is_by_value) or is_command or progress.is_harmless:
             return None
-        if not progress.has_harm_ahead or CHARACTER in progress.todo[0].item:
-            return None
-        target, key = self.memory.target(step.target), (step.target, choice)
+        target, lists = target_of(call, self.memory), self.screen.page.lists
+        key = call.cue.target or (call.workflow.id, call.line)
         census = progress.censuses.get(key, Census())
-        if census.is_whole:
-            count = census.count(lambda screen: matches(screen, target, choice, values))
-            name = values.text(choice.value)
-            return Halt(f"{count} rows of the list match “{name}” equally") if count > 1 else None
-        rows = matches(self.screen, target, choice, values) or known_peers(self.screen, target)
-        scroller = next(filter(None, map(self.screen.page.lists.scroller, rows)), None)
+        count = census.count(lambda screen: matches(screen, target, aim)) if census.is_whole else 0
+        if count > 1:
+            return Halt(f"{count} rows of the list match “{(*aim.beside, aim.name)[0]}” equally")
+        rows = matches(self.screen, target, aim)
+        if census.is_whole and (count or not rows):
+            return None
+        census = Census() if census.is_whole else census  # the row is in another list
+        rows = rows or known_peers(self.screen, target)
+        scroller = next(filter(None, map(lists.scroller, rows)), None)
         if key in progress.censuses:  # a stretch of the list may have no such rows
-            scroller = scroller or next(
-                (e for e in self.screen.page.elements if e.scrollable), None
-            )
-        elif not any(map(self.screen.page.lists.is_listed, rows)):
+            scroller = scroller or next((e for e in self.screen.page.elements if e.scrollable), None)
+        elif not any(map(lists.is_listed, rows)):
             return None
         if scroller is None:
             return None
@@ -151,12 +161,11 @@ class Pilot:
         why = "look through the list for a second such row"
         return self._recovery.probe(progress, probe, why) if probe else progress
 
-    def _take(self, progress: Progress, step: Act, found: Found | None) -> Next:
-        values = progress.values.adding(progress.todo[0].item)
+    def _take(self, progress: Progress, call: Call, found: Found | None) -> Next:
         element, page = found.element if found else None, self.screen.page
-        if page.dialog and not step.optional and (problem := self._complaint(progress, step)):
+        if page.dialog and not call.optional and (problem := self._complaint(progress)):
             return Halt(problem)
-        if element and page.aim(element) is None and not is_done(step, self.screen, found, values):
+        if element and page.aim(element) is None and not is_done(call, self.screen, element):
             return self._recovery.uncover(progress, element)
         if found and found.turns_page:
             if len(progress.search.tried) > _MOST_PAGE_TURNS:
@@ -165,159 +174,99 @@ class Pilot:
             return self._recovery.probe(progress, probe)
         if element and not page.control(element).enabled:
             return self._recovery.wait(progress, f"“{page.name(element)}” is disabled")
-        if element and step.sets is not None and self.screen.page.switch(element) is None:
+        if element and call.sets is not None and page.switch(element) is None:
             return Halt("the switch's state cannot be read")
-        if problem := effects.unmet_need(step, self.screen, values):
-            return self._recovery.wait(progress, problem)
-        if problem := self._takes_too_much(progress, step, element):
+        if strangers := [s for s in call.cue.subjects if clean(s) not in start.titles(self.screen)]:
+            return self._recovery.wait(progress, f"this is not the page of “{strangers[0]}”")
+        if problem := self._takes_too_much(progress, call, element):
             return Halt(problem)
-        if is_done(step, self.screen, found, values) or self._is_idle_zero(progress, step):
+        if is_done(call, self.screen, element) or self._is_idle_zero(progress, call):
             return progress.past()
-        action = action_for(step, self.screen, found, values, self.goal)
-        taken = Taken(step, self.screen, action, element, values)
+        taken = Taken(call, self.screen, action_for(call, self.screen, found), element)
         after = replace(progress.past(), last=taken, checked=False, helped=False, search=Search())
-        after = replace(after, commands=progress.commands + _commands(step, self.screen, element))
-        if step.heading is not None:
+        after = replace(after, commands=progress.commands + _commands(call, self.screen, element))
+        if call.cue.heading is not None:
             after = replace(after, opening=taken)
-        if step.effect.row_goes:
+        if call.cue.effect.row_goes and not (call.aim and call.aim.row and call.aim.row.alike > 1):
             after = replace(after, doomed=(*after.doomed, taken))
+        is_renamed = element and found and not found.certain and page.name(element)
+        name = is_renamed or (call.aim and (call.aim.name or (call.aim.row and call.aim.row.name)))
         return Move(
-            action,
+            taken.action,
             after,
             Footing.AS_SHOWN if found is None or found.certain else Footing.HEALED,
-            describe_step(step, lambda id: f"“{name_of(self.memory.target(id), found)}”"),
-            uses=(found.use,) if found else (),
+            call.in_words(name or ""),
+            uses=(found.use,) if found and found.use else (),
             repair=found.repair if found else None,
             reroutes=progress.search.found_new_way,
+            call=call,
         )
 
-    def _complaint(self, progress: Progress, step: Act | None = None) -> str | None:
-        """What the app has said against the last step, unless it said so beside this one before."""
-        last = progress.last
-        if progress.helped or last is None or not last.step.effect.raises_no_error:
-            return None
-        error = new_error(last.screen, self.screen, self.goal)
-        variants = self.memory.target(step.target).variants if step and step.target else ()
-        usual = (other.label for variant in variants for other in variant.look.neighbours)
-        is_usual = error and any(label and error.startswith(label) for label in usual)
-        return f"the app says “{error}”" if error and not is_usual else None
+    def _complaint(self, progress: Progress) -> str | None:
+        return effects.complaint(progress, self.screen, self.memory, self.goal)
 
-    def _is_idle_zero(self, progress: Progress, step: Act) -> bool:
+    def _is_idle_zero(self, progress: Progress, call: Call) -> bool:
         """A keypad's display has ignored one leading zero, and would ignore this one."""
         last = progress.last
-        keys = (progress.todo[0].item.get(CHARACTER), last and last.values.given.get(CHARACTER))
-        is_same = last is not None and last.screen.page.content == self.screen.page.content
-        return step.effect.echoes_text and keys == ("0", "0") and is_same
+        if last is None or last.screen.page.content != self.screen.page.content:
+            return False
+        aims = (call.aim, last.call.aim)
+        are_zeros = all(aim and (aim.wanted, aim.name) == ("key", "0") for aim in aims)
+        return are_zeros and call.cue.effect.echoes_text
 
-    def _takes_too_much(self, progress: Progress, step: Act, element: Element | None) -> str | None:
+    def _takes_too_much(self, progress: Progress, call: Call, element: Element | None) -> str | None:
         """Before what cannot be undone: a folder in place of a file, or a row that nobody named."""
-        values = progress.values.adding(progress.todo[0].item)
-        wants_file = step.effect.picks_file and not progress.is_harmless
-        if element and wants_file and not effects.is_file(self.screen, element, step, values):
-            return f"“{element.label}” is not a file, and the demonstration picked a file"
-        for pick in progress.doomed if step.harm else ():
+        if element and call.aim and call.cue.effect.picks_file and not progress.is_harmless:
+            name = (*call.aim.beside, call.aim.name)[0 if call.cue.pick.by == "role" else -1]
+            if not effects.is_file(self.screen, element, name):
+                return f"“{element.label}” is not a file, and the demonstration picked a file"
+        for pick in progress.doomed if call.harm else ():
             if other := effects.bystander(pick, self.screen, self.goal, self.memory):
                 return f"the app asks about “{other}” too"
         return None
 
-    def _locate(self, progress: Progress, due: Due, step: Act | Read) -> Found | Missing:
-        target = self.memory.target(step.target or "")
-        found = locate(self.screen, target, step.choices[0], progress.values.adding(due.item))
-        in_menu = progress.search.found_new_way and step.choices[0] == Fixed()
-        if isinstance(found, Missing) and in_menu:
+    def _locate(self, progress: Progress, call: Call) -> Found | Missing:
+        target, now = target_of(call, self.memory), progress.program.now
+        aim = replace(call.aim or Aim(), today=now and now.date())
+        found = locate(self.screen, target, aim)
+        if isinstance(found, Missing) and target and aim.is_fixed and progress.search.found_new_way:
             found = by_name(self.screen, target) or found
-        places = (choice for choice in step.choices[1:] if isinstance(choice, Nth))
-        for same in (locate(self.screen, target, place, progress.values) for place in places):
-            if isinstance(found, Found) and (
-                isinstance(same, Missing) or same.point != found.point
-            ):
-                return Missing("the list is unlike those shown, so its row is in doubt", final=True)
-        if isinstance(found, Missing) or found.element is None or isinstance(step, Read):
+        if isinstance(found, Missing) and target is None and not found.final and call.is_literal:
+            found = self._remembered(aim) or found
+        if isinstance(found, Missing) or found.element is None or call.verb == "read":
             return found
-        if not found.certain and harm_of(self.screen, found.element) not in (None, step.harm):
-            return Missing(f"“{name_of(target)}” is not on the screen")
+        if not found.certain and harm_of(self.screen, found.element) not in (None, call.harm):
+            return Missing(f"“{aim.name}” is not on the screen")
         if found.is_cut_short and not progress.is_harmless:
             return Missing(f"“{found.element.text}” is cut short, and may be another row")
-        if step.action_type == "input_text" and found.element.password and not found.certain:
+        if call.verb == "fill" and found.element.password and not found.certain:
             return Missing("a password field is never guessed")
         return found
 
+    def _remembered(self, aim: Aim) -> Found | None:
+        """A name that is not on the page may be what one of the app's targets was called."""
+        fixed = replace(aim, pick=Pick())
+        targets = self.memory.targets_named(self.screen.package, aim.name) if fixed.is_fixed else []
+        places = [f for t in targets if isinstance(f := locate(self.screen, t, fixed), Found)]
+        return places[0] if len({found.element for found in places}) == 1 else None
+
     def _skip_ahead(self, progress: Progress) -> Progress | None:
-        """Go on from a later step that is plainly here, where those between only lead to it."""
+        """Go on from a later call whose very page this is, where those between only lead to it."""
         if not progress.helped and any(element.value for element in self.screen.page.elements):
             return None  # a form that is filled in may be someone else's
-        for count, (due, later) in enumerate(pairwise(progress.todo), 1):
-            passed, step = due.step, later.step
-            if not isinstance(passed, Act) or not isinstance(step, Act):
+        for count, (passed, call) in enumerate(pairwise(progress.todo), 1):
+            cue, plain = passed.cue, _is_plain(passed)
+            opened = progress.search.found_new_way and cue.effect.opens_dialog and not passed.harm
+            if not (cue.leads or passed.optional or (plain and (progress.helped or opened))):
                 return None
-            plain = _is_plain(passed)
-            opened = (
-                progress.search.found_new_way and passed.effect.opens_dialog and not passed.harm
-            )
-            if not (passed.leads or passed.optional or (plain and (progress.helped or opened))):
-                return None
-            if step.target and (progress.helped or not step.harm):
-                found = self._locate(progress, later, step)
-                if isinstance(found, Found) and found.certain and found.familiar >= _FAMILIAR:
-                    return progress.past(count)
+            if not (call.cue.target and (progress.helped or not call.harm)):
+                continue
+            is_calendar = call.verb == "set_value" and call.cue.widget == "calendar"
+            found = self._locate(progress, call.aiming(day=call.value) if is_calendar else call)
+            is_sure = isinstance(found, Found) and found.certain and found.familiar >= _FAMILIAR
+            if is_sure and start.is_page(self.screen, call.cue.page):
+                return progress.past(count)
         return None
-
-    def _read(self, progress: Progress, step: Read) -> Next:
-        if choice := every(step):
-            listed = rows(self.screen, self.memory.target(step.target), choice, progress.values)
-            if isinstance(listed, Missing) or not listed:
-                return self._recovery.seek(progress, step, "there is nothing to read")
-            gathered = _joined(
-                progress.gathered, tuple(_text(step, row) for row in listed.values())
-            )
-            progress = replace(progress, gathered=gathered)
-            more = scroll_on(self.screen, progress.search, ["down"], listed.values())
-            if step.scrolls and more:
-                return self._recovery.probe(progress, more)
-            text = step.separator.join(gathered)
-        else:
-            found = self._locate(progress, progress.todo[0], step)
-            if isinstance(found, Missing) and found.final:
-                return Halt(found.reason)
-            text = _text(step, found.element) if isinstance(found, Found) and found.element else ""
-            if not text:
-                return self._recovery.seek(progress, step, "the text to read is not on the screen")
-        if _LOST_EMOJI.search(text):
-            return Halt("the text may hold an emoji, which the phone reports as two dots")
-        values = progress.values.adding({step.name: text})
-        return replace(progress.past(), values=values, search=Search())
-
-    def _next_row(self, progress: Progress, loop: Loop) -> Next:
-        used, head = progress.todo[0].used, loop.steps[0]
-        choice = every(head)
-        if choice is None or head.target is None or not isinstance(head, Act):
-            return Halt("the loop names no rows")
-        if move := self._recovery.clear(progress):
-            return move
-        target = self.memory.target(head.target)
-        listed = rows(self.screen, target, choice, progress.values)
-        if isinstance(listed, Missing):
-            return Halt(listed.reason)
-        has_scrolled = not OPPOSITE.keys().isdisjoint(progress.search.tried)  # to rows alike
-        if loop.consumes and used and used[-1] in listed and not has_scrolled:
-            return self._recovery.wait(progress, "the row is still there")
-        fresh = [(key, row) for key, row in listed.items() if loop.consumes or key not in used]
-        if not fresh:
-            if not used:
-                return self._recovery.seek(progress, head, "there are no rows")
-            if more := scroll_on(self.screen, progress.search, ["down"], listed.values()):
-                return self._recovery.probe(progress, more)
-            return replace(progress.past(), search=Search())
-        key, row = fresh[0]
-        if loop.consumes:  # of equal rows, the last is the one whose number goes away
-            text = key.partition(" ")[2]
-            key = next(other for other in reversed(listed) if other.partition(" ")[2] == text)
-        if self.screen.page.aim(row) is None:
-            return self._recovery.uncover(progress, row)
-        first, *rest = round_of(loop, {}, first=not used)
-        todo = (first, *rest, Due(loop, used=(*used, key)), *progress.todo[1:])
-        step = first.step if isinstance(first.step, Act) else head
-        return self._take(replace(progress, todo=todo), step, found_as(self.screen, target, row))
 
     def _finish(self, progress: Progress) -> Next:
         if progress.helped:
@@ -327,7 +276,8 @@ class Pilot:
         if problem := self._complaint(progress):
             return Halt(problem)
         if last := progress.last:
-            if self.screen.page.dialog and not progress.expects_dialog:
+            was_open = last.screen.page.dialog and not last.call.is_remembered
+            if self.screen.page.dialog and not (progress.expects_dialog or was_open):
                 return self._recovery.wait(progress, "a dialog that was not shown is open")
             if effects.lingers(last, self.screen, self.memory):
                 return self._recovery.wait(progress, "the app did not accept the last step")
@@ -337,31 +287,16 @@ class Pilot:
         return Move(done, progress, Footing.FINISHED, "Every step had its effect")
 
 
-def _is_plain(step: Act) -> bool:
-    """Whether a step enters no value, but for a time, which a later step looks for anyway."""
-    choice = step.choices[0]
-    parts = choice.value if isinstance(choice, Labelled) else ()
-    dials = any(isinstance(part, Ref) and part.form in TIME_FORMS for part in parts)
-    return dials or (choice == Fixed() and not step.texts and step.sets is None)
+def _is_plain(call: Call) -> bool:
+    """Whether a call enters no value, but for a time, which a later call looks for anyway."""
+    aim = call.aim
+    if call.verb not in ("tap", "long_press") or aim is None:
+        return call.verb in ("back", "enter", "swipe") and call.is_remembered
+    return aim.is_fixed or call.cue.widget == "dial"
 
 
-def _commands(step: Act, screen: Screen, element: Element | None) -> tuple[str, ...]:
-    if step.sets is not None:
-        return ("Turn on" if step.sets else "Turn off",)
-    pressed = element and step.action_type == "click" and Fixed() in step.choices
-    return tuple(screen.page.labels(element)[:1]) if element and pressed else ()
-
-
-def _text(step: Read, element: Element) -> str:
-    text = element.value if element.editable else element.text or element.description
-    if not (step.before or step.after):
-        return text if element.editable else text.strip()
-    text = clean(text)
-    framed = text.startswith(step.before) and text.endswith(step.after)
-    return text.removeprefix(step.before).removesuffix(step.after) if framed else ""
-
-
-def _joined(earlier: tuple[str, ...], visible: tuple[str, ...]) -> tuple[str, ...]:
-    """Add what a scroll has revealed to what was read before it."""
-    shared = range(min(len(earlier), len(visible)), 0, -1)
-    return earlier + visible[next((n for n in shared if earlier[-n:] == visible[:n]), 0) :]
+def _commands(call: Call, screen: Screen, element: Element | None) -> tuple[str, ...]:
+    if call.sets is not None:
+        return ("Turn on" if call.sets else "Turn off",)
+    is_pressed = call.verb == "tap" and call.aim and (call.aim.is_fixed or call.is_literal)
+    return tuple(screen.page.labels(element)[:1]) if element and is_pressed else ()

@@ -1,57 +1,64 @@
-"""How far an episode has come along one workflow."""
+"""How far an episode has come through one workflow."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from magnet.device import Action, Element, Screen
-from magnet.memory import Repair, Use, Workflow
-from magnet.memory.targets.descriptions import describe_step
-from magnet.memory.workflows.steps import CHARACTER, KEYS, Act, Every, Loop, Read, Unproved
-from magnet.memory.workflows.values import Ref
-from magnet.policies.goals.fit import Fit
-from magnet.policies.goals.forms import Bindings
+from magnet.device.action import SECRET
+from magnet.memory import Repair, Use, Workflow, lexicon
+from magnet.memory.workflows.sandbox import READS, Program
+from magnet.memory.workflows.source import SourceError
+from magnet.policies.recall.calls import Call, call_of
 from magnet.policies.recall.namesakes import Census
 from magnet.policies.recall.probe import Search
 
 
 @dataclass(frozen=True)
-class Due:
-    """A step still to do, with its loop's values. A loop over rows lists those it has `used`."""
-
-    step: Act | Read | Loop
-    item: Mapping[str, str] = field(default_factory=dict)
-    used: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
 class Taken:
-    """The last step, and what it acted on."""
+    """The last call that acted, and what it acted on."""
 
-    step: Act
+    call: Call
     screen: Screen
     action: Action
     element: Element | None
-    values: Bindings
+
+
+@dataclass(frozen=True)
+class Halt:
+    """A `fault` is the phone's doing, and no gap in memory. A check that `failed` ends the run.
+
+    A `subgoal` is a hole in the function, after which it goes on from `at`.
+    """
+
+    reason: str
+    fault: bool = False
+    failed: bool = False
+    subgoal: str | None = None
+    call: Call | None = None
+    at: "Progress | None" = None
 
 
 @dataclass(frozen=True)
 class Progress:
-    """`checked`: the last step had its effect. `helped`: someone else has acted since.
+    """`todo` holds the calls that are known so far: up to the next read, or to the function's end.
+    It has made `known` calls in all, given these `answers` to its reads.
 
-    `gathered` is what has been read of a long list, `commands` the buttons pressed so far, and
-    `above` the labels that were scrolled past on the way down. `doomed` are the steps that picked
-    rows which must be gone by the end. `opening` is the step that opened the app, until the page to
-    start from is in front. `censuses` are the lists that were looked through, by target and choice.
+    `checked`: the last call had its effect. `helped`: someone else has acted since. `commands` are
+    the buttons pressed so far, and `above` the labels that were scrolled past on the way down.
+    `doomed` are the calls that picked rows which must be gone by the end. `opening` is the call that
+    opened the app, until the page to start from is in front. `censuses` are the lists that were
+    looked through, by the line that did.
     """
 
-    todo: tuple[Due, ...]
-    values: Bindings
+    program: Program
+    todo: tuple[Call, ...] = ()
+    known: int = 0
+    answers: tuple[object, ...] = ()
     last: Taken | None = None
     checked: bool = True
     helped: bool = False
     search: Search = field(default_factory=Search)
-    gathered: tuple[str, ...] = ()
     commands: tuple[str, ...] = ()
     above: frozenset[str] = frozenset()
     doomed: tuple[Taken, ...] = ()
@@ -60,22 +67,37 @@ class Progress:
 
     @property
     def expects_dialog(self) -> bool:
-        return self.last is not None and self.last.step.effect.opens_dialog
+        last = self.last.call if self.last else None
+        is_unknown = last is not None and not last.is_remembered and bool(self.todo)
+        return is_unknown or (last is not None and last.cue.effect.opens_dialog)
 
     @property
     def is_harmless(self) -> bool:
-        """Whether all that is left to do can be undone."""
-        return all(isinstance(due.step, Act) and not due.step.harm for due in self.todo)
+        """Whether all that is left to do can be undone. Past a read, any line may be next."""
+        if self.todo and self.todo[-1].verb in READS:
+            return not any(map(is_irreversible, self.program.workflows))
+        return not any(call.harm for call in self.todo)
 
     @property
-    def has_harm_ahead(self) -> bool:
-        steps = (
-            s for d in self.todo for s in (d.step.steps if isinstance(d.step, Loop) else (d.step,))
-        )
-        return any(isinstance(step, Act) and step.harm for step in steps)
+    def values(self) -> list[str]:
+        """The texts among its arguments."""
+        return list(_texts(list(self.program.arguments.values())))
 
     def past(self, count: int = 1) -> "Progress":
-        return replace(self, todo=self.todo[count:], gathered=())
+        return replace(self, todo=self.todo[count:])
+
+    def answered(self, answer: object) -> "Progress | Halt":
+        """Past the read that is due, with the calls that follow from its answer."""
+        return replace(self, answers=(*self.answers, answer), search=Search()).resumed()
+
+    def resumed(self) -> "Progress | Halt":
+        offered = [name for text in self.values for name in SECRET.findall(text)]
+        try:
+            requests = self.program.requests(self.answers)
+            todo = tuple(call_of(request, offered) for request in requests[self.known :])
+        except SourceError as error:
+            return Halt(f"line {error.line}: {error.problem}")
+        return replace(self, todo=todo, known=len(requests))
 
 
 class Footing(IntEnum):
@@ -98,60 +120,17 @@ class Move:
     uses: tuple[Use, ...] = ()
     repair: Repair | None = None
     reroutes: bool = False
+    call: Call | None = None
 
 
-@dataclass(frozen=True)
-class Halt:
-    """A `fault` is the phone's doing, and no gap in memory."""
-
-    reason: str
-    fault: bool = False
-
-
-def begin(workflow: Workflow, fit: Fit, values: Bindings) -> Progress | Halt:
-    """Lay the steps out for this goal, or say beforehand why they could not all be done."""
-    todo = tuple(due for step in workflow.steps for due in _unroll(step, fit, values))
-    read = {step.name for step in workflow.leaves() if isinstance(step, Read)}
-    for due in todo:
-        for step in due.step.steps if isinstance(due.step, Loop) else (due.step,):
-            if not _is_explained(step):
-                words = describe_step(step, lambda _: "an element")
-                return Halt(f"the demonstrations do not explain the step “{words}”")
-            wanted = (*(step.texts or ())[:1], *step.needs) if isinstance(step, Act) else ()
-            for value in wanted:
-                given = tuple(p for p in value if not (isinstance(p, Ref) and p.slot in read))
-                if values.adding(due.item).text(given) is None:
-                    return Halt("a value in the goal does not have the form that was shown")
-    return Progress(todo, values)
+def is_irreversible(workflow: Workflow) -> bool:
+    """Whether any of its calls is known to pay, send, delete, overwrite or grant access."""
+    taps = (s for s in workflow.function.sites if s.function == "tap" and s.line not in workflow.cues)
+    named = (name for site in taps for name in site.constants[:1] if name)
+    return any(cue.harm for cue in workflow.cues.values()) or any(map(lexicon.irreversible, named))
 
 
-def round_of(loop: Loop, item: Mapping[str, str], *, first: bool) -> tuple[Due, ...]:
-    head, *rest = loop.steps
-    if loop.selects and isinstance(head, Act):
-        head = head.model_copy(update={"action_type": "long_press" if first else "click"})
-    return tuple(Due(step, item) for step in (head, *rest))
-
-
-def every(step: Act | Read) -> Every | None:
-    choice = step.choices[0]
-    return choice if isinstance(choice, Every) else None
-
-
-def _unroll(step: Act | Read | Loop, fit: Fit, values: Bindings) -> Iterator[Due]:
-    if not isinstance(step, Loop) or step.over == "rows":
-        yield Due(step)
-        return
-    items = fit.items
-    if step.over == "characters":
-        keys = values.text(step.value)
-        if keys is None:
-            yield Due(Act(action_type="input_text", texts=(step.value,)))  # which `begin` refuses
-        items = tuple({CHARACTER: character} for character in keys or "")
-        items = (*items[:-1], {**items[-1], KEYS: keys}) if keys else ()
-    for number, item in enumerate(items):
-        yield from round_of(step, item, first=number == 0)
-
-
-def _is_explained(step: Act | Read) -> bool:
-    typed = not isinstance(step, Act) or step.texts != ()
-    return typed and bool(step.choices) and not isinstance(step.choices[0], Unproved)
+def _texts(value: object) -> list[str]:
+    if isinstance(value, list | tuple):
+        return [text for part in value for text in _texts(part)]
+    return [value] if isinstance(value, str) else []

@@ -2,21 +2,23 @@
 
 from dataclasses import dataclass, replace
 
+from magnet.memory import lexicon
 from magnet.device import Element, Screen
-from magnet.memory import Memory
-from magnet.memory.workflows.steps import Act, Beside, Labelled, Read
+from magnet.policies.recall.calls import Call
+from magnet.policies.recall.knowledge import Knowledge
 from magnet.policies.recall import search, start
-from magnet.policies.recall.probe import WAIT, Probe
+from magnet.policies.recall.probe import BACK, WAIT, Probe, Search
 from magnet.policies.recall.progress import Footing, Halt, Move, Progress
 from magnet.policies.recall.prompts import asks_about_more, confirming_button
 
+MOST_BACKS = 6
 _MOST_WAITS = 2
 _RECENT_COMMANDS = 2
 
 
 @dataclass(frozen=True)
 class Recovery:
-    memory: Memory
+    memory: Knowledge
     goal: str
     screen: Screen
 
@@ -26,45 +28,55 @@ class Recovery:
         expected = progress.expects_dialog
         if progress.helped or not self.screen.page.dialog:
             return None
-        if last and last.element and not last.step.leads and "confirm" not in progress.search.tried:
+        if last and last.element and not last.call.cue.leads and "confirm" not in progress.search.tried:
             recent = progress.commands[-_RECENT_COMMANDS:]
-            button = None if expected else confirming_button(self.screen, recent, last.step.harm)
+            button = None if expected else confirming_button(self.screen, recent, last.call.harm)
             asked = " ".join((self.goal, *recent))
-            if button and not asks_about_more(self.screen, asked, last.values.given.values()):
+            if button and not asks_about_more(self.screen, asked, progress.values):
                 after = progress.search.then("confirm")
                 if yes := search.press(
                     self.screen, button, after, f"confirm with “{button.label}”"
                 ):
                     return self.probe(progress, yes)
-        due = progress.todo[0].step if progress.todo else None
-        if isinstance(due, Act) and due.package and due.package != self.screen.package:
+        due = progress.todo[0].cue if progress.todo else None
+        if due and due.package and due.package != self.screen.package:
             expected = False  # it lies over the dialog that was shown
         probe = search.clear_the_way(self.screen, progress.search, dialog_expected=expected)
         return self.probe(progress, probe) if probe else None
 
-    def seek(self, progress: Progress, step: Act | Read, problem: str) -> Move | Halt:
-        """Look further for a step's element."""
-        if progress.helped and (step.target, step.choices[0]) not in progress.censuses:
+    def seek(self, progress: Progress, call: Call, problem: str) -> Move | Halt:
+        """Look further for a call's element."""
+        cue, last = call.cue, progress.last
+        if progress.helped and cue.target not in progress.censuses:
             return Halt(problem)
         if not progress.search.found_new_way and (move := self.clear(progress)):
             return move
-        if _was_scrolled_past(progress, step):
-            step = step.model_copy(update={"scrolls": "up"})
+        if _was_scrolled_past(progress, call):
+            call = replace(call, cue=cue.model_copy(update={"scrolls": "up"}))
         probe = search.clear_the_way(self.screen, progress.search, dialog_expected=True)
-        if progress.last:  # before the first step, the screen in front is none of our business
-            probe = probe or search.look_further(step, self.screen, progress.search, self.memory)
-        elif step.package == self.screen.package:
-            probe = search.scroll_for(step, self.screen, progress.search, self.memory)
+        is_in_app = cue.package in (self.screen.package, "")
+        if last:  # before the first step, the screen in front is none of our business
+            probe = probe or search.look_further(call, self.screen, progress.search, self.memory)
+        elif is_in_app:
+            probe = search.scroll_for(call, self.screen, progress.search, self.memory)
         else:
             probe = None
-        named = isinstance(step.choices[0], Labelled) and step.package == self.screen.package
-        if progress.is_harmless and named:
+        if progress.is_harmless and cue.pick.by == "label" and is_in_app:
             probe = probe or search.another_tab(self.screen, progress.search)
-        if probe:
+        if probe := probe or self._way_back(progress):
             return self.probe(progress, probe, problem)
-        shown = progress.last.step.heading if progress.last else None
-        is_left = shown is not None and start.holds_entry(self.screen)
+        is_left = last and last.call.cue.heading is not None and start.holds_entry(self.screen)
         return Halt(f"{problem}: {start.ELSEWHERE}" if is_left else problem)
+
+    def _way_back(self, progress: Progress) -> Probe | None:
+        """An app whose first page is not known may have opened on another, which has a way up."""
+        last, page, tried = progress.last, self.screen.page, progress.search.tried
+        if last is None or last.call.verb != "open_app" or last.call.is_remembered:
+            return None
+        has_way_up = page.dialog or any(map(lexicon.goes_back, page.texts))
+        if not has_way_up or start.holds_entry(self.screen) or tried.count("up a page") >= MOST_BACKS:
+            return None
+        return Probe(BACK, Search((*tried, "up a page")), "it may have opened on another page: go back")
 
     def uncover(self, progress: Progress, element: Element) -> Move | Halt:
         """Bring out a target that a touch would not reach."""
@@ -99,6 +111,8 @@ class Recovery:
         return Move(probe.action, after, Footing.SEARCHING, reason[0].upper() + reason[1:])
 
 
-def _was_scrolled_past(progress: Progress, step: Act | Read) -> bool:
-    choice, values = step.choices[0], progress.values.adding(progress.todo[0].item)
-    return isinstance(choice, Labelled | Beside) and values.text(choice.value) in progress.above
+def _was_scrolled_past(progress: Progress, call: Call) -> bool:
+    aim = call.aim
+    if aim is None or aim.is_fixed:
+        return False
+    return not progress.above.isdisjoint((aim.row.name if aim.row else aim.name, *aim.beside))

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 from magnet.device import Action, Screen, Step
 from magnet.device.action import secret_reference
-from magnet.memory import Memory, Workflow
-from magnet.memory.workflows.steps import Act, Loop
+from magnet.memory import Workflow
+from magnet.memory.workflows.sandbox import Program
 from magnet.policies.irreversible import harm
 from magnet.policies.protocol import Situation
 from magnet.policies.recall.actions import same_action
 from magnet.policies.recall.banner import illustrates_goal, without_goal
+from magnet.policies.recall.calls import Call
+from magnet.policies.recall.knowledge import Knowledge
 from magnet.policies.recall.pilot import Pilot
 from magnet.policies.recall.probe import Search
 from magnet.policies.recall.progress import Footing, Halt, Move, Progress, Taken
@@ -20,17 +22,23 @@ _TAKEN_BY_REQUEST = Halt("a permission request took a step that is never sent tw
 
 
 class Route:
-    """`strays` counts the steps that were not this route's."""
+    """`strays` counts the steps that were not this route's. One that is not `wary` takes a named
+    row without looking for its namesakes."""
 
-    def __init__(self, workflow: Workflow, start: Progress | Halt, memory: Memory, goal: str):
-        self.workflow = workflow
+    def __init__(self, program: Program, memory: Knowledge, goal: str, *, wary: bool = True) -> None:
+        self.workflow: Workflow = program.workflows[0]
+        self.program = program
         self.strays = 0
-        self._state = self._before = start
+        self._state = self._before = Progress(program).resumed()
         self._rewinds = 0
-        self._untaken = start  # as it was before the workflow's last own step
-        self._memory = memory
-        self._goal = goal
+        self._untaken = self._state  # as it was before the workflow's last own step
+        self._memory, self._goal, self._wary = memory, goal, wary
         self._proposed: tuple[Screen, Move | Halt] | None = None
+
+    @property
+    def can_start(self) -> bool:
+        """False where the function goes wrong with these arguments before it reads anything."""
+        return isinstance(self._untaken, Progress)
 
     def propose(self, screen: Screen) -> Move | Halt:
         if isinstance(self._state, Halt):
@@ -48,8 +56,10 @@ class Route:
 
     def follow(self, step: Step) -> None:
         move = self.propose(step.screen)
-        self._before = self._state
-        self._proposed = None
+        self._before, self._proposed = self._state, None
+        if isinstance(move, Halt) and move.subgoal and isinstance(move.at, Progress):
+            self._state = replace(move.at, helped=True)  # someone is filling the hole
+            return
         if not _is_taken(move, step) and isinstance(self._state, Progress):
             # Whoever took the workflow's own next step knew its first page, and which row is meant.
             pilot = replace(self._pilot(step.screen, self._state), wary=False)
@@ -62,31 +72,19 @@ class Route:
             elif move.footing != Footing.SEARCHING:
                 self._untaken = self._state
             self._state = move.progress
-        elif isinstance(self._state, Progress) and step.action.action_type not in (
-            "wait",
-            "scroll",
-        ):
+        elif isinstance(self._state, Progress) and step.action.action_type not in ("wait", "scroll"):
             self.strays += 1
             helped = replace(self._state, checked=True, helped=True, search=Search())
             self._state = _after_help(helped, step)
 
-    def _pilot(self, screen: Screen, progress: Progress) -> Pilot:
-        """It sees neither a restated goal, nor another app that shares the screen."""
-        due = [d.step for d in progress.todo[:1] if not isinstance(d.step, Loop)]
-        steps = [step for step in due if step.target] + (
-            [progress.last.step] if progress.last else []
-        )
-        own = screen.page.of_app(step.package for step in (*steps, *self.workflow.leaves()))
-        return Pilot(self._memory, self._goal, without_goal(own, self._goal))
-
-    def _swallowed(self, screen: Screen) -> Act | None:
-        """The last step, if a permission request, now closed, came up just in time to take it."""
-        state = self._state
-        if not isinstance(state, Progress) or not state.last or self._rewinds >= _MOST_REWINDS:
-            return None
-        step, is_same = state.last.step, state.last.screen.page.content == screen.page.content
-        shows = step.has_visible_effect or step.sets is not None
-        return step if state.search.tried[-1:] == ("dialog",) and is_same and shows else None
+    def fill_hole(self, screen: Screen) -> bool:
+        """Go on after the `ask` that is due, if one is. Its subgoal has been reached."""
+        halt = self.propose(screen)
+        if not (isinstance(halt, Halt) and halt.subgoal and isinstance(halt.at, Progress)):
+            return False
+        self._state = replace(halt.at.past(), last=None, checked=True, helped=False, search=Search())
+        self._proposed = None
+        return True
 
     def rewind(self, situation: Situation) -> None:
         """Take the last step back if it was never sent, or if the screen proves that it was lost.
@@ -95,13 +93,29 @@ class Route:
         """
         taken = self._state.last if isinstance(self._state, Progress) else None
         step = situation.history[-1]
-        visible = taken and not taken.step.harm and taken.step.has_visible_effect
+        visible = taken and not taken.call.harm and taken.call.has_visible_effect
         lost = visible and step.screen.page.content == situation.screen.page.content
         lost = lost or (taken and _only_focused(taken, situation.screen))
         if (situation.refused or lost) and self._rewinds < _MOST_REWINDS:
             self._state, self._rewinds = self._before, self._rewinds + 1
         elif situation.refused:
             self._state = Halt(situation.problem or "")
+
+    def _pilot(self, screen: Screen, progress: Progress) -> Pilot:
+        """It sees neither a restated goal, nor another app that shares the screen."""
+        due = [call.cue for call in progress.todo[:1] if call.aim]
+        last = [progress.last.call.cue] if progress.last else []
+        own = screen.page.of_app(cue.package for cue in (*due, *last, *self.workflow.cues.values()))
+        return Pilot(self._memory, self._goal, without_goal(own, self._goal), self._wary)
+
+    def _swallowed(self, screen: Screen) -> Call | None:
+        """The last call, if a permission request, now closed, came up just in time to take it."""
+        state = self._state
+        if not isinstance(state, Progress) or not state.last or self._rewinds >= _MOST_REWINDS:
+            return None
+        call, is_same = state.last.call, state.last.screen.page.content == screen.page.content
+        shows = call.has_visible_effect or call.sets is not None
+        return call if state.search.tried[-1:] == ("dialog",) and is_same and shows else None
 
 
 def _is_taken(move: Move | Halt, step: Step) -> bool:
@@ -111,27 +125,27 @@ def _is_taken(move: Move | Halt, step: Step) -> bool:
 def _only_focused(taken: Taken, screen: Screen) -> bool:
     """Whether typing got as far as its tap: the field has the focus, and its old text."""
     old, now = taken.element, screen.focused_field
-    if old is None or now is None or not taken.step.effect.echoes_text:
+    if old is None or now is None or not taken.call.cue.effect.echoes_text:
         return False
     return (old.resource_id, old.label, old.text) == (now.resource_id, now.label, now.text)
 
 
 def _after_help(progress: Progress, step: Step) -> Progress | Halt:
     """Cross off what someone else has done. A change that this route would not make ends it."""
-    action = step.action
+    action, page = step.action, step.screen.page
     danger = harm(action, step.screen)
-    shown = progress.opening.step.heading if progress.opening else None
-    if shown is None or not (step.screen.page.is_home or is_elsewhere(step.screen, shown)):
+    shown = progress.opening.call.cue.heading if progress.opening else None
+    if shown is None or not (page.is_home or is_elsewhere(step.screen, shown)):
         progress = replace(progress, opening=None)  # they set out from the right page
-    if step.screen.page.is_home or not (danger or action.action_type == "input_text"):
+    if page.is_home or not (danger or action.action_type == "input_text"):
         return progress
-    for place, due in enumerate(progress.todo):
-        if isinstance(due.step, Act) and due.step.texts and not danger:
-            if progress.values.adding(due.item).text(due.step.texts[0]) == _typed(action):
+    for place, call in enumerate(progress.todo):
+        if call.verb == "fill" and not danger:
+            if call.typed == _typed(action):
                 return replace(progress, todo=progress.todo[:place] + progress.todo[place + 1 :])
-        elif isinstance(due.step, Act) and danger and due.step.harm == danger:
+        elif danger and call.harm == danger:
             return progress.past(place + 1)
-        elif danger and not (isinstance(due.step, Act) and due.step.leads):
+        elif danger and not call.cue.leads:
             break
     return Halt("the episode has left this workflow")
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from magnet.device import Direction, Element, Screen
-from magnet.memory import Memory, lexicon
-from magnet.memory.workflows.steps import Act, Read
+from magnet.memory import lexicon
+from magnet.policies.recall.calls import Call
+from magnet.policies.recall.knowledge import Knowledge, target_of
 from magnet.policies.irreversible import harm_of
-from magnet.policies.recall.locate import known_peers
+from magnet.policies.recall.peers import known_peers
 from magnet.policies.recall.probe import BACK, WAIT, Probe, Search, tap
 from magnet.policies.recall.prompts import (
     declining_button,
@@ -75,22 +76,22 @@ def another_tab(screen: Screen, search: Search) -> Probe | None:
     return None
 
 
-def look_further(step: Act | Read, screen: Screen, search: Search, memory: Memory) -> Probe | None:
+def look_further(call: Call, screen: Screen, search: Search, memory: Knowledge) -> Probe | None:
     if search.opened is not None and search.opened != screen.page.content:
         return Probe(BACK, search.then("back"), "it is not in there, so go back")
     search = noting_end(screen, search)
-    if screen.package == step.package or not step.package:
+    if screen.package == call.cue.package or not call.cue.package:
         if screen.keyboard and "keyboard" not in search.tried:
             return Probe(BACK, search.then("keyboard"), "close the keyboard")
-        if probe := _scroll_or_open(step, screen, search, memory):
+        if probe := _scroll_or_open(call, screen, search, memory):
             return probe
     return None if "wait" in search.tried else Probe(WAIT, search.then("wait"), "wait for it")
 
 
-def scroll_for(step: Act | Read, screen: Screen, search: Search, memory: Memory) -> Probe | None:
+def scroll_for(call: Call, screen: Screen, search: Search, memory: Knowledge) -> Probe | None:
     """Scroll each way, beginning as the demonstration did, in the list that has the step's rows."""
-    direction = step.scrolls or "down"
-    rows = known_peers(screen, memory.target(step.target)) if step.target else []
+    direction = call.cue.scrolls or "down"
+    rows = known_peers(screen, target_of(call, memory))
     return scroll_on(screen, search, (direction, OPPOSITE[direction]), rows)
 
 
@@ -102,13 +103,13 @@ def _dismiss(screen: Screen, button: Element | None, search: Search) -> Probe | 
 
 
 def _scroll_or_open(
-    step: Act | Read, screen: Screen, search: Search, memory: Memory
+    call: Call, screen: Screen, search: Search, memory: Knowledge
 ) -> Probe | None:
     """Try first what is likelier: rows move along their list, and buttons move into menus."""
-    further = scroll_for(step, screen, search, memory)
-    if further and (step.scrolls or search.scrolling):
+    further = scroll_for(call, screen, search, memory)
+    if further and (call.cue.scrolls or search.scrolling or not call.is_remembered):
         return further
-    for door in () if screen.page.dialog else _doors(step, screen, memory):
+    for door in () if screen.page.dialog else _doors(call, screen, memory):
         attempt = f"open {door.label}"
         if attempt not in search.tried and not harm_of(screen, door):
             after = replace(search.then(attempt), opened=screen.page.content)
@@ -117,9 +118,11 @@ def _scroll_or_open(
     return further
 
 
-def _doors(step: Act | Read, screen: Screen, memory: Memory) -> Iterator[Element]:
+def _doors(call: Call, screen: Screen, memory: Knowledge) -> Iterator[Element]:
     """Menus, and controls that are remembered to have brought the target up."""
-    wanted = {v.look.label for v in memory.target(step.target).variants} if step.target else set()
+    target = target_of(call, memory)
+    wanted = {variant.look.label for variant in target.variants} if target else set()
+    wanted |= {call.aim.name} if call.aim and call.is_literal and not target else set()
     wanted.discard("")
     if not wanted:
         return

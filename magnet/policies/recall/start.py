@@ -2,15 +2,18 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 
 from magnet.device import Element, Screen
-from magnet.device.page.text import clean
+from magnet.device.page.text import clean, fold, mentions
 from magnet.memory import lexicon
 from magnet.memory.targets.labels import SYNONYMS, id_words, likeness
 
 ELSEWHERE = "the app is on another page than was shown; finish or leave that page first"
 SEARCHING = "(a search)"
 """In a heading, for whatever its search box holds."""
+
+ANY = "*"
 
 _DOCUMENT = 0.3  # The share of the screen above which a field is a document.
 
@@ -42,6 +45,27 @@ def is_elsewhere(screen: Screen, shown: tuple[str, ...]) -> bool:
     return screen.page.dialog is not None or any(
         all(likeness(gone, new) < SYNONYMS for gone in then - now) for new in now - then
     )
+
+
+def top_of(screen: Screen, values: Collection[str] = ()) -> tuple[str, ...]:
+    """A page's title, and then the rest of its top bar, with * for words that hold a value."""
+    page = screen.page
+    said = (page.title, *(() if page.dialog else (t for e in page.top_bar for t in e.labels)))
+    own = (ANY if any(mentions(fold(t), fold(v)) for v in values) else t for t in said)
+    return tuple(dict.fromkeys(re.sub(r"\d+", "0", text) for text in own))
+
+
+def is_page(screen: Screen, shown: tuple[str, ...] | None) -> bool:
+    """Whether the top bar is the one under which a call was made, or that one reworded.
+
+    Nothing is known of the pages of a workflow that was stored in format 1.
+    """
+    if shown is None:
+        return True
+    title, *others = top_of(screen)
+    is_titled = shown[0] in (ANY, title) or likeness(shown[0], title) >= SYNONYMS
+    new = [text for text in others if not any(likeness(old, text) >= SYNONYMS for old in shown)]
+    return is_titled and len(new) <= shown[1:].count(ANY) + sum(map(lexicon.is_command, new))
 
 
 def filled_search(screen: Screen) -> Element | None:

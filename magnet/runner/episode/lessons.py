@@ -43,6 +43,6 @@ def _fold(log: EpisodeLog, origin: str, memory: Memory, models: Models | None) -
     decisions = [step.decision for step in log.steps if step.sent or not step.problem]
     trajectory = replace(demo, steps=steps)
     recalled = all(decision.by == "recall" for decision in decisions)
-    namer = models.namer(log.finished.spend) if models and not recalled else None
+    author = models.author(log.finished.spend) if models and not recalled else None
     standing = None if lesson == "demote" else lesson
-    return fold(memory, origin, trajectory, decisions, standing, namer)
+    return fold(memory, origin, trajectory, decisions, standing, author)

@@ -175,7 +175,7 @@ class Episode:
         observed = monotonic()
         history = tuple(self._history)
         refused = self._problem is not None and not self._faults
-        facts = (self._now, self._apps, self._problem, refused, self._device.info.locale)
+        facts = (self._now, self._apps, self._problem, refused, self._device.info.locale, self._task is not None)
         decision = policy.decide(Situation(self._goal, screen, history, *facts))
         decided = monotonic()
 
@@ -237,17 +237,21 @@ class Episode:
         if action is None and (self._doubt or decision.fault):
             causes = filter(None, (self._doubt, decision.reason))
             return Finished(outcome="error", reason=" ".join(causes))
+        if action is None and decision.failed:
+            return Finished(outcome="failed", reason=f"{decision.reason}.")
         if action is None:
             return Finished(outcome="stuck", reason=decision.reason, lesson="demote")
         if is_loop(self._history, screen, action):
             reason = f"Going in circles: {action} keeps leading back to the same screen."
             return Finished(outcome="stuck", reason=reason, lesson="demote")
-        if not decision.confirm or self._device.info.kind != "physical" or self._user.yes:
+        is_physical = self._device.info.kind == "physical"
+        if not decision.confirm or not (is_physical or decision.untried) or self._user.yes:
             return None
 
         step = f"The next step ({action}) {decision.confirm}"
         if self._user.ask is None:
-            reason = f"{step} on a physical phone. Confirm it in a terminal, or pass --yes."
+            why = " on a physical phone" if is_physical else ", and its workflow is on trial"
+            reason = f"{step}{why}. Confirm it in a terminal, or pass --yes."
             return Finished(outcome="stuck", reason=reason)
         asked = monotonic()
         allowed = self._user.ask(f"{step}. {decision.reason} Go ahead?")

@@ -15,7 +15,7 @@ from magnet.runner.settings import Settings
 
 if TYPE_CHECKING:
     from magnet.policies.models import Model
-    from magnet.policies.planner import Namer, ThinkerSettings
+    from magnet.policies.planner import Author, ThinkerSettings
     from magnet.runner.episode.foresight import Foresight
 
 
@@ -63,14 +63,14 @@ class Models:
             unpriced_calls=usage.unpriced_calls,
         )
 
-    def namer(self, spent: Spend | None = None) -> Namer:
+    def author(self, spent: Spend | None = None) -> Author:
         """What it spends counts towards the caps of an episode that has `spent` so much."""
-        from magnet.policies.planner import Namer
+        from magnet.policies.planner import Author
 
         if spent is None:
-            return Namer(self.planner)
+            return Author(self.planner)
         earlier = self.spend() - spent
-        return Namer(self.planner, lambda: bool(self.budget.exceeded(0, 0, self.spend() - earlier)))
+        return Author(self.planner, lambda: bool(self.budget.exceeded(0, 0, self.spend() - earlier)))
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class TieredMind:
         thinking = thinker_settings(settings)
         thinker = Thinker(models.planner, models.actor, self.memory, thinking)
         return Tiers(
-            Recall(self.memory, models.namer().reword) if settings.recall else None,
+            Recall(self.memory, models.author().reword, has_model=True) if settings.recall else None,
             models.foresight.around(thinker, self.memory) if models.foresight else thinker,
         )
 
@@ -125,7 +125,12 @@ class TieredMind:
             with suppress(UnknownEntry):
                 looks = {v.id: v.look for v in self.memory.target(repair.target).variants}
                 replaced = looks.get(repair.replaces)
-        return Sources(names=names, replaced=replaced)
+        code = source = ""
+        with suppress(UnknownEntry):
+            source = self.memory.workflow(decision.workflow).source if decision.workflow else ""
+            code = source.split("\n")[decision.line - 1].strip() if decision.line and source else ""
+        is_first = decision.workflow in names
+        return Sources(names=names, replaced=replaced, code=code, source=source * is_first)
 
 
 def thinker_settings(settings: Settings) -> ThinkerSettings:

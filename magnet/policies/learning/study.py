@@ -1,0 +1,157 @@
+"""All that one trajectory teaches, or several of one task, worked out without touching memory."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from magnet.device import Trajectory
+from magnet.memory.workflows.pattern import Pattern, Slot, slots_of
+from magnet.memory.workflows.values import TEXT_FORMS, Ref, evaluate
+from magnet.policies.goals.fit import fit
+from magnet.policies.goals.kinds import value_of
+from magnet.policies.learning.agreement import joined, widened, wording_of
+from magnet.policies.learning.claims import Claims, Span, span_of
+from magnet.policies.learning.draft import Draft, Drafts, Loop, leaves, mapped, renaming
+from magnet.policies.learning.expectations import goals_check, with_expectations
+from magnet.policies.learning.explain import Explainer
+from magnet.policies.learning.loops import fold_items, fold_rows
+from magnet.policies.learning.tidy import tidy
+from magnet.policies.learning.typed import readings
+from magnet.policies.recall.peers import role
+
+_LOST = Ref("")
+_MOST_CANDIDATES = 4
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`values` are the texts that were typed, picked or read, the goal's own first."""
+
+    goal: str
+    pattern: Pattern
+    drafts: Drafts
+    values: tuple[str, ...]
+
+    @property
+    def calls(self) -> list[Draft]:
+        return list(leaves(self.drafts))
+
+
+def study(trajectory: Trajectory) -> Lesson:
+    """The reading with the most parameters whose wording still fits its own goal in one way.
+
+    Words of the instruction may be labels too, and so be taken for values.
+    """
+    today, first = trajectory.now and trajectory.now.date(), _study(trajectory)
+    lesson = first
+    for _ in range(_MOST_CANDIDATES):
+        if fit(lesson.pattern, lesson.goal, today):
+            return lesson
+        picked = [slot.example for slot in slots_of(lesson.pattern) if slot.kind == "item" and not slot.quoted]
+        if not picked:
+            break
+        trajectory = replace(trajectory, fixed=(*trajectory.fixed, picked[0]))
+        lesson = _study(trajectory)
+    return first
+
+
+def together(new: Lesson, old: Lesson) -> Lesson | None:
+    """None where they are different tasks, or different routes.
+
+    Routes may part at a link. Where they part at a value, something unseen decides it, and the
+    call is a hole. Not so where the old one got to the same value later, after a slip.
+    """
+    if wording_of(new.pattern) != wording_of(old.pattern):
+        return None
+    pairs = zip(slots_of(old.pattern), slots_of(new.pattern), strict=True)
+    olds = mapped(old.drafts, renaming({theirs.name: ours.name for theirs, ours in pairs}))
+    calls: list[Draft] = []
+    for ours, theirs in zip(new.calls, leaves(olds), strict=False):
+        if (call := joined(ours, theirs)) is None:
+            break
+        calls.append(call)
+    if len(calls) < len(new.calls) or _outline(new.drafts) != _outline(olds):
+        later = {reading for draft in leaves(olds) if draft.picked_by for reading in draft.readings}
+        refuted = [
+            call if call.is_hole and not (call.cue.leads or later & {*ours.readings}) else ours
+            for call, ours in zip(calls, new.calls, strict=False)
+        ]
+        if all(call is ours for call, ours in zip(refuted, new.calls, strict=False)):
+            return None
+        calls = refuted
+    rest = iter(calls)
+    drafts = mapped(new.drafts, lambda draft: next(rest, draft))
+    return Lesson(new.goal, widened(new.pattern, old.pattern), drafts, new.values)
+
+
+def _outline(drafts: Drafts) -> list[object]:
+    return [(d.head is None, len(d.body), d.selects) if isinstance(d, Loop) else None for d in drafts]
+
+
+def _study(trajectory: Trajectory) -> Lesson:
+    claims = Claims(trajectory.goal, trajectory.now and trajectory.now.date())
+    for words in trajectory.fixed:
+        claims.fix(words)
+    steps = tidy(trajectory)
+    explainer = Explainer(steps, claims)
+    calls = with_expectations(explainer.explain(), claims)
+    calls += filter(None, [goals_check(calls[-1], claims)])
+    drafts = fold_rows(calls, claims)
+    provisional, slots = claims.values() | explainer.read_texts, claims.slots()
+    values = {s.name: value_of(s, s.example, claims.today) for s in slots.values()} | explainer.read_texts
+    drafts = mapped(drafts, lambda draft: _settled(draft, slots, provisional, values))
+    examples = {slot.example for slot in slots.values()}
+    drafts = [d if isinstance(d, Loop) else _unless_namesake(d, examples) for d in drafts]
+    pattern, drafts = fold_items(claims.pattern(slots), drafts)
+    typed = (step.action.text for step in steps if step.action.text)
+    own = (slot.example for slot in slots.values() if slot.kind != "switch")
+    texts = tuple(dict.fromkeys((*own, *explainer.read_texts.values(), *typed)))
+    return Lesson(claims.goal, _with_echoes(pattern, drafts), drafts, texts)
+
+
+def _settled(
+    draft: Draft, slots: Mapping[Span, Slot], before: Mapping[str, object], after: Mapping[str, object]
+) -> Draft:
+    """With its stretches of the goal as parameters, of which each may be some part."""
+
+    def named(name: str) -> tuple[str, bool]:
+        span = span_of(name)
+        whole = next((s for s in slots if span and s.meets(span)), None)
+        return (slots[whole].name, whole == span) if whole else (name, span is None)
+
+    def settle(ref: Ref) -> Ref:
+        (name, is_whole), text = named(ref.slot), evaluate((ref,), before)
+        options = [Ref(name, ref.form, ref.plus and named(ref.plus)[0])] if is_whole else []
+        options += [Ref(name, form) for form in TEXT_FORMS]
+        return next((one for one in options if evaluate((one,), after) == text), _LOST)
+
+    draft = draft.rewritten(settle)
+    kept = tuple(r for r in draft.readings if not any(_LOST in value for value in r.values))
+    texts = draft.texts and tuple(r for t in draft.texts if _LOST not in t for r in readings(t, after))
+    return replace(draft, readings=kept, texts=texts, guards=tuple(g for g in draft.guards if _LOST not in g))
+
+
+def _unless_namesake(draft: Draft, examples: set[str]) -> Draft:
+    """One of several rows with the goal's value was picked for some unseen reason."""
+    if not draft.is_fixed or draft.element is None or draft.element.editable:
+        return draft
+    label = draft.element.text
+    same = [e for e in draft.screen.page.elements if (role(e), e.text) == (draft.role, label)]
+    return replace(draft, readings=()) if label in examples and len(same) > 1 else draft
+
+
+def _with_echoes(pattern: Pattern, drafts: Drafts) -> Pattern:
+    """A name that the goal says twice is one slot, unless the app's own buttons say it too."""
+    fixed = (draft for draft in leaves(drafts) if draft.is_fixed)
+    own = " ".join(f"{d.element and d.element.label} {d.shown.action.app_name}" for d in fixed)
+    for slot in [part for part in pattern if isinstance(part, Slot)]:
+        name = slot.example
+        is_name = slot.kind == "identifier" or (slot.kind in ("text", "item", "name") and name[:1].isupper())
+        if is_name and len(name) > 1 and name.casefold() not in own.casefold():
+            pattern = tuple(p for part in pattern for p in (_split(part, slot) if isinstance(part, str) else (part,)))
+    return pattern
+
+
+def _split(words: str, slot: Slot) -> Iterator[str | Slot]:
+    first, *rest = re.split(rf"(?<![A-Za-z0-9_]){re.escape(slot.example)}(?![A-Za-z0-9_])", words)
+    yield from filter(None, (first, *(part for after in rest for part in (slot, after))))

@@ -1,0 +1,176 @@
+"""Write a lesson down as a function, with a target for each control that it names."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from magnet.device.action import SECRET
+from magnet.memory import Workflow, lexicon
+from magnet.memory.targets.labels import id_words
+from magnet.memory.targets.traits import label_of
+from magnet.memory.workflows.accounting import why_review
+from magnet.memory.workflows.cues import Cue, Pick
+from magnet.memory.workflows.lines import Block, Line, function_name, write
+from magnet.memory.workflows.pattern import Items, Slot, slots_of
+from magnet.memory.workflows.values import Code, Value, expression, has_fixed_text, quoted
+from magnet.memory.workflows.workflow import Standing
+from magnet.policies.learning.draft import FIRST, Draft, Loop, Reading
+from magnet.policies.learning.study import Lesson
+
+TargetFor = Callable[[Draft], str | None]
+
+_TRUE: Value = (Code("True"),)
+_ROW: Value = (Code("row"),)
+_LONGEST_NAME = 80
+_UNEXPLAINED = {"fill": "Type the right text into", "answer": "Give the answer", "read": "Find"}
+
+
+def function_of(lesson: Lesson, standing: Standing, target_for: TargetFor, name: str = "") -> Workflow:
+    """It has no id yet."""
+    body: list[Line | Block] = []
+    for draft in _without_unread(lesson):
+        body += _loop(draft, lesson, target_for) if isinstance(draft, Loop) else _lines(draft, target_for)
+    source, cues = write(name or function_name(lesson.pattern), lesson.pattern, body)
+    typed = {draft.shown.action.secret for draft in lesson.calls} - {*SECRET.findall(lesson.goal)}
+    return Workflow(
+        id="",
+        source=source,
+        standing=standing,
+        goal=lesson.goal,
+        examples={slot.name: slot.example for slot in slots_of(lesson.pattern)},
+        cues=cues,
+        secrets=tuple(sorted(filter(None, typed))),
+        review=_why_review(lesson),
+    )
+
+
+def called(draft: Draft) -> str:
+    """What the source calls a control. One that shows the user's data goes by its role."""
+    element, page = draft.element, draft.screen.page
+    if element is None:
+        return "the drawn control" if draft.shown.action.point and draft.verb != "swipe" else ""
+    is_own = not draft.holds_value and not (draft.verb == "read" and not element.editable)
+    is_button = page.count(element.label) > 1 or lexicon.is_common(element.label)
+    is_beside = draft.reading is not None and (bool(draft.reading.beside) or draft.reading.in_row)
+    is_action = is_beside and draft.verb != "read" and (is_button or page.holder(element).bounds.width * 2 < draft.screen.width)
+    label = label_of(draft.screen, element) if is_own else element.label if is_action else ""
+    kind = "row" if draft.holds_value else page.control(element).role
+    return label[:_LONGEST_NAME] or id_words(element.resource_id) or kind
+
+
+def _without_unread(lesson: Lesson) -> Iterator[Draft | Loop]:
+    """A read that nobody can explain leaves the call that used its text to a model or the user."""
+    unread = {draft.into for draft in lesson.calls if draft.into and draft.is_hole}
+    used = {name for draft in lesson.calls if not draft.is_hole for name in draft.slots}
+    for draft in lesson.drafts:
+        if isinstance(draft, Loop) or not draft.into:
+            yield replace(draft, texts=()) if isinstance(draft, Draft) and unread & {*draft.slots} else draft
+        elif draft.into in used - unread:
+            yield draft
+
+
+def _loop(loop: Loop, lesson: Lesson, target_for: TargetFor) -> list[Line | Block]:
+    first, *rest = loop.body
+    body: list[Line | Block] = list(_lines(first, target_for))
+    if loop.selects:
+        later = tuple(_lines(replace(first, verb="tap"), target_for))
+        body = [Block("if turn == 0:", tuple(body)), Block("else:", later)]
+    body += [line for draft in rest for line in _lines(draft, target_for)]
+    if loop.head is None:
+        items = next(part for part in lesson.pattern if isinstance(part, Items))
+        names = list(dict.fromkeys(part.name for part in items.item if isinstance(part, Slot)))
+        each = f"({', '.join(names)})" if loop.selects and len(names) > 1 else ", ".join(names)
+        return [Block(_for(each, items.name, loop), tuple(body))]
+    showing = {"showing": loop.head.texts[0]} if loop.head.texts else {}
+    listed = "[row for row in $ if not row.is_folder]" if loop.spares_folders else "$"
+    cue = loop.head.cue.model_copy(update={"target": target_for(loop.head), "pick": Pick(by="role")})
+    if loop.head.texts == ():
+        return [Line("ask", (("Do it to the right rows",),))]
+    head = Line("rows", ((called(loop.head),),), showing, cue, _for("row", listed, loop))
+    return [Block(head, tuple(body))]
+
+
+def _for(each: str, listed: str, loop: Loop) -> str:
+    return f"for turn, {each} in enumerate({listed}):" if loop.selects else f"for {each} in {listed}:"
+
+
+def _lines(draft: Draft, target_for: TargetFor) -> Iterator[Line]:
+    name, reading = called(draft), draft.reading
+    target = None if draft.is_hole else target_for(draft)
+    is_aimed = draft.element or (draft.shown.action.point and draft.verb not in ("swipe", "expect"))
+    if reading is None or draft.is_hole or (is_aimed and target is None):
+        what = _UNEXPLAINED.get(draft.verb, "Pick the right")
+        yield Line("ask", ((f"{what} {name}".strip(),),))
+        return
+    yield from (Line("expect", (guard,), cue=Cue(verb="expect")) for guard in draft.guards)
+    update = {"target": target, "pick": reading.pick, "widget": reading.widget or draft.cue.widget}
+    cue = None if draft.verb == "expect" else draft.cue.model_copy(update=update)
+    if draft.verb == "read" and reading.row:
+        joined = f"{draft.into} = {quoted(draft.separator or ', ')}.join([row.name for row in $])"
+        yield Line("rows", ((name,),), cue=cue, around=joined)
+        return
+    around = f"{draft.into} = $" if draft.into else "$"
+    yield Line(draft.verb, _arguments(draft, reading, name), _keywords(draft, reading), cue, around)
+
+
+def _arguments(draft: Draft, reading: Reading, name: str) -> tuple[Value, ...]:
+    control = _ROW if reading.row else reading.name or (name,)
+    text = (draft.texts or ())[:1]
+    match draft.verb:
+        case "set_value":
+            is_named = reading.widget in ("wheel", "slider")
+            return ((name if is_named else str(reading.widget),), reading.name)
+        case "open_app" | "answer" | "expect":
+            return text
+        case "swipe":
+            return (*text, control) if draft.element else text
+        case "back" | "home" | "enter":
+            return ()
+    return (control, *text)
+
+
+def _keywords(draft: Draft, reading: Reading) -> dict[str, Value]:
+    besides = [*reading.beside, *([_ROW] if reading.in_row else [])]
+    several = (Code(f"({', '.join(map(expression, besides))})"),)
+    nth = tuple(Code(part) if isinstance(part, str) else part for part in reading.nth)
+    between = (Code(f"({', '.join(map(quoted, draft.between))})"),)
+    keywords = {
+        "beside": several if len(besides) > 1 else next(iter(besides), ()),
+        "nth": nth,
+        "between": between if any(draft.between) else (),
+        "append": _TRUE if draft.appends else (),
+        "optional": _TRUE if draft.optional else (),
+        "times": (Code("2"),) if draft.shown.does("double_tap") and draft.verb == "tap" else (),
+    }
+    return {name: value for name, value in keywords.items() if value}
+
+
+def _why_review(lesson: Lesson) -> str | None:
+    calls = lesson.calls
+    takes_rows = any(isinstance(d, Loop) and d.head and not d.head.texts for d in lesson.drafts)
+    return why_review(
+        lesson.pattern,
+        _borne_out(lesson),
+        is_final=any(draft.cue.harm and not draft.optional for draft in calls),
+        names_object=not takes_rows and any(draft.slots for draft in calls),
+        answers=any(draft.verb == "answer" for draft in calls),
+    )
+
+
+def _borne_out(lesson: Lesson) -> Iterator[str]:
+    """What was touched, typed or tested, and what the app said of itself around the user's rows.
+
+    A word that narrows, such as a tab called Unread, counts only if it was touched or is a title.
+    """
+    for draft in lesson.calls:
+        screen, page = draft.screen, draft.screen.page
+        yield from (screen.package, page.title, draft.shown.action.app_name or "")
+        said = (t for e in page.elements if not page.lists.is_listed(e) or page.dialog for t in e.labels)
+        yield from (text for text in said if not (lexicon.narrows(text) or lexicon.conditions(text)))
+        if draft.element:
+            yield id_words(draft.element.resource_id)
+            yield from page.labels(page.holder(draft.element)) if draft.is_fixed else ()
+        yield from (expression(text) for text in draft.texts or () if has_fixed_text(text))
+        if draft.reading and draft.reading.nth == FIRST.nth:
+            yield from lexicon.goal_phrases("superlatives")
+        if draft.verb == "expect":
+            yield from lexicon.goal_phrases("checks")

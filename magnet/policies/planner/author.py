@@ -1,0 +1,128 @@
+"""Let a model write a workflow's function, restate a goal, or say what a control is for."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from loguru import logger
+from PIL import ImageOps
+
+from magnet.memory import Workflow
+from magnet.memory.targets.labels import id_words
+from magnet.memory.workflows.source import stubs
+from magnet.policies.planner.listing import list_items
+from magnet.policies.recall.rows import in_view
+from magnet.policies.models.replies import json_objects, split_reasoning
+from magnet.device import Action, Screen, Trajectory
+from magnet.device.page.lists import in_reading_order
+from magnet.memory.targets.descriptions import verb_of
+from magnet.policies.models import Message, Model, ModelError, Picture
+from magnet.policies.planner.asking import ask_for, quoted, render
+from magnet.policies.planner.changes import action_in_words, change_in_words
+from magnet.policies.planner.view import View
+
+_CODE = re.compile(r"^```(?:python|py)?[ \t]*\n(.*?)^```", re.DOTALL | re.MULTILINE)
+_MOST_LINES = 70
+_LONGEST_NAME = 160
+_MOST_TEXTS = 12
+_PICTURE_ROOM = (768, 768)  # Nothing is aimed at in these, so they may be small and cheap.
+
+
+class Author:
+    """A success is worth more than its function, so a model that fails here never stops learning.
+
+    A model tuned to emit only actions is not asked, nor any once it is `out_of_budget`.
+    """
+
+    def __init__(self, model: Model, out_of_budget: Callable[[], bool] = bool) -> None:
+        self._model, self._out_of_budget = model, out_of_budget
+        self._willing = not model.profile.tuned
+
+    def write(
+        self, recordings: Sequence[Trajectory], draft: Workflow, objection: Callable[[str], str | None]
+    ) -> str | None:
+        """A source to which there is no objection, in one call or with one correction."""
+        shown = [{"goal": r.goal, "now": r.now, "steps": list(_steps(r))} for r in recordings]
+        messages = [Message("user", (render("author", stubs=stubs(), draft=draft, recordings=shown),))]
+        for _ in range(2):
+            if (reply := self._complete(messages)) is None:
+                break
+            blocks = _CODE.findall(split_reasoning(reply)[1])
+            why = objection(blocks[-1]) if blocks else "It holds no ```python block."
+            if why is None:
+                return str(blocks[-1])
+            again = f"That function was thrown out. {why} Reply with the whole function, corrected."
+            messages += [Message("assistant", (reply,)), Message("user", (again,))]
+        return None
+
+    def describe(self, before: Screen, action: Action, after: Screen) -> str:
+        """What the touched element is for, as "VERB ELEMENT to PURPOSE", or else nothing."""
+        touched = before.at(action.point) if action.point else None
+        profile = self._model.profile
+        images = {
+            "Before:": View(before, profile).picture(hint=touched.bounds if touched else None),
+            "After:": View(after, profile).picture(),
+        }
+        texts = (text for e in in_reading_order(list(before.elements)) for text in e.labels)
+        prompt = render(
+            "describe",
+            package=before.package,
+            texts=list(dict.fromkeys(texts))[:_MOST_TEXTS],
+            verb=verb_of(action.action_type),
+            action=action_in_words(before, action),
+            result=change_in_words(before, action, after),
+        )
+        pictures = (
+            Picture(ImageOps.contain(image, _PICTURE_ROOM), caption=caption)
+            for caption, image in images.items()
+            if image
+        )
+        reply = self._complete([Message("user", (*pictures, prompt))]) or ""
+        said = (fields.get("description") for fields, _ in json_objects(split_reasoning(reply)[1]))
+        words = next((" ".join(text.split()) for text in said if isinstance(text, str)), "")
+        return words if len(words) <= _LONGEST_NAME else ""
+
+    def reword(self, goal: str, candidates: Sequence[str]) -> str | None:
+        """The goal restated in one of the patterns, in one call, or None if none means the same."""
+        if not self._willing or not candidates:
+            return None
+        prompt = render("reword", goal=goal, patterns=candidates)
+        return ask_for(self._model, Message("user", (prompt,)), "goal", retries=0) or None
+
+    def _complete(self, messages: Sequence[Message]) -> str | None:
+        if not self._willing or self._out_of_budget():
+            return None
+        try:
+            return self._model.complete(messages).text
+        except ModelError as error:
+            logger.warning("Learning goes on without the model: {}", error)
+            self._willing = False
+            return None
+
+
+def _steps(recording: Trajectory) -> Iterator[tuple[list[str], str]]:
+    """Each action in words, after the page that it was taken on."""
+    earlier: list[str] = []
+    for step in recording.steps:
+        page = [] if step.action.action_type == "open_app" else _page(step.screen)
+        same = page == earlier and page
+        yield ["(the same page)"] if same else page, action_in_words(step.screen, step.action)
+        earlier = page
+
+
+def _page(screen: Screen) -> list[str]:
+    """Its controls outside the main list, and then what `rows()` would give."""
+    page, view = screen.page, in_view(screen, None) or []
+    listed = {text for row, _ in view for text in row.texts}
+    lines = [f"{'Dialog' if page.dialog else 'Page'} {quoted(page.title, 80)}:"]
+    for item in list_items(screen):
+        element = item.element
+        if element and not (element.labels and listed.issuperset(element.labels) and page.lists.is_listed(element)):
+            id = f" id {quoted(id_words(element.resource_id), 60)}" if element.labels and element.resource_id else ""
+            lines.append(f"- {item.words}{id}")
+    rows = [
+        f"- row name={quoted(row.name, 200)} texts=[{', '.join(quoted(t, 200) for t in row.texts)}]"
+        + " checked" * row.checked
+        + " is_folder" * row.is_folder
+        for row, _ in view
+    ]
+    return lines[:_MOST_LINES] + rows[:_MOST_LINES]

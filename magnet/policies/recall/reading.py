@@ -1,0 +1,116 @@
+"""The calls that look at the page: `read`, `rows`, `shows`, `expect` and `expect_not`."""
+
+import re
+from dataclasses import dataclass, replace
+
+from magnet.device import Screen
+from magnet.device.page.text import clean, fold, mentions
+from magnet.memory import Target
+from magnet.policies.recall import rows
+from magnet.policies.recall.calls import Aim, Call
+from magnet.policies.recall.locate import Found, Missing
+from magnet.policies.recall.named import named, text_to_read
+from magnet.policies.recall.namesakes import Census
+from magnet.policies.recall.probe import Search
+from magnet.policies.recall.progress import Halt, Move, Progress
+from magnet.policies.recall.recovery import Recovery
+from magnet.policies.recall.scrolling import scroll_on
+
+_LOST_EMOJI = re.compile(r"(?<!\.)\.\.(?!\.)|\.{4}")
+_SHOWN_INSTEAD = 6
+
+Next = Move | Halt | Progress
+"""A `Progress` says that a call needed no action."""
+
+
+@dataclass(frozen=True)
+class Reader:
+    screen: Screen
+    recovery: Recovery
+
+    def read(self, progress: Progress, call: Call, found: Found | Missing) -> Next:
+        if isinstance(found, Missing) and found.final:
+            return Halt(found.reason)
+        element = found.element if isinstance(found, Found) else None
+        text = text_to_read(self.screen, element, call.aim or Aim()) if element else None
+        if text is not None and any(call.between):
+            text = _between(clean(text), *call.between)
+        is_empty_field = element and element.editable and text == "" and not call.is_remembered
+        if not text and not is_empty_field:
+            return self.recovery.seek(progress, call, "the text to read is not on the screen")
+        return _unless_garbled([text or ""]) or progress.answered(text)
+
+    def rows(self, progress: Progress, call: Call, target: Target | None) -> Next:
+        """Behind a pop-up or after a redesign there may be no list, which is not an empty one."""
+        if move := self.recovery.clear(progress):
+            return move
+        name, census = call.aim.name if call.aim else "", progress.censuses.get("rows", Census())
+        view = rows.in_view(self.screen, target, name)
+        if view is None and "rows" not in progress.censuses:
+            return self.recovery.seek(progress, call, "there are no rows")
+        lists = self.screen.page.lists
+        scroller = next(filter(None, (lists.scroller(element) for _, element in view or ())), None)
+        if scroller is None and "rows" in progress.censuses:
+            scroller = next((e for e in self.screen.page.elements if e.scrollable), None)
+        probe, search = None, progress.search
+        if scroller:
+            census, search, probe = census.further(self.screen, scroller, search)
+        if probe:
+            during = replace(progress, censuses={**progress.censuses, "rows": census}, search=search)
+            return self.recovery.probe(during, probe, "read the whole list")
+        screens = census.screens or (self.screen,)
+        listed = rows.whole_list(rows.in_view(screen, target, name) for screen in screens)
+        if call.value is not None:
+            listed = [row for row in listed if any(holds(text, call.value) for text in row.texts)]
+            if not listed:
+                return Halt(f"no row shows “{call.value}”")
+        rest = {key: kept for key, kept in progress.censuses.items() if key != "rows"}
+        return replace(progress, censuses=rest).answered(listed)
+
+    def shows(self, progress: Progress, call: Call) -> Next:
+        return self.recovery.clear(progress) or progress.answered(self._is_shown(call))
+
+    def expect(self, progress: Progress, call: Call) -> Next:
+        """A check that a person or the goal asked for fails the run. A guard with a cue stops it."""
+        wanted, page = call.verb == "expect", self.screen.page
+        if not call.is_remembered and (move := self.recovery.clear(progress)):
+            return move
+        is_shown = self._is_shown(call)
+        if not is_shown and not call.is_remembered and not progress.helped:
+            if probe := scroll_on(self.screen, progress.search, ["down", "up"]):
+                return self.recovery.probe(progress, probe, f"look for “{call.value}”")
+        if is_shown == wanted:
+            return replace(progress.past(), search=Search())
+        problem = f"the screen {'does not show' if wanted else 'shows'} “{call.value}”"
+        if wanted and not call.is_remembered:
+            instead = self._beside(call) or list(page.texts)[:_SHOWN_INSTEAD]
+            problem += f", but {', '.join(f'“{text}”' for text in instead) or 'nothing'}"
+        waited = self.recovery.wait(progress, problem)
+        return replace(waited, failed=not call.is_remembered) if isinstance(waited, Halt) else waited
+
+    def _is_shown(self, call: Call) -> bool:
+        """What was just typed proves nothing, so only a guard looks into fields."""
+        page = self.screen.page
+        if call.aim and call.aim.beside:
+            return any(holds(text, call.value) for text in self._beside(call))
+        return bool(page.showing(call.value) or (call.is_remembered and page.fields_holding(call.value)))
+
+    def _beside(self, call: Call) -> list[str]:
+        aims = (Aim(name=caption, wanted="text") for caption in (call.aim.beside if call.aim else ()))
+        return [text_to_read(self.screen, e, aim) for aim in aims for e in named(self.screen, aim)]
+
+
+def holds(text: str, part: str) -> bool:
+    """A file's ending, such as .tmp, must also end the text."""
+    return fold(text).endswith(fold(part)) if part.startswith(".") else mentions(fold(text), fold(part))
+
+
+def _between(text: str, before: str, after: str) -> str:
+    is_framed = text.startswith(before) and text.endswith(after)
+    return text.removeprefix(before).removesuffix(after) if is_framed else ""
+
+
+def _unless_garbled(texts: list[str]) -> Halt | None:
+    if any(map(_LOST_EMOJI.search, texts)):
+        return Halt("the text may hold an emoji, which the phone reports as two dots")
+    return None

@@ -1,0 +1,86 @@
+"""Read a list's rows for a workflow, and find one of them again."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from magnet.device import Element, Screen
+from magnet.device.page.lists import in_reading_order
+from magnet.device.page.text import clean, plain
+from magnet.device.page.tree import is_list
+from magnet.memory import Target, lexicon
+from magnet.memory.targets.labels import id_words
+from magnet.policies.recall.calls import Row
+from magnet.policies.recall.peers import known_peers, row_of
+
+Listed = list[tuple[Row, Element]]
+"""Rows in view, each with the element to touch."""
+
+
+def in_view(screen: Screen, target: Target | None, name: str = "") -> Listed | None:
+    """By a target's peers, or else by the page's own structure. None where there is no list."""
+    page = screen.page
+    if target:
+        alike = known_peers(screen, target)
+        return [(_row(screen, e, row_of(screen, e, alike), target.id), e) for e in alike] or None
+    groups: dict[int | None, list[Element]] = defaultdict(list)
+    for element in page.elements:
+        if is_list(element):
+            groups.setdefault(element.index, [])
+        if page.lists.is_row(element):
+            groups[element.parent].append(element)
+
+    def rank(parent: int | None) -> tuple[bool, int]:
+        holder = screen.elements[parent or 0]
+        is_named = bool(name) and plain(name) in (id_words(holder.resource_id), plain(holder.label))
+        return is_named, sum(row.bounds.area for row in groups[parent] if page.labels(row))
+
+    if not groups:
+        return None
+    worded = (row for row in in_reading_order(groups[max(groups, key=rank)]) if page.labels(row))
+    titled = ((row, page.control(row).speaker) for row in worded)
+    return [(_row(screen, title, page.tree.inside(row), ""), title) for row, title in titled]
+
+
+def whole_list(views: Iterable[Listed | None]) -> list[Row]:
+    """The rows of successive views of a list, each once."""
+    rows: list[Row] = []
+    for view in ([row for row, _ in view or ()] for view in views):
+        sizes = range(min(len(rows), len(view)), 0, -1)
+        shared = next((n for n in sizes if all(map(_agree, rows[-n:], view[:n]))), 0)
+        kept = len(rows) - shared
+        pairs = zip(rows[kept:], view, strict=False)
+        fuller = [max(pair, key=lambda row: len(row.texts)) for pair in pairs]
+        rows = [*rows[:kept], *fuller, *view[shared:]]
+    alike, namesakes = Counter(r.texts for r in rows), Counter(r.name for r in rows)
+    places: Counter[tuple[str, ...]] = Counter()
+    numbered = []
+    for row in rows:
+        counts = {"alike": alike[row.texts], "namesakes": namesakes[row.name]}
+        numbered.append(row._replace(place=places[row.texts], **counts))  # type: ignore[arg-type]
+        places[row.texts] += 1
+    return numbered
+
+
+def find_row(row: Row, view: Listed) -> list[Element]:
+    """Its other texts may have changed since, where its name alone tells it from the rest.
+
+    Of rows that are alike in every word, those before it may have been used up.
+    """
+    if row.namesakes == 1:
+        return [element for other, element in view if other.name == row.name]
+    same = [element for other, element in view if other.texts == row.texts]
+    return same[max(0, row.place - (row.alike - len(same))) :][:1]
+
+
+def _row(screen: Screen, title: Element, parts: Sequence[Element], target: str) -> Row:
+    page = screen.page
+    texts = tuple(dict.fromkeys(clean(label) for part in parts for label in part.labels))
+    name = title.text.strip() or page.control(title).label or next(iter(texts), "")
+    kinds = (lexicon.file_or_folder(part.description.replace(name, "").strip()) for part in parts)
+    is_folder = next(filter(None, kinds), None) == "folder"
+    return Row(name, texts, any(part.checked for part in parts), is_folder, target=target)
+
+
+def _agree(one: Row, other: Row) -> bool:
+    """A row at the list's edge shows only some of its texts."""
+    return set(one.texts) <= set(other.texts) or set(other.texts) <= set(one.texts)
