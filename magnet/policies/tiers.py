@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from magnet.policies.recall import Recall
 from magnet.policies.gate import consent
 from magnet.policies.protocol import Decision, Policy, Situation
+from magnet.policies.recall import Recall
 
 _PART = "{} Do only that, and then say that you are done. It is one part of this task: {}"
 _MEND = (

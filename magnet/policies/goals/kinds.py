@@ -3,9 +3,9 @@
 import re
 from datetime import date
 
-from magnet.memory import lexicon
-from magnet.device.page.text import fold
 from magnet.device.action import SECRET
+from magnet.device.page.text import fold
+from magnet.memory import lexicon
 from magnet.memory.workflows.pattern import Slot, SlotKind
 from magnet.policies.goals import moments
 

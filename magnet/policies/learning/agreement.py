@@ -35,7 +35,9 @@ def widened(one: Pattern, other: Pattern) -> Pattern:
             return widen(ours, theirs)
         if isinstance(ours, Items) and isinstance(theirs, Items):
             separator = max(ours.separator, theirs.separator, key=lambda s: "and" in s or "和" in s)
-            return ours.model_copy(update={"item": widened(ours.item, theirs.item), "separator": separator})
+            return ours.model_copy(
+                update={"item": widened(ours.item, theirs.item), "separator": separator}
+            )
         return ours
 
     return tuple(map(part, one, other)) + one[len(other) :]
@@ -93,9 +95,16 @@ def _readings(new: Draft, old: Draft) -> tuple[Reading, ...] | None:
         passed_over = match.element if match else None
         if passed_over and page.holder(passed_over) == page.holder(new.element):
             return (FIXED,)
-        is_rival = passed_over and match and match.certain and page.lists.are_similar(passed_over, new.element)
+        is_rival = (
+            passed_over
+            and match
+            and match.certain
+            and page.lists.are_similar(passed_over, new.element)
+        )
         return () if is_rival or (new.unproved and new.role == old.role) else None
-    are_options = old.screen.page.lists.options(old.element) and new.screen.page.lists.options(new.element)
+    are_options = old.screen.page.lists.options(old.element) and new.screen.page.lists.options(
+        new.element
+    )
     if new.role != old.role and not are_options:
         return None
     shared = tuple(filter(None, (_both(a, b) for a in new.readings for b in old.readings)))

@@ -18,7 +18,10 @@ _DONE = Action(action_type="status", goal_status="complete")
 
 class Author(Protocol):
     def write(
-        self, recordings: Sequence[Trajectory], draft: Workflow, objection: Callable[[str], str | None]
+        self,
+        recordings: Sequence[Trajectory],
+        draft: Workflow,
+        objection: Callable[[str], str | None],
     ) -> str | None:
         """A source to which there is no objection, in one call or with one correction."""
 
@@ -82,10 +85,16 @@ def _adopted(draft: Workflow, reply: str, recordings: Sequence[Trajectory]) -> W
     examples: dict[str, str] = {}
     for recording in recordings:
         today = recording.now and recording.now.date()
-        lenient = workflow.model_copy(update={"examples": dict.fromkeys(_names(workflow), recording.goal)})
-        if found := fit_of(workflow, recording.goal, today) or fit_of(lenient, recording.goal, today):
+        lenient = workflow.model_copy(
+            update={"examples": dict.fromkeys(_names(workflow), recording.goal)}
+        )
+        if found := fit_of(workflow, recording.goal, today) or fit_of(
+            lenient, recording.goal, today
+        ):
             for values in (found.fit.values, *found.fit.items):
-                examples |= {n: max(text, examples.get(n, ""), key=len) for n, text in values.items()}
+                examples |= {
+                    n: max(text, examples.get(n, ""), key=len) for n, text in values.items()
+                }
     return workflow.model_copy(update={"examples": examples})
 
 

@@ -26,7 +26,12 @@ class Candidate:
 
     @classmethod
     def of(
-        cls, lesson: Lesson, trajectory: Trajectory, standing: Standing, memory: Memory, name: str = ""
+        cls,
+        lesson: Lesson,
+        trajectory: Trajectory,
+        standing: Standing,
+        memory: Memory,
+        name: str = "",
     ) -> "Candidate":
         """One that does not replay its own trajectory waits for review, and says why."""
         candidate = cls(lesson, memory)
@@ -60,7 +65,9 @@ class Candidate:
         if look is None:
             return None
         id = f"new-{len(self.targets)}"
-        self.targets[id] = Target(id=id, description=look.label, variants=(Variant(id=id, look=look),))
+        self.targets[id] = Target(
+            id=id, description=look.label, variants=(Variant(id=id, look=look),)
+        )
         self.drafts[id] = draft
         return id
 

@@ -64,7 +64,9 @@ def replay(workflow: Workflow, recording: Trajectory, memory: Knowledge) -> Verd
     for number, step in enumerate(steps, 1):
         move = _proposal(route, [*step.passed, step.before], step)
         is_driven = isinstance(move, Move) and move.call and move.call.verb == "set_value"
-        if isinstance(move, Move) and (is_driven or same_action(move.action, step.action, step.before)):
+        if isinstance(move, Move) and (
+            is_driven or same_action(move.action, step.action, step.before)
+        ):
             route.follow(Step(step.before, move.action))
         elif step.after is None or step.changed or step.does("answer", "open_app"):
             return _parting(move, step, number)
@@ -89,7 +91,9 @@ def _proposal(route: Route, screens: list[Screen], due: Shown | None) -> Move | 
             if move.action.action_type == "click" and len(screens) == 1:
                 break
             route.follow(Step(screens[0], move.action))
-        moves_on = not is_probe or (isinstance(move, Move) and due and move.action.direction == due.scrolled)
+        moves_on = not is_probe or (
+            isinstance(move, Move) and due and move.action.direction == due.scrolled
+        )
         screens = screens[1:] if moves_on and len(screens) > 1 else screens
     return move
 
@@ -107,8 +111,12 @@ def _parting(move: Move | Halt, step: Shown | None, number: int) -> Verdict:
         return Verdict("leaves" if move.reason.endswith("month") else "stops", why)
     ours, theirs = move.action, step.action if step else None
     if step and theirs and ours.action_type == theirs.action_type and ours.text is not None:
-        elsewhere = not same_action(ours.model_copy(update={"text": theirs.text}), theirs, step.before)
-        is_fuller = step.does("input_text") and ours.text.casefold().startswith((theirs.text or "").casefold())
+        elsewhere = not same_action(
+            ours.model_copy(update={"text": theirs.text}), theirs, step.before
+        )
+        is_fuller = step.does("input_text") and ours.text.casefold().startswith(
+            (theirs.text or "").casefold()
+        )
         is_reordered = step.does("answer") and _parts(ours.text) == _parts(theirs.text or "")
         return Verdict("leaves" if elsewhere or is_fuller or is_reordered else "wrong", why)
     is_row = move.call is not None and move.call.aim is not None and not move.call.is_literal
@@ -124,9 +132,23 @@ def _with_other_values(workflow: Workflow, recording: Trajectory, memory: Knowle
     """Other names go into the goal and onto every screen, and a decoy row gets a longer one."""
     found = fit_of(workflow, recording.goal, recording.now and recording.now.date())
     kinds = {slot.name: slot.kind for slot in slots_of(found.pattern)} if found else {}
-    given = [pair for values in (found.fit.values, *found.fit.items) for pair in values.items()] if found else []
-    fixed = {w for part in (found.pattern if found else ()) if isinstance(part, str) for w in _WORD.findall(part)}
-    said = (w for name, text in given if kinds[name] in _NAMES and "{secret:" not in text for w in _WORD.findall(text))
+    given = (
+        [pair for values in (found.fit.values, *found.fit.items) for pair in values.items()]
+        if found
+        else []
+    )
+    fixed = {
+        w
+        for part in (found.pattern if found else ())
+        if isinstance(part, str)
+        for w in _WORD.findall(part)
+    }
+    said = (
+        w
+        for name, text in given
+        if kinds[name] in _NAMES and "{secret:" not in text
+        for w in _WORD.findall(text)
+    )
     swaps = {w: w[0] + w[:0:-1] for w in said if w not in fixed and not lexicon.is_common(w)}
     if not swaps or not all(step.screen.hierarchy for step in recording.steps):
         return None
@@ -143,18 +165,34 @@ def _swapped(recording: Trajectory, swaps: Mapping[str, str]) -> Trajectory:
         return _WORD.sub(lambda word: swaps.get(word[0], word[0]), text)
 
     steps = []
-    touched = {e.text for s in recording.steps if s.action.point and (e := s.screen.at(s.action.point))}
+    touched = {
+        e.text for s in recording.steps if s.action.point and (e := s.screen.at(s.action.point))
+    }
     for step in recording.steps:
         root = parse_tree(step.screen.hierarchy)
         nodes = list(root.iter())
-        named = next((n for n in nodes if n.get("text") in touched and swap(n.get("text", "")) != n.get("text")), None)
-        decoy = next((n for n in nodes if named is not None and _is_decoy_for(n, named, recording, touched)), None)
-        for node, attribute in ((n, a) for n in nodes for a in ("text", "content-desc") if n.get(a)):
+        named = next(
+            (
+                n
+                for n in nodes
+                if n.get("text") in touched and swap(n.get("text", "")) != n.get("text")
+            ),
+            None,
+        )
+        decoy = next(
+            (n for n in nodes if named is not None and _is_decoy_for(n, named, recording, touched)),
+            None,
+        )
+        for node, attribute in (
+            (n, a) for n in nodes for a in ("text", "content-desc") if n.get(a)
+        ):
             node.set(attribute, swap(node.attrib[attribute]))
         if named is not None and decoy is not None:
             decoy.set("text", f"{named.get('text')}s")
         size = (step.screen.width, step.screen.height)
-        screen = parse_screen(ElementTree.tostring(root, encoding="unicode"), step.screen.screenshot, size)
+        screen = parse_screen(
+            ElementTree.tostring(root, encoding="unicode"), step.screen.screenshot, size
+        )
         text = step.action.text and swap(step.action.text)
         steps.append(Step(screen, step.action.model_copy(update={"text": text})))
     return replace(recording, goal=swap(recording.goal), steps=tuple(steps))
@@ -166,4 +204,9 @@ def _is_decoy_for(
     """Another row of the same list, which the recording had no use for."""
     text, id = node.get("text", ""), named.get("resource-id")
     is_used = text in touched or any(text in (step.action.text or "") for step in recording.steps)
-    return bool(id and text) and node.get("resource-id") == id and not is_used and text not in recording.goal
+    return (
+        bool(id and text)
+        and node.get("resource-id") == id
+        and not is_used
+        and text not in recording.goal
+    )

@@ -137,7 +137,9 @@ class Claims:
         """Every stretch that could be a parameter, as its type and under its provisional name."""
         claims = [Claim(span, kind=kind) for kind in _MOMENT_KINDS for span in self.moments(kind)]
         return {
-            key(c.span): value_of(Slot(name="", kind=c.kind or "text"), self.text(c.span), self.today)
+            key(c.span): value_of(
+                Slot(name="", kind=c.kind or "text"), self.text(c.span), self.today
+            )
             for c in (*claims, *self.made)
         }
 

@@ -136,7 +136,9 @@ class Loop:
     spares_folders: bool = False
 
     def changing(self, change: Callable[[Draft], Draft]) -> "Loop":
-        return replace(self, head=self.head and change(self.head), body=tuple(map(change, self.body)))
+        return replace(
+            self, head=self.head and change(self.head), body=tuple(map(change, self.body))
+        )
 
 
 Drafts = list[Draft | Loop]
@@ -153,10 +155,14 @@ def mapped(drafts: Sequence[Draft | Loop], change: Callable[[Draft], Draft]) -> 
 
 def renaming(names: Mapping[str, str]) -> Callable[[Draft], Draft]:
     def rename(ref: Ref) -> Ref:
-        return Ref(names.get(ref.slot, ref.slot), ref.form, ref.plus and names.get(ref.plus, ref.plus))
+        return Ref(
+            names.get(ref.slot, ref.slot), ref.form, ref.plus and names.get(ref.plus, ref.plus)
+        )
 
     return lambda draft: draft.rewritten(rename)
 
 
 def _slots(values: Sequence[Value]) -> list[str]:
-    return [name for value in values for ref in refs_in(value) for name in (ref.slot, ref.plus) if name]
+    return [
+        name for value in values for ref in refs_in(value) for name in (ref.slot, ref.plus) if name
+    ]

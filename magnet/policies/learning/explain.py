@@ -48,7 +48,9 @@ class Explainer:
                 self._from_goal(index, draft.shown)
         used: list[Ref] = []
         for index, draft in enumerate(self._drafts):
-            if draft.verb != "set_value" and (setting := settings.as_setting(draft, self._claims, used)):
+            if draft.verb != "set_value" and (
+                setting := settings.as_setting(draft, self._claims, used)
+            ):
                 self._drafts[index] = setting
             elif draft.element and draft.verb in _TOUCHES and not draft.optional:
                 self._pick(index, draft.element, used)
@@ -89,7 +91,9 @@ class Explainer:
         picked = picker.by_value(used) or picker.unexplained(harm_follows=harm_follows)
         if index and _is_another_row(self._drafts[index - 1], draft, picked):
             picked = picked._replace(readings=())
-        draft = replace(draft, element=picked.element, readings=picked.readings, unproved=picked.unproved)
+        draft = replace(
+            draft, element=picked.element, readings=picked.readings, unproved=picked.unproved
+        )
         reading = draft.reading
         if draft.verb == "swipe" or (draft.is_fixed and settings.is_a_track(draft.shown)):
             start, end = settings.stroke(draft.shown, picked.element)
@@ -104,7 +108,9 @@ class Explainer:
         """An unnamed row is no risk where the harm then falls on something that the goal names."""
         named = False
         for index, draft in reversed(list(enumerate(self._drafts))):
-            is_a_way = draft.verb == "tap" and draft.element and not (draft.readings or draft.unproved)
+            is_a_way = (
+                draft.verb == "tap" and draft.element and not (draft.readings or draft.unproved)
+            )
             if named and is_a_way and draft.element and draft.element.label:
                 self._change(index, readings=(FIXED,))
             named = bool(draft.picked_by) or (named and not draft.cue.harm)
@@ -141,7 +147,11 @@ class Explainer:
         """A few letters were typed to bring up the row picked next. Recall types its whole name."""
         for draft in self._drafts[index + 1 : index + 3]:
             reading = draft.reading
-            if reading and (value := reading.name or next(iter(reading.beside), ())) and text.strip():
+            if (
+                reading
+                and (value := reading.name or next(iter(reading.beside), ()))
+                and text.strip()
+            ):
                 name = evaluate(value, self._claims.values()) or ""
                 return value if name.casefold().startswith(text.casefold()) else None
         return None
@@ -173,7 +183,9 @@ def _plain(step: Shown, claims: Claims) -> Draft:
         scrolls=step.scrolled or ("down" if in_list else None),
         harm=harm(action, screen),
     )
-    direction = OPPOSITE[action.direction] if step.does("scroll") and action.direction else action.direction
+    direction = (
+        OPPOSITE[action.direction] if step.does("scroll") and action.direction else action.direction
+    )
     return Draft(
         verb,
         cue,
@@ -182,7 +194,9 @@ def _plain(step: Shown, claims: Claims) -> Draft:
         step,
         texts=((direction,),) if direction else None,
         optional=_answers_prompt(step, claims),
-        appends=bool(step.does("input_text") and element and element.value and not action.clear_text),
+        appends=bool(
+            step.does("input_text") and element and element.value and not action.clear_text
+        ),
     )
 
 

@@ -79,7 +79,11 @@ def _replayed(fits: Sequence[Fitting], decisions: Sequence[Decision]) -> Fitting
 
 
 def _note_pass(
-    trajectory: Trajectory, decisions: Sequence[Decision], standing: Standing, fits: Sequence[Fitting], writer: Writer
+    trajectory: Trajectory,
+    decisions: Sequence[Decision],
+    standing: Standing,
+    fits: Sequence[Fitting],
+    writer: Writer,
 ) -> None:
     writer.note_goal(trajectory.goal)
     writer.note_values(step.action.text for step in trajectory.steps if step.action.text)
@@ -91,7 +95,12 @@ def _note_pass(
 
 
 def _credit(
-    ran: Fitting, trajectory: Trajectory, decisions: Sequence[Decision], standing: Standing, memory: Memory, writer: Writer
+    ran: Fitting,
+    trajectory: Trajectory,
+    decisions: Sequence[Decision],
+    standing: Standing,
+    memory: Memory,
+    writer: Writer,
 ) -> None:
     """A function ends its trial by passing twice with different arguments, if it takes any.
 
@@ -102,7 +111,11 @@ def _credit(
     for step, decision in zip(trajectory.steps, decisions, strict=False):
         element = step.screen.at(step.action.point) if step.action.point else None
         name = label_of(step.screen, element) if element else ""
-        if element and decision.line not in workflow.cues and name in constants.get(decision.line or 0, ()):
+        if (
+            element
+            and decision.line not in workflow.cues
+            and name in constants.get(decision.line or 0, ())
+        ):
             writer.add_target(step.screen, element, f"{verb_of(step.action.action_type)} “{name}”")
     update: dict[str, object] = {"standing": standing} if standing == "vouched" else {}
     if workflow.standing == "trial" and not update:
@@ -120,7 +133,9 @@ def _by_model(
     if placement.candidate is None:
         return None
     goal, today = trajectory.goal, trajectory.now and trajectory.now.date()
-    own = (w for w in memory.workflows_fitting(goal) if w.author == "model" and fit_of(w, goal, today))
+    own = (
+        w for w in memory.workflows_fitting(goal) if w.author == "model" and fit_of(w, goal, today)
+    )
     draft = next((w for w in own if is_own(w, memory)), None) or placement.candidate.workflow
     old = draft.id or (placement.old.id if placement.old and not placement.corrects else "")
     written = authored(author, draft, [*memory.recordings(old), trajectory], placement.candidate)
@@ -139,11 +154,17 @@ def _store(
     writer.note_values((*lesson.values, *_users_rows(lesson)))
     if candidate is None:
         if old and is_own(old, memory):
-            is_raised = not old.outranks(standing) and (old.standing != "trial" or standing == "vouched")
-            writer.put_workflow(old := old.model_copy(update={"standing": standing} if is_raised else {}))
+            is_raised = not old.outranks(standing) and (
+                old.standing != "trial" or standing == "vouched"
+            )
+            writer.put_workflow(
+                old := old.model_copy(update={"standing": standing} if is_raised else {})
+            )
             _confirm(old, trajectory, standing, writer)
         return old
-    if written and written.author == "synthesiser" and not written.id:  # it only named and worded it
+    if (
+        written and written.author == "synthesiser" and not written.id
+    ):  # it only named and worded it
         candidate.workflow, written = written, None
     targets = _store_targets(candidate, standing, writer)
     new = candidate.workflow.with_targets(targets)
@@ -164,7 +185,9 @@ def _store(
     return kept if kept.is_complete else revised
 
 
-def _confirm(workflow: Workflow, trajectory: Trajectory, standing: Standing | None, writer: Writer) -> None:
+def _confirm(
+    workflow: Workflow, trajectory: Trajectory, standing: Standing | None, writer: Writer
+) -> None:
     writer.add_recording(workflow.id, trajectory)
     if standing in ("checked", "vouched"):  # the route works, so it outranks any that replaced it
         writer.record_uses([Use(bank="procedural", id=workflow.id)], passed=True)
@@ -174,9 +197,16 @@ def _add(workflow: Workflow, memory: Memory, writer: Writer) -> Workflow:
     """As a new workflow or its next version, unless it runs just as the present one does."""
     if not workflow.id:
         ids = (_short_hash(f"{n}{workflow.source}") for n in count())
-        return writer.add_version(workflow.model_copy(update={"id": next(i for i in ids if not memory.has_workflow(i))}))
+        return writer.add_version(
+            workflow.model_copy(update={"id": next(i for i in ids if not memory.has_workflow(i))})
+        )
     old = memory.workflow(workflow.id)
-    if (old.source, old.cues, old.review, old.examples) != (workflow.source, workflow.cues, workflow.review, workflow.examples):
+    if (old.source, old.cues, old.review, old.examples) != (
+        workflow.source,
+        workflow.cues,
+        workflow.review,
+        workflow.examples,
+    ):
         return writer.add_version(workflow)
     writer.put_workflow(old := old.model_copy(update={"standing": workflow.standing}))
     return old
@@ -191,17 +221,33 @@ def _store_targets(candidate: Candidate, standing: Standing, writer: Writer) -> 
         description, target = f"{verb} {name} to do the task: {title}", candidate.targets[key]
         if draft.element and not draft.screen.page.is_blank(draft.element):
             is_verified = standing != "unverified"
-            stored[key] = writer.add_target(draft.screen, draft.element, description, draft.holds_value, is_verified=is_verified)
+            stored[key] = writer.add_target(
+                draft.screen, draft.element, description, draft.holds_value, is_verified=is_verified
+            )
         else:
             stored[key] = fingerprint(target.variants[0].look)
             variant = target.variants[0].model_copy(update={"id": stored[key]})
-            writer.put_target(target.model_copy(update={"id": stored[key], "description": description, "variants": (variant,)}))
-    touched = {id(draft.shown): stored[key] for key, draft in candidate.drafts.items() if _acts(draft)}
+            writer.put_target(
+                target.model_copy(
+                    update={"id": stored[key], "description": description, "variants": (variant,)}
+                )
+            )
+    touched = {
+        id(draft.shown): stored[key] for key, draft in candidate.drafts.items() if _acts(draft)
+    }
     screens = [draft.shown.before for draft in lesson.calls]
     for at, draft in enumerate(lesson.calls):
         if _acts(draft) and (after := draft.shown.after):
             shown, earlier = draft.shown, screens[:at]
-            transition = Transition.of(shown.before, shown.action, after, touched.get(id(shown)), lesson.values, lesson.goal, earlier)
+            transition = Transition.of(
+                shown.before,
+                shown.action,
+                after,
+                touched.get(id(shown)),
+                lesson.values,
+                lesson.goal,
+                earlier,
+            )
             writer.add_transition(transition.model_copy(update={"leads": draft.cue.leads}))
     return stored
 

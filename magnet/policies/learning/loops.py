@@ -37,11 +37,16 @@ def fold_items(pattern: Pattern, drafts: Drafts) -> tuple[Pattern, Drafts]:
 
 def fold_rows(drafts: list[Draft], claims: Claims) -> Drafts:
     """The same was done to each row, or to each that shows a value: do it to however many."""
-    for start, rounds in (*_repeats(list(drafts), loose_head=True), *_single_rounds(drafts, claims)):
+    for start, rounds in (
+        *_repeats(list(drafts), loose_head=True),
+        *_single_rounds(drafts, claims),
+    ):
         if head := _rows_taken([steps[0] for steps in rounds], claims):
             (listing, spares_folders), (first, *rest) = head, _common(rounds)
             page, element = first.screen.page, first.element
-            is_the_row = element and listing.element and page.holder(element) == page.holder(listing.element)
+            is_the_row = (
+                element and listing.element and page.holder(element) == page.holder(listing.element)
+            )
             reading = Reading(Pick(by="role"), row=bool(is_the_row), in_row=not is_the_row)
             first = replace(first, readings=(reading,), unproved=False).cued(leads=False)
             loop = Loop((first, *rest), listing, _selects(rounds), spares_folders)
@@ -97,13 +102,20 @@ def _row_of(draft: Draft) -> tuple[Draft, list[Row], Row] | None:
     return listing, [one for one, _ in view], own
 
 
-def _shared_value(chosen: list[Row], left: list[Row], heads: list[Draft], claims: Claims) -> Span | None:
+def _shared_value(
+    chosen: list[Row], left: list[Row], heads: list[Draft], claims: Claims
+) -> Span | None:
     """Words of the goal that every row which was taken shows, and no row that was left."""
-    if not lexicon.means_all(claims.goal) and len({tuple(head.picked_by) for head in heads if head.picked_by}) > 1:
+    if (
+        not lexicon.means_all(claims.goal)
+        and len({tuple(head.picked_by) for head in heads if head.picked_by}) > 1
+    ):
         return None  # each has its own name in the goal
     endings = (found[0] for text in chosen[0].texts if (found := re.search(r"\.\w{1,5}$", text)))
     for text in (*chosen[0].texts, *endings):
-        for span in claims.places(text)[:1] if len(text) > 1 and not lexicon.is_command(text) else ():
+        for span in (
+            claims.places(text)[:1] if len(text) > 1 and not lexicon.is_command(text) else ()
+        ):
 
             def shows(row: Row, text: str = text) -> bool:
                 return any(holds(label, text) for label in row.texts)
@@ -116,20 +128,29 @@ def _shared_value(chosen: list[Row], left: list[Row], heads: list[Draft], claims
 
 def _repeats(drafts: Drafts, *, loose_head: bool = False) -> Iterator[tuple[int, Rounds]]:
     """Runs of two or more like rounds, those that cover most calls first."""
-    shapes = [_shape(d, named=True) if isinstance(d, Draft) else (at,) for at, d in enumerate(drafts)]
-    heads = [_shape(d, named=False) if isinstance(d, Draft) else (at,) for at, d in enumerate(drafts)]
+    shapes = [
+        _shape(d, named=True) if isinstance(d, Draft) else (at,) for at, d in enumerate(drafts)
+    ]
+    heads = [
+        _shape(d, named=False) if isinstance(d, Draft) else (at,) for at, d in enumerate(drafts)
+    ]
     heads = heads if loose_head else shapes
 
     def is_alike(first: int, later: int, length: int) -> bool:
         verbs = (heads[first][0], heads[later][0])
-        begins = heads[first][1:] == heads[later][1:] and verbs in ((verbs[0],) * 2, ("long_press", "tap"))
+        begins = heads[first][1:] == heads[later][1:] and verbs in (
+            (verbs[0],) * 2,
+            ("long_press", "tap"),
+        )
         return begins and shapes[first + 1 : first + length] == shapes[later + 1 : later + length]
 
     found = []
     for start in range(len(drafts)):
         for length in range(1, (len(drafts) - start) // 2 + 1):
             count = 1
-            while start + (count + 1) * length <= len(drafts) and is_alike(start, start + count * length, length):
+            while start + (count + 1) * length <= len(drafts) and is_alike(
+                start, start + count * length, length
+            ):
                 count += 1
             found += [(start, length, size) for size in {count, count - 1, 2} if 2 <= size <= count]
     calls = [draft if isinstance(draft, Draft) else draft.body[0] for draft in drafts]
@@ -150,7 +171,9 @@ def _in_goal_order(rounds: Rounds, order: list[str]) -> Rounds:
     """Rows are often picked as the screen lists them. What is typed keeps its order."""
     if any(draft.verb == "fill" for draft in rounds[0]):
         return rounds
-    return sorted(rounds, key=lambda calls: [order.index(n) for d in calls for n in d.slots if n in order])
+    return sorted(
+        rounds, key=lambda calls: [order.index(n) for d in calls for n in d.slots if n in order]
+    )
 
 
 def _shifted_slots(rounds: Rounds, order: list[str]) -> list[list[str]]:

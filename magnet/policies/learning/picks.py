@@ -71,7 +71,9 @@ class Picker:
         page, element = self.screen.page, self.element
         if month.is_grid(month.cells_among(self.alike)):
             return Picked(element, ())  # next month, the same cell is another day
-        labels = [label for part in row_of(self.screen, element, self.alike) for label in part.labels]
+        labels = [
+            label for part in row_of(self.screen, element, self.alike) for label in part.labels
+        ]
         shown = " ".join(labels)
         has_details = re.search(r"\d", shown) and re.search(r"[^\W\d]", shown)
         is_data = self.is_among_others and bool(has_details)
@@ -82,7 +84,9 @@ class Picker:
             if (is_data or is_users) and not lexicon.is_command(labels[0]):
                 return Picked(element, ())
         is_blank = not page.labels(page.holder(element)) and not element.editable
-        is_one_of_many = is_blank and len(self.alike) > 2 and not Look.of(self.screen, element).label
+        is_one_of_many = (
+            is_blank and len(self.alike) > 2 and not Look.of(self.screen, element).label
+        )
         return Picked(element, (FIXED,), unproved=is_one_of_many and self._is_on_a_board())
 
     def finds(self, reading: Reading, *spans: Span) -> bool:
@@ -118,7 +122,9 @@ class Picker:
             for span, pick in self._mentions(clean(label)):
                 if not self._is_value(span, pick):
                     continue
-                pick = pick.model_copy(update={"line": lines.index(label) if label in lines else None})
+                pick = pick.model_copy(
+                    update={"line": lines.index(label) if label in lines else None}
+                )
                 alias = _ALIAS.match(self.claims.goal, span.end)
                 for whole in (*([Span(span.start, alias.end())] if alias else ()), span):
                     for at in (*self._times_in_row(), None):
@@ -136,7 +142,10 @@ class Picker:
         if len(self.alike) < 2 or not (is_option(switch) or self.screen.page.dialog):
             return None
         for span in (span for wording in _QUANTITIES for span in self.claims.matches(wording)):
-            text, reading = self.claims.text(span), Reading(_ROLE, (Ref(key(span)),), widget="options")
+            text, reading = (
+                self.claims.text(span),
+                Reading(_ROLE, (Ref(key(span)),), widget="options"),
+            )
             is_it = self.claims.is_free(span) and is_option_for(self.element.label, text)
             if is_it and self.finds(reading, span):
                 self.claims.add(Claim(span, picked=True, name=self.screen.page.title))
@@ -156,7 +165,9 @@ class Picker:
                 for span in self.claims.places(label.rstrip(":："))[:1]:
                     pick = Pick(by="role", column=role(other)[1])
                     reading = Reading(pick, beside=((Ref(key(span)),),))
-                    if replace(self, element=other)._is_value(span, Pick()) and self.finds(reading, span):
+                    if replace(self, element=other)._is_value(span, Pick()) and self.finds(
+                        reading, span
+                    ):
                         self.claims.add(Claim(span, picked=True))
                         return reading
         return None
@@ -179,7 +190,9 @@ class Picker:
     def _is_on_a_board(self) -> bool:
         """Whether its wordless fellows fill several rows and columns."""
         tops, lefts = ({getattr(e.bounds, side) for e in self.alike} for side in ("top", "left"))
-        return len(lefts) > 1 and (bool(self.element.resource_id) or len(self.alike) > max(len(tops), len(lefts)))
+        return len(lefts) > 1 and (
+            bool(self.element.resource_id) or len(self.alike) > max(len(tops), len(lefts))
+        )
 
     def _labels_touched(self) -> Iterator["Picker"]:
         """A row answers to any of its labels. An icon in it is a control of its own."""
@@ -231,7 +244,9 @@ class Picker:
             return True
         starts_sentence = re.search(r"(?:^|[.!?。，]\s*)$", claims.goal[: span.start])
         is_verb = lexicon.irreversible(text) and (pick.any_case or " " not in text)
-        is_verb = is_verb or (lexicon.is_command(text) and lexicon.is_common(text) and not text.isascii())
+        is_verb = is_verb or (
+            lexicon.is_command(text) and lexicon.is_common(text) and not text.isascii()
+        )
         if starts_sentence or is_verb or not self.is_among_others:
             return False
         return not pick.any_case or is_choice

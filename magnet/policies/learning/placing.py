@@ -35,13 +35,19 @@ class Placement:
     corrects: bool = False
 
 
-def place(trajectory: Trajectory, standing: Standing, memory: Memory, *, is_demo: bool) -> Placement:
+def place(
+    trajectory: Trajectory, standing: Standing, memory: Memory, *, is_demo: bool
+) -> Placement:
     lesson, today = study(trajectory), trajectory.now and trajectory.now.date()
     wording = wording_of(lesson.pattern)
     kin = [
         workflow
         for workflow in memory.workflows_fitting(lesson.goal)
-        if (workflow.standing != "unverified" or standing == "unverified" or workflow.author == "synthesiser")
+        if (
+            workflow.standing != "unverified"
+            or standing == "unverified"
+            or workflow.author == "synthesiser"
+        )
         if fit_of(workflow, lesson.goal, today) or wording in map(wording_of, workflow.patterns)
     ][:_MOST_KIN]
     same = [workflow for workflow in kin if wording in map(wording_of, workflow.patterns)]
@@ -67,13 +73,28 @@ def place(trajectory: Trajectory, standing: Standing, memory: Memory, *, is_demo
             if is_demo and old.standing == standing:  # they disagree, for some unseen reason
                 return Placement(lesson, candidate, old)
     for old in kin:
-        if verdicts[old.id] == "replays" and old.is_complete and (old.standing != "unverified" or old in same):
+        if (
+            verdicts[old.id] == "replays"
+            and old.is_complete
+            and (old.standing != "unverified" or old in same)
+        ):
             return Placement(lesson, old=old)
     contradicted = [w for w in kin if verdicts[w.id] in ("wrong", "leaves") and w.is_complete]
-    own = [w for w in contradicted if (w in same or w.goal == lesson.goal) and w.author == "synthesiser"]
-    if standing == "vouched" and own and is_own(own[0], memory) and _is_retaken(lesson, own[0], trajectory, memory):
+    own = [
+        w
+        for w in contradicted
+        if (w in same or w.goal == lesson.goal) and w.author == "synthesiser"
+    ]
+    if (
+        standing == "vouched"
+        and own
+        and is_own(own[0], memory)
+        and _is_retaken(lesson, own[0], trajectory, memory)
+    ):
         return Placement(lesson, written(lesson, own[0]), own[0], corrects=True)
-    if not is_demo and any(verdicts[w.id] == "wrong" and w.outranks(standing) for w in contradicted):
+    if not is_demo and any(
+        verdicts[w.id] == "wrong" and w.outranks(standing) for w in contradicted
+    ):
         return Placement(lesson)
     return Placement(lesson, written(lesson, None))
 
@@ -100,7 +121,9 @@ def _is_correction(lesson: Lesson, joint: Lesson, old: Workflow, memory: Memory)
         new, was = ours.shown.action.text or "", theirs.shown.action.text or ""
         is_typo = not new.isdecimal() and new and SequenceMatcher(None, new, was).ratio() >= _TYPO
         is_worded = bool(new or (ours.element and ours.screen.page.name(ours.element)))
-        return bool(is_typo) or (is_worded and said(ours, lesson.values) == said(theirs, earlier.values))
+        return bool(is_typo) or (
+            is_worded and said(ours, lesson.values) == said(theirs, earlier.values)
+        )
 
     calls = zip(joint.calls, lesson.calls, earlier.calls, strict=False)
     return all(is_mended(ours, theirs) for both, ours, theirs in calls if both.is_hole)

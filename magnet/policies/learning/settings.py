@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from itertools import groupby
 
-from magnet.policies.recall.probe import WAIT
 from magnet.device import Element, Screen
 from magnet.device.page.tree import is_option, is_slider
 from magnet.memory import lexicon
@@ -18,6 +17,7 @@ from magnet.policies.learning.tidy import Shown, wheel_of
 from magnet.policies.recall import widgets
 from magnet.policies.recall.effects import shows_keys
 from magnet.policies.recall.peers import role
+from magnet.policies.recall.probe import WAIT
 
 _FEWEST_KEYS = 3
 
@@ -58,7 +58,11 @@ def as_setting(draft: Draft, claims: Claims, used: list[Ref]) -> Draft | None:
     if element is None or not is_slider(element) or not shown.does("click", "swipe"):
         return None
     start, end = stroke(shown, element)
-    left = (e.text for e in (shown.after.page.elements if shown.after else ()) if role(e) == role(element))
+    left = (
+        e.text
+        for e in (shown.after.page.elements if shown.after else ())
+        if role(e) == role(element)
+    )
     if (text := next(left, "")) and (value := _marked(text, claims, used)):
         return replace(draft, verb="set_value", readings=(Reading(name=value, widget="slider"),))
     if shown.does("swipe") and end is None:

@@ -47,7 +47,11 @@ def study(trajectory: Trajectory) -> Lesson:
     for _ in range(_MOST_CANDIDATES):
         if fit(lesson.pattern, lesson.goal, today):
             return lesson
-        picked = [slot.example for slot in slots_of(lesson.pattern) if slot.kind == "item" and not slot.quoted]
+        picked = [
+            slot.example
+            for slot in slots_of(lesson.pattern)
+            if slot.kind == "item" and not slot.quoted
+        ]
         if not picked:
             break
         trajectory = replace(trajectory, fixed=(*trajectory.fixed, picked[0]))
@@ -85,7 +89,9 @@ def together(new: Lesson, old: Lesson) -> Lesson | None:
 
 
 def _outline(drafts: Drafts) -> list[object]:
-    return [(d.head is None, len(d.body), d.selects) if isinstance(d, Loop) else None for d in drafts]
+    return [
+        (d.head is None, len(d.body), d.selects) if isinstance(d, Loop) else None for d in drafts
+    ]
 
 
 def _study(trajectory: Trajectory) -> Lesson:
@@ -98,7 +104,9 @@ def _study(trajectory: Trajectory) -> Lesson:
     calls += filter(None, [goals_check(calls[-1], claims)])
     drafts = fold_rows(calls, claims)
     provisional, slots = claims.values() | explainer.read_texts, claims.slots()
-    values = {s.name: value_of(s, s.example, claims.today) for s in slots.values()} | explainer.read_texts
+    values = {
+        s.name: value_of(s, s.example, claims.today) for s in slots.values()
+    } | explainer.read_texts
     drafts = mapped(drafts, lambda draft: _settled(draft, slots, provisional, values))
     examples = {slot.example for slot in slots.values()}
     drafts = [d if isinstance(d, Loop) else _unless_namesake(d, examples) for d in drafts]
@@ -110,7 +118,10 @@ def _study(trajectory: Trajectory) -> Lesson:
 
 
 def _settled(
-    draft: Draft, slots: Mapping[Span, Slot], before: Mapping[str, object], after: Mapping[str, object]
+    draft: Draft,
+    slots: Mapping[Span, Slot],
+    before: Mapping[str, object],
+    after: Mapping[str, object],
 ) -> Draft:
     """With its stretches of the goal as parameters, of which each may be some part."""
 
@@ -127,8 +138,12 @@ def _settled(
 
     draft = draft.rewritten(settle)
     kept = tuple(r for r in draft.readings if not any(_LOST in value for value in r.values))
-    texts = draft.texts and tuple(r for t in draft.texts if _LOST not in t for r in readings(t, after))
-    return replace(draft, readings=kept, texts=texts, guards=tuple(g for g in draft.guards if _LOST not in g))
+    texts = draft.texts and tuple(
+        r for t in draft.texts if _LOST not in t for r in readings(t, after)
+    )
+    return replace(
+        draft, readings=kept, texts=texts, guards=tuple(g for g in draft.guards if _LOST not in g)
+    )
 
 
 def _unless_namesake(draft: Draft, examples: set[str]) -> Draft:
@@ -146,9 +161,15 @@ def _with_echoes(pattern: Pattern, drafts: Drafts) -> Pattern:
     own = " ".join(f"{d.element and d.element.label} {d.shown.action.app_name}" for d in fixed)
     for slot in [part for part in pattern if isinstance(part, Slot)]:
         name = slot.example
-        is_name = slot.kind == "identifier" or (slot.kind in ("text", "item", "name") and name[:1].isupper())
+        is_name = slot.kind == "identifier" or (
+            slot.kind in ("text", "item", "name") and name[:1].isupper()
+        )
         if is_name and len(name) > 1 and name.casefold() not in own.casefold():
-            pattern = tuple(p for part in pattern for p in (_split(part, slot) if isinstance(part, str) else (part,)))
+            pattern = tuple(
+                p
+                for part in pattern
+                for p in (_split(part, slot) if isinstance(part, str) else (part,))
+            )
     return pattern
 
 

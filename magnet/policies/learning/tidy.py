@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice, takewhile, zip_longest
 
-from magnet.policies.recall.widgets import is_wheel
 from magnet.device import Action, Direction, Element, Screen, Step, Trajectory
 from magnet.device.page.tree import is_slider
 from magnet.memory import lexicon
@@ -15,6 +14,7 @@ from magnet.policies.irreversible import harm
 from magnet.policies.recall.banner import without_goal
 from magnet.policies.recall.scrolling import OPPOSITE, SIDEWAYS
 from magnet.policies.recall.start import heading, is_elsewhere
+from magnet.policies.recall.widgets import is_wheel
 
 
 @dataclass(frozen=True)

@@ -24,11 +24,17 @@ _LONGEST_NAME = 80
 _UNEXPLAINED = {"fill": "Type the right text into", "answer": "Give the answer", "read": "Find"}
 
 
-def function_of(lesson: Lesson, standing: Standing, target_for: TargetFor, name: str = "") -> Workflow:
+def function_of(
+    lesson: Lesson, standing: Standing, target_for: TargetFor, name: str = ""
+) -> Workflow:
     """It has no id yet."""
     body: list[Line | Block] = []
     for draft in _without_unread(lesson):
-        body += _loop(draft, lesson, target_for) if isinstance(draft, Loop) else _lines(draft, target_for)
+        body += (
+            _loop(draft, lesson, target_for)
+            if isinstance(draft, Loop)
+            else _lines(draft, target_for)
+        )
     source, cues = write(name or function_name(lesson.pattern), lesson.pattern, body)
     typed = {draft.shown.action.secret for draft in lesson.calls} - {*SECRET.findall(lesson.goal)}
     return Workflow(
@@ -51,7 +57,11 @@ def called(draft: Draft) -> str:
     is_own = not draft.holds_value and not (draft.verb == "read" and not element.editable)
     is_button = page.count(element.label) > 1 or lexicon.is_common(element.label)
     is_beside = draft.reading is not None and (bool(draft.reading.beside) or draft.reading.in_row)
-    is_action = is_beside and draft.verb != "read" and (is_button or page.holder(element).bounds.width * 2 < draft.screen.width)
+    is_action = (
+        is_beside
+        and draft.verb != "read"
+        and (is_button or page.holder(element).bounds.width * 2 < draft.screen.width)
+    )
     label = label_of(draft.screen, element) if is_own else element.label if is_action else ""
     kind = "row" if draft.holds_value else page.control(element).role
     return label[:_LONGEST_NAME] or id_words(element.resource_id) or kind
@@ -63,7 +73,11 @@ def _without_unread(lesson: Lesson) -> Iterator[Draft | Loop]:
     used = {name for draft in lesson.calls if not draft.is_hole for name in draft.slots}
     for draft in lesson.drafts:
         if isinstance(draft, Loop) or not draft.into:
-            yield replace(draft, texts=()) if isinstance(draft, Draft) and unread & {*draft.slots} else draft
+            yield (
+                replace(draft, texts=())
+                if isinstance(draft, Draft) and unread & {*draft.slots}
+                else draft
+            )
         elif draft.into in used - unread:
             yield draft
 
@@ -82,7 +96,9 @@ def _loop(loop: Loop, lesson: Lesson, target_for: TargetFor) -> list[Line | Bloc
         return [Block(_for(each, items.name, loop), tuple(body))]
     showing = {"showing": loop.head.texts[0]} if loop.head.texts else {}
     listed = "[row for row in $ if not row.is_folder]" if loop.spares_folders else "$"
-    cue = loop.head.cue.model_copy(update={"target": target_for(loop.head), "pick": Pick(by="role")})
+    cue = loop.head.cue.model_copy(
+        update={"target": target_for(loop.head), "pick": Pick(by="role")}
+    )
     if loop.head.texts == ():
         return [Line("ask", (("Do it to the right rows",),))]
     head = Line("rows", ((called(loop.head),),), showing, cue, _for("row", listed, loop))
@@ -90,7 +106,9 @@ def _loop(loop: Loop, lesson: Lesson, target_for: TargetFor) -> list[Line | Bloc
 
 
 def _for(each: str, listed: str, loop: Loop) -> str:
-    return f"for turn, {each} in enumerate({listed}):" if loop.selects else f"for {each} in {listed}:"
+    return (
+        f"for turn, {each} in enumerate({listed}):" if loop.selects else f"for {each} in {listed}:"
+    )
 
 
 def _lines(draft: Draft, target_for: TargetFor) -> Iterator[Line]:
@@ -164,8 +182,12 @@ def _borne_out(lesson: Lesson) -> Iterator[str]:
     for draft in lesson.calls:
         screen, page = draft.screen, draft.screen.page
         yield from (screen.package, page.title, draft.shown.action.app_name or "")
-        said = (t for e in page.elements if not page.lists.is_listed(e) or page.dialog for t in e.labels)
-        yield from (text for text in said if not (lexicon.narrows(text) or lexicon.conditions(text)))
+        said = (
+            t for e in page.elements if not page.lists.is_listed(e) or page.dialog for t in e.labels
+        )
+        yield from (
+            text for text in said if not (lexicon.narrows(text) or lexicon.conditions(text))
+        )
         if draft.element:
             yield id_words(draft.element.resource_id)
             yield from page.labels(page.holder(draft.element)) if draft.is_fixed else ()

@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterator, Sequence
 from loguru import logger
 from PIL import ImageOps
 
-from magnet.memory import Workflow
-from magnet.memory.targets.labels import id_words
-from magnet.memory.workflows.source import stubs
-from magnet.policies.planner.listing import list_items
-from magnet.policies.recall.rows import in_view
-from magnet.policies.models.replies import json_objects, split_reasoning
 from magnet.device import Action, Screen, Trajectory
 from magnet.device.page.lists import in_reading_order
+from magnet.memory import Workflow
 from magnet.memory.targets.descriptions import verb_of
+from magnet.memory.targets.labels import id_words
+from magnet.memory.workflows.source import stubs
 from magnet.policies.models import Message, Model, ModelError, Picture
+from magnet.policies.models.replies import json_objects, split_reasoning
 from magnet.policies.planner.asking import ask_for, quoted, render
 from magnet.policies.planner.changes import action_in_words, change_in_words
+from magnet.policies.planner.listing import list_items
 from magnet.policies.planner.view import View
+from magnet.policies.recall.rows import in_view
 
 _CODE = re.compile(r"^```(?:python|py)?[ \t]*\n(.*?)^```", re.DOTALL | re.MULTILINE)
 _MOST_LINES = 70
@@ -38,11 +38,16 @@ class Author:
         self._willing = not model.profile.tuned
 
     def write(
-        self, recordings: Sequence[Trajectory], draft: Workflow, objection: Callable[[str], str | None]
+        self,
+        recordings: Sequence[Trajectory],
+        draft: Workflow,
+        objection: Callable[[str], str | None],
     ) -> str | None:
         """A source to which there is no objection, in one call or with one correction."""
         shown = [{"goal": r.goal, "now": r.now, "steps": list(_steps(r))} for r in recordings]
-        messages = [Message("user", (render("author", stubs=stubs(), draft=draft, recordings=shown),))]
+        messages = [
+            Message("user", (render("author", stubs=stubs(), draft=draft, recordings=shown),))
+        ]
         for _ in range(2):
             if (reply := self._complete(messages)) is None:
                 break
@@ -116,8 +121,14 @@ def _page(screen: Screen) -> list[str]:
     lines = [f"{'Dialog' if page.dialog else 'Page'} {quoted(page.title, 80)}:"]
     for item in list_items(screen):
         element = item.element
-        if element and not (element.labels and listed.issuperset(element.labels) and page.lists.is_listed(element)):
-            id = f" id {quoted(id_words(element.resource_id), 60)}" if element.labels and element.resource_id else ""
+        if element and not (
+            element.labels and listed.issuperset(element.labels) and page.lists.is_listed(element)
+        ):
+            id = (
+                f" id {quoted(id_words(element.resource_id), 60)}"
+                if element.labels and element.resource_id
+                else ""
+            )
             lines.append(f"- {item.words}{id}")
     rows = [
         f"- row name={quoted(row.name, 200)} texts=[{', '.join(quoted(t, 200) for t in row.texts)}]"

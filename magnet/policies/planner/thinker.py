@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from magnet.device import Action, Screen
-from magnet.memory import Memory, Target, UnknownEntry, Use
+from magnet.memory import Memory, Target, Use
 from magnet.memory.targets.recognition import familiarity
-from magnet.memory.targets.descriptions import without_verb
 from magnet.policies.models import Message, Model, Picture, load_profile
 from magnet.policies.models.readers import Malformed, split_reasoning
 from magnet.policies.models.replies import Move, Remarks, read_moves, read_remarks

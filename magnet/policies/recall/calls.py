@@ -135,7 +135,9 @@ def call_of(request: Request, secrets: Collection[str]) -> Call:
     """Raises `SourceError` for an argument of the wrong kind, or a secret that nobody offered."""
     verb, given, workflow, line = request
     control = given.get("control", given.get("field", given.get("name", "")))
-    value = next((given[k] for k in ("text", "value", "on", "subgoal", "showing") if k in given), None)
+    value = next(
+        (given[k] for k in ("text", "value", "on", "subgoal", "showing") if k in given), None
+    )
     secret = value.name if verb == "fill" and isinstance(value, SecretName) else None
     if problem := _misuse(request, secret, (*secrets, *workflow.secrets)):
         raise SourceError(line, problem)

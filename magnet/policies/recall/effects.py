@@ -37,7 +37,11 @@ def shortfall(taken: Taken, screen: Screen, memory: Knowledge, goal: str) -> str
     if call.sets is not None:
         return _unset(taken, screen, memory)
     must_change = (effect.changes_screen and not call.cue.leads) or _is_a_new_command(call)
-    return "the last step changed nothing" if must_change and is_same and not _was_chosen(taken) else None
+    return (
+        "the last step changed nothing"
+        if must_change and is_same and not _was_chosen(taken)
+        else None
+    )
 
 
 def complaint(progress: Progress, screen: Screen, memory: Knowledge, goal: str) -> str | None:
@@ -49,7 +53,9 @@ def complaint(progress: Progress, screen: Screen, memory: Knowledge, goal: str) 
         return None  # the function is about to look for itself
     error = new_error(last.screen, screen, goal)
     target = target_of(due, memory) if due else None
-    usual = (o.label for variant in (target.variants if target else ()) for o in variant.look.neighbours)
+    usual = (
+        o.label for variant in (target.variants if target else ()) for o in variant.look.neighbours
+    )
     is_usual = error and any(label and error.startswith(label) for label in usual)
     return f"the app says “{error}”" if error and not is_usual else None
 
@@ -86,7 +92,9 @@ def bystander(pick: Taken, screen: Screen, goal: str, memory: Knowledge) -> str 
     return next((row for row in named if not lexicon.is_common(row)), None)
 
 
-def shows_typed(screen: Screen, text: str, field: Element | None, goal: str, *, appends: bool) -> bool:
+def shows_typed(
+    screen: Screen, text: str, field: Element | None, goal: str, *, appends: bool
+) -> bool:
     """A field's name may change once it holds something, and then any field may be it."""
     fields = fields_like(field, screen) if field else []
     fields = fields or [element for element in screen.page.elements if element.editable]

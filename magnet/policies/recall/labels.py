@@ -49,7 +49,9 @@ def is_option_for(label: str, value: str) -> bool:
         return True
     figures = [re.findall(r"\d+(?:[.,:]\d+)*", canonical(text)) for text in (label, value)]
     shown, wanted = (re.findall(r"[^\W\d]+", " ".join(words(text))) for text in (label, value))
-    is_begun = all(any(word.startswith(stub.removesuffix("s")) for word in shown) for stub in wanted)
+    is_begun = all(
+        any(word.startswith(stub.removesuffix("s")) for word in shown) for stub in wanted
+    )
     return bool(figures[1]) and figures[0] == figures[1] and is_begun
 
 

@@ -50,7 +50,13 @@ def locate(screen: Screen, target: Target | None, aim: Aim) -> Found | Missing:
         match = target.find(screen)
         return _found(screen, target, match) if match else _absent(aim.name)
     candidates = matches(screen, target, aim)
-    sought = aim.row.name if aim.row else aim.beside[0] if aim.beside and not _by_label(aim) else aim.name
+    sought = (
+        aim.row.name
+        if aim.row
+        else aim.beside[0]
+        if aim.beside and not _by_label(aim)
+        else aim.name
+    )
     if len(candidates) > 1:
         return Missing(f"{len(candidates)} elements match “{sought}” equally", final=True)
     if not candidates:
@@ -194,7 +200,9 @@ def _row_titles(screen: Screen) -> list[Element]:
 
 def _row_shows(screen: Screen, element: Element, alike: list[Element], text: str) -> bool:
     labels = (label for part in row_of(screen, element, alike) for label in part.labels)
-    return any(names(t.strip("()（）"), text) or (t.startswith(text) and mentions(t, text)) for t in labels)
+    return any(
+        names(t.strip("()（）"), text) or (t.startswith(text) and mentions(t, text)) for t in labels
+    )
 
 
 def _is_beside(screen: Screen, element: Element, alike: list[Element], text: str, id: str) -> bool:
@@ -208,9 +216,16 @@ def _is_beside(screen: Screen, element: Element, alike: list[Element], text: str
 
 def _is_in_row(screen: Screen, element: Element, alike: list[Element], aim: Aim) -> bool:
     """Of rows that are alike in every word, the first that is left is as good as any."""
+
     def shows_it(one: Element) -> bool:
         texts = {plain(label) for part in row_of(screen, one, alike) for label in part.labels}
-        wanted = aim.row.texts if aim.row and aim.row.namesakes > 1 else (aim.row.name,) if aim.row else ()
+        wanted = (
+            aim.row.texts
+            if aim.row and aim.row.namesakes > 1
+            else (aim.row.name,)
+            if aim.row
+            else ()
+        )
         return all(plain(text) in texts for text in wanted)
 
     same = list(filter(shows_it, alike))

@@ -47,7 +47,9 @@ def _suits(screen: Screen, element: Element, aim: Aim) -> bool:
 
 def _tests(screen: Screen, name: str) -> Iterator[Callable[[Element], bool]]:
     def called(element: Element) -> list[str]:
-        is_nameless = not element.labels and (element.editable or element.checkable or element.clickable)
+        is_nameless = not element.labels and (
+            element.editable or element.checkable or element.clickable
+        )
         return [*element.labels, *([label_of(screen, element)] if is_nameless else [])]
 
     yield lambda element: any(canonical(label) == canonical(name) for label in called(element))

@@ -3,14 +3,13 @@
 from dataclasses import replace
 
 from magnet.device import Action
-from magnet.policies.recall.knowledge import target_of
 from magnet.policies.recall import start
+from magnet.policies.recall.knowledge import target_of
 from magnet.policies.recall.peers import known_peers
 from magnet.policies.recall.probe import BACK, Probe, Search
 from magnet.policies.recall.progress import Halt, Move, Progress, Taken
 from magnet.policies.recall.recovery import MOST_BACKS, Recovery
 from magnet.policies.recall.scrolling import scroll_on
-
 
 
 def go_to_start(recovery: Recovery, progress: Progress, opening: Taken) -> Move | Halt | None:

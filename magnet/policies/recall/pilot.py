@@ -98,7 +98,9 @@ class Pilot:
             return further
         if isinstance(found, Missing):
             said = self._complaint(progress) if self.screen.page.dialog else None
-            return self._skip_ahead(progress) or self._recovery.seek(progress, call, said or found.reason)
+            return self._skip_ahead(progress) or self._recovery.seek(
+                progress, call, said or found.reason
+            )
         strange = found.familiar < _FAMILIAR and not call.optional and not progress.expects_dialog
         if strange and declining_button(self.screen) and (move := self._recovery.clear(progress)):
             return move
@@ -149,7 +151,9 @@ class Pilot:
         rows = rows or known_peers(self.screen, target)
         scroller = next(filter(None, map(lists.scroller, rows)), None)
         if key in progress.censuses:  # a stretch of the list may have no such rows
-            scroller = scroller or next((e for e in self.screen.page.elements if e.scrollable), None)
+            scroller = scroller or next(
+                (e for e in self.screen.page.elements if e.scrollable), None
+            )
         elif not any(map(lists.is_listed, rows)):
             return None
         if scroller is None:
@@ -214,7 +218,9 @@ class Pilot:
         are_zeros = all(aim and (aim.wanted, aim.name) == ("key", "0") for aim in aims)
         return are_zeros and call.cue.effect.echoes_text
 
-    def _takes_too_much(self, progress: Progress, call: Call, element: Element | None) -> str | None:
+    def _takes_too_much(
+        self, progress: Progress, call: Call, element: Element | None
+    ) -> str | None:
         """Before what cannot be undone: a folder in place of a file, or a row that nobody named."""
         if element and call.aim and call.cue.effect.picks_file and not progress.is_harmless:
             name = (*call.aim.beside, call.aim.name)[0 if call.cue.pick.by == "role" else -1]

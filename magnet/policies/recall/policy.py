@@ -67,7 +67,13 @@ class Recall:
         reason = f"Recall of “{route.workflow.title}” stopped{where}: {halt.reason}"
         line = call.line if call and where else None
         return Decision(
-            None, "recall", reason, fault=halt.fault, failed=halt.failed, subgoal=halt.subgoal, line=line
+            None,
+            "recall",
+            reason,
+            fault=halt.fault,
+            failed=halt.failed,
+            subgoal=halt.subgoal,
+            line=line,
         )
 
     def fill_hole(self, situation: Situation) -> None:
@@ -101,7 +107,9 @@ class Recall:
         if isinstance(move, Halt) or not (self._has_model and _is_untried(route, situation)):
             return move
         is_final = move.footing == Footing.FINISHED or harm(move.action, situation.screen)
-        return Halt("it is on trial, so the model confirms this", call=move.call) if is_final else move
+        return (
+            Halt("it is on trial, so the model confirms this", call=move.call) if is_final else move
+        )
 
     def _take(self, route: Route, move: Move, situation: Situation) -> Decision:
         workflow, uses = route.workflow, move.uses
@@ -126,7 +134,9 @@ class Recall:
             confirm,
             untried=bool(_is_untried(route, situation) and harm(move.action, situation.screen)),
             workflow=workflow.id,
-            line=move.call.line if move.call and is_own and move.footing != Footing.FINISHED else None,
+            line=move.call.line
+            if move.call and is_own and move.footing != Footing.FINISHED
+            else None,
         )
 
     def _plan(self, situation: Situation) -> list[Route]:
@@ -178,7 +188,9 @@ def fitting(workflows: Iterable[Workflow], goal: str, today: date | None) -> lis
 
     They keep their order, but for those on trial, which come last.
     """
-    fits = [one for w in workflows if w.standing != "unverified" and (one := fit_of(w, goal, today))]
+    fits = [
+        one for w in workflows if w.standing != "unverified" and (one := fit_of(w, goal, today))
+    ]
     able = [one for one in fits if one.workflow.is_complete] or fits
     least = min((one.fit.size for one in able), default=0)
     chosen = [one for one in fits if one.fit.size <= least]
@@ -186,7 +198,9 @@ def fitting(workflows: Iterable[Workflow], goal: str, today: date | None) -> lis
 
 
 def fit_of(workflow: Workflow, goal: str, today: date | None) -> Fitting | None:
-    fits = (Fitting(workflow, p, found) for p in workflow.patterns if (found := fit(p, goal, today)))
+    fits = (
+        Fitting(workflow, p, found) for p in workflow.patterns if (found := fit(p, goal, today))
+    )
     return min(fits, key=lambda one: one.fit.size, default=None)
 
 

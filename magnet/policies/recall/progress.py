@@ -125,7 +125,9 @@ class Move:
 
 def is_irreversible(workflow: Workflow) -> bool:
     """Whether any of its calls is known to pay, send, delete, overwrite or grant access."""
-    taps = (s for s in workflow.function.sites if s.function == "tap" and s.line not in workflow.cues)
+    taps = (
+        s for s in workflow.function.sites if s.function == "tap" and s.line not in workflow.cues
+    )
     named = (name for site in taps for name in site.constants[:1] if name)
     return any(cue.harm for cue in workflow.cues.values()) or any(map(lexicon.irreversible, named))
 

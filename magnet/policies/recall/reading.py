@@ -56,7 +56,9 @@ class Reader:
         if scroller:
             census, search, probe = census.further(self.screen, scroller, search)
         if probe:
-            during = replace(progress, censuses={**progress.censuses, "rows": census}, search=search)
+            during = replace(
+                progress, censuses={**progress.censuses, "rows": census}, search=search
+            )
             return self.recovery.probe(during, probe, "read the whole list")
         screens = census.screens or (self.screen,)
         listed = rows.whole_list(rows.in_view(screen, target, name) for screen in screens)
@@ -86,23 +88,33 @@ class Reader:
             instead = self._beside(call) or list(page.texts)[:_SHOWN_INSTEAD]
             problem += f", but {', '.join(f'“{text}”' for text in instead) or 'nothing'}"
         waited = self.recovery.wait(progress, problem)
-        return replace(waited, failed=not call.is_remembered) if isinstance(waited, Halt) else waited
+        return (
+            replace(waited, failed=not call.is_remembered) if isinstance(waited, Halt) else waited
+        )
 
     def _is_shown(self, call: Call) -> bool:
         """What was just typed proves nothing, so only a guard looks into fields."""
         page = self.screen.page
         if call.aim and call.aim.beside:
             return any(holds(text, call.value) for text in self._beside(call))
-        return bool(page.showing(call.value) or (call.is_remembered and page.fields_holding(call.value)))
+        return bool(
+            page.showing(call.value) or (call.is_remembered and page.fields_holding(call.value))
+        )
 
     def _beside(self, call: Call) -> list[str]:
-        aims = (Aim(name=caption, wanted="text") for caption in (call.aim.beside if call.aim else ()))
+        aims = (
+            Aim(name=caption, wanted="text") for caption in (call.aim.beside if call.aim else ())
+        )
         return [text_to_read(self.screen, e, aim) for aim in aims for e in named(self.screen, aim)]
 
 
 def holds(text: str, part: str) -> bool:
     """A file's ending, such as .tmp, must also end the text."""
-    return fold(text).endswith(fold(part)) if part.startswith(".") else mentions(fold(text), fold(part))
+    return (
+        fold(text).endswith(fold(part))
+        if part.startswith(".")
+        else mentions(fold(text), fold(part))
+    )
 
 
 def _between(text: str, before: str, after: str) -> str:

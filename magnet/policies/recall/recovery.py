@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from magnet.memory import lexicon
 from magnet.device import Element, Screen
+from magnet.memory import lexicon
+from magnet.policies.recall import search, start
 from magnet.policies.recall.calls import Call
 from magnet.policies.recall.knowledge import Knowledge
-from magnet.policies.recall import search, start
 from magnet.policies.recall.probe import BACK, WAIT, Probe, Search
 from magnet.policies.recall.progress import Footing, Halt, Move, Progress
 from magnet.policies.recall.prompts import asks_about_more, confirming_button
@@ -28,7 +28,12 @@ class Recovery:
         expected = progress.expects_dialog
         if progress.helped or not self.screen.page.dialog:
             return None
-        if last and last.element and not last.call.cue.leads and "confirm" not in progress.search.tried:
+        if (
+            last
+            and last.element
+            and not last.call.cue.leads
+            and "confirm" not in progress.search.tried
+        ):
             recent = progress.commands[-_RECENT_COMMANDS:]
             button = None if expected else confirming_button(self.screen, recent, last.call.harm)
             asked = " ".join((self.goal, *recent))
@@ -74,9 +79,15 @@ class Recovery:
         if last is None or last.call.verb != "open_app" or last.call.is_remembered:
             return None
         has_way_up = page.dialog or any(map(lexicon.goes_back, page.texts))
-        if not has_way_up or start.holds_entry(self.screen) or tried.count("up a page") >= MOST_BACKS:
+        if (
+            not has_way_up
+            or start.holds_entry(self.screen)
+            or tried.count("up a page") >= MOST_BACKS
+        ):
             return None
-        return Probe(BACK, Search((*tried, "up a page")), "it may have opened on another page: go back")
+        return Probe(
+            BACK, Search((*tried, "up a page")), "it may have opened on another page: go back"
+        )
 
     def uncover(self, progress: Progress, element: Element) -> Move | Halt:
         """Bring out a target that a touch would not reach."""

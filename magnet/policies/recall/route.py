@@ -25,7 +25,9 @@ class Route:
     """`strays` counts the steps that were not this route's. One that is not `wary` takes a named
     row without looking for its namesakes."""
 
-    def __init__(self, program: Program, memory: Knowledge, goal: str, *, wary: bool = True) -> None:
+    def __init__(
+        self, program: Program, memory: Knowledge, goal: str, *, wary: bool = True
+    ) -> None:
         self.workflow: Workflow = program.workflows[0]
         self.program = program
         self.strays = 0
@@ -72,7 +74,10 @@ class Route:
             elif move.footing != Footing.SEARCHING:
                 self._untaken = self._state
             self._state = move.progress
-        elif isinstance(self._state, Progress) and step.action.action_type not in ("wait", "scroll"):
+        elif isinstance(self._state, Progress) and step.action.action_type not in (
+            "wait",
+            "scroll",
+        ):
             self.strays += 1
             helped = replace(self._state, checked=True, helped=True, search=Search())
             self._state = _after_help(helped, step)
@@ -82,7 +87,9 @@ class Route:
         halt = self.propose(screen)
         if not (isinstance(halt, Halt) and halt.subgoal and isinstance(halt.at, Progress)):
             return False
-        self._state = replace(halt.at.past(), last=None, checked=True, helped=False, search=Search())
+        self._state = replace(
+            halt.at.past(), last=None, checked=True, helped=False, search=Search()
+        )
         self._proposed = None
         return True
 

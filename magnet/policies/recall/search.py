@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from magnet.device import Direction, Element, Screen
 from magnet.memory import lexicon
+from magnet.policies.irreversible import harm_of
 from magnet.policies.recall.calls import Call
 from magnet.policies.recall.knowledge import Knowledge, target_of
-from magnet.policies.irreversible import harm_of
 from magnet.policies.recall.peers import known_peers
 from magnet.policies.recall.probe import BACK, WAIT, Probe, Search, tap
 from magnet.policies.recall.prompts import (
@@ -102,9 +102,7 @@ def _dismiss(screen: Screen, button: Element | None, search: Search) -> Probe | 
     return press(screen, button, after, f"dismiss the prompt with “{button.label}”")
 
 
-def _scroll_or_open(
-    call: Call, screen: Screen, search: Search, memory: Knowledge
-) -> Probe | None:
+def _scroll_or_open(call: Call, screen: Screen, search: Search, memory: Knowledge) -> Probe | None:
     """Try first what is likelier: rows move along their list, and buttons move into menus."""
     further = scroll_for(call, screen, search, memory)
     if further and (call.cue.scrolls or search.scrolling or not call.is_remembered):

@@ -73,7 +73,9 @@ def parts(screen: Screen, aim: Aim) -> list[Element] | None:
     groups: dict[object, list[Element]] = defaultdict(list)
     for element in page.elements:
         is_key = len(element.label) == 1 and page.holder(element).clickable
-        if not element.editable and (is_key if aim.wanted == "key" else _number(element) is not None):
+        if not element.editable and (
+            is_key if aim.wanted == "key" else _number(element) is not None
+        ):
             groups[element.class_name, page.holder(element).bounds.height // 20].append(element)
     return max(groups.values(), key=len, default=[])
 
@@ -86,7 +88,9 @@ def is_marked(element: Element, aim: Aim) -> bool:
 
 def boxes(screen: Screen) -> list[Element]:
     """Narrow fields side by side, one for each character of a code."""
-    narrow = [e for e in screen.page.elements if e.editable and e.bounds.width < 2 * e.bounds.height]
+    narrow = [
+        e for e in screen.page.elements if e.editable and e.bounds.width < 2 * e.bounds.height
+    ]
     level = [element for element in narrow if are_level(element, narrow[0])]
     return sorted(level, key=lambda e: e.bounds.left) if len(level) >= _FEWEST_BOXES else []
 
@@ -117,7 +121,9 @@ def turn(screen: Screen, wheel: Element, value: str, search: Search) -> Probe | 
     for way in (first, *ways.keys() - {first}):
         if ways[way] and [way, now] not in turned and len(turned) < _MOST_TURNS:
             mark = next((e for e in marks if is_same_mark(e.label, value)), ways[way][0])
-            return Probe(tap(mark.bounds.centre), search.then(f"turn {way} {now}"), f"turn to {value}")
+            return Probe(
+                tap(mark.bounds.centre), search.then(f"turn {way} {now}"), f"turn to {value}"
+            )
     return f"the wheel does not have “{value}”"
 
 
@@ -134,8 +140,12 @@ def slide(screen: Screen, slider: Element, call: Call, search: Search) -> Probe 
         return None
     results = [amount(before) for _, before in slid[1:]] + [shown]
     tried = [(float(share), result) for (share, _), result in zip(slid, results, strict=False)]
-    low = max((share for share, result in tried if result is not None and result < wanted), default=0)
-    high = min((share for share, result in tried if result is not None and result > wanted), default=1)
+    low = max(
+        (share for share, result in tried if result is not None and result < wanted), default=0
+    )
+    high = min(
+        (share for share, result in tried if result is not None and result > wanted), default=1
+    )
     if len(slid) >= _MOST_SLIDES:
         return f"the slider shows {slider.text}, and does not stop at {call.value}"
     share = (low + high) / 2

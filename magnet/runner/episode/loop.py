@@ -175,7 +175,14 @@ class Episode:
         observed = monotonic()
         history = tuple(self._history)
         refused = self._problem is not None and not self._faults
-        facts = (self._now, self._apps, self._problem, refused, self._device.info.locale, self._task is not None)
+        facts = (
+            self._now,
+            self._apps,
+            self._problem,
+            refused,
+            self._device.info.locale,
+            self._task is not None,
+        )
         decision = policy.decide(Situation(self._goal, screen, history, *facts))
         decided = monotonic()
 

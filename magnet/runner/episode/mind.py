@@ -70,7 +70,9 @@ class Models:
         if spent is None:
             return Author(self.planner)
         earlier = self.spend() - spent
-        return Author(self.planner, lambda: bool(self.budget.exceeded(0, 0, self.spend() - earlier)))
+        return Author(
+            self.planner, lambda: bool(self.budget.exceeded(0, 0, self.spend() - earlier))
+        )
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,9 @@ class TieredMind:
         thinking = thinker_settings(settings)
         thinker = Thinker(models.planner, models.actor, self.memory, thinking)
         return Tiers(
-            Recall(self.memory, models.author().reword, has_model=True) if settings.recall else None,
+            Recall(self.memory, models.author().reword, has_model=True)
+            if settings.recall
+            else None,
             models.foresight.around(thinker, self.memory) if models.foresight else thinker,
         )
 
