@@ -340,7 +340,7 @@ def test_a_stored_target_finds_its_own_row_whatever_the_labels(titles, flat):
 
 def test_real_app_updates(data):
     result = app_updates.measure(data)
-    assert result["right"] >= 38 and result["wrong"] <= 1
+    assert result["right"] >= 39 and result["wrong"] <= 1
 
 
 def test_real_targets_are_not_taken_for_others_on_the_screens_of_their_app(data):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from magnet.device.page import Control, Page, Role
-from magnet.device.page.text import plain
 from magnet.device.page.tree import MAX_CONTROL_SHARE
 from magnet.device.screen import Bounds, Element, Point, Screen, hull
 from magnet.memory import lexicon
 from magnet.memory.store.record import Record
 from magnet.memory.targets import patches
+from magnet.memory.targets.names import called_alike
 from magnet.memory.targets.proposals import propose
 from magnet.memory.targets.theme import Theme
 from magnet.memory.targets.traits import Traits, traits_of
@@ -111,6 +111,12 @@ class Look(Record):
         """Whether the patch is all there is to go by."""
         return not (self.class_name or self.resource_id or self.label)
 
+    @property
+    def is_findable(self) -> bool:
+        """In the tree. A row whose values were taken out is found by the caller's value."""
+        is_blanked = self.kind == "text" and not self.label and not self.shows_value
+        return not (self.is_picture or is_blanked or (self.listed and not self.bounds.width))
+
     def without_values(self) -> Look:
         """This look with nothing that could be the user's data.
 
@@ -137,7 +143,7 @@ def namesakes(page: Page, traits: Traits) -> list[Element]:
     return [
         element
         for element in page.peers(traits.class_name, traits.resource_id)
-        if _called_alike(traits, traits_of(page).of(element))
+        if called_alike(traits, traits_of(page).of(element))
     ]
 
 
@@ -164,21 +170,6 @@ def _is_near(box: Bounds, point: Point) -> bool:
     """A finger lands on a button's padding as often as on its label."""
     pad = min(box.width, box.height)
     return Bounds(box.left - pad, box.top - pad, box.right + pad, box.bottom + pad).contains(point)
-
-
-def _called_alike(old: Traits, new: Traits) -> bool:
-    if old.kind != new.kind and "picker" in (old.kind, new.kind):
-        return False
-    same_row = plain(old.row) == plain(new.row)
-    same_label = plain(old.label) == plain(new.label)
-    if old.kind == "field":
-        # A field with no hint shows whatever it holds, so a label that differs proves nothing.
-        if old.resource_id and not old.listed and (old.shows_value or new.shows_value):
-            return True
-        return same_row and (same_label or (old.shows_value and not new.label))
-    if old.shows_value and new.shows_value:
-        return same_row
-    return same_label and (same_row or bool(old.label and not old.row and old.kind != "icon"))
 
 
 def _neighbours(page: Page, element: Element) -> tuple[Traits, ...]:

@@ -103,6 +103,23 @@ def correlation(patch: bytes, image: Image, bounds: Bounds) -> float:
     return _correlation(old.mean(axis=2), new.mean(axis=2))
 
 
+def glyph_likeness(patch: bytes, image: Image, bounds: Bounds) -> float:
+    """From 0 to 1: how alike two icons are, whatever their theme, size and padding."""
+    return abs(_correlation(_glyph(_template(patch, 1.0)), _glyph(_grey(image.crop(bounds)))))
+
+
+def is_alike(patch: bytes, image: Image, bounds: Bounds) -> bool:
+    """Whether the shape is the same in either theme, or both are blank."""
+    old, new = (colours.mean(axis=2) for colours in _thumbnails(patch, image, bounds))
+    return bool(max(old.std(), new.std()) < 1 or abs(_correlation(old, new)) >= SAME)
+
+
+def shows(patch: bytes, image: Image, bounds: Bounds) -> bool:
+    """Whether a place shows the patch down to its details, such as a word in a wide field."""
+    is_blank = not np.ptp(_template(patch, 1.0))
+    return is_alike(patch, image, bounds) and (is_blank or _agrees_throughout(patch, image, bounds))
+
+
 def is_repainted(patch: bytes, image: Image, bounds: Bounds) -> bool:
     """Whether a shape or a colour differs by more than compression explains."""
     old, new = _thumbnails(patch, image, bounds)
@@ -212,6 +229,17 @@ def _correlation(one: Grey, other: Grey) -> float:
     return float(
         np.clip((spread**2 + other_spread**2 - apart) / (2 * spread * other_spread), -1, 1)
     )
+
+
+def _glyph(grey: Grey) -> Grey:
+    """A thumbnail of the square around what is drawn."""
+    if not grey.size:
+        return np.zeros((16, 16), np.float32)
+    ink = np.abs(grey.astype(np.float32) - float(np.median(grey)))
+    left, top, width, height = cv2.boundingRect((ink > ink.max() / 3).astype(np.uint8))
+    side, centre = max(width, height) + 2, (left + (width - 1) / 2, top + (height - 1) / 2)
+    square = cv2.getRectSubPix(grey.astype(np.float32), (side, side), centre)
+    return cv2.resize(square, (16, 16), interpolation=cv2.INTER_AREA)
 
 
 def _thumbnails(patch: bytes, image: Image, bounds: Bounds) -> tuple[Grey, Grey]:

@@ -1,49 +1,57 @@
-"""Know a look again without guessing, and notice what has changed about it.
+"""The exact path: know a look again by its class, id and name, and notice what has changed.
 
 Nothing here loads the text encoder, so an app that has not changed never pays for it.
 """
 
 from __future__ import annotations
 
-from magnet.device.page import ocr
 from magnet.device.page.text import plain
 from magnet.device.screen import Element, Point, Screen
-from magnet.memory import lexicon
-from magnet.memory.targets import patches
+from magnet.memory.targets import patches, places, vetoes
 from magnet.memory.targets.look import Look, container_of, is_highlighted, namesakes, theme_of
-from magnet.memory.targets.pairing import nearness
 from magnet.memory.targets.traits import traits_of
 
 FAMILIAR = 0.5
-SAME_PLACE = 0.85
 
 
 def recognise(look: Look, screen: Screen) -> Element | None:
     """The one element with the look's class, id and name."""
-    if not _is_findable(look) or not _is_same_app(look, screen):
+    if not look.is_findable or not is_same_app(look, screen):
         return None
-    seen = traits_of(screen.page)
+    page = screen.page
     controls: dict[Element, Element] = {}
-    for element in sorted(
-        namesakes(screen.page, look.traits), key=lambda e: _misfit(look, screen, e)
-    ):
-        if seen.of(element).tappable or not look.tappable or not screen.page.has_flags:
-            controls.setdefault(screen.page.control(element).speaker, element)
+    for element in sorted(namesakes(page, look.traits), key=lambda e: _misfit(look, screen, e)):
+        if page.control(element).holder or not look.tappable or not page.has_flags:
+            controls.setdefault(page.control(element).speaker, element)
     found = list(controls.values())
-    if look.shows_value and look.label and not look.resource_id:
-        found = [e for e in found if seen.of(e).label == look.label] or found
-    if look.drawn and ocr.is_installed():
-        found = [e for e in found if plain(screen.page.drawn_words(e)) == plain(look.drawn)]
-        return found[0] if len(found) == 1 else None
-    if look.equals or (look.shows_value and len(found) > 1):  # only its place tells it apart
-        found = [e for e in found if _is_in_place(look, screen, e)][:1]
-    if (
-        len(found) != 1
-        or _answers_another_question(look, screen)
-        or is_behind_dialog(look, screen, found[0])
-    ):
+    is_bare = not look.label and not look.resource_id
+    if look.equals or (len(found) > 1 and (look.shows_value or is_bare)):
+        chosen = places.choose(look, screen, found)
+    else:
+        chosen = found[0] if len(found) == 1 else None
+    if chosen is None or vetoes.is_out_of_context(look, screen, chosen):
         return None
-    return found[0] if _is_telling(look, screen, found[0]) else None
+    return chosen if _is_telling(look, screen, chosen) else None
+
+
+def is_unaltered(look: Look, screen: Screen, element: Element) -> bool:
+    """Whether what says what the control is for is the same: its words, or else its picture.
+
+    An id or a place may have passed to another control. Only a value is expected to change.
+    """
+    old, new = look.traits, traits_of(screen.page).of(element)
+    if old.row and plain(old.row) != plain(new.name):
+        return False
+    if look.drawn and (drawn := screen.page.drawn_words(element)):
+        return plain(drawn) == plain(look.drawn)
+    if not old.label:
+        is_named = bool(new.label) and not old.row and old.kind != "field"
+        return not is_named and _has_same_icon(look, screen, element) is not False
+    if plain(old.label) == plain(new.label):
+        return True
+    are_figures = all(any(map(str.isdigit, label)) for label in (old.label, new.label))
+    is_value = are_figures or bool(old.row) or old.kind == "picker"
+    return old.shows_value and new.shows_value and (is_value or not new.label)
 
 
 def familiarity(look: Look, screen: Screen) -> float:
@@ -61,16 +69,9 @@ def familiarity(look: Look, screen: Screen) -> float:
     return sum(present) / len(present) if present else 1.0
 
 
-def is_worth_guessing(look: Look, screen: Screen) -> bool:
-    if not _is_findable(look) or not screen.page.controls:
-        return False
-    return _is_same_app(look, screen) or familiarity(look, screen) >= 0.8
-
-
-def is_behind_dialog(look: Look, screen: Screen, element: Element) -> bool:
-    """Some dumps list what a dialog has put out of reach, and only the picture shows its shade."""
-    image = screen.image
-    return bool(look.patch and image and patches.is_dimmed(look.patch, image, element.bounds))
+def is_same_app(look: Look, screen: Screen) -> bool:
+    packages = screen.page.packages
+    return not look.package or not packages or look.package in packages
 
 
 def is_restyled(look: Look, screen: Screen, element: Element | None) -> bool:
@@ -95,7 +96,7 @@ def is_restyled(look: Look, screen: Screen, element: Element | None) -> bool:
 
 def spot(look: Look, screen: Screen) -> tuple[Point, float] | None:
     """Where to touch the one place that shows the look's patch, if the tree cannot say."""
-    if look.patch is None or look.row or look.equals or not _is_same_app(look, screen):
+    if look.patch is None or look.row or look.equals or not is_same_app(look, screen):
         return None
     if not (look.is_picture or screen.page.has_blank_pane) or (image := screen.image) is None:
         return None
@@ -115,64 +116,31 @@ def spot(look: Look, screen: Screen) -> tuple[Point, float] | None:
     )
 
 
-def _is_findable(look: Look) -> bool:
-    """A row whose values were taken out is found by the value that the caller has."""
-    is_blanked = look.kind == "text" and not look.label and not look.shows_value
-    return not (look.is_picture or is_blanked or (look.listed and not look.bounds.width))
-
-
-def _is_same_app(look: Look, screen: Screen) -> bool:
-    packages = screen.page.packages
-    return not look.package or not packages or look.package in packages
-
-
 def _is_telling(look: Look, screen: Screen, element: Element) -> bool:
     """Whether what agreed is enough. A bare class is shared by strangers on other screens."""
     now = traits_of(screen.page).of(element)
+    if look.drawn and (drawn := screen.page.drawn_words(element)):
+        return plain(drawn) == plain(look.drawn)
     has_name = look.row or (look.label and plain(look.label) == plain(now.label))
     if has_name and (look.resource_id or now.tappable or now.kind == "field"):
         return True
-    is_in_place = _is_in_place(look, screen, element)
-    is_familiar = familiarity(look, screen) >= FAMILIAR
+    is_in_place = places.is_in_place(look, screen, element)
+    familiar = familiarity(look, screen)
     if has_name:
-        return is_in_place or is_familiar
-    if look.kind == "icon" and not look.equals and look.patch and screen.image:
-        # One button may serve a whole app, with another icon and function on each screen.
-        alike = abs(patches.correlation(look.patch, screen.image, element.bounds)) >= patches.SAME
-        if alike or not is_in_place:
-            return alike and bool(look.resource_id or is_in_place)
-    if look.resource_id and look.shows_value and is_in_place:
-        return familiarity(look, screen) >= FAMILIAR / 2
-    return is_familiar and (bool(look.resource_id) or is_in_place)
+        return is_in_place or familiar >= FAMILIAR
+    # One button may serve a whole app, with another icon and function on each screen.
+    if not look.equals and (alike := _has_same_icon(look, screen, element)) is not None:
+        return alike and bool(look.resource_id or is_in_place)
+    if look.resource_id:
+        return familiar >= (FAMILIAR / 2 if look.shows_value and is_in_place else FAMILIAR)
+    return familiar >= FAMILIAR and bool(look.equals or places.choose(look, screen, [element]))
 
 
-def _answers_another_question(look: Look, screen: Screen) -> bool:
-    """Every dialog has the same OK, so it takes some of the dialog's own words to know one."""
-    if not lexicon.is_answer(look.label):
-        return False
-    asked = [
-        other
-        for other in look.neighbours
-        if other.label
-        and not lexicon.is_furniture(other.label)
-        and not lexicon.is_answer(other.label)
-    ]
-    seen = traits_of(screen.page)
-    if not asked or any(
-        o.id in screen.page.short_ids and (o.shows_value or o.listed) for o in asked
-    ):
-        return False
-    before = frozenset().union(*(lexicon.concepts(other.label) for other in asked))
-    names = [name for name in seen.names if not lexicon.is_furniture(name)]
-    now = frozenset().union(*map(lexicon.concepts, names))
-    return lexicon.ask_different_things(before, now)
-
-
-def _is_in_place(look: Look, screen: Screen, element: Element) -> bool:
-    x, y = look.bounds.centre
-    centre = Point(x * screen.width // look.size[0], y * screen.height // look.size[1])
-    near = nearness(look.bounds, look.size, element.bounds, screen) >= SAME_PLACE
-    return near and (not look.equals or element.bounds.contains(centre))
+def _has_same_icon(look: Look, screen: Screen, element: Element) -> bool | None:
+    """None where there is no icon to compare."""
+    if look.kind != "icon" or look.patch is None or screen.image is None:
+        return None
+    return patches.is_alike(look.patch, screen.image, element.bounds)
 
 
 def _misfit(look: Look, screen: Screen, element: Element) -> float:

@@ -9,9 +9,14 @@ from magnet.device.errors import InputError
 from magnet.device.screen import Element, Point, Screen
 from magnet.memory.store.record import Record
 from magnet.memory.targets import labels, recognition
+from magnet.memory.targets.fitted import Candidates
 from magnet.memory.targets.look import Look, container_of
-from magnet.memory.targets.pairing import Pairing
+from magnet.memory.targets.names import have_one_name
 from magnet.memory.targets.traits import traits_of
+from magnet.memory.targets.weights import Weights, shipped
+
+# An app may change its package, but then nearly all of its screen is as it was.
+_RENAMED_APP = 0.8
 
 
 class Variant(Record):
@@ -68,12 +73,9 @@ class Target(Record):
         name = hashlib.sha256(look.model_dump_json().encode()).hexdigest()[:12]
         return cls(id=name, description=look.label, variants=(Variant(id=name, look=look),))
 
-    def find(self, screen: Screen) -> Match | None:
+    def find(self, screen: Screen, weights: Weights | None = None) -> Match | None:
         """Where this target is on a screen. None if it is absent, or if two places fit equally."""
-        for search in (self._recognise, self._guess, self._spot):
-            if match := search(screen):
-                return match
-        return None
+        return self._recognise(screen) or self._guess(screen, weights) or self._spot(screen)
 
     def match(self, screen: Screen, element: Element) -> Match:
         """The match for an element that the caller chose, such as a row picked by its value."""
@@ -101,31 +103,36 @@ class Target(Record):
             if element := recognition.recognise(variant.look, screen):
                 changed = recognition.is_restyled(variant.look, screen, element)
                 familiar = recognition.familiarity(variant.look, screen)
+                certain = recognition.is_unaltered(variant.look, screen, element)
                 point = _point(screen, element)
-                matches.append(Match(point, element, 1.0, variant, changed, True, familiar))
+                matches.append(Match(point, element, 1.0, variant, changed, certain, familiar))
         if not matches:
             return None
         # An id or a label may pass to another control, so the design that is on screen decides.
         element = max(matches, key=lambda match: match.familiar).element
-        return min(
-            (m for m in matches if m.element == element), key=lambda m: (m.changed, -m.familiar)
-        )
+        agreeing = (match for match in matches if match.element == element)
+        return min(agreeing, key=lambda m: (not m.certain, m.changed, -m.familiar))
 
-    def _guess(self, screen: Screen) -> Match | None:
+    def _guess(self, screen: Screen, weights: Weights | None) -> Match | None:
         """Ask the variant whose screen is most like this one. Older ones know less."""
-        pairings = [
-            (Pairing(variant.look, screen), variant)
+        asked = [
+            (Candidates(variant.look, screen), variant)
             for variant in self.variants
-            if recognition.is_worth_guessing(variant.look, screen)
+            if _is_worth_guessing(variant.look, screen)
         ]
-        if not pairings:
+        if not asked:
             return None
-        pairing, variant = max(pairings, key=lambda entry: entry[0].familiar)
-        guess = pairing.guess()
-        if guess is None or recognition.is_behind_dialog(variant.look, screen, guess.element):
+        candidates, variant = max(asked, key=lambda entry: entry[0].familiar)
+        if (guess := candidates.guess(weights or shipped())) is None:
             return None
-        point, certain = _point(screen, guess.element), guess.same_name and guess.familiar >= 0.5
-        return Match(point, guess.element, guess.score, variant, True, certain, guess.familiar)
+        (element, score), familiar = guess, candidates.familiar
+        certain = (
+            have_one_name(variant.look.traits, traits_of(screen.page).of(element))
+            and not variant.look.equals
+            and familiar >= recognition.FAMILIAR
+            and recognition.is_unaltered(variant.look, screen, element)
+        )
+        return Match(_point(screen, element), element, score, variant, True, certain, familiar)
 
     def _spot(self, screen: Screen) -> Match | None:
         matches = []
@@ -134,6 +141,13 @@ class Target(Record):
                 changed = recognition.is_restyled(variant.look, screen, None)
                 matches.append(Match(found[0], None, found[1], variant, changed, certain=False))
         return min(matches, key=lambda match: match.changed, default=None)
+
+
+def _is_worth_guessing(look: Look, screen: Screen) -> bool:
+    return look.is_findable and (
+        recognition.is_same_app(look, screen)
+        or recognition.familiarity(look, screen) >= _RENAMED_APP
+    )
 
 
 def _point(screen: Screen, element: Element) -> Point:
