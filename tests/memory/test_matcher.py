@@ -17,6 +17,7 @@ from tests.memory.screens import (
     edit,
     icon,
     named,
+    node,
     pictured,
     rows,
     screen,
@@ -150,3 +151,13 @@ def test_comparisons_grow_in_step_with_the_screen(monkeypatch):
         crowd = [button(f"Key {n}", 20, 100 + 8 * n) for n in range(size)]
         Target.of(old, named(old, "Weather")).find(page(*crowd))
     assert 0 < counts[1] <= 4 * counts[0]
+
+
+def test_an_editor_with_no_name_is_followed_through_a_redesign_of_its_bar():
+    def editor(id, top, *buttons):
+        body = node("EditText", (0, top, 540, 960), id=id, editable=True, clickable=True)
+        return screen(*(icon(word, 60 * n, 30) for n, word in enumerate(buttons)), body)
+
+    old = editor("body", 100, "Undo", "Preview", "Print")
+    new = editor("x9", 200, "Zoom", "Preview", "Wrap", "Undo")
+    assert Target.at(old, 270, 500).find(new).element.editable

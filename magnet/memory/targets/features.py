@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from magnet.device.page.tree import MAX_CONTROL_SHARE
 from magnet.device.screen import Screen
 from magnet.memory import lexicon
 from magnet.memory.targets import labels, patches
@@ -69,33 +70,45 @@ class Comparison:
     def features(self, index: int) -> Features:
         old, new = self._old[0], self.controls[index]
         before, after = compared(old, new)
-        same_name = bool(before and after) and lexicon.concepts(before) == lexicon.concepts(after)
+        are_editors = self._are_editors(old, new)
+        is_named = bool(before and after)
+        same_name = are_editors or (
+            is_named and lexicon.concepts(before) == lexicon.concepts(after)
+        )
         old_id, new_id = self._own_ids(old, new)
         same_id = bool(old_id) and old_id == new_id
         id_lives_on = bool(old_id) and self._new_ids[old_id] == 1
         is_command = lexicon.is_command(old.name) or lexicon.is_answer(old.name)
         is_bound = is_command or lexicon.is_literal(old.name) or old.kind == "field" or old.row
         claim = self._claim(index)
+        id_words = max(
+            shared_words(id_name(old_id), id_name(new_id)),
+            0.0 if before else shared_words(id_name(old_id), after),
+            0.0 if after else shared_words(before, id_name(new_id)),
+        )
+        other_id = 0.0 if same_id or not old_id else self._ids_kept * (1 - id_words)
         return Features(
-            meaning=labels.likeness(before, after) if before and after else 0.0,
-            shared_words=shared_words(before, after),
+            meaning=max(are_editors, labels.likeness(before, after) if is_named else 0.0),
+            shared_words=max(are_editors, shared_words(before, after)),
             same_id=same_id,
-            id_words=max(
-                shared_words(id_name(old_id), id_name(new_id)),
-                0.0 if before else shared_words(id_name(old_id), after),
-                0.0 if after else shared_words(before, id_name(new_id)),
-            ),
+            id_words=id_words,
             picture=self._pictures[index],
             sort=_sort(old, new),
             place=self.familiar * self._place(old, new),
             between=self._between(index),
             left_over=0.0 if claim else self.familiar / max(1, self._left_over[new.kind]),
-            other_name=bool(before and after) and not same_name,
+            other_name=is_named and not same_name,
             other_page=0.0 if same_name else 1 - self.familiar,
-            other_id=0.0 if same_id or not old_id else max(id_lives_on, self._ids_kept),
+            other_id=max(other_id, id_lives_on and not same_id),
             claimed=claim,
             stray_command=max(0.0, 1 - 2 * self.familiar) if is_bound else 0.0,
         )
+
+    def _are_editors(self, old: Traits, new: Traits) -> bool:
+        """A field that fills its screen needs no words: its size names it."""
+        width, height = self.look.size
+        shares = old.bounds.area / (width * height), new.bounds.area / self.screen.bounds.area
+        return old.kind == new.kind == "field" and min(shares) > MAX_CONTROL_SHARE
 
     def _own_ids(self, old: Traits, new: Traits) -> tuple[str, str]:
         """An id counts only where it singles its control out."""
