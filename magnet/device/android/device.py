@@ -1,7 +1,6 @@
 """A phone behind adb and the uiautomator2 server, as a `Device`."""
 
 import atexit
-import re
 import time
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -15,6 +14,7 @@ from magnet.device.android import loading
 from magnet.device.android.apps import Apps
 from magnet.device.android.claim import claim, only_emulator
 from magnet.device.android.clipboard import with_blank_preview
+from magnet.device.android.moved import what_changed
 from magnet.device.android.typist import MAX_TEXT, Typist
 from magnet.device.android.uiautomator import Uiautomator
 from magnet.device.android.watcher import REACTION, Watcher
@@ -213,7 +213,7 @@ class AndroidDevice:
             if (screen.package, screen.rotation) != (chosen_for.package, chosen_for.rotation):
                 screen = self._observe()
             self._seen = screen
-            if aimed and (why := _upset(action, chosen_for, screen)):
+            if aimed and (why := what_changed(action, chosen_for, screen)):
                 raise ActionRefused(f"Nothing was sent: {why}. Look at the screen again.")
         for point in filter(None, (action.point, action.end)):
             if not screen.bounds.contains(point):
@@ -286,27 +286,3 @@ class AndroidDevice:
                     self._apps.remember(label, opened.package)
                 return True
         return False
-
-
-def _upset(action: Action, chosen_for: Screen, now: Screen) -> str | None:
-    """What has happened since an action was aimed, that would make it land on something else."""
-    if now.rotation != chosen_for.rotation:
-        return "the screen has rotated"
-    if now.package != chosen_for.package:
-        return f"{now.package} is now in front"
-    point = action.point
-    if point is None or action.direction or now.elements == chosen_for.elements:
-        return None
-    is_same = _touched(replace(chosen_for, screenshot=None), point) == _touched(now, point)
-    return None if is_same else "something else is at that point now"
-
-
-def _touched(screen: Screen, point: Point) -> object:
-    """What tells the control at a point from others. A figure in its label may tick."""
-    element = screen.at(point)
-    if element is None or (screen.keyboard and screen.keyboard.contains(point)):
-        return bool(element)
-    holder = screen.page.holder(element)
-    label = screen.page.control(holder).label
-    is_row = screen.page.lists.is_listed(holder)
-    return holder.class_name, holder.resource_id, label if is_row else re.sub(r"\d", "", label)
