@@ -13,6 +13,7 @@ from magnet.memory import lexicon
 from magnet.policies.irreversible import harm, pressed
 
 _NUMBER = re.compile(r"-?\d(?:[\d.,]*\d)?")
+_DIGITS = re.compile(r"\W*\d[\d\W]*")
 _UNREAD = "presses a button in a language that magnet has no lexicon for"
 
 
@@ -20,7 +21,8 @@ def refusal(action: Action, screen: Screen, history: Sequence[Step], goal: str) 
     """Why an action must not be sent, if there is a reason."""
     page = screen.page
     touched = pressed(action, screen)
-    if action.point and len(touched) == 1 and not page.control(touched[0]).enabled:
+    is_aimed = touched and action.point and touched[0].bounds.contains(action.point)
+    if is_aimed and not page.control(touched[0]).enabled:
         return f"“{page.name(touched[0])}” is disabled."
     commits = any(lexicon.commits(page.name(e), whole=False) for e in touched if not e.editable)
     if commits or action.action_type == "keyboard_enter" or harm(action, screen):
@@ -36,7 +38,7 @@ def consent(action: Action, screen: Screen, locale: str) -> str | None:
     buttons = [element for element in pressed(action, screen) if not element.editable]
     if page.is_home or not (buttons or action.action_type == "keyboard_enter"):
         return None
-    label = page.name(buttons[0]) if buttons else ""
+    label = " ".join(filter(None, map(page.name, buttons)))
     is_worded = any(letter.isalpha() for text in (*page.texts, label) for letter in text)
     is_read = lexicon.knows_language(page.texts, label, in_doubt=bool(locale) or not is_worded)
     return None if is_read and (not locale or lexicon.knows_locale(locale)) else _UNREAD
@@ -72,8 +74,15 @@ def _meant(written: str, goal: str) -> list[str]:
     return [] if any(amount(n) == amount(written) for n in numbers) else alike
 
 
+def _are_figures(shown: str, written: str) -> bool:
+    """Whether both are amounts, or both are groups of digits. An app may well reword the rest."""
+    if amount(written) is not None:
+        return amount(shown) is not None
+    return all(_DIGITS.fullmatch(text) for text in (shown, written))
+
+
 def _miswritten(screen: Screen, history: Sequence[Step], goal: str) -> str | None:
-    """A number that was typed on this page, and that its field now shows as another."""
+    """A number or a date that was typed on this page, and that its field now shows as another."""
     seen: set[Element] = set()
     for step in reversed(history):
         action = step.action
@@ -85,11 +94,10 @@ def _miswritten(screen: Screen, history: Sequence[Step], goal: str) -> str | Non
         now = [e for e in fields_like(field, screen) if e not in seen] if field else []
         seen.update(now[:1] if len(now) == 1 else ())
         replaces = field is not None and (action.clear_text or not field.value)
-        if not (now and replaces and action.text) or amount(action.text) is None:
+        if not (now and replaces and (text := action.text)):
             continue
-        text = action.text
         is_wrong = all(
-            amount(e.value) is not None and not reads_back(e.value, text, goal) for e in now
+            _are_figures(e.value, text) and not reads_back(e.value, text, goal) for e in now
         )
         if is_wrong and not is_spread(text, screen):
             return f"{text} was typed, but the field shows {now[0].value}."
