@@ -2,7 +2,7 @@
 
 import math
 
-from magnet.device import Action, Element, Screen
+from magnet.device import Action, Element, Point, Screen
 from magnet.device.page.lists import are_level
 from magnet.memory import lexicon
 from magnet.memory.targets.labels import id_words
@@ -17,7 +17,8 @@ def harm(action: Action, screen: Screen) -> str | None:
 
 
 def pressed(action: Action, screen: Screen) -> list[Element]:
-    """The elements that an action may press. Enter may stand for a button beside the field."""
+    """The elements that an action may press: the one that it seems meant for, then any other that
+    may take the touch. Enter may stand for a button beside the field."""
     page, point, keys = screen.page, action.point, screen.keyboard
     if action.action_type == "keyboard_enter" or (point and keys and keys.contains(point)):
         field = screen.focused_field
@@ -25,13 +26,16 @@ def pressed(action: Action, screen: Screen) -> list[Element]:
     element = page.at(point) if point and action.action_type != "scroll" else None
     if element is None or point is None:
         return []
+    beneath = [e for e in page.takers(point) if not page.tree.holds(e, element)]
     if action.action_type == "swipe":  # One that stays on a button presses it, or slides it.
-        end = action.end
-        stays = end and (
-            page.holder(element).bounds.contains(end) or math.dist(point, end) < _TAP_SLOP
-        )
-        return [element] if stays or lexicon.slides(element.label) else []
-    return [element]
+        return [e for e in (element, *beneath) if _is_swiped(screen, e, point, action.end)]
+    return [element, *beneath]
+
+
+def _is_swiped(screen: Screen, element: Element, start: Point, end: Point | None) -> bool:
+    holder = screen.page.holder(element)
+    stays = end and (holder.bounds.contains(end) or math.dist(start, end) < _TAP_SLOP)
+    return bool(stays or lexicon.slides(element.label))
 
 
 def harm_of(screen: Screen, element: Element) -> str | None:

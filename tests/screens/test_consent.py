@@ -41,6 +41,22 @@ def test_consent_goes_by_what_the_touch_would_reach():
     assert gate.consent(TAP, screen_of(page("Groceries", bar, row)), "en") is None
 
 
+@pytest.mark.parametrize("ordered", [True, False])
+def test_a_touch_passes_through_a_caption_to_the_button_under_it(ordered):
+    delete = N("Button", (240, 1820, 840, 2020), text="Delete", tap=print)
+    veil = N("FrameLayout", (0, 1700, 1080, 2100), text("3 photos", 1870, 400, 800))
+    screen = screen_of(page("Album", delete, veil), ordered=ordered)
+    swipe = Action(action_type="swipe", direction="left", x=540, y=1920, end_x=300, end_y=1920)
+    assert gate.consent(TAP, screen, "en") == gate.consent(swipe, screen, "en") == "deletes"
+
+
+def test_where_either_of_two_may_be_on_top_both_are_judged():
+    row = N("View", (0, 1820, 1080, 2020), text("Jam", 1870), tap=print)
+    bar = N("Button", (0, 1800, 1080, 2100), text="Pay now", tap=print)
+    screen = screen_of(page("Groceries", bar, row), ordered=False, pictured=False)
+    assert gate.consent(TAP, screen, "en") == "pays"
+
+
 @pytest.mark.skipif(not ocr.is_installed(), reason="the ocr extra is not installed")
 def test_a_button_that_is_only_drawn_is_judged_by_its_picture():
     button = N("View", (200, 1850, 880, 1990), drawn="Delete account", tap=print)

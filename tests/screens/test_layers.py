@@ -75,6 +75,41 @@ def test_a_touch_reaches_the_bar_and_not_the_smaller_label_beneath_it():
     assert screen.at(jam.bounds.centre).text == "Pay now"
 
 
+def web_page(row_top):
+    accept = N("Button", (0, 2000, 1080, 2200), text="Accept all", tap=print)
+    row = N("View", (0, row_top, 1080, row_top + 200), text="Jam", tap=print)
+    banner, rows = N("View", (0, 1800, 1080, 2400), accept), N("View", (0, 260, 1080, 2400), row)
+    return page("Shop", N("android.webkit.WebView", rows.box, banner, rows, roll=print))
+
+
+@pytest.mark.parametrize(("row_top", "is_reached"), [(2010, False), (1910, True), (1000, True)])
+def test_with_no_drawing_order_no_touch_goes_where_two_controls_overlap(row_top, is_reached):
+    screen = screen_of(web_page(row_top), ordered=False, pictured=False)
+    accept, jam = (element for element in screen.elements if element.clickable)
+    for one, other in ((jam, accept), (accept, jam)):
+        point = screen.page.aim(one)
+        assert bool(point) is is_reached and not (point and other.bounds.contains(point))
+
+
+def test_the_picture_may_tell_which_of_them_is_on_top():
+    pytest.importorskip("rapidocr", reason="the ocr extra is not installed")
+    drawn = web_page(2010)
+    drawn.kids[1].kids.reverse()
+    screen = screen_of(web_page(2010), ordered=False)
+    screen = replace(screen, screenshot=to_jpeg(picture_of([drawn])))
+    accept, jam = (element for element in screen.elements if element.clickable)
+    assert screen.page.aim(accept) and screen.page.aim(jam) is None
+
+
+@pytest.mark.parametrize("base", ["ImageView", "EditText"])
+def test_a_button_on_a_picture_or_a_field_is_reached_with_no_drawing_order(base):
+    clear = N("ImageButton", (900, 420, 1020, 540), desc="Clear", tap=print)
+    parts = (N(base, (40, 400, 1040, 560), tap=print), clear)
+    views = parts if base == "ImageView" else [N("FrameLayout", parts[0].box, *parts)]
+    screen = screen_of(page("Profile", *views), ordered=False, pictured=False)
+    assert screen.page.aim(screen.elements[-1]) == (960, 480)
+
+
 def test_a_card_is_touched_beside_the_button_in_its_middle():
     remove = N("Button", (400, 450, 680, 550), text="Remove", tap=print)
     screen = screen_of(page("Basket", N("View", (0, 400, 1080, 600), remove, tap=print)))
@@ -190,6 +225,29 @@ def test_a_real_flutter_sheet_is_a_dialog_and_its_tabbed_page_is_not(data):
     assert (tabs.page.title, tabs.page.dialog) == ("Termux IDE", None)
 
 
+def test_a_dialog_may_be_nearly_as_large_as_the_screen():
+    window = N("FrameLayout", (28, 100, 1052, 2300), text("Pick a country", 200))
+    assert screen_of(window, pictured=False).page.dialog == window.box
+
+
+def test_an_open_drawer_shuts_off_its_page():
+    content = N("FrameLayout", FULL, text("Inbox", 400, tap=print))
+    drawer = N("ListView", (0, 0, 800, 2400), text("Archive", 900, right=700))
+    layout = "androidx.drawerlayout.widget.DrawerLayout"
+    shut, drawn = (
+        screen_of(N("FrameLayout", FULL, N(layout, FULL, content, part)), pictured=False).page
+        for part in (None, drawer)
+    )
+    assert (shut.dialog, drawn.dialog, list(drawn.texts)) == (None, drawer.box, ["Archive"])
+
+
+def test_a_recording_of_only_leaves_has_its_dialogs(data):
+    before, asking = (
+        Screen.load(data / f"demos/judged/files-delete-file-1/0{n}.xml") for n in "46"
+    )
+    assert asking.page.dialog and not before.page.dialog
+
+
 def system_window(box, package="com.android.systemui", **said):
     return N("FrameLayout", box, N("View", box, **said), package=package)
 
@@ -216,11 +274,12 @@ def test_a_handle_on_the_edge_is_no_control_and_is_not_touched():
 
 def test_a_list_is_taken_to_run_under_the_navigation_bar_of_a_dump_without_bars():
     last = N("View", (0, 2290, 1080, 2400), text("Zoo", 2295), tap=print)
-    screen = screen_of(page("Places", N("ListView", (0, 260, 1080, 2400), last)))
+    screen = screen_of(page("Places", N("ListView", (0, 260, 1080, 2400), last, roll=print)))
     backdrop = '<node resource-id="android:id/statusBarBackground" bounds="[0,0][1080,96]"/>'
     whole = screen.hierarchy.replace("</node></hierarchy>", f"{backdrop}</node></hierarchy>")
     under = parse_screen(whole)
     assert screen.page.aim(screen.elements[4]) and under.page.aim(under.elements[4]) is None
+    assert parse_screen(whole.replace('scrollable="true"', "")).bars == ()  # a fixed button
 
 
 @pytest.mark.parametrize(

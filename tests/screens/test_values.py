@@ -69,6 +69,19 @@ def test_the_gate_holds_back_anyones_transfer_of_another_amount(typed, refusal):
     assert said is None if refusal is None else refusal in said
 
 
+@pytest.mark.parametrize(
+    ("shown", "is_refused"), [("11/22/025", True), ("01/12/2025", False), ("Jan 12, 2025", False)]
+)
+def test_the_gate_holds_back_a_date_that_a_mask_has_regrouped(shown, is_refused):
+    def form(held):
+        field = N("EditText", (40, 400, 1040, 560), hint="Due", text=held, put=print)
+        return screen_of(page("Task", field, text("Save", 700, tap=print)))
+
+    typing = Step(form(""), Action(action_type="input_text", x=540, y=480, text="1/12/2025"))
+    save = Action(action_type="click", x=540, y=750)
+    assert bool(gate.refusal(save, form(shown), [typing], "")) is is_refused
+
+
 def test_the_gate_holds_back_a_tap_on_the_label_of_a_disabled_button():
     button = N("View", (40, 400, 1040, 600), text("Next", 450), tap=print, enabled=False)
     tap = Action(action_type="click", x=300, y=500)
@@ -93,6 +106,19 @@ def test_the_gate_holds_back_a_tap_on_the_label_of_a_disabled_button():
         ("5", "-5", False),
         ("123", "0123", False),
         ("Bob", "Bo", False),
+        ("11/22/2025", "11-22-2025", True),
+        ("01/02/2025", "1/2/2025", True),
+        ("11/22/025", "1/12/2025", False),
+        ("11/22/025", "1-12-2025", False),
+        ("12/20/25", "12/2025", False),
+        ("19.216.81.10", "192.168.1.10", False),
+        ("(415) 555-0123", "41 55 55 01 23", True),
+        ("+1 (415) 555-0123", "4155550123", True),
+        ("+44 20 7946 0958", "020 7946 0958", True),
+        ("+1 (415) 555-012", "4155550123", False),
+        ("+1 44 20 7946 0958", "+44 20 7946 0958", False),
+        ("+1 234 5678", "345678", False),
+        ("annexample.org", "ann@example.org", False),
     ],
 )
 def test_a_value_may_be_formatted_but_not_changed(shown, written, same):
@@ -147,6 +173,37 @@ def test_fields_are_told_apart_by_what_is_drawn_in_them(bench, monkeypatch, chan
     assert may_stop or app.done == [{"Street": "Oak Way", "Town": "Hove"}]
 
 
+class Trip(App):
+    """Its captions are drawn outside the fields."""
+
+    pictured, saved, keys = True, False, ("Origin", "Destination")
+
+    def view(self):
+        held, views = vars(self).setdefault("held", {}), []
+        if self.saved:
+            return page("Trips")
+        for key, top in zip(self.keys, (500, 760), strict=True):
+            left, caption = {
+                "above": (40, (30, top - 100, 600, top - 10)),
+                "left": (420, (30, top + 20, 400, top + 120)),
+            }[self.side]
+            put = lambda typed, key=key: held.update({key: typed})  # noqa: E731
+            field = N("EditText", (left, top, 1040, top + 140), text=held.get(key, ""), put=put)
+            views += [N("View", caption, drawn=key), field]
+        return page("New trip", *views, text("Save", 1500, tap=self.to(held, saved=True)))
+
+
+@pytest.mark.parametrize("side", ["above", "left"])
+def test_fields_are_told_apart_by_what_is_drawn_beside_them(bench, side):
+    pytest.importorskip("rapidocr", reason="the ocr extra is not installed")
+    points = ({"x": 700, "y": y, "text": typed} for y, typed in ((570, "Ely"), (830, "York")))
+    steps = (Action(action_type="input_text", **point) for point in points)
+    bench.show(Trip(side=side), 'Add a trip from "Ely" to "York".', *steps, "Save")
+    app = Trip(side=side, keys=Trip.keys[::-1])
+    bench.run(app, 'Add a trip from "Hove" to "Bath".')
+    assert app.done == [{"Origin": "Hove", "Destination": "Bath"}]
+
+
 def test_a_screen_without_a_tree_is_read_from_its_picture():
     pytest.importorskip("rapidocr", reason="the ocr extra is not installed")
     canvas = screen_of(
@@ -170,6 +227,29 @@ class Expense(App):
 def test_text_that_was_only_typed_verifies_nothing(bench, last, outcome):
     bench.show(Expense(), "Log an expense called Taxi.", ("Name", "Taxi"), *last)
     assert bench.run(Expense(), "Log an expense called Ferry.", expect="Ferry").outcome == outcome
+
+
+@pytest.mark.parametrize("echo", ["itself", "child", "wrapper", "overlay"])
+def test_nor_does_a_fields_echo_of_it(bench, echo):
+    class Echoing(Expense):
+        def view(self):
+            view = super().view()
+            field, said = view.kids[1], f"Name, {self.name}"
+            copy = N("TextView", field.box, text=self.name)
+            if echo == "itself":
+                field.desc = said
+            elif echo == "child":
+                field.kids = [copy]
+            elif echo == "wrapper":
+                view.kids[1] = N("View", (30, 290, 1050, 450), field, desc=said)
+            else:
+                view.kids.append(copy)
+            return view
+
+    bench.show(Expense(), "Log an expense called Taxi.", ("Name", "Taxi"))
+    result = bench.run(app := Echoing(), "Log an expense called Ferry.", expect="Ferry")
+    assert result.outcome == "unverified" and "just typed" in result.reason
+    assert app.observe().page.showing("Name")
 
 
 def test_a_field_that_the_run_did_not_type_into_may_pass_a_check(bench):

@@ -14,7 +14,7 @@ SYSTEM_UI = "com.android.systemui"
 _KEYBOARD_PACKAGE = re.compile(r"inputmethod|keyboard|honeyboard|swiftkey|\.(ime|input)(\b|_)")
 _KEYBOARD_ID = re.compile(r"android:id/(inputArea|input_method_nav_.*)")
 _TASKBAR_ID = re.compile(r".*:id/(taskbar_container|navigation_bar_frame)")
-_DIALOG_ID = re.compile(
+DIALOG_ID = re.compile(
     r".*:id/(parentPanel|alertTitle|button1|aerr_\w+|grant_dialog|touch_outside)"
 )
 _STATUS_BACKDROP = "android:id/statusBarBackground"
@@ -97,14 +97,22 @@ def _split_bars(windows: list[Window], screen: Bounds) -> tuple[list[Window], li
 def _implied_bars(windows: list[Window], screen: Bounds) -> list[Bounds]:
     """A dump of the app alone still has the backdrops that the app paints for the bars.
 
-    An app that paints one only for the status bar runs on under the navigation bar.
+    An app that paints one only for the status bar runs on under the navigation bar. But no app
+    keeps a fixed button there, so one shows that the phone has no such bar.
     """
     painted = {e.resource_id: e.bounds for window in windows for e in window}
     if backdrop := painted.get(_NAVIGATION_BACKDROP):
         return [backdrop]
     if _STATUS_BACKDROP not in painted or screen.width > screen.height:
         return []
-    return [screen._replace(top=screen.bottom - round(_NAVIGATION_BAR * screen.width))]
+    bar = screen._replace(top=screen.bottom - round(_NAVIGATION_BAR * screen.width))
+    return [] if any(_has_fixed_button(window, bar) for window in windows) else [bar]
+
+
+def _has_fixed_button(window: Window, area: Bounds) -> bool:
+    lists = [element.bounds for element in window if element.scrollable]
+    buttons = (e.bounds for e in window if e.clickable and area.contains(e.bounds.centre))
+    return any(not any(moving.encloses(button) for moving in lists) for button in buttons)
 
 
 def _split_keyboard(windows: list[Window]) -> tuple[list[Window], list[Element]]:
@@ -155,7 +163,7 @@ def _depth(window: Window) -> tuple[bool, int, bool, int, int, Bounds]:
 
     Of two that fill the screen, a dialog or a sheet is the one whose words begin lower down.
     """
-    root, is_dialog = window[0], _has(window, _DIALOG_ID)
+    root, is_dialog = window[0], _has(window, DIALOG_ID)
     first = min((element.bounds.top for element in window if element.label), default=0)
     start = 4 * (first - root.bounds.top) // root.bounds.height
     return is_system(root.package), -root.bounds.area, is_dialog, start, -len(window), root.bounds
@@ -165,7 +173,7 @@ def _without_shut_off(stack: list[Window]) -> list[Window]:
     """A dialog shuts off what is behind it, but not another app that lies beside its own."""
     kept: list[Window] = []
     for window in stack:
-        if _has(window, _DIALOG_ID):
+        if _has(window, DIALOG_ID):
             front = window[0]
             kept = [
                 behind

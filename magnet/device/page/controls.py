@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from magnet.device.page.bands import Bands
 from magnet.device.page.lists import Lists
 from magnet.device.page.text import plain
 from magnet.device.page.tree import Tree, is_list, is_toggle
@@ -87,9 +88,9 @@ class Controls:
         return Counter(plain(self._own[element.index]) for element in self._elements)
 
     @cached_property
-    def _texts(self) -> list[Element]:
+    def _texts(self) -> Bands:
         worded = (e for e in self._elements if self._own[e.index] and not e.editable)
-        return list(filter(self._tree.is_small, worded))
+        return Bands(list(filter(self._tree.is_small, worded)), self._screen.height)
 
     def _describe(self, element: Element) -> Control:
         role, label, speaker = self._role(element), self._own[element.index], element
@@ -139,7 +140,7 @@ class Controls:
         if self._tree.children(box):
             inside = [e for e in self._tree.inside(box) if self._own[e.index]]
         else:  # in a flat list, only the bounds say what is inside
-            inside = [e for e in self._texts if box.bounds.encloses(e.bounds)]
+            inside = [e for e in self._texts.meeting(box.bounds) if box.bounds.encloses(e.bounds)]
         return self._title(
             [e for e in inside if not e.editable and self._holder[e.index] in holders]
         )
@@ -183,20 +184,23 @@ class Controls:
 
     def _nearest_text(self, element: Element) -> Element | None:
         at = element.bounds
-        peers = self.peers(element.class_name, element.resource_id)
-        if sum(e.bounds.shares_line(at) and e.bounds.width == at.width for e in peers) > 2:
+        kind = (element.class_name, element.resource_id, at.width)
+        beside = self._tree.bands.level_with(at)
+        if sum((e.class_name, e.resource_id, e.bounds.width) == kind for e in beside) > 2:
             return None  # a cell of a grid
         reach = at.height if element.editable else at.height // 4
-        near = (e for e in self._texts if e.bounds.top < at.bottom and e is not element)
-        texts = [e for e in near if self._can_name(e, element)]
+        near = self._texts.level_with(at._replace(top=at.top - reach - 1))
+        texts = [e for e in near if e is not element and self._can_name(e, element)]
         level = [e for e in texts if e.bounds.shares_line(at)]
         if (element.editable and not level) or self._role(element) == "text":
             level = [e for e in texts if _is_just_above(e.bounds, at, reach)] or level
         title = self._title(sorted(level, key=lambda e: (_gap(e.bounds, at) > 0, e.bounds.top)))
         if title is None:
             return None
-        above = (e for e in texts if _is_just_above(e.bounds, title.bounds, e.bounds.height // 4))
-        return next(above, title)
+        line = title.bounds
+        higher = self._texts.level_with(line._replace(top=line.top - line.height))
+        above = (e for e in higher if _is_just_above(e.bounds, line, e.bounds.height // 4))
+        return next((e for e in above if e is not element and self._can_name(e, element)), title)
 
     def _can_name(self, text: Element, element: Element) -> bool:
         """A button beside an element, or its like, is its neighbour and not its name."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from PIL.Image import Image, Resampling
 
-from magnet.device.formats.windows import SYSTEM_UI
+from magnet.device.formats.windows import DIALOG_ID, SYSTEM_UI
 from magnet.device.page.tree import Tree, is_list, is_tappable
 from magnet.device.screen import Bounds, Element, hull
 
@@ -46,10 +46,46 @@ class DialogFinder:
         if not roots:
             return None
         main = max(roots, key=lambda root: root.bounds.area).bounds
-        if not self._is_pane(main) and not self._is_docked(main):
+        if self._is_inset(main) or not (self._is_pane(main) or self._is_docked(main)):
             return Dialog(main)
+        if self._tree.is_flat and (alone := self._flat_dialog()):
+            return alone
         found = (self._dialog_from(turn) for turn in self._starts())
-        return next(filter(None, found), None)
+        return next(filter(None, found), None) or self._drawer()
+
+    def _flat_dialog(self) -> Dialog | None:
+        """A recording that keeps only leaves has no window's bounds, and may not say what takes
+        taps. It lists a dialog without the page under it."""
+        shown = [e for e in self._drawn if self._is_content(e) and e.parent is not None]
+        if not any(element.label for element in shown):
+            return None
+        panel = hull(element.bounds for element in shown)
+        if not self._is_inset(panel) or self._is_pane(panel):
+            return None
+        is_stock = any(DIALOG_ID.fullmatch(element.resource_id) for element in shown)
+        is_shaded = self._screen.screenshot and self._is_shaded(panel, [])
+        return Dialog(panel) if is_shaded or (is_stock and self._floats(panel)) else None
+
+    def _drawer(self) -> Dialog | None:
+        """Android's own lists a drawer only while it is open, and then blocks the page."""
+        for layout in (e for e in self._drawn if e.class_name.endswith(".DrawerLayout")):
+            whole, parts = layout.bounds, self._tree.children(layout)
+            pages = [part for part in parts if part.bounds.width == whole.width]
+            for part in parts if pages else ():
+                at = part.bounds
+                is_at_a_side = (at.left == whole.left) != (at.right == whole.right)
+                if is_at_a_side and at.height * 2 > whole.height:
+                    behind = (e.index for page in pages for e in self._tree.inside(page))
+                    return Dialog(at, frozenset(behind))
+        return None
+
+    def _is_inset(self, panel: Bounds) -> bool:
+        """Whether it stands clear of every edge, and as far from the left as from the right."""
+        room = self._room
+        is_clear = room.left < panel.left and room.top < panel.top
+        is_centred = abs(panel.centre.x - room.centre.x) * 20 < room.width
+        is_narrower = panel.right < room.right and panel.bottom < self._screen.height
+        return is_clear and is_centred and is_narrower
 
     def _is_pane(self, bounds: Bounds) -> bool:
         return bounds.overlap(self._room).area >= _PANE * self._room.area
@@ -114,10 +150,9 @@ class DialogFinder:
     def _floats(self, panel: Bounds) -> bool:
         """Whether it stands clear of every edge, in the middle of the room."""
         room = self._room
-        is_inset = room.left < panel.left and room.top < panel.top and panel.bottom < room.bottom
-        is_centred = abs(panel.centre.x - room.centre.x) * 20 < room.width
+        is_in_middle = panel.contains(room.centre) and panel.bottom < room.bottom
         has_list = any(is_list(e) and panel.encloses(e.bounds) for e in self._drawn)
-        return is_inset and is_centred and panel.contains(room.centre) and not has_list
+        return self._is_inset(panel) and is_in_middle and not has_list
 
     def _is_shaded(self, panel: Bounds, hidden: list[Bounds]) -> bool:
         """Whether the panel's paper is lighter than what lies around it, and nothing out there is

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from magnet.device.formats.windows import is_system
 from magnet.device.page.dialogs import Dialog, DialogFinder
+from magnet.device.page.drawn import is_legible
 from magnet.device.page.tree import Tree, is_list, is_tappable, takes_touches
 from magnet.device.screen import Bounds, Element, Point
 
@@ -61,15 +62,36 @@ class Layers:
 
     def at(self, point: Point) -> Element | None:
         """The smallest element at a point that nothing else there takes the touch from."""
-        window = self._screen.window_at(point)
-        behind = self.dialog.behind if self.dialog else ()
-        front = self._screen.elements[window.index :] if window else self._screen.elements
-        under = [e for e in front if e.bounds.contains(point) and e.index not in behind]
+        under = self._under(point)
         takers = [element for element in under if takes_touches(element)]
         for element in sorted(under, key=lambda element: (element.bounds.area, -element.index)):
             if not any(self._shields(taker, element) for taker in takers):
                 return element
         return None
+
+    def takers(self, point: Point) -> list[Element]:
+        """A touch passes through whatever only shows something, down to a control."""
+        tree, under = self._tree, self._under(point)
+        holders = dict.fromkeys(filter(None, map(tree.holder, under)))
+        blockers = [element for element in under if takes_touches(element)]
+        return [
+            holder
+            for holder in holders
+            if not self._is_backdrop(holder)
+            and not any(other is not holder and tree.holds(holder, other) for other in holders)
+            and not any(self._is_over(other, holder) for other in blockers)
+        ]
+
+    def _under(self, point: Point) -> list[Element]:
+        window = self._screen.window_at(point)
+        behind = self.dialog.behind if self.dialog else ()
+        there = self._tree.bands.meeting(Bounds(*point, point.x + 1, point.y + 1))
+        front = (e for e in there if window is None or e.index >= window.index)
+        return [e for e in front if e.index not in behind]
+
+    @cached_property
+    def _shown(self) -> frozenset[int]:
+        return frozenset(element.index for element in self.elements)
 
     def covers(self, element: Element) -> Iterator[Cover]:
         """What hides some of an element, or would take a touch that is meant for it."""
@@ -84,9 +106,9 @@ class Layers:
         if self.dialog and element.index in self.dialog.behind:
             fixed.append(Cover(screen.bounds, "a dialog"))
         yield from (cover for cover in fixed if cover.bounds.overlap(bounds).area)
-        for other in self.elements:
-            if other.bounds.overlap(bounds).area and (
-                self._shields(other, element) or self._is_bar_over(other, element)
+        for other in self._tree.bands.meeting(bounds):
+            if other.index in self._shown and (
+                self._may_shield(other, element) or self._is_bar_over(other, element)
             ):
                 yield Cover(other.bounds, "another control", other)
 
@@ -118,7 +140,20 @@ class Layers:
         return next(filter(None, ways), None) or _clear_point(bounds, covers)
 
     def _shields(self, other: Element, element: Element) -> bool:
-        """Whether `other` is drawn over the element and takes the touches that land on it."""
+        """The best guess at `_is_over`, for reading a touch that someone else has aimed."""
+        told = self._is_over(other, element)
+        return other.index > element.index and self._tree.is_small(other) if told is None else told
+
+    def _may_shield(self, other: Element, element: Element) -> bool:
+        """In doubt, no touch is aimed where the two overlap."""
+        return self._is_over(other, element) is not False
+
+    def _is_over(self, other: Element, element: Element) -> bool | None:
+        """Whether `other` is drawn over the element and takes the touches that land on it.
+
+        It is None where nothing tells. A dump's own order does not: a web page lists a fixed
+        banner wherever its source has it.
+        """
         tree = self._tree
         if tree.is_flat or not takes_touches(other) or tree.are_related(other, element):
             return False
@@ -129,8 +164,38 @@ class Layers:
             return upper.order > lower.order
         if self._scrolls_under(element, lower, upper):
             return True
-        is_later = upper.index > lower.index and not self._scrolls_under(other, upper, lower)
-        return is_later and tree.is_small(other)
+        if self._is_backdrop(other) or self._scrolls_under(other, upper, lower):
+            return False
+        holder = tree.holder(element) or element
+        is_ground = is_list(other) or tree.scrolls(other) or self._is_in_list(other, upper)
+        if upper.index < lower.index and self._is_laid_on(holder, other):
+            return False
+        if upper.index < lower.index and is_ground and not self._is_in_list(element, lower):
+            return False
+        if upper.index > lower.index and self._is_laid_on(other, holder):
+            return True
+        return self._is_seen_over(other, holder)
+
+    def _is_backdrop(self, element: Element) -> bool:
+        return element.bounds.area * 2 > self._screen.bounds.area
+
+    def _is_laid_on(self, button: Element, base: Element) -> bool:
+        """Whether it sits on a picture, or is part of a card, as a field's Clear button is."""
+        parent = self._tree.branch(button, base).parent
+        if parent is None or not base.bounds.contains(button.bounds.centre):
+            return False
+        box = self._screen.elements[parent]
+        is_card = self._tree.is_small(box) or box.bounds.area < 2 * base.bounds.area
+        is_picture = base.class_name.endswith("ImageView")
+        return (is_card or is_picture) and button.bounds.area <= base.bounds.area
+
+    def _is_seen_over(self, one: Element, other: Element) -> bool | None:
+        """By the picture, if it shows the words of just one of the two where they overlap."""
+        shared = one.bounds.overlap(other.bounds)
+        if shared.area < _LEAST_FREE * min(one.bounds.area, other.bounds.area):
+            return None
+        ours, theirs = (is_legible(self._tree, element, shared) for element in (one, other))
+        return None if ours == theirs else ours
 
     def _is_its_button(self, other: Element, element: Element) -> bool:
         """A wordless area laid over a label or a row, to take its taps, is that control."""
@@ -156,15 +221,16 @@ class Layers:
         is_worded = any(part.label for part in tree.inside(other))
         return is_worded and self._scrolls_under(element, lower, upper, above=bool(upper.order))
 
+    def _is_in_list(self, element: Element, branch: Element) -> bool:
+        around = (e for e in self._screen.ancestors(element) if self._tree.holds(branch, e))
+        return any(outer.scrollable or is_list(outer) for outer in around)
+
     def _scrolls_under(
         self, element: Element, lower: Element, upper: Element, *, above: bool = False
     ) -> bool:
         """Whether the element moves with a list of `lower`, while `upper` stays. A branch that is
         not known to be `above` must lie within the list's, or it may be a backdrop."""
-        moves = any(
-            (outer.scrollable or is_list(outer)) and self._tree.holds(lower, outer)
-            for outer in self._screen.ancestors(element)
-        )
+        moves = self._is_in_list(element, lower)
         is_within = lower.bounds.area > upper.bounds.area
         return moves and (above or is_within) and upper.parent is not None
 

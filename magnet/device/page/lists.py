@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from itertools import pairwise
 
 from magnet.device.page.tree import Tree, is_list, is_option, is_tappable
@@ -16,6 +17,7 @@ class Lists:
     def __init__(self, tree: Tree) -> None:
         self._tree, self._screen = tree, tree.screen
         self._rows: dict[int | None, set[int]] = {}
+        self._ranks: dict[int, int] = {}
 
     def is_row(self, element: Element) -> bool:
         """Whether it is a child of a list, or stands in line with a sibling that is built alike."""
@@ -30,13 +32,17 @@ class Lists:
     def scroller(self, element: Element) -> Element | None:
         """The nearest list that moves the element. A flat tree shows it only by its bounds."""
         holding = (e for e in self._screen.ancestors(element) if e.scrollable)
-        childless = (
-            e
-            for e in self._screen.elements
-            if self._tree.scrolls(e) and not self._tree.children(e)
-            if e.bounds.encloses(element.bounds)
-        )
+        childless = (e for e in self._bare_scrollers if e.bounds.encloses(element.bounds))
         return next(holding, None) or next(childless, None)
+
+    @cached_property
+    def _bare_scrollers(self) -> list[Element]:
+        tree = self._tree
+        return [e for e in self._screen.elements if tree.scrolls(e) and not tree.children(e)]
+
+    @cached_property
+    def _label_counts(self) -> Counter[str]:
+        return Counter(element.label for element in self._screen.elements)
 
     def is_sideways(self, scroller: Element) -> bool:
         """Whether its contents stand side by side on one line, and not above each other."""
@@ -142,17 +148,21 @@ class Lists:
 
     def _rank(self, element: Element) -> int:
         """An avatar's initials and a badge's count come and go, so they are not counted."""
-        before = (e for e in self._tree.siblings(element) if e.index < element.index)
-        return sum(e.class_name == element.class_name and not 0 < len(e.text) < 3 for e in before)
+        if element.index not in self._ranks:
+            before: Counter[str] = Counter()
+            for sibling in self._tree.siblings(element):
+                self._ranks[sibling.index] = before[sibling.class_name]
+                before[sibling.class_name] += not 0 < len(sibling.text) < 3
+        return self._ranks[element.index]
 
     def _is_cell(self, element: Element) -> bool:
         """Whether it is a row itself, or a cell of a grid or a group, with words of its own."""
         said = {e.label for e in self._tree.inside(element)} - {""}
-        repeats = Counter(e.label for e in self._screen.elements if e.label in said)
-        if is_tappable(element) and any(count > 1 for count in repeats.values()):
+        if is_tappable(element) and any(self._label_counts[label] > 1 for label in said):
             return False  # the same button in each row
-        alike = [e for e in self._tree.siblings(element) if e.class_name == element.class_name]
-        level = [e for e in alike if e.bounds.top == element.bounds.top]
+        place = (element.parent, element.class_name, element.bounds.top)
+        near = self._tree.bands.level_with(element.bounds)
+        level = [e for e in near if (e.parent, e.class_name, e.bounds.top) == place]
         is_even = len({e.bounds.width // 4 for e in level}) <= 2 or is_tappable(element)
         return self.is_row(element) or (bool(said) and len(level) > 2 and is_even)
 

@@ -9,12 +9,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from magnet.device.formats.windows import SYSTEM_UI
-from magnet.device.page import ocr
 from magnet.device.page.controls import Control, Controls
+from magnet.device.page.drawn import drawn_name
 from magnet.device.page.layers import Cover, Layers
 from magnet.device.page.lists import Lists, are_level
-from magnet.device.page.text import fold, mentions, plain
 from magnet.device.page.tree import Tree, is_tappable
+from magnet.device.page.words import Words
 from magnet.device.screen import Bounds, Element, Point, Screen, short_id
 
 _TOP_BAR = 0.12  # The share of the screen's longer side in which the top bar's middle lies.
@@ -47,6 +47,10 @@ class Page:
     def at(self, point: Point) -> Element | None:
         """The element that a touch at a point is meant for, on whichever layer is on top there."""
         return self._layers.at(point)
+
+    def takers(self, point: Point) -> list[Element]:
+        """The controls that may get a touch: several, where nothing tells which is on top."""
+        return self._layers.takers(point)
 
     def aim(self, element: Element) -> Point | None:
         """A point at which a touch reaches the element, or None where it is covered."""
@@ -98,22 +102,19 @@ class Page:
         return self._controls.caption(element)
 
     def drawn_words(self, element: Element) -> str:
-        """What the picture says on a field or button that the tree has no words for.
+        """What the picture calls a field or button that the tree has no words for.
 
-        A field's own text is left out. Its caption may have moved up onto its border.
+        A field's caption may be drawn in it, on its left or above it.
         """
-        control, bounds, screen = self.control(element), element.bounds, self.screen
-        is_wordless = not control.label and not element.password and self.tree.is_small(element)
-        has_room = (element.editable or control.holder) and bounds.width > 1.5 * bounds.height
-        if not (is_wordless and has_room and screen.screenshot and ocr.is_installed()):
-            return ""
-        if element.editable and self.caption(element):
+        control, bounds = self.control(element), element.bounds
+        if control.label or element.password or not self.screen.screenshot:
             return ""
         if element.editable:
-            bounds = bounds._replace(top=bounds.top - bounds.height // 5)
-        lines = ocr.read(screen.image, bounds.overlap(screen.bounds)) if screen.image else ()
-        own = fold(element.value).replace(" ", "")
-        return next((line for line in lines if fold(line).replace(" ", "") not in own), "")
+            is_named_there = not self.caption(element)
+        else:
+            is_named_there = control.holder is not None and bounds.width > 1.5 * bounds.height
+        is_read = is_named_there and self.tree.is_small(element)
+        return drawn_name(self.tree, element) if is_read else ""
 
     def name(self, element: Element) -> str:
         """What to call an element: by its label, by what is drawn on it, or else by its caption."""
@@ -144,7 +145,8 @@ class Page:
         """Whether this is a pane that the tree says nothing more about, such as a game's canvas."""
         if element.editable or self.tree.is_small(element):
             return False
-        inside = (e for e in self.screen.elements if element.bounds.encloses(e.bounds))
+        near = self.tree.bands.meeting(element.bounds)
+        inside = (e for e in near if element.bounds.encloses(e.bounds))
         return not any(map(self.tree.is_small, inside))
 
     @cached_property
@@ -196,16 +198,16 @@ class Page:
     def showing(self, text: str) -> list[str]:
         """The page's words that hold a text, in any case. Without a tree, the picture's do.
 
-        What a field holds is not among them.
+        What a field holds is not among them, even where a part or wrapper of the field repeats it.
         """
-        image = None if self.texts else self.screen.image
-        texts = ocr.read(image, self.screen.bounds) if image else self.texts
-        joined = (e.description for e in self.elements if "\n" in e.description)
-        found = [shown for shown in texts if mentions(fold(shown), fold(text))]
-        return found or [shown for shown in joined if mentions(fold(shown), fold(text))]
+        return self._words.showing(text)
 
     def fields_holding(self, text: str) -> list[Element]:
-        return [e for e in self.elements if e.value and mentions(fold(e.value), plain(text))]
+        return self._words.fields_holding(text)
+
+    @cached_property
+    def _words(self) -> Words:
+        return Words(self.tree, self.elements)
 
     @cached_property
     def content(self) -> tuple[object, ...]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
+from magnet.device.page.bands import Bands
 from magnet.device.screen import Element, Screen
 
 # A row or a button covers less of the screen than this. Anything larger is a pane.
@@ -76,6 +77,10 @@ class Tree:
     def turn(self) -> dict[int, int]:
         """Each element's place in `drawn`, by its index."""
         return {element.index: turn for turn, element in enumerate(self.drawn)}
+
+    @cached_property
+    def bands(self) -> Bands:
+        return Bands(self.screen.elements, self.screen.height)
 
     def children(self, element: Element) -> list[Element]:
         return self._children.get(element.index, [])
