@@ -17,7 +17,7 @@ from datetime import datetime
 from functools import cache
 from importlib.resources import files
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from magnet.device.action import SECRET
 from magnet.memory.workflows.source import SourceError, reserved_names, stubs
@@ -104,7 +104,7 @@ class Program:
                         requests.append(request)
                     if request.verb in READS and (result := next(waiting, None)) is None:
                         break
-                    state = state.resume({"return_value": result})  # type: ignore[call-arg, arg-type]
+                    state = cast(Any, state).resume({"return_value": result})
         except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
             raise text.explained(error) from None
         return requests

@@ -13,7 +13,7 @@ from magnet.memory.targets.descriptions import verb_of
 from magnet.memory.targets.labels import id_words
 from magnet.memory.workflows.source import stubs
 from magnet.policies.models import Message, Model, ModelError, Picture
-from magnet.policies.models.replies import json_objects, split_reasoning
+from magnet.policies.models.readers import json_objects, split_reasoning
 from magnet.policies.planner.asking import ask_for, quoted, render
 from magnet.policies.planner.changes import action_in_words, change_in_words
 from magnet.policies.planner.listing import list_items

@@ -7,6 +7,7 @@ from dataclasses import replace
 from magnet.device import Action, Screen
 from magnet.memory import Memory, Target, Use
 from magnet.memory.targets.recognition import familiarity
+from magnet.memory.workflows.workflow import Workflow
 from magnet.policies.models import Message, Model, Picture, load_profile
 from magnet.policies.models.readers import Malformed, split_reasoning
 from magnet.policies.models.replies import Move, Remarks, read_moves, read_remarks
