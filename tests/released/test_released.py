@@ -10,7 +10,7 @@ import pytest
 
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
-from magnet.memory.store import catalog
+from magnet.memory.store import catalog, steering
 from magnet.runner.cli import main
 from magnet.runner.reports import write_reports
 from magnet.runner.sweeps.folder import RunFolder
@@ -142,6 +142,19 @@ def test_the_whole_memory_can_be_shown(copy, tmp_path):
 @pytest.mark.parametrize("name", TASKS)
 def test_recall_runs_what_the_memory_holds(memory, name):
     does_its_task(memory, name)
+
+
+def test_one_that_is_held_back_runs_once_it_is_approved(copy):
+    folder, task = copy("memory"), TASKS["all"]
+    narrower = "Remove all the old files"
+    with closing(sqlite3.connect(folder / "memory.sqlite")) as db, db:
+        db.execute("UPDATE workflows SET body = replace(body, ?, ?)", (task.shown, narrower))
+    with Memory(folder) as memory:
+        assert not recall(memory, app := task.app(), narrower).done and app.names
+        (held,) = (workflow for workflow in memory.workflows() if workflow.goal == narrower)
+        assert "old" in held.review
+        steering.approve(memory, held.id)
+        assert recall(memory, app := task.app(), narrower).done and app.names == []
 
 
 def test_a_kept_repair_still_serves(memory):

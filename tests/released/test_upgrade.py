@@ -155,6 +155,12 @@ def test_one_that_may_do_more_than_its_goal_waits_for_review(goal, steps, reason
     assert workflow.standing == "vouched"
 
 
+def test_a_value_elsewhere_does_not_account_for_the_kind_of_row():
+    opening = {"kind": "act", "action_type": "input_text", "texts": [[{"slot": "folder"}]]}
+    pattern = ["Delete all the .tmp files in ", {"name": "folder"}]
+    assert "tmp" in translated(pattern, opening, DELETE_ALL).review
+
+
 def test_a_date_that_was_typed_as_the_goal_spelled_it_stays_text():
     typing = {"kind": "act", "action_type": "input_text", "texts": [[{"slot": "date"}]]}
     workflow = translated(["Note ", {"name": "date", "kind": "date"}], typing)

@@ -20,11 +20,15 @@ def why_held_back(old: OldWorkflow, pattern: Pattern, looks: Looks) -> str | Non
         or why_review(
             pattern,
             _seen(old, looks),
-            is_final=any(step.harm for step in acts),
-            names_object=bool(old.refs()),
+            is_final=any(step.harm and not step.optional for step in acts),
+            names_object=bool(old.refs()) and not any(map(_takes_every_row, acts)),
             answers=any(step.action_type == "answer" for step in acts),
         )
     )
+
+
+def _takes_every_row(step: Act) -> bool:
+    return step.choice.by == "every" and not step.choice.named
 
 
 def _why_not_these_rows(
@@ -32,7 +36,7 @@ def _why_not_these_rows(
 ) -> str | None:
     """A loop takes every row, so an earlier step must have narrowed the list as the goal does."""
     for at, step in enumerate(acts):
-        if step.choice.by != "every" or step.choice.named:
+        if not _takes_every_row(step):
             continue
         fixed = (one.target for one in acts[:at] if one.target and one.choice.by == "fixed")
         tapped = {word for id in fixed for look in looks(id) for word in words(look.label)}
@@ -77,5 +81,6 @@ def _seen(old: OldWorkflow, looks: Looks) -> Iterator[str]:
             for traits in (look.traits, *look.neighbours):
                 yield id_words(traits.resource_id)
                 for text in traits.label, traits.row:
-                    if not (traits.listed or traits.shows_value) or lexicon.is_common(text):
+                    is_apps = not (traits.listed or traits.shows_value) or lexicon.is_common(text)
+                    if is_apps and not (lexicon.narrows(text) or lexicon.conditions(text)):
                         yield text
