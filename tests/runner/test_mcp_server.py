@@ -83,13 +83,13 @@ def test_a_physical_phone_is_not_harmed_without_the_users_consent(tmp_path):
 
     async def teach(call):
         await call("act", **tap)
-        await call("save_demo", goal="Get rid of it.")
+        await call("save_demo", goal="Delete it.")
 
     async def refused(call):
         nudge = {"action_type": "swipe", "direction": "up", "end_x": 50, "end_y": 99}
         for step in (tap, tap | nudge):
             assert "deletes on a physical phone" in await call("act", fails=True, **step)
-        assert "--yes" in json.loads(await call("run", goal="Get rid of it."))["reason"]
+        assert "--yes" in json.loads(await call("run", goal="Delete it."))["reason"]
 
     served(device, tmp_path, teach, yes=True)
     assert device.sent.pop()

@@ -70,6 +70,14 @@ def test_a_sweep_takes_them_before_memorys_and_resumes_only_with_the_same(
     assert main(command) == 2 and "--workflows are not the same" in capsys.readouterr().err
 
 
+def test_a_run_that_followed_one_leaves_no_copy_of_it_in_memory(folder, tmp_path):
+    settings = {"memory": tmp_path / "memory", "workflows": folder, "learn": False}
+    with Agent("sim", ask=lambda _: True, **settings) as agent:
+        assert agent.run("Turn wifi off.", out=tmp_path / "run").outcome == "passed"
+        assert main(["report", str(tmp_path / "run"), f"--memory={agent.memory.folder}"]) == 0
+        assert agent.memory.workflows() == []
+
+
 def test_a_pack_runs_from_its_folder_through_a_redesign(wifi_memory, tmp_path):
     assert main(["memory", "export", str(tmp_path / "pack"), f"--memory={wifi_memory()}"]) == 0
     settings = {"memory": tmp_path / "empty", "workflows": tmp_path / "pack"}

@@ -8,6 +8,7 @@ import pytest
 from magnet.memory.store import catalog
 from tests.memory.samples import teach
 from tests.runner.cli.test_memory import demo
+from tests.scripted_endpoint import ScriptedEndpoint
 
 MAIL = '''
 def open_mail() -> None:
@@ -160,3 +161,21 @@ def test_a_name_that_several_ways_share_needs_an_id(magnet, memory):
     teach(memory, "way-two", label="Done")
     said = magnet("forget", memory.workflow("way-one").name, status=2)
     assert "way-one" in said and "way-two" in said
+
+
+def test_improve_takes_the_recorded_workflows_that_are_not_complete(
+    magnet, memory, tmp_path, monkeypatch
+):
+    magnet("import", demo(tmp_path / "demo"))
+    (learned,) = memory.workflows()
+    teach(memory)
+    for id in learned.id, "call":
+        hold(memory, id)
+    assert "--model" in magnet("improve", status=2)
+    source = learned.source.replace(learned.name, "see_mail")
+    with ScriptedEndpoint(lambda _: f"```python\n{source}```") as endpoint:
+        monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
+        result = magnet("improve", "--model=openai:scripted", "--json")
+        assert "no recordings" in magnet("improve", "call", "--model=openai:scripted", status=1)
+    assert [(w["name"], w["standing"]) for w in result["improved"]] == [("see_mail", "trial")]
+    assert (result["not_improved"], result["model_calls"]) == ([], 1)

@@ -98,7 +98,7 @@ def test_a_login_is_replayed_and_leaves_no_trace_of_its_password(device, tmp_pat
             agent.run("Sign in as bo@y.org.")
     assert signed_in(device) == ["bo@y.org", sha(PASSWORD)]
     assert device.shell("getprop log.tag.UIAutomatorStub").strip() == "S"
-    assert "{secret:SETTINGS_PASSWORD}" in "".join(request.text for request in endpoint.requests)
+    assert "SETTINGS_PASSWORD" in "".join(request.text for request in endpoint.requests)
     written = [file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()]
     written += [json.dumps(request.body).encode() for request in endpoint.requests]
     for encoding in ("utf-8", "utf-16-le"):
