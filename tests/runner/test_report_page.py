@@ -161,7 +161,7 @@ def test_a_function_is_shown_once_as_text_with_the_line_of_each_step(tmp_path, v
         mind = ScriptedMind(
             Decision(TAP, "recall", "", uses, workflow="call", line=3),
             Decision(TAP, "recall", "", uses, workflow="call", line=3),
-            Decision(None, "recall", "It is not there.", workflow="call", line=4),
+            Decision(None, "recall", "It is not there.", line=4),
         )
         mind.sources = TieredMind(Settings(), None, memory, memory.snapshot()).sources
         page = visit(one_run(tmp_path / "run", TapTask(), mind))

@@ -90,8 +90,8 @@ def _replayed(workflow: Workflow, memory: Memory, writer: Writer) -> Iterator[st
     for recording, problem in zip(recordings, problems, strict=True):
         if problem:
             yield (
-                f"It no longer does what was recorded for “{recording.goal}”: "
-                f"{problem.rstrip('.')}. That recording is dropped. If you did not mean this: "
+                f"It no longer does what was recorded. {problem.rstrip('.')}. "
+                "That recording is dropped. If you did not mean this change: "
                 f"magnet memory rollback {workflow.id}"
             )
         else:

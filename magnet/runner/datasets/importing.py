@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from magnet.device import InputError, Trajectory
-from magnet.device.action import secret_reference
+from magnet.device.action import SECRET, secret_reference
 from magnet.device.demo import MANIFEST, load_demo
 from magnet.memory import Memory, Workflow
 from magnet.memory.packs.pack import Pack, is_pack, read_pack
@@ -180,7 +180,8 @@ def _fold(memory: Memory, path: Path, demo: Trajectory, standing: Standing) -> l
     """What it taught, now or when it was first folded."""
     origin = origin_of(path, demo, standing)
     learned = fold(memory, origin, _naming_its_secrets(demo), (), standing)
-    if learned and set(learned.secrets) - _secrets_of_earlier(memory, learned):
+    unasked = learned and set(learned.secrets) - _secrets_of_earlier(memory, learned)
+    if unasked or any(map(SECRET.search, demo.fixed)):
         raise InputError(f"{path} types a secret in a way that no goal could name. Record it anew.")
     return [learned] if learned else memory.workflows_from(origin)
 

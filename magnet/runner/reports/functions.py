@@ -19,11 +19,13 @@ class Followed:
 
 def functions_used(log: EpisodeLog) -> list[Followed]:
     followed: dict[str | None, Followed] = {}
+    id = None
     for number, step in enumerate(log.steps, 1):
         decision, source = step.decision, step.sources.source
+        id = decision.workflow or id  # A stop gives only the line.
         if name := re.search(r"^def\s+(\w+)", source, re.MULTILINE):
-            followed.setdefault(decision.workflow, Followed(name[1], source_lines(source)))
-        if decision.line and (function := followed.get(decision.workflow)):
+            followed.setdefault(id, Followed(name[1], source_lines(source)))
+        if decision.line and (function := followed.get(id)):
             function.steps.setdefault(decision.line, []).append(number)
             function.stopped_at = None if decision.action else decision.line
     return list(followed.values())

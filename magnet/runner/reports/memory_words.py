@@ -28,9 +28,10 @@ def needs(workflow: Workflow, is_stored: bool = True) -> tuple[str, ...]:
         if site.function == "ask"
     ]
     if holes:
+        by_model = f", or have a model do so with `magnet memory improve {id}`"
         notes.append(
             f"It needs a model or you on each run, at {', '.join(holes)}. Replace each `ask` with "
-            f"`magnet memory edit {id}`, or have a model do so with `magnet memory improve {id}`."
+            f"`magnet memory edit {id}`{by_model * (workflow.author != 'person')}."
         )
     return tuple(notes)
 

@@ -172,7 +172,7 @@ def test_improve_takes_the_recorded_workflows_that_are_not_complete(
     for id in learned.id, "call":
         hold(memory, id)
     assert "--model" in magnet("improve", status=2)
-    source = learned.source.replace(learned.name, "see_mail")
+    source = learned.source.replace(f"def {learned.name}(", "def see_mail(")
     with ScriptedEndpoint(lambda _: f"```python\n{source}```") as endpoint:
         monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
         result = magnet("improve", "--model=openai:scripted", "--json")
