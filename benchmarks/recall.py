@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,15 +20,14 @@ from trials import Trial, attempt, in_parallel, task_names, teach, tell, trial_o
 
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
-from magnet.policies.goals.forms import Bindings
 from magnet.policies.learning import fold
 from magnet.policies.recall.policy import fitting
-from magnet.policies.recall.progress import Progress, begin
+from magnet.policies.recall.route import Route
 from magnet.runner.episode.events import read_log
 
 DEMONSTRATIONS = 3
 FIRST_TEST_SEED = 100
-ANDROIDWORLD_DATE = date(2023, 10, 15)
+ANDROIDWORLD_NOW = datetime(2023, 10, 15, 15, 34)
 
 
 @dataclass(frozen=True)
@@ -140,14 +139,12 @@ def goals(bench: Bench) -> dict | None:
             ):
                 owners[learned.id].add(path.name.rpartition("-")[0])
         workflows = memory.workflows()
-    for row in rows:
-        others = [w for w in workflows if not owners[w.id] & kin[row["task"]]]
-        for workflow, found in fitting(others, row["goal"], ANDROIDWORLD_DATE):
-            if isinstance(
-                begin(workflow, found, Bindings(found.values, ANDROIDWORLD_DATE)), Progress
-            ):
-                started[f"{row['task']} as {min(owners[workflow.id])}"] += 1
-                break
+        for row in rows:
+            others = [w for w in workflows if not owners[w.id] & kin[row["task"]] and not w.review]
+            for one in fitting(others, row["goal"], ANDROIDWORLD_NOW.date()):
+                if Route(one.program(memory, ANDROIDWORLD_NOW), memory, row["goal"]).can_start:
+                    started[f"{row['task']} as {min(owners[one.workflow.id])}"] += 1
+                    break
     return {"goals": len(rows), "wrong_rate": started.total() / len(rows), "started": started}
 
 

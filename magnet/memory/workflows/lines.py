@@ -64,12 +64,17 @@ def docstring(pattern: Pattern) -> str:
 
 
 def function_name(pattern: Pattern, taken: Collection[str] = ()) -> str:
-    """From the wording's first words that say something."""
+    """From the wording's verb, and the first words after it that say something."""
     fixed = " ".join(part for part in pattern if isinstance(part, str))
-    said = [word for word in re.findall(r"[^\W_]+", fixed) if not lexicon.is_filler(word)]
-    verbs = [at for at, word in enumerate(said) if lexicon.is_command(word)] or [0]
-    words = " ".join(said[verbs[0] :][:_NAME_WORDS])
+    asked = re.findall(r"[^\W_]+", re.sub(r"^\w+ [^,.]{1,30},(?= )", _unless_aside, fixed))
+    words = " ".join([*asked[:1], *(word for word in asked[1:] if not lexicon.is_filler(word))])
     return identifier(words, "task", taken)
+
+
+def _unless_aside(clause: re.Match[str]) -> str:
+    """An opening such as "In Notes," only says where."""
+    first = clause[0].partition(" ")[0]
+    return "" if len(first) <= 2 and lexicon.is_filler(first) else clause[0]
 
 
 def identifier(words: str, otherwise: str, taken: Collection[str] = ()) -> str:

@@ -4,20 +4,17 @@ It only rejects. A function that passes may still be wrong on screens that nobod
 """
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
-from xml.etree import ElementTree
 
-from magnet.device import Screen, Step, Trajectory
-from magnet.device.formats.hierarchy import parse_screen, parse_tree
-from magnet.memory import Workflow, lexicon
-from magnet.memory.workflows.pattern import slots_of
+from magnet.device import Action, Screen, Step, Trajectory
+from magnet.memory import Workflow
 from magnet.memory.workflows.sandbox import check_types
 from magnet.memory.workflows.source import SourceError
 from magnet.policies.irreversible import harm
 from magnet.policies.learning.tidy import Shown, tidy
+from magnet.policies.learning.variation import swapped, swaps_for
 from magnet.policies.recall.actions import same_action
 from magnet.policies.recall.knowledge import Knowledge, callee
 from magnet.policies.recall.policy import fit_of
@@ -25,8 +22,6 @@ from magnet.policies.recall.progress import Footing, Halt, Move
 from magnet.policies.recall.route import Route
 
 _MOST_PROBES = 40
-_NAMES = ("text", "item", "name", "identifier")
-_WORD = re.compile(r"[A-Za-z]{3,}")
 
 
 class Verdict(NamedTuple):
@@ -60,46 +55,56 @@ def replay(workflow: Workflow, recording: Trajectory, memory: Knowledge) -> Verd
     if found is None:
         return Verdict("stops", "none of its wordings fits in exactly one way")
     route = Route(found.program(memory, recording.now), memory, recording.goal, wary=False)
-    steps = tidy(recording)
+    steps, verdict = tidy(recording), Verdict("replays")
     for number, step in enumerate(steps, 1):
         move = _proposal(route, [*step.passed, step.before], step)
-        is_driven = isinstance(move, Move) and move.call and move.call.verb == "set_value"
-        if isinstance(move, Move) and (
-            is_driven or same_action(move.action, step.action, step.before)
-        ):
+        if isinstance(move, Move) and (_is_taken(move, step) or _drives_a_widget(move)):
             route.follow(Step(step.before, move.action))
+            if move.reroutes:
+                verdict = Verdict("leaves", f"it has to search for step {number}")
         elif step.after is None or step.changed or step.does("answer", "open_app"):
-            return _parting(move, step, number)
+            return _parting(move, steps[number - 1 :], number)
     if not steps or (end := steps[-1].after) is None:
-        return Verdict("replays")
+        return verdict
     move = _proposal(route, [end], None)
     if isinstance(move, Move) and move.footing == Footing.FINISHED:
-        return Verdict("replays")
-    return _parting(move, None, len(steps) + 1)
+        return verdict
+    return _parting(move, [], len(steps) + 1)
+
+
+def _is_taken(move: Move, step: Shown) -> bool:
+    return same_action(move.action, step.action, step.before)
+
+
+def _drives_a_widget(move: Move) -> bool:
+    return move.call is not None and move.call.verb == "set_value"
 
 
 def _proposal(route: Route, screens: list[Screen], due: Shown | None) -> Move | Halt:
     """Scrolling on brings up the next screen that the recording scrolled past, and other probes
     change nothing."""
     for _ in range(_MOST_PROBES):
-        move = route.propose(screens[0])
-        is_probe = isinstance(move, Move) and move.footing == Footing.SEARCHING
-        is_due = isinstance(move, Move) and due and same_action(move.action, due.action, screens[0])
-        if len(screens) == 1 and (not is_probe or is_due):
-            break
-        if isinstance(move, Move) and is_probe:
-            if move.action.action_type == "click" and len(screens) == 1:
+        screen, is_last = screens[0], len(screens) == 1
+        move = route.propose(screen)
+        if isinstance(move, Move) and move.footing == Footing.SEARCHING:
+            if is_last and due and _is_taken(move, due):
                 break
-            route.follow(Step(screens[0], move.action))
-        moves_on = not is_probe or (
-            isinstance(move, Move) and due and move.action.direction == due.scrolled
-        )
-        screens = screens[1:] if moves_on and len(screens) > 1 else screens
+            if is_last and due and (own := route.direct(screen)) and _is_taken(own, due):
+                return own
+            if is_last and move.action.action_type == "click":
+                break
+            route.follow(Step(screen, move.action))
+            if is_last or not due or move.action.direction != due.scrolled:
+                continue
+        elif is_last:
+            break
+        screens = screens[1:]
     return move
 
 
-def _parting(move: Move | Halt, step: Shown | None, number: int) -> Verdict:
-    line = f"line {move.call.line} " if move.call else "it "
+def _parting(move: Move | Halt, rest: Sequence[Shown], number: int) -> Verdict:
+    """`rest` are the recording's steps from this one on."""
+    line, step = f"line {move.call.line} " if move.call else "it ", next(iter(rest), None)
     if isinstance(move, Halt):
         why = f"{line}stops before step {number}: {move.reason}"
         return Verdict("leaves" if move.subgoal else "stops", why)
@@ -109,19 +114,30 @@ def _parting(move: Move | Halt, step: Shown | None, number: int) -> Verdict:
     why = f"{line}would do this: {move.reason}, where {did}"
     if move.footing == Footing.SEARCHING:
         return Verdict("leaves" if move.reason.endswith("month") else "stops", why)
-    ours, theirs = move.action, step.action if step else None
-    if step and theirs and ours.action_type == theirs.action_type and ours.text is not None:
-        elsewhere = not same_action(
-            ours.model_copy(update={"text": theirs.text}), theirs, step.before
-        )
-        is_fuller = step.does("input_text") and ours.text.casefold().startswith(
-            (theirs.text or "").casefold()
-        )
-        is_reordered = step.does("answer") and _parts(ours.text) == _parts(theirs.text or "")
-        return Verdict("leaves" if elsewhere or is_fuller or is_reordered else "wrong", why)
-    is_row = move.call is not None and move.call.aim is not None and not move.call.is_literal
-    is_final = step is None or (harm(ours, step.before) and not is_row)
-    return Verdict("wrong" if is_final else "leaves", why)
+    return Verdict("leaves" if step and _is_another_way(move, step, rest) else "wrong", why)
+
+
+def _is_another_way(move: Move, step: Shown, rest: Sequence[Shown]) -> bool:
+    """Whether the move may well do the same task: it takes the fields or the rows in another
+    order, or searches by a fuller name, or goes through other pages."""
+    ours, theirs, aim = move.action, step.action, move.call and move.call.aim
+    if ours.action_type == theirs.action_type and ours.text is not None:
+        typed = theirs.text or ""
+        if step.does("answer"):
+            return _parts(ours.text) == _parts(typed)
+        is_elsewhere = not same_action(ours.model_copy(update={"text": typed}), theirs, step.before)
+        return is_elsewhere or ours.text.casefold().startswith(typed.casefold())
+    if aim and (aim.is_by_value or aim.row or aim.nth) and (row := _row_at(step.before, ours)):
+        return any(_row_at(later.before, later.action) == row for later in rest)
+    return not harm(ours, step.before)
+
+
+def _row_at(screen: Screen, action: Action) -> tuple[str, ...]:
+    """The texts of the list's row that an action touches."""
+    element = screen.at(action.point) if action.point else None
+    around = (element, *screen.ancestors(element)) if element else ()
+    row = next(filter(screen.page.lists.is_row, around), None)
+    return tuple(t for part in screen.page.tree.inside(row) for t in part.labels) if row else ()
 
 
 def _parts(answer: str) -> list[str]:
@@ -129,84 +145,13 @@ def _parts(answer: str) -> list[str]:
 
 
 def _with_other_values(workflow: Workflow, recording: Trajectory, memory: Knowledge) -> str | None:
-    """Other names go into the goal and onto every screen, and a decoy row gets a longer one."""
     found = fit_of(workflow, recording.goal, recording.now and recording.now.date())
-    kinds = {slot.name: slot.kind for slot in slots_of(found.pattern)} if found else {}
-    given = (
-        [pair for values in (found.fit.values, *found.fit.items) for pair in values.items()]
-        if found
-        else []
-    )
-    fixed = {
-        w
-        for part in (found.pattern if found else ())
-        if isinstance(part, str)
-        for w in _WORD.findall(part)
-    }
-    said = (
-        w
-        for name, text in given
-        if kinds[name] in _NAMES and "{secret:" not in text
-        for w in _WORD.findall(text)
-    )
-    swaps = {w: w[0] + w[:0:-1] for w in said if w not in fixed and not lexicon.is_common(w)}
+    swaps = swaps_for(found.pattern, found.fit) if found else {}
     if not swaps or not all(step.screen.hierarchy for step in recording.steps):
         return None
-    other = _swapped(recording, swaps)
+    other = swapped(recording, swaps)
     verdict = replay(workflow, other, memory)
     clings = verdict.kind == "stops" and any(re.search(rf"\b{w}\b", verdict.why) for w in swaps)
     if verdict.kind == "wrong" or clings:
         return f"With other values and a decoy row, for the goal “{other.goal}”, {verdict.why}."
     return None
-
-
-def _swapped(recording: Trajectory, swaps: Mapping[str, str]) -> Trajectory:
-    def swap(text: str) -> str:
-        return _WORD.sub(lambda word: swaps.get(word[0], word[0]), text)
-
-    steps = []
-    touched = {
-        e.text for s in recording.steps if s.action.point and (e := s.screen.at(s.action.point))
-    }
-    for step in recording.steps:
-        root = parse_tree(step.screen.hierarchy)
-        nodes = list(root.iter())
-        named = next(
-            (
-                n
-                for n in nodes
-                if n.get("text") in touched and swap(n.get("text", "")) != n.get("text")
-            ),
-            None,
-        )
-        decoy = next(
-            (n for n in nodes if named is not None and _is_decoy_for(n, named, recording, touched)),
-            None,
-        )
-        for node, attribute in (
-            (n, a) for n in nodes for a in ("text", "content-desc") if n.get(a)
-        ):
-            node.set(attribute, swap(node.attrib[attribute]))
-        if named is not None and decoy is not None:
-            decoy.set("text", f"{named.get('text')}s")
-        size = (step.screen.width, step.screen.height)
-        screen = parse_screen(
-            ElementTree.tostring(root, encoding="unicode"), step.screen.screenshot, size
-        )
-        text = step.action.text and swap(step.action.text)
-        steps.append(Step(screen, step.action.model_copy(update={"text": text})))
-    return replace(recording, goal=swap(recording.goal), steps=tuple(steps))
-
-
-def _is_decoy_for(
-    node: ElementTree.Element, named: ElementTree.Element, recording: Trajectory, touched: set[str]
-) -> bool:
-    """Another row of the same list, which the recording had no use for."""
-    text, id = node.get("text", ""), named.get("resource-id")
-    is_used = text in touched or any(text in (step.action.text or "") for step in recording.steps)
-    return (
-        bool(id and text)
-        and node.get("resource-id") == id
-        and not is_used
-        and text not in recording.goal
-    )

@@ -14,7 +14,7 @@ from magnet.policies.goals import moments
 from magnet.policies.goals.kinds import accepts, kind_of, value_of
 
 _EDGE = "A-Za-z0-9_"
-_APART = f"(?:(?<![{_EDGE}])|(?![{_EDGE}]))"  # anywhere but inside a word
+_APART = rf"(?:(?<![{_EDGE}])|(?![{_EDGE}]))(?!(?<=\d:)\d)"  # not inside a word or a time
 _LOCALS = ("row", "turn")  # the variables of loops
 _MOMENT_KINDS: tuple[SlotKind, ...] = ("date", "time", "duration", "ordinal")
 
@@ -65,6 +65,12 @@ class Claims:
     def is_free(self, span: Span) -> bool:
         return not any(span.meets(claim.span) for claim in self.made)
 
+    def filling(self, span: Span) -> list[Claim]:
+        """The claims that make up just this span, as a first and a last name do."""
+        inside = [c for c in self.made if span.start <= c.span.start and c.span.end <= span.end]
+        edges = {edge for claim in inside for edge in (claim.span.start, claim.span.end)}
+        return inside if {span.start, span.end} <= edges else []
+
     def is_quoted(self, span: Span) -> bool:
         return self.goal[max(0, span.start - 1) : span.start] + self.goal[span.end :][:1] in QUOTES
 
@@ -112,7 +118,7 @@ class Claims:
 
     def matches(self, wording: str) -> list[Span]:
         if wording not in self._matches:
-            found = re.finditer(f"{_APART}(?:{wording}){_APART}", self.goal, re.IGNORECASE)
+            found = re.finditer(f"{_APART}(?:{wording}){_APART}", self.goal, re.I)
             self._matches[wording] = [Span(*match.span()) for match in found]
         return self._unfixed(self._matches[wording])
 

@@ -37,26 +37,24 @@ def fold_items(pattern: Pattern, drafts: Drafts) -> tuple[Pattern, Drafts]:
 
 def fold_rows(drafts: list[Draft], claims: Claims) -> Drafts:
     """The same was done to each row, or to each that shows a value: do it to however many."""
-    for start, rounds in (
-        *_repeats(list(drafts), loose_head=True),
-        *_single_rounds(drafts, claims),
-    ):
+    if not lexicon.means_all(claims.goal):
+        return list(drafts)
+    for start, rounds in (*_repeats(list(drafts), loose_head=True), *_single_rounds(drafts)):
         if head := _rows_taken([steps[0] for steps in rounds], claims):
             (listing, spares_folders), (first, *rest) = head, _common(rounds)
             page, element = first.screen.page, first.element
-            is_the_row = (
-                element and listing.element and page.holder(element) == page.holder(listing.element)
-            )
-            reading = Reading(Pick(by="role"), row=bool(is_the_row), in_row=not is_the_row)
+            holders = {page.holder(one) for one in (element, listing.element) if one}
+            is_the_row = len(holders) == 1
+            reading = Reading(Pick(by="role"), row=is_the_row, in_row=not is_the_row)
             first = replace(first, readings=(reading,), unproved=False).cued(leads=False)
             loop = Loop((first, *rest), listing, _selects(rounds), spares_folders)
             return [*drafts[:start], loop, *drafts[start + len(rounds) * len(rounds[0]) :]]
     return list(drafts)
 
 
-def _single_rounds(drafts: list[Draft], claims: Claims) -> Iterator[tuple[int, Rounds]]:
+def _single_rounds(drafts: list[Draft]) -> Iterator[tuple[int, Rounds]]:
     """In "all posts by Ann", the one row that was shown says nothing of how many there are."""
-    for at, draft in enumerate(drafts) if lexicon.means_all(claims.goal) else ():
+    for at, draft in enumerate(drafts):
         if draft.reading and draft.reading.beside and draft.reading.pick.by == "role":
             after = drafts[at + 1 :]
             answers = next((n for n, d in enumerate(after) if not d.screen.page.dialog), len(after))
@@ -73,10 +71,9 @@ def _rows_taken(heads: list[Draft], claims: Claims) -> tuple[Draft, bool] | None
     listing, listed, _ = first
     chosen = [one[2] for one in taken if one]
     left = [row for row in listed if row.texts not in {one.texts for one in chosen}]
-    span = _shared_value(chosen, left, heads, claims)
-    if span:
+    if span := _shared_value(chosen, left, claims):
         return replace(listing, texts=((Ref(key(claims.add(Claim(span, picked=True)))),),)), False
-    is_open = not any(head.picked_by for head in heads) and lexicon.means_all(claims.goal)
+    is_open = not any(head.picked_by for head in heads)
     are_files = not any(row.is_folder for row in chosen)
     if is_open and all(row.is_folder and are_files for row in left):
         says_kind = any(map(lexicon.file_or_folder, chosen[0].texts))
@@ -102,27 +99,15 @@ def _row_of(draft: Draft) -> tuple[Draft, list[Row], Row] | None:
     return listing, [one for one, _ in view], own
 
 
-def _shared_value(
-    chosen: list[Row], left: list[Row], heads: list[Draft], claims: Claims
-) -> Span | None:
+def _shared_value(chosen: list[Row], left: list[Row], claims: Claims) -> Span | None:
     """Words of the goal that every row which was taken shows, and no row that was left."""
-    if (
-        not lexicon.means_all(claims.goal)
-        and len({tuple(head.picked_by) for head in heads if head.picked_by}) > 1
-    ):
-        return None  # each has its own name in the goal
     endings = (found[0] for text in chosen[0].texts if (found := re.search(r"\.\w{1,5}$", text)))
     for text in (*chosen[0].texts, *endings):
-        for span in (
-            claims.places(text)[:1] if len(text) > 1 and not lexicon.is_command(text) else ()
-        ):
-
-            def shows(row: Row, text: str = text) -> bool:
-                return any(holds(label, text) for label in row.texts)
-
-            is_value = claims.is_free(span) or any(claim.span == span for claim in claims.made)
-            if is_value and all(map(shows, chosen)) and not any(map(shows, left)):
-                return span
+        showing = [row for row in (*chosen, *left) if any(holds(t, text) for t in row.texts)]
+        if showing == chosen and len(text) > 1 and not lexicon.is_command(text):
+            for span in claims.places(text)[:1]:
+                if claims.is_free(span) or claims.filling(span):
+                    return span
     return None
 
 
@@ -138,10 +123,8 @@ def _repeats(drafts: Drafts, *, loose_head: bool = False) -> Iterator[tuple[int,
 
     def is_alike(first: int, later: int, length: int) -> bool:
         verbs = (heads[first][0], heads[later][0])
-        begins = heads[first][1:] == heads[later][1:] and verbs in (
-            (verbs[0],) * 2,
-            ("long_press", "tap"),
-        )
+        is_same_touch = verbs[0] == verbs[1] or verbs == ("long_press", "tap")
+        begins = is_same_touch and heads[first][1:] == heads[later][1:]
         return begins and shapes[first + 1 : first + length] == shapes[later + 1 : later + length]
 
     found = []

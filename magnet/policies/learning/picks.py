@@ -229,7 +229,7 @@ class Picker:
         if claims.is_part_of_moment(span):
             return False
         if not claims.is_free(span):
-            same = [claim for claim in claims.made if claim.span == span]
+            same = claims.filling(span)
             was_picked = any(claim.picked for claim in same) and not (pick.any_case or after)
             is_sure = is_code or (bool(same) and (self.is_among_others or was_picked))
             return is_sure and len(text) > 2 * bool(before)

@@ -115,7 +115,7 @@ def _is_radio(draft: Draft) -> bool:
 
 
 def _state_words(claims: Claims) -> list[Span]:
-    """The bare "on" of "on my phone" is none: it follows a verb such as "turn", and ends a phrase."""
+    """The bare "on" of "on my phone" is none: a state follows a verb such as "turn"."""
 
     def spans(*names: str) -> list[Span]:
         listed = (re.escape(phrase) for name in names for phrase in lexicon.goal_phrases(name))

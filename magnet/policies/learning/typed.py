@@ -48,7 +48,10 @@ def from_goal(claims: Claims, text: str, field: str) -> Value | None:
 def from_parts(claims: Claims, text: str, read: Sequence[tuple[str, Ref]]) -> Value:
     """The text as values joined by fixed words. `read` offers texts seen on screens."""
     spans = [claim.span for claim in claims.made if claim.kind in (None, "name")]
-    spans += claims.quotations() + claims.matches(_TOKEN) + claims.places(text.strip())[:1]
+    spans += claims.quotations() + claims.matches(_TOKEN)
+    spans += [
+        span for line in (text, *text.split("\n")) for span in claims.places(line.strip())[:1]
+    ]
     words = [claims.places(word)[:1] for word in text.split()]
     if all(words) and text.istitle():
         spans += [places[0] for places in words]

@@ -1,5 +1,6 @@
 """Write a lesson down as a function, with a target for each control that it names."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -57,14 +58,13 @@ def called(draft: Draft) -> str:
     is_own = not draft.holds_value and not (draft.verb == "read" and not element.editable)
     is_button = page.count(element.label) > 1 or lexicon.is_common(element.label)
     is_beside = draft.reading is not None and (bool(draft.reading.beside) or draft.reading.in_row)
-    is_action = (
-        is_beside
-        and draft.verb != "read"
-        and (is_button or page.holder(element).bounds.width * 2 < draft.screen.width)
-    )
+    is_narrow = page.holder(element).bounds.width * 2 < draft.screen.width
+    is_action = is_beside and draft.verb != "read" and (is_button or is_narrow)
     label = label_of(draft.screen, element) if is_own else element.label if is_action else ""
     kind = "row" if draft.holds_value else page.control(element).role
-    return label[:_LONGEST_NAME] or id_words(element.resource_id) or kind
+    id = id_words(element.resource_id)
+    shows_value = id and len(label) > 2 and re.search(r"\d", label)  # as "16:00" does
+    return id if shows_value else label[:_LONGEST_NAME] or id or kind
 
 
 def _without_unread(lesson: Lesson) -> Iterator[Draft | Loop]:
@@ -73,11 +73,9 @@ def _without_unread(lesson: Lesson) -> Iterator[Draft | Loop]:
     used = {name for draft in lesson.calls if not draft.is_hole for name in draft.slots}
     for draft in lesson.drafts:
         if isinstance(draft, Loop) or not draft.into:
-            yield (
-                replace(draft, texts=())
-                if isinstance(draft, Draft) and unread & {*draft.slots}
-                else draft
-            )
+            if isinstance(draft, Draft) and unread & {*draft.slots}:
+                draft = replace(draft, texts=())
+            yield draft
         elif draft.into in used - unread:
             yield draft
 

@@ -181,7 +181,7 @@ def _is_row(value: object) -> bool:
 
 def _misuse(request: Request, secret: str | None, offered: Collection[str]) -> str | None:
     if secret and secret not in offered:
-        return f"it may not type the secret {secret}. Name it in the goal as {secret_reference(secret)}"
+        return f"it may not type a secret that the goal does not name: {secret_reference(secret)}"
     for name, value in request.arguments.items():
         if isinstance(value, SecretName) and not (secret and name == "text"):
             return "a secret can only be typed, with fill"

@@ -10,7 +10,7 @@ from magnet.memory import Look, Match, Repair, Target, Use
 from magnet.memory.targets.labels import SYNONYMS, likeness
 from magnet.memory.workflows.cues import Pick
 from magnet.policies.recall import month, rows, widgets
-from magnet.policies.recall.calls import Aim
+from magnet.policies.recall.calls import Aim, Row
 from magnet.policies.recall.labels import is_cut_short, is_option_for, names
 from magnet.policies.recall.named import named
 from magnet.policies.recall.peers import is_known, one_for_each_control, peers, role, row_of
@@ -50,13 +50,8 @@ def locate(screen: Screen, target: Target | None, aim: Aim) -> Found | Missing:
         match = target.find(screen)
         return _found(screen, target, match) if match else _absent(aim.name)
     candidates = matches(screen, target, aim)
-    sought = (
-        aim.row.name
-        if aim.row
-        else aim.beside[0]
-        if aim.beside and not _by_label(aim)
-        else aim.name
-    )
+    sought = aim.beside[0] if aim.beside and not _by_label(aim) else aim.name
+    sought = aim.row.name if aim.row else sought
     if len(candidates) > 1:
         return Missing(f"{len(candidates)} elements match “{sought}” equally", final=True)
     if not candidates:
@@ -216,21 +211,14 @@ def _is_beside(screen: Screen, element: Element, alike: list[Element], text: str
 
 def _is_in_row(screen: Screen, element: Element, alike: list[Element], aim: Aim) -> bool:
     """Of rows that are alike in every word, the first that is left is as good as any."""
+    row = aim.row or Row("", ())
+    wanted = {plain(text) for text in (row.texts if row.namesakes > 1 else (row.name,))}
 
     def shows_it(one: Element) -> bool:
-        texts = {plain(label) for part in row_of(screen, one, alike) for label in part.labels}
-        wanted = (
-            aim.row.texts
-            if aim.row and aim.row.namesakes > 1
-            else (aim.row.name,)
-            if aim.row
-            else ()
-        )
-        return all(plain(text) in texts for text in wanted)
+        return wanted <= {plain(t) for part in row_of(screen, one, alike) for t in part.labels}
 
     same = list(filter(shows_it, alike))
-    row = aim.row
-    return row is not None and element in same[max(0, row.place - (row.alike - len(same))) :][:1]
+    return element in same[max(0, row.place - (row.alike - len(same))) :][:1]
 
 
 def _day(screen: Screen, target: Target | None, aim: Aim) -> Found | Missing:

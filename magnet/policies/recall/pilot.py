@@ -193,18 +193,23 @@ class Pilot:
             after = replace(after, opening=taken)
         if call.cue.effect.row_goes and not (call.aim and call.aim.row and call.aim.row.alike > 1):
             after = replace(after, doomed=(*after.doomed, taken))
-        is_renamed = element and found and not found.certain and page.name(element)
-        name = is_renamed or (call.aim and (call.aim.name or (call.aim.row and call.aim.row.name)))
         return Move(
             taken.action,
             after,
             Footing.AS_SHOWN if found is None or found.certain else Footing.HEALED,
-            call.in_words(name or ""),
+            call.in_words(self._name(call, found)),
             uses=(found.use,) if found and found.use else (),
             repair=found.repair if found else None,
             reroutes=progress.search.found_new_way,
             call=call,
         )
+
+    def _name(self, call: Call, found: Found | None) -> str:
+        """What the screen calls it, where that may differ from the source."""
+        aim, element = call.aim or Aim(), found and found.element
+        if found and element and ((aim.is_fixed and element.label) or not found.certain):
+            return self.screen.page.name(element) or aim.name
+        return aim.name or (aim.row.name if aim.row else "")
 
     def _complaint(self, progress: Progress) -> str | None:
         return effects.complaint(progress, self.screen, self.memory, self.goal)

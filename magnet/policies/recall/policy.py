@@ -124,7 +124,7 @@ class Recall:
             and (move.footing == Footing.AS_SHOWN or move.action.action_type != "click")
         )
         confirm = None if rehearsed else consent(move.action, situation.screen, situation.locale)
-        is_own = move.call is not None and move.call.workflow is workflow
+        is_own = move.call and move.call.workflow is workflow and move.footing != Footing.FINISHED
         return Decision(
             move.action,
             "recall",
@@ -134,9 +134,7 @@ class Recall:
             confirm,
             untried=bool(_is_untried(route, situation) and harm(move.action, situation.screen)),
             workflow=workflow.id,
-            line=move.call.line
-            if move.call and is_own and move.footing != Footing.FINISHED
-            else None,
+            line=move.call.line if move.call and is_own else None,
         )
 
     def _plan(self, situation: Situation) -> list[Route]:
@@ -156,8 +154,9 @@ class Recall:
         goal, today = situation.goal, situation.now and situation.now.date()
         if held := self._held:
             return (
-                f"“{held.title}” waits for review: {held.review}. Write the test with `magnet memory "
-                f"edit {held.id}`, or allow it as it is with `magnet memory approve {held.id}`"
+                f"“{held.title}” waits for review: {held.review}. Mend it with "
+                f"`magnet memory edit {held.id}`, or allow it as it is with "
+                f"`magnet memory approve {held.id}`"
             )
         if self._reword:
             return _UNFIT

@@ -46,9 +46,9 @@ class Progress:
 
     `checked`: the last call had its effect. `helped`: someone else has acted since. `commands` are
     the buttons pressed so far, and `above` the labels that were scrolled past on the way down.
-    `doomed` are the calls that picked rows which must be gone by the end. `opening` is the call that
-    opened the app, until the page to start from is in front. `censuses` are the lists that were
-    looked through, by the line that did.
+    `doomed` are the calls that picked rows which must be gone by the end. `opening` is the call
+    that opened the app, until the page to start from is in front. `censuses` are the lists that
+    were looked through, by the line that did.
     """
 
     program: Program

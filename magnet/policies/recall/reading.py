@@ -73,14 +73,14 @@ class Reader:
         return self.recovery.clear(progress) or progress.answered(self._is_shown(call))
 
     def expect(self, progress: Progress, call: Call) -> Next:
-        """A check that a person or the goal asked for fails the run. A guard with a cue stops it."""
+        """A check that a person or the goal asked for fails the run. A learned guard stops it."""
         wanted, page = call.verb == "expect", self.screen.page
         if not call.is_remembered and (move := self.recovery.clear(progress)):
             return move
         is_shown = self._is_shown(call)
-        if not is_shown and not call.is_remembered and not progress.helped:
-            if probe := scroll_on(self.screen, progress.search, ["down", "up"]):
-                return self.recovery.probe(progress, probe, f"look for “{call.value}”")
+        looks_further = not (is_shown or call.is_remembered or progress.helped)
+        if looks_further and (probe := scroll_on(self.screen, progress.search, ["down", "up"])):
+            return self.recovery.probe(progress, probe, f"look for “{call.value}”")
         if is_shown == wanted:
             return replace(progress.past(), search=Search())
         problem = f"the screen {'does not show' if wanted else 'shows'} “{call.value}”"

@@ -18,6 +18,7 @@ from magnet.policies.recall.progress import Footing, Halt, Move, Progress, Taken
 from magnet.policies.recall.start import is_elsewhere
 
 _MOST_REWINDS = 2
+_IDLE = ("wait", "scroll")
 _TAKEN_BY_REQUEST = Halt("a permission request took a step that is never sent twice", fault=True)
 
 
@@ -62,25 +63,26 @@ class Route:
         if isinstance(move, Halt) and move.subgoal and isinstance(move.at, Progress):
             self._state = replace(move.at, helped=True)  # someone is filling the hole
             return
-        if not _is_taken(move, step) and isinstance(self._state, Progress):
-            # Whoever took the workflow's own next step knew its first page, and which row is meant.
-            pilot = replace(self._pilot(step.screen, self._state), wary=False)
-            direct = pilot.next_move(replace(self._state, opening=None))
-            if isinstance(direct, Move) and direct.footing != Footing.SEARCHING:
-                move = direct
+        if not _is_taken(move, step):
+            move = self.direct(step.screen) or move
         if isinstance(move, Move) and _is_taken(move, step):
             if move.footing != Footing.SEARCHING and self._swallowed(step.screen):
                 self._rewinds += 1
             elif move.footing != Footing.SEARCHING:
                 self._untaken = self._state
             self._state = move.progress
-        elif isinstance(self._state, Progress) and step.action.action_type not in (
-            "wait",
-            "scroll",
-        ):
+        elif isinstance(self._state, Progress) and step.action.action_type not in _IDLE:
             self.strays += 1
             helped = replace(self._state, checked=True, helped=True, search=Search())
             self._state = _after_help(helped, step)
+
+    def direct(self, screen: Screen) -> Move | None:
+        """Its own next step, for someone who knows its first page and which row is meant."""
+        if not isinstance(self._state, Progress):
+            return None
+        pilot = replace(self._pilot(screen, self._state), wary=False)
+        move = pilot.next_move(replace(self._state, opening=None))
+        return move if isinstance(move, Move) and move.footing != Footing.SEARCHING else None
 
     def fill_hole(self, screen: Screen) -> bool:
         """Go on after the `ask` that is due, if one is. Its subgoal has been reached."""

@@ -12,7 +12,7 @@ WEDNESDAY = date(2024, 3, 6)
 NAME, NUMBER = Slot(name="name", kind="name"), Slot(name="number", kind="number")
 CONTACT = ("Create a new contact for ", NAME, ". Their number is ", NUMBER, ".")
 NOTE = ("Write a note: ", Slot(name="text", example="Buy milk."))
-LIST = ("Delete ", Items(item=(Slot(name="item", kind="item"),), separator=", "), ".")
+LIST = ("Delete ", Items(name="items", item=(Slot(name="item", kind="item"),), separator=", "), ".")
 
 
 @pytest.mark.parametrize(

@@ -174,7 +174,7 @@ def test_a_word_out_of_a_passage_is_typed_again_only_beside_that_passage(memory)
     goal, shown = "Type the second word.", passage("Quick brown foxes jump.")
     teach(memory, goal, typing(shown, "brown"))
     assert follow(memory, goal, shown) == ["brown"]
-    assert follow(memory, goal, passage("Lazy old dogs sleep.")) == [None]
+    assert follow(memory, goal, *[passage("Lazy old dogs sleep.")] * 3) == ["wait", "wait", None]
 
 
 def board(*taken):
@@ -206,10 +206,12 @@ def feed(*authors):
     )
 
 
-@pytest.mark.parametrize(("posts", "move"), [("the post", "like"), ("all posts", None)])
-def test_one_row_does_not_teach_what_to_do_with_all(memory, posts, move):
+@pytest.mark.parametrize(("posts", "loops"), [("the post", False), ("all posts", True)])
+def test_one_row_shown_for_all_is_a_loop_over_the_rows_that_show_the_value(memory, posts, loops):
     teach(memory, f"Like {posts} by Ada", tap(feed("Ada", "Bo", "Cy"), "like"))
-    assert follow(memory, f"Like {posts} by Ed", feed("Di", "Ed", "Flo")) == [move]
+    assert follow(memory, f"Like {posts} by Ed", feed("Di", "Ed", "Flo")) == ["like"]
+    (workflow,) = memory.workflows()
+    assert ("for row in rows(" in workflow.source and "showing=" in workflow.source) == loops
 
 
 def test_all_rows_by_one_author_are_not_taken_for_every_row(memory):

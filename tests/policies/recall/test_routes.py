@@ -121,12 +121,7 @@ def test_a_detour_and_a_retyped_field_are_not_learned(store):
         "input_text", text="hi", clear_text=True, **hand.point("Note")
     )
     workflow = hand.tap("Save").teach(store, GOAL.format("hi"))
-    assert [step.action_type for step in workflow.steps] == [
-        "open_app",
-        "click",
-        "input_text",
-        "click",
-    ]
+    assert [cue.verb for cue in workflow.cues.values()] == ["open_app", "tap", "fill", "tap"]
 
 
 def test_a_step_already_done_is_skipped_but_a_filled_form_is_left_alone(taught):

@@ -78,7 +78,7 @@ def test_a_run_starts_from_the_page_that_was_shown(memory, left):
     assert app.held == {"": ["a.md", "c.md", "Work", "v1.old"], "Work": ["b.md", "z.md"]}
     fold(memory, "run", result.trajectory, (), "checked")
     (workflow,) = memory.workflows()
-    assert len(workflow.steps) == 4
+    assert len(workflow.cues) == 4
 
 
 @pytest.mark.parametrize("folder", ["Files backup", "Deleted", "Delete", "2024"])

@@ -310,7 +310,8 @@ def test_a_switch_is_set_not_toggled(store, on):
     app = Lamp(on)
     assert recall(store, app, "turn the lamp on.").done
     assert app.on
-    assert not recall(store, app, "Turn the lamp off").done
+    assert recall(store, app, "Turn the lamp off").done
+    assert not app.on
 
 
 def test_a_switch_that_does_not_move_is_no_success_and_is_tapped_once(store):
@@ -334,7 +335,8 @@ def test_one_value_that_named_two_rows_in_turn_explains_neither(store):
     hand.app, second.opened = second, True
     hand.tap("Remove").teach(store, "Flag two posts by Ann")
     app = Shelf("Cy", "Di")
-    assert "do not explain" in recall(store, app, "Flag two posts by Cy").reason
+    assert not recall(store, app, "Flag two posts by Cy").done
+    assert app.actions == []
 
 
 class Chips(Form):
