@@ -29,8 +29,10 @@ def approve(memory: Memory, id: str) -> Workflow:
 
 def restore(memory: Memory, id: str, number: int | None = None) -> Workflow:
     """Let another version run, by default the one before the current. No version is lost."""
-    if number is None and (number := memory.workflow(id).version - 1) < 1:
-        raise InputError(f"{id} is at its first version. `magnet memory history {id}` lists them.")
+    if number is None:
+        number = memory.workflow(id).version - 1
+        if not number:
+            raise InputError(f"{id} is at its first version, and has no earlier one.")
     catalog.version(memory, id, number)
     with memory.database.writing():
         old = catalog.version(memory, id, number)
