@@ -60,7 +60,8 @@ def harm_of(screen: Screen, element: Element) -> str | None:
     if found := next(filter(None, map(lexicon.irreversible, labels)), None):
         return found
     is_yes = any(map(lexicon.agrees, labels)) and is_notice(screen)
-    return lexicon.warns_of(" | ".join(page.texts)) if is_yes else None
+    asked = page.texts - {field.value for field in page.elements if field.editable}
+    return lexicon.warns_of(" | ".join(asked)) if is_yes else None
 
 
 def is_notice(screen: Screen) -> bool:

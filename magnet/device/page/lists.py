@@ -169,8 +169,12 @@ class Lists:
     def _rows_among(self, siblings: list[Element]) -> set[int]:
         if siblings[0].parent is None:
             return set()
-        if is_list(self._screen.elements[siblings[0].parent]):
-            return {element.index for element in siblings}
+        if is_list(outer := self._screen.elements[siblings[0].parent]):
+            fills = (
+                siblings[0].bounds == outer.bounds and outer.bounds.height * 2 > self._screen.height
+            )
+            is_page = fills and len(siblings) == 1  # that scrolls as a whole
+            return set() if is_page else {element.index for element in siblings}
         shaped = [(e, shape) for e in siblings if (shape := self._shape(e))]
         least = 0.5 if self._screen.elements[siblings[0].parent].scrollable else 0.7
         return {

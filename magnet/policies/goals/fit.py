@@ -18,6 +18,7 @@ _QUOTATION = re.compile(lists.QUOTATION)
 _SINGLE_QUOTATION = re.compile(r"'[^']+'|‘[^‘’]+’")
 # In a passage, a line that follows no sentence and heads no table is as good as a comma.
 _NEXT_LINE = re.compile(r"(?<=[^\s.!?;。！？；])\r?\n(?=[^\n:：|]+$)", re.MULTILINE)
+_NOT_IN_A_NUMBER = re.compile(r"(?<!\d)|(?!\d)")
 _FREE_KINDS = ("text", "name", "identifier", "item")
 _LONGEST_QUOTED = 80
 _NO_ITEMS = ("nothing", "none")
@@ -118,6 +119,8 @@ class _Parser:
             return
         part, rest = parts[0], parts[1:]
         until = _fixed(rest[0]) if rest and isinstance(rest[0], str) else None
+        if rest and until is None and isinstance(part, Slot) and part.kind not in _FREE_KINDS:
+            until = _NOT_IN_A_NUMBER  # a date or the like shows by itself where it ends
         if isinstance(part, str):
             if match := _fixed(part).match(self.text, at):
                 yield from self.parts(rest, match.end(), so_far)

@@ -97,7 +97,7 @@ def _closes_quotes(text: str) -> bool:
 
 
 def _is_phrase(slot: Slot, text: str) -> bool:
-    if len(text.split()) > _LONGEST_PHRASE:
+    if len(text.split()) > _LONGEST_PHRASE or lexicon.conditions(text.partition(" ")[2]):
         return False
     if re.search("[,，、:：]", text) and not re.search("[,，、:：]", slot.example):
         return False

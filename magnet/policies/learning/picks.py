@@ -51,6 +51,10 @@ class Picker:
     def alike(self) -> list[Element]:
         return peers(self.screen, self.target)
 
+    @cached_property
+    def twins(self) -> list[Element]:
+        return [element for element in self.alike if role(element) == role(self.element)]
+
     @property
     def is_among_others(self) -> bool:
         return len(self.alike) > 1 or self.screen.page.lists.is_listed(self.element)
@@ -76,7 +80,7 @@ class Picker:
         ]
         shown = " ".join(labels)
         has_details = re.search(r"\d", shown) and re.search(r"[^\W\d]", shown)
-        is_data = self.is_among_others and bool(has_details)
+        is_data = bool(has_details) and (len(self.twins) > 1 or page.lists.is_listed(element))
         if is_data and lexicon.means_first(self.claims.goal):
             return Picked(element, (FIRST,) if self.finds(FIRST) else (), unproved=True)
         if harm_follows and labels and not self._is_named_in_goal(labels[0]):
@@ -84,10 +88,8 @@ class Picker:
             if (is_data or is_users) and not lexicon.is_command(labels[0]):
                 return Picked(element, ())
         is_blank = not page.labels(page.holder(element)) and not element.editable
-        is_one_of_many = (
-            is_blank and len(self.alike) > 2 and not Look.of(self.screen, element).label
-        )
-        return Picked(element, (FIXED,), unproved=is_one_of_many and self._is_on_a_board())
+        is_nameless = is_blank and not Look.of(self.screen, element).label
+        return Picked(element, (FIXED,), unproved=is_nameless and self._is_on_a_board())
 
     def finds(self, reading: Reading, *spans: Span) -> bool:
         values = self.claims.values() | {key(span): self.claims.text(span) for span in spans}
@@ -142,10 +144,8 @@ class Picker:
         if len(self.alike) < 2 or not (is_option(switch) or self.screen.page.dialog):
             return None
         for span in (span for wording in _QUANTITIES for span in self.claims.matches(wording)):
-            text, reading = (
-                self.claims.text(span),
-                Reading(_ROLE, (Ref(key(span)),), widget="options"),
-            )
+            text = self.claims.text(span)
+            reading = Reading(_ROLE, (Ref(key(span)),), widget="options")
             is_it = self.claims.is_free(span) and is_option_for(self.element.label, text)
             if is_it and self.finds(reading, span):
                 self.claims.add(Claim(span, picked=True, name=self.screen.page.title))
@@ -165,9 +165,8 @@ class Picker:
                 for span in self.claims.places(label.rstrip(":："))[:1]:
                     pick = Pick(by="role", column=role(other)[1])
                     reading = Reading(pick, beside=((Ref(key(span)),),))
-                    if replace(self, element=other)._is_value(span, Pick()) and self.finds(
-                        reading, span
-                    ):
+                    is_value = replace(self, element=other)._is_value(span, Pick())
+                    if is_value and self.finds(reading, span):
                         self.claims.add(Claim(span, picked=True))
                         return reading
         return None
@@ -189,10 +188,10 @@ class Picker:
 
     def _is_on_a_board(self) -> bool:
         """Whether its wordless fellows fill several rows and columns."""
-        tops, lefts = ({getattr(e.bounds, side) for e in self.alike} for side in ("top", "left"))
-        return len(lefts) > 1 and (
-            bool(self.element.resource_id) or len(self.alike) > max(len(tops), len(lefts))
-        )
+        cells = self.twins
+        tops, lefts = ({getattr(e.bounds, side) for e in cells} for side in ("top", "left"))
+        is_grid = bool(self.element.resource_id) or len(cells) > max(len(tops), len(lefts))
+        return len(cells) > 2 and len(lefts) > 1 and is_grid
 
     def _labels_touched(self) -> Iterator["Picker"]:
         """A row answers to any of its labels. An icon in it is a control of its own."""
@@ -226,7 +225,8 @@ class Picker:
         before, after = pick.before, pick.after.removesuffix(ANY_DETAILS)
         switch = self.screen.page.switch(self.element) or self.element
         is_choice = is_option(switch) or switch.class_name.endswith("CheckBox")
-        if claims.is_part_of_moment(span):
+        is_initial = len(text) == 1 and not (text.isascii() or claims.is_set_off(span))
+        if claims.is_part_of_moment(span) or is_initial:  # without spaces, it may be part of a word
             return False
         if not claims.is_free(span):
             same = claims.filling(span)

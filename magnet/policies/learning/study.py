@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from magnet.device import Trajectory
-from magnet.memory.workflows.pattern import Pattern, Slot, slots_of
+from magnet.memory.targets.labels import personal
+from magnet.memory.workflows.pattern import Items, Pattern, Slot, slots_of
 from magnet.memory.workflows.values import TEXT_FORMS, Ref, evaluate
 from magnet.policies.goals.fit import fit
 from magnet.policies.goals.kinds import value_of
@@ -47,14 +48,11 @@ def study(trajectory: Trajectory) -> Lesson:
     for _ in range(_MOST_CANDIDATES):
         if fit(lesson.pattern, lesson.goal, today):
             return lesson
-        picked = [
-            slot.example
-            for slot in slots_of(lesson.pattern)
-            if slot.kind == "item" and not slot.quoted
-        ]
+        slots = slots_of(lesson.pattern)
+        picked = [slot.example for slot in slots if slot.kind == "item" and not slot.quoted]
         if not picked:
             break
-        trajectory = replace(trajectory, fixed=(*trajectory.fixed, picked[0]))
+        trajectory = replace(trajectory, fixed=(*trajectory.fixed, min(picked, key=personal)))
         lesson = _study(trajectory)
     return first
 
@@ -104,9 +102,8 @@ def _study(trajectory: Trajectory) -> Lesson:
     calls += filter(None, [goals_check(calls[-1], claims)])
     drafts = fold_rows(calls, claims)
     provisional, slots = claims.values() | explainer.read_texts, claims.slots()
-    values = {
-        s.name: value_of(s, s.example, claims.today) for s in slots.values()
-    } | explainer.read_texts
+    values = {slot.name: value_of(slot, slot.example, claims.today) for slot in slots.values()}
+    values |= explainer.read_texts
     drafts = mapped(drafts, lambda draft: _settled(draft, slots, provisional, values))
     examples = {slot.example for slot in slots.values()}
     drafts = [d if isinstance(d, Loop) else _unless_namesake(d, examples) for d in drafts]
@@ -161,18 +158,16 @@ def _with_echoes(pattern: Pattern, drafts: Drafts) -> Pattern:
     own = " ".join(f"{d.element and d.element.label} {d.shown.action.app_name}" for d in fixed)
     for slot in [part for part in pattern if isinstance(part, Slot)]:
         name = slot.example
-        is_name = slot.kind == "identifier" or (
-            slot.kind in ("text", "item", "name") and name[:1].isupper()
-        )
-        if is_name and len(name) > 1 and name.casefold() not in own.casefold():
-            pattern = tuple(
-                p
-                for part in pattern
-                for p in (_split(part, slot) if isinstance(part, str) else (part,))
-            )
+        is_proper = slot.kind in ("text", "item", "name") and name[:1].isupper()
+        is_name = (is_proper or slot.kind == "identifier") and len(name) > 1
+        if is_name and name.casefold() not in own.casefold():
+            pattern = tuple(piece for part in pattern for piece in _split(part, slot))
     return pattern
 
 
-def _split(words: str, slot: Slot) -> Iterator[str | Slot]:
+def _split(words: str | Slot | Items, slot: Slot) -> Iterator[str | Slot | Items]:
+    if not isinstance(words, str):
+        yield words
+        return
     first, *rest = re.split(rf"(?<![A-Za-z0-9_]){re.escape(slot.example)}(?![A-Za-z0-9_])", words)
     yield from filter(None, (first, *(part for after in rest for part in (slot, after))))
