@@ -22,6 +22,7 @@ TargetFor = Callable[[Draft], str | None]
 _TRUE: Value = (Code("True"),)
 _ROW: Value = (Code("row"),)
 _LONGEST_NAME = 80
+_LONGEST_CAPTION = 5  # Words. More than that above a field is the page's text, and no name for it.
 _UNEXPLAINED = {"fill": "Type the right text into", "answer": "Give the answer", "read": "Find"}
 
 
@@ -64,7 +65,8 @@ def called(draft: Draft) -> str:
     kind = "row" if draft.holds_value else page.control(element).role
     id = id_words(element.resource_id)
     shows_value = id and len(label) > 2 and re.search(r"\d", label)  # as "16:00" does
-    return id if shows_value else label[:_LONGEST_NAME] or id or kind
+    is_passage = element.editable and len(label.split()) > _LONGEST_CAPTION
+    return ("" if shows_value or is_passage else label[:_LONGEST_NAME]) or id or kind
 
 
 def _without_unread(lesson: Lesson) -> Iterator[Draft | Loop]:
