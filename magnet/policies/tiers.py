@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from magnet.device.action import SECRET
 from magnet.policies.gate import consent
 from magnet.policies.protocol import Decision, Policy, Situation
 from magnet.policies.recall import Recall
@@ -31,11 +32,17 @@ class Tiers:
             mend = "" if "`magnet memory" in why else f" {_MEND}"
             return replace(recalled or Decision(None, "recall", ""), reason=f"{why}.{mend}")
         subgoal = recalled.subgoal if recalled else None
-        goal = _PART.format(subgoal, situation.goal) if subgoal else situation.goal
+        goal = _part_of(situation.goal, subgoal) if subgoal else situation.goal
         decision = self._thinker.decide(replace(situation, goal=goal))
         action = decision.action
         if subgoal and self._recall and action and action.goal_status == "complete":
             self._recall.fill_hole(situation)
             return self.decide(situation)
         danger = consent(action, situation.screen, situation.locale) if action else None
-        return replace(decision, confirm=decision.confirm or danger)
+        return replace(decision, confirm=decision.confirm or danger, subgoal=subgoal)
+
+
+def _part_of(goal: str, subgoal: str) -> str:
+    """The thinker may type the secrets that its goal names, so a function cannot add to those."""
+    offered = SECRET.sub(lambda named: named[0] if named[0] in goal else "(withheld)", subgoal)
+    return _PART.format(offered, goal)

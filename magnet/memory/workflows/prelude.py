@@ -22,6 +22,9 @@ class Secret:
     def __str__(self) -> str:
         raise TypeError(_OPAQUE)
 
+    def __eq__(self, other: object) -> bool:
+        raise TypeError(_OPAQUE)
+
 
 def secret(name: str) -> Secret:
     return Secret(name)

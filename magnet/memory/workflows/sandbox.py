@@ -10,14 +10,16 @@ from __future__ import annotations
 import ast
 import atexit
 import os
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from importlib.resources import files
-from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from itertools import accumulate, count
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from magnet.device.action import SECRET
 from magnet.memory.workflows.source import SourceError, reserved_names, stubs
@@ -31,6 +33,9 @@ MAX_CALLS = 2000
 MAX_SECONDS = 2
 MAX_MEMORY = 100_000_000
 READS = ("read", "rows", "shows")
+
+_T = TypeVar("_T")
+_OF_A_SECRET = re.compile(r"\bSecret\b|a secret can")
 
 Lookup = Callable[[str], Workflow | None]
 """Finds another workflow by its function's name."""
@@ -68,15 +73,7 @@ class Program:
 
         Raises `SourceError` where the function goes wrong on the way.
         """
-        import pydantic_monty as monty
-
-        try:
-            return self._run(answers)
-        except monty.MontyCrashedError:  # The pool starts another worker.
-            try:
-                return self._run(answers)
-            except monty.MontyCrashedError as error:
-                raise SourceError(1, f"the sandbox broke down twice: {error}") from None
+        return _surviving(lambda: self._run(answers))
 
     def _run(self, answers: Sequence[object]) -> list[Request]:
         import pydantic_monty as monty
@@ -94,9 +91,11 @@ class Program:
         try:
             with _pool(os.getpid()).checkout(limits=limits, os_policy=closed) as session:
                 state = session.feed_start(text.code, inputs=inputs, print_callback=lambda *_: None)
-                while not isinstance(state, monty.MontyComplete):
+                for made in count():
+                    if isinstance(state, monty.MontyComplete):
+                        break
                     request = _request(state, text)
-                    if len(requests) >= MAX_CALLS:
+                    if made >= MAX_CALLS:
                         problem = f"it goes on past the limit of {MAX_CALLS:,} calls"
                         raise text.error(request.workflow, request.line, problem)
                     result: object = self._clock(request, text) if request.verb == "now" else None
@@ -106,7 +105,7 @@ class Program:
                         break
                     state = cast(Any, state).resume({"return_value": result})
         except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
-            raise text.explained(error) from None
+            raise text.explained(error, requests[-1] if requests else None) from None
         return requests
 
     def _clock(self, request: Request, text: _Text) -> datetime:
@@ -129,6 +128,22 @@ def with_callees(workflow: Workflow, find: Lookup) -> tuple[Workflow, ...]:
 
 def check_types(workflow: Workflow, find: Lookup) -> None:
     """Raises `SourceError` at the first line that the type checker refuses."""
+    _surviving(lambda: _check_types(workflow, find))
+
+
+def _surviving(attempt: Callable[[], _T]) -> _T:
+    """Where a worker has died, the pool starts another."""
+    from pydantic_monty import MontyCrashedError
+
+    with suppress(MontyCrashedError):
+        return attempt()
+    try:
+        return attempt()
+    except MontyCrashedError as error:
+        raise SourceError(1, f"the sandbox broke down twice: {error}") from None
+
+
+def _check_types(workflow: Workflow, find: Lookup) -> None:
     import pydantic_monty as monty
 
     others = (f"def {w.function.signature} -> None: ..." for w in with_callees(workflow, find)[1:])
@@ -162,14 +177,19 @@ class _Text:
         where = "" if workflow is self._workflows[0] else f" (in {workflow.name})"
         return SourceError(line, problem + where)
 
-    def explained(self, error: Any) -> SourceError:
+    def explained(self, error: Any, last: Request | None) -> SourceError:
+        """Running out of time leaves no traceback, so it is put down to the likeliest loop."""
         places = filter(None, (self._at(frame.line) for frame in reversed(error.traceback())))
+        workflow, line = next(
+            places, (last.workflow, last.line) if last else (self._workflows[0], 1)
+        )
         problem = error.display("type-msg").removeprefix("ValueError: ")
         if problem.startswith("TimeoutError"):
-            problem = f"it computes past the limit of {MAX_SECONDS} s; is there an endless loop?"
-        elif "Secret" in problem or "secret can" in problem:
+            problem = f"it computes past the limit of {MAX_SECONDS} s, as in an endless loop"
+            line = _next_loop(workflow, line)
+        elif problem.startswith(("TypeError", "AttributeError")) and _OF_A_SECRET.search(problem):
             problem = "a secret can be typed as it is, but not read or reformatted"
-        return self.error(*next(places, (self._workflows[0], 1)), problem)
+        return self.error(workflow, line, problem)
 
     def _at(self, line: int) -> tuple[Workflow, int] | None:
         place = bisect_right(self._firsts, line - 1) - 1
@@ -178,14 +198,22 @@ class _Text:
         return self._workflows[place], line - self._firsts[place]
 
 
+def _next_loop(workflow: Workflow, line: int) -> int:
+    """The first `while` around or after a line, or else that line."""
+    loops = (node for node in ast.walk(ast.parse(workflow.source)) if isinstance(node, ast.While))
+    return min((loop.lineno for loop in loops if (loop.end_lineno or 0) >= line), default=line)
+
+
 def _request(state: Any, text: _Text) -> Request:
     workflow, line = text.at_byte(state.position.start)
     verb = getattr(state, "function_name", None) or getattr(state, "variable_name", "a module")
+    if verb == "import":
+        problem = "the sandbox lacks this module. It has re, datetime and collections"
+        raise text.error(workflow, line, problem)
     if getattr(state, "is_os_function", False):
         problem = f"it asks for {verb}, and a workflow reaches no file, network or clock"
-        raise text.error(
-            workflow, line, problem + "; now() gives the phone's time" * ("date" in verb)
-        )
+        mend = "; now() gives the phone's time" if "date" in verb or "time" in verb else ""
+        raise text.error(workflow, line, problem + mend)
     if not hasattr(state, "args") or verb not in _signatures():
         raise text.error(workflow, line, f"there is no function or workflow called {verb}")
     positional, names, needed = _signatures()[verb]

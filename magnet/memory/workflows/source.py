@@ -73,10 +73,8 @@ class Function:
             raise SourceError(line, str(error)) from None
         given = {part.name for part in pattern if isinstance(part, Slot | Items)}
         if missing := [name for name in self.types if name not in given | self.optional]:
-            raise SourceError(
-                line,
-                f"this wording lacks {{{missing[0]}}}. Each line of the docstring is one wording",
-            )
+            lack = f"this wording lacks {{{missing[0]}}}"
+            raise SourceError(line, f"{lack}. Each line of the docstring is one wording")
         if not any(slots_of(pattern)) and not any(map(str.isalnum, wording)):
             raise SourceError(line, "a wording needs some words")
         return pattern
@@ -108,9 +106,8 @@ def read_function(source: str) -> Function:
     if node.name in reserved_names():
         raise SourceError(node.lineno, f"{node.name} is one of magnet's own names. Choose another")
     optional = [*given.args[len(given.args) - len(given.defaults) :]]
-    optional += [
-        a for a, default in zip(given.kwonlyargs, given.kw_defaults, strict=True) if default
-    ]
+    keywords = zip(given.kwonlyargs, given.kw_defaults, strict=True)
+    optional += [arg for arg, default in keywords if default]
     function = Function(
         name=node.name,
         types={arg.arg: _type(arg) for arg in (*given.args, *given.kwonlyargs)},

@@ -1,17 +1,22 @@
 """Let a model write a function, or revise one. What it writes goes through the shared check."""
 
 import ast
-from collections.abc import Callable, Sequence
-from typing import Protocol
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, count
+from typing import NamedTuple, Protocol
 
 from magnet.device import Action, InputError, Step, Trajectory
-from magnet.memory import Memory, Workflow
+from magnet.device.action import SECRET
+from magnet.memory import Memory, Workflow, Writer, lexicon
 from magnet.memory.workflows.pattern import slots_of
 from magnet.memory.workflows.source import SourceError, read_function, split_functions
-from magnet.policies.learning.checking import check
+from magnet.policies.learning.checking import check, replay
+from magnet.policies.learning.placing import Placement
 from magnet.policies.learning.tidy import tidy
+from magnet.policies.learning.versions import add_version, definition, is_own
 from magnet.policies.recall.knowledge import Knowledge
-from magnet.policies.recall.policy import fit_of
+from magnet.policies.recall.policy import Fitting, fit_of
 
 _DONE = Action(action_type="status", goal_status="complete")
 
@@ -26,18 +31,74 @@ class Author(Protocol):
         """A source to which there is no objection, in one call or with one correction."""
 
 
-def authored(
-    author: Author, draft: Workflow, recordings: Sequence[Trajectory], memory: Knowledge
-) -> Workflow | str:
-    """The model's version of a draft, on trial, or why there is none.
+class Written(NamedTuple):
+    """A model's function, with its draft's id, and the recordings that it was checked against."""
 
-    Where it kept the body of a draft that needed nothing, it has only named and worded that.
+    workflow: Workflow
+    recordings: Sequence[Trajectory]
+
+    def store(self, targets: Mapping[str, str], memory: Memory, writer: Writer) -> Workflow:
+        """As its draft's next version, or beside a draft of a higher standing."""
+        new = self.workflow.with_targets(targets)
+        if new.id and memory.workflow(new.id).outranks(new.standing):
+            new = new.model_copy(update={"id": ""})
+        stored = add_version(new, memory, writer)
+        writer.clear_failures(stored.id)
+        writer.drop_recordings(stored.id)
+        for recording in self.recordings:
+            writer.add_recording(stored.id, recording)
+        return stored
+
+
+def for_placement(
+    author: Author, placement: Placement, trajectory: Trajectory, memory: Memory
+) -> Written | None:
+    """A model's own function for this goal is revised, and else the synthesiser's is rewritten.
+
+    No call is spent on a trajectory that a function in memory explains already.
     """
-    objections: list[str] = []
+    candidate, old = placement.candidate, placement.old
+    own = _by_a_model(trajectory, memory)
+    if candidate is None or (old and old.is_complete and candidate.workflow.is_complete):
+        return None
+    if any(w.is_complete and replay(w, trajectory, memory).kind == "replays" for w in own):
+        return None
+    draft = own[0] if own else candidate.workflow
+    earlier = draft.id or (old.id if old and not placement.corrects else "")
+    written = _authored(author, draft, [*memory.recordings(earlier), trajectory], candidate)
+    return None if isinstance(written, str) else written
+
+
+def improve(memory: Memory, id: str, author: Author) -> Workflow:
+    """Add a model's function for a workflow's recordings. It displaces only one on trial."""
+    draft, recordings = memory.workflow(id), memory.recordings(id)
+    if not recordings:
+        raise InputError(
+            f"Workflow {id} has no recordings to check a new version against. Show the task again "
+            "with `magnet record`, or change it yourself with `magnet memory edit`."
+        )
+    if draft.outranks("trial"):
+        own = _by_a_model(recordings[-1], memory)
+        draft = next((workflow for workflow in own if workflow.standing == "trial"), draft)
+    written = _authored(author, draft, _distinct(memory.recordings(draft.id), recordings), memory)
+    if isinstance(written, str):
+        raise InputError(f"Workflow {id} was left as it is: {written.rstrip('.')}.")
+    new = written.workflow
+    if new.function.signature != draft.function.signature and _is_called(draft, memory):
+        written = written._replace(workflow=_on_trial(new).model_copy(update={"id": ""}))
+    with memory.writing(f"a model's version of {id}") as writer:
+        return written.store({}, memory, writer)
+
+
+def _authored(
+    author: Author, draft: Workflow, recordings: Sequence[Trajectory], memory: Knowledge
+) -> Written | str:
+    """The model's version of a draft, or why there is none."""
+    objections = ["the model gave no function"]
 
     def objection(source: str) -> str | None:
         try:
-            why = check(_adopted(draft, source, recordings), memory, recordings)
+            why = check(_adopted(draft, source, recordings, memory), memory, recordings)
         except SourceError as error:
             why = str(error)
         objections.extend(filter(None, [why]))
@@ -45,72 +106,97 @@ def authored(
 
     source = author.write([_essence(recording) for recording in recordings], draft, objection)
     if source is None:
-        return objections[-1] if objections else "the model gave no function"
-    workflow = _adopted(draft, source, recordings)
-    if draft.is_complete and _body(workflow) == _body(draft):
-        return workflow.model_copy(update={"standing": draft.standing, "author": draft.author})
-    return workflow
+        return objections[-1]
+    return Written(_adopted(draft, source, recordings, memory), recordings)
 
 
-def improve(memory: Memory, id: str, author: Author) -> Workflow:
-    """Add a model's function for a workflow's recordings. It displaces only one that is on trial."""
-    old, recordings = memory.workflow(id), memory.recordings(id)
-    if not recordings:
-        raise InputError(
-            f"Workflow {id} has no recordings to check a new version against. Show the task again "
-            "with `magnet record`, or change it yourself with `magnet memory edit`."
-        )
-    written = authored(author, old, recordings, memory)
-    if isinstance(written, str):
-        raise InputError(f"Workflow {id} was left as it is: {written.rstrip('.')}.")
-    if old.outranks(written.standing):
-        written = written.model_copy(update={"id": f"{id[:10]}-m"})
-    is_new = not memory.has_workflow(written.id)
-    with memory.writing(f"a model's version of {id}") as writer:
-        stored = writer.add_version(written)
-        for recording in recordings if is_new else ():
-            writer.add_recording(stored.id, recording)
-    return stored
-
-
-def _adopted(draft: Workflow, reply: str, recordings: Sequence[Trajectory]) -> Workflow:
-    """A model may type only the secrets that the draft did. Its examples come from the goals."""
+def _adopted(
+    draft: Workflow, reply: str, recordings: Sequence[Trajectory], memory: Knowledge
+) -> Workflow:
+    """On trial, unless it has only named and worded a draft that needed nothing."""
     functions = split_functions(reply)
     source = functions[0][1] if len(functions) == 1 else reply
-    read_function(source)
-    update = {"standing": "trial", "author": "model", "review": None, "passes": (), "examples": {}}
-    workflow = draft.rewritten(source).model_copy(update=update)
-    if draft.standing == "unverified":
-        workflow = workflow.model_copy(update={"standing": "unverified"})
+    _refuse_secrets(source, draft, recordings)
+    workflow = draft.rewritten(_with_free_name(source, draft, recordings[-1], memory))
+    workflow = workflow.model_copy(update={"examples": _examples(workflow, recordings)})
+    if _statements(workflow) != _statements(draft):
+        return _on_trial(workflow)
+    if draft.review and draft.author == "synthesiser" and lexicon.conditions(draft.wording):
+        raise SourceError(1, f"it does just what the draft does, and {draft.review}")
+    return workflow if draft.is_complete else _on_trial(workflow)
+
+
+def _on_trial(workflow: Workflow) -> Workflow:
+    """A model's word does not verify a run that nothing checked."""
+    standing = "unverified" if workflow.standing == "unverified" else "trial"
+    update = {"standing": standing, "author": "model", "review": None, "passes": ()}
+    return workflow.model_copy(update=update)
+
+
+def _refuse_secrets(source: str, draft: Workflow, recordings: Sequence[Trajectory]) -> None:
+    """Recall refuses these too, but a replay may never reach the line."""
+    offered = {*draft.secrets, *(name for r in recordings for name in SECRET.findall(r.goal))}
+    for site in read_function(source).sites:
+        if site.function == "secret" and offered.isdisjoint(site.constants):
+            raise SourceError(site.line, "it may type only the secrets that the draft does")
+
+
+def _with_free_name(source: str, draft: Workflow, shown: Trajectory, memory: Knowledge) -> str:
+    """Under another task's name, it would be called in place of that."""
+
+    def is_free(name: str) -> bool:
+        return name == draft.name or all(_fit(w, shown) for w in memory.workflows_named(name))
+
+    wanted = read_function(source).name
+    name = next(filter(is_free, chain([wanted], (f"{wanted}_{n}" for n in count(2)))))
+    return re.sub(rf"(?m)^def\s+{wanted}\b", f"def {name}", source, count=1)
+
+
+def _examples(workflow: Workflow, recordings: Sequence[Trajectory]) -> dict[str, str]:
+    """The longest value of each parameter. One with commas fits only given such an example."""
     examples: dict[str, str] = {}
+    names = [slot.name for pattern in workflow.patterns for slot in slots_of(pattern)]
+    strict = workflow.model_copy(update={"examples": {}})
     for recording in recordings:
-        today = recording.now and recording.now.date()
-        lenient = workflow.model_copy(
-            update={"examples": dict.fromkeys(_names(workflow), recording.goal)}
-        )
-        if found := fit_of(workflow, recording.goal, today) or fit_of(
-            lenient, recording.goal, today
-        ):
+        lenient = workflow.model_copy(update={"examples": dict.fromkeys(names, recording.goal)})
+        if found := _fit(strict, recording) or _fit(lenient, recording):
             for values in (found.fit.values, *found.fit.items):
-                examples |= {
-                    n: max(text, examples.get(n, ""), key=len) for n, text in values.items()
-                }
-    return workflow.model_copy(update={"examples": examples})
+                for name, text in values.items():
+                    examples[name] = max(text, examples.get(name, ""), key=len)
+    return examples
 
 
-def _names(workflow: Workflow) -> list[str]:
-    return [slot.name for pattern in workflow.patterns for slot in slots_of(pattern)]
-
-
-def _body(workflow: Workflow) -> str:
-    """Its types and statements, whatever it and its parameters are called."""
-    (function,) = (n for n in ast.parse(workflow.source).body if isinstance(n, ast.FunctionDef))
+def _statements(workflow: Workflow) -> list[str]:
+    """What it does, whatever it and its parameters are called."""
+    function = definition(workflow.source)
     names = {arg.arg: f"_{number}" for number, arg in enumerate(function.args.args)}
     statements = function.body[bool(ast.get_docstring(function)) :]
     for node in (node for statement in statements for node in ast.walk(statement)):
         if isinstance(node, ast.Name):
             node.id = names.get(node.id, node.id)
-    return "\n".join(map(ast.dump, statements))
+    return [ast.dump(statement) for statement in statements]
+
+
+def _by_a_model(shown: Trajectory, memory: Memory) -> list[Workflow]:
+    """The stored functions that a model wrote for this goal, those on trial first."""
+    kin = memory.workflows_fitting(shown.goal)
+    own = (w for w in kin if w.author == "model" and w.standing != "unverified")
+    fits = (workflow for workflow in own if _fit(workflow, shown) and is_own(workflow, memory))
+    return sorted(fits, key=lambda workflow: workflow.standing != "trial")
+
+
+def _fit(workflow: Workflow, shown: Trajectory) -> Fitting | None:
+    return fit_of(workflow, shown.goal, shown.now and shown.now.date())
+
+
+def _is_called(workflow: Workflow, memory: Memory) -> bool:
+    sites = (site for other in memory.workflows() for site in other.function.sites)
+    return any(site.function == workflow.name for site in sites)
+
+
+def _distinct(*groups: Sequence[Trajectory]) -> list[Trajectory]:
+    keyed = {(r.goal, *(str(step.action) for step in r.steps)): r for r in chain(*groups)}
+    return list(keyed.values())
 
 
 def _essence(recording: Trajectory) -> Trajectory:

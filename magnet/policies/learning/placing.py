@@ -16,6 +16,8 @@ from magnet.policies.learning.candidates import Candidate, with_earlier
 from magnet.policies.learning.checking import replay
 from magnet.policies.learning.draft import Draft
 from magnet.policies.learning.study import Lesson, study
+from magnet.policies.learning.versions import is_own
+from magnet.policies.recall.calls import TOUCHES
 from magnet.policies.recall.policy import fit_of
 
 _MOST_KIN = 8
@@ -38,76 +40,101 @@ class Placement:
 def place(
     trajectory: Trajectory, standing: Standing, memory: Memory, *, is_demo: bool
 ) -> Placement:
-    lesson, today = study(trajectory), trajectory.now and trajectory.now.date()
-    wording = wording_of(lesson.pattern)
-    kin = [
-        workflow
-        for workflow in memory.workflows_fitting(lesson.goal)
-        if (
-            workflow.standing != "unverified"
-            or standing == "unverified"
-            or workflow.author == "synthesiser"
-        )
-        if fit_of(workflow, lesson.goal, today) or wording in map(wording_of, workflow.patterns)
-    ][:_MOST_KIN]
-    same = [workflow for workflow in kin if wording in map(wording_of, workflow.patterns)]
-
-    def written(lesson: Lesson, old: Workflow | None) -> Candidate:
-        name = old.name if old else same[0].name if same else _free_name(lesson, memory)
-        return Candidate.of(lesson, trajectory, standing, memory, name)
-
-    verdicts = {w.id: replay(w, trajectory, memory).kind for w in kin}
-    for old in same:
-        if old.author != "synthesiser" or old.outranks(standing) or not is_own(old, memory):
-            continue
-        if old.standing == "unverified" != standing:  # a run that nothing checked refutes nothing
-            return Placement(lesson, written(lesson, old), old, corrects=True)
-        if joint := with_earlier(lesson, memory.recordings(old.id)):
-            candidate = written(joint, old)
-            if candidate.workflow.is_complete or not old.is_complete:
-                return Placement(lesson, candidate, old)
-            if verdicts[old.id] == "replays":
-                return Placement(lesson, old=old)
-            if standing == "vouched" and _is_correction(lesson, joint, old, memory):
-                return Placement(lesson, written(lesson, old), old, corrects=True)
-            if is_demo and old.standing == standing:  # they disagree, for some unseen reason
-                return Placement(lesson, candidate, old)
-    for old in kin:
-        if (
-            verdicts[old.id] == "replays"
-            and old.is_complete
-            and (old.standing != "unverified" or old in same)
-        ):
-            return Placement(lesson, old=old)
-    contradicted = [w for w in kin if verdicts[w.id] in ("wrong", "leaves") and w.is_complete]
-    own = [
-        w
-        for w in contradicted
-        if (w in same or w.goal == lesson.goal) and w.author == "synthesiser"
-    ]
-    if (
-        standing == "vouched"
-        and own
-        and is_own(own[0], memory)
-        and _is_retaken(lesson, own[0], trajectory, memory)
-    ):
-        return Placement(lesson, written(lesson, own[0]), own[0], corrects=True)
-    if not is_demo and any(
-        verdicts[w.id] == "wrong" and w.outranks(standing) for w in contradicted
-    ):
-        return Placement(lesson)
-    return Placement(lesson, written(lesson, None))
+    placer = _Placer(study(trajectory), trajectory, standing, memory, is_demo)
+    return placer.as_version() or placer.as_known() or placer.as_retake() or placer.as_new()
 
 
-def is_own(workflow: Workflow, memory: Memory) -> bool:
-    """Whether it is stored, and not read from the user's folder at each start."""
-    return bool(memory.versions(workflow.id))
+class _Placer:
+    """`kin` are the workflows that speak of this goal, and the `same` do so in its wording."""
+
+    def __init__(
+        self, lesson: Lesson, shown: Trajectory, standing: Standing, memory: Memory, is_demo: bool
+    ) -> None:
+        self._lesson, self._shown, self._standing = lesson, shown, standing
+        self._memory, self._is_demo = memory, is_demo
+        self._kin = list(filter(self._is_kin, memory.workflows_fitting(lesson.goal)))[:_MOST_KIN]
+        self._same = list(filter(self._has_wording, self._kin))
+        self._verdicts = {old.id: replay(old, shown, memory).kind for old in self._kin}
+
+    def as_version(self) -> Placement | None:
+        """Joined with the recordings of a workflow that the synthesiser wrote."""
+        lesson, standing, memory = self._lesson, self._standing, self._memory
+        for old in filter(self._may_rewrite, self._same):
+            if old.standing == "unverified" != standing:  # a run nobody checked refutes nothing
+                return self._correcting(old)
+            if joint := with_earlier(lesson, memory.recordings(old.id)):
+                candidate = self._written(joint, old)
+                if candidate.workflow.is_complete or not old.is_complete:
+                    return Placement(lesson, candidate, old)
+                if self._verdicts[old.id] == "replays":
+                    return Placement(lesson, old=old)
+                if standing == "vouched" and _is_correction(lesson, joint, old, memory):
+                    return self._correcting(old)
+                if self._is_demo and old.standing == standing:  # they disagree, nobody sees why
+                    return Placement(lesson, candidate, old)
+        return None
+
+    def as_known(self) -> Placement | None:
+        for old in self._kin:
+            is_usable = old.is_complete and (old.standing != "unverified" or old in self._same)
+            if is_usable and self._verdicts[old.id] == "replays":
+                return Placement(self._lesson, old=old)
+        return None
+
+    def as_retake(self) -> Placement | None:
+        """The user showed the same task anew, and not a case of it that needs other steps."""
+        if self._standing != "vouched":
+            return None
+        for old in filter(self._may_rewrite, self._contradicted()):
+            is_refuted = self._verdicts[old.id] == "wrong" or old.standing != "vouched"
+            if old.goal == self._lesson.goal or (old in self._same and is_refuted):
+                return self._correcting(old)
+        return None
+
+    def as_new(self) -> Placement:
+        """Nothing is kept of a run that would compete with what is trusted more."""
+        candidate = self._written(self._lesson, None)
+        for old in self._contradicted():
+            is_rival = self._verdicts[old.id] == "wrong" or self._takes_route_of(old, candidate)
+            if is_rival and old.outranks(self._standing) and not self._is_demo:
+                return Placement(self._lesson)
+        return Placement(self._lesson, candidate)
+
+    def _is_kin(self, old: Workflow) -> bool:
+        is_advice = old.standing == "unverified" and old.author != "synthesiser"
+        if is_advice and self._standing != "unverified":
+            return False
+        today = self._shown.now and self._shown.now.date()
+        return bool(fit_of(old, self._lesson.goal, today)) or self._has_wording(old)
+
+    def _has_wording(self, old: Workflow) -> bool:
+        return wording_of(self._lesson.pattern) in map(wording_of, old.patterns)
+
+    def _may_rewrite(self, old: Workflow) -> bool:
+        is_synthesised = old.author == "synthesiser" and is_own(old, self._memory)
+        return is_synthesised and not old.outranks(self._standing)
+
+    def _contradicted(self) -> list[Workflow]:
+        able = (old for old in self._kin if old.is_complete)
+        return [old for old in able if self._verdicts[old.id] in ("wrong", "leaves")]
+
+    def _takes_route_of(self, old: Workflow, candidate: Candidate) -> bool:
+        """Then it parts from the old one only in what it enters."""
+        is_joined = with_earlier(self._lesson, self._memory.recordings(old.id)) is not None
+        return is_joined or _controls(old) == _controls(candidate.workflow)
+
+    def _correcting(self, old: Workflow) -> Placement:
+        return Placement(self._lesson, self._written(self._lesson, old), old, corrects=True)
+
+    def _written(self, lesson: Lesson, old: Workflow | None) -> Candidate:
+        namesake = old or next(iter(self._same), None)
+        name = namesake.name if namesake else _free_name(lesson, self._memory)
+        return Candidate.of(lesson, self._shown, self._standing, self._memory, name)
 
 
-def _is_retaken(lesson: Lesson, old: Workflow, trajectory: Trajectory, memory: Memory) -> bool:
-    """Whether the same task was shown anew, and not a case of it that needs other steps."""
-    verdict = replay(old, trajectory, memory)
-    return verdict.kind == "wrong" or old.goal == lesson.goal or old.standing != "vouched"
+def _controls(workflow: Workflow) -> list[tuple[str, tuple[str | None, ...]]]:
+    touches = (site for site in workflow.function.sites if site.function in (*TOUCHES, "fill"))
+    return [(site.function, site.constants[:1]) for site in touches]
 
 
 def _is_correction(lesson: Lesson, joint: Lesson, old: Workflow, memory: Memory) -> bool:

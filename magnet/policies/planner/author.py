@@ -45,9 +45,8 @@ class Author:
     ) -> str | None:
         """A source to which there is no objection, in one call or with one correction."""
         shown = [{"goal": r.goal, "now": r.now, "steps": list(_steps(r))} for r in recordings]
-        messages = [
-            Message("user", (render("author", stubs=stubs(), draft=draft, recordings=shown),))
-        ]
+        prompt = render("author", stubs=stubs(), draft=draft, recordings=shown)
+        messages = [Message("user", (prompt,))]
         for _ in range(2):
             if (reply := self._complete(messages)) is None:
                 break
@@ -120,15 +119,13 @@ def _page(screen: Screen) -> list[str]:
     listed = {text for row, _ in view for text in row.texts}
     lines = [f"{'Dialog' if page.dialog else 'Page'} {quoted(page.title, 80)}:"]
     for item in list_items(screen):
-        element = item.element
-        if element and not (
-            element.labels and listed.issuperset(element.labels) and page.lists.is_listed(element)
-        ):
-            id = (
-                f" id {quoted(id_words(element.resource_id), 60)}"
-                if element.labels and element.resource_id
-                else ""
-            )
+        if (element := item.element) is None:
+            continue
+        is_in_row = listed.issuperset(element.labels) and page.lists.is_listed(element)
+        if not element.labels:
+            lines.append(f"- {item.words}")
+        elif not is_in_row:
+            id = f" id {quoted(id_words(element.resource_id), 60)}" if element.resource_id else ""
             lines.append(f"- {item.words}{id}")
     rows = [
         f"- row name={quoted(row.name, 200)} texts=[{', '.join(quoted(t, 200) for t in row.texts)}]"

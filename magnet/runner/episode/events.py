@@ -77,8 +77,8 @@ class Sources(Record):
     """What a decision's ids stood for, so that a report needs no memory beside it.
 
     `names` gives a workflow's title or a target's description, and `replaced` the look that the
-    decision's repair takes over from. `code` is the workflow's line that took the step, and `source`
-    the whole function, at the first step that uses it.
+    decision's repair takes over from. `code` is the workflow's line that took the step, and
+    `source` the whole function, at the first step that uses it.
     """
 
     names: dict[str, str] = Field(default_factory=dict)

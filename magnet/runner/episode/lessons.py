@@ -42,7 +42,6 @@ def _fold(log: EpisodeLog, origin: str, memory: Memory, models: Models | None) -
     steps = tuple(step for step, logged in zip(demo.steps, taken, strict=True) if logged.sent)
     decisions = [step.decision for step in log.steps if step.sent or not step.problem]
     trajectory = replace(demo, steps=steps)
-    recalled = all(decision.by == "recall" for decision in decisions)
-    author = models.author(log.finished.spend) if models and not recalled else None
+    author = models.author(log.finished.spend) if models else None
     standing = None if lesson == "demote" else lesson
     return fold(memory, origin, trajectory, decisions, standing, author)

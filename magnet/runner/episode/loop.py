@@ -173,17 +173,7 @@ class Episode:
             return Finished(outcome="failed", reason=reason, lesson="demote")
 
         observed = monotonic()
-        history = tuple(self._history)
-        refused = self._problem is not None and not self._faults
-        facts = (
-            self._now,
-            self._apps,
-            self._problem,
-            refused,
-            self._device.info.locale,
-            self._task is not None,
-        )
-        decision = policy.decide(Situation(self._goal, screen, history, *facts))
+        decision = policy.decide(self._situation(screen))
         decided = monotonic()
 
         ending = self._objection(decision, screen)
@@ -211,6 +201,19 @@ class Episode:
             )
         )
         return self._ending_after(action, decision.reason) if action else ending
+
+    def _situation(self, screen: Screen) -> Situation:
+        return Situation(
+            self._goal,
+            screen,
+            tuple(self._history),
+            self._now,
+            self._apps,
+            self._problem,
+            refused=self._problem is not None and not self._faults,
+            locale=self._device.info.locale,
+            judged=self._task is not None and self._idle_score != 1,
+        )
 
     def _shown(self, reason: str) -> Sequence[Step]:
         """Let the user take over, and log what they did. Their time is not the episode's."""
@@ -245,7 +248,7 @@ class Episode:
             causes = filter(None, (self._doubt, decision.reason))
             return Finished(outcome="error", reason=" ".join(causes))
         if action is None and decision.failed:
-            return Finished(outcome="failed", reason=f"{decision.reason}.")
+            return Finished(outcome="failed", reason=f"{decision.reason}.", lesson="demote")
         if action is None:
             return Finished(outcome="stuck", reason=decision.reason, lesson="demote")
         if is_loop(self._history, screen, action):

@@ -70,9 +70,11 @@ class Models:
         if spent is None:
             return Author(self.planner)
         earlier = self.spend() - spent
-        return Author(
-            self.planner, lambda: bool(self.budget.exceeded(0, 0, self.spend() - earlier))
-        )
+
+        def is_out_of_budget() -> bool:
+            return bool(self.budget.exceeded(0, 0, self.spend() - earlier))
+
+        return Author(self.planner, is_out_of_budget)
 
 
 @dataclass(frozen=True)
@@ -100,12 +102,9 @@ class TieredMind:
         settings, models = self.settings, self.models
         thinking = thinker_settings(settings)
         thinker = Thinker(models.planner, models.actor, self.memory, thinking)
-        return Tiers(
-            Recall(self.memory, models.author().reword, has_model=True)
-            if settings.recall
-            else None,
-            models.foresight.around(thinker, self.memory) if models.foresight else thinker,
-        )
+        recall = Recall(self.memory, models.author().reword, has_model=True)
+        careful = models.foresight.around(thinker, self.memory) if models.foresight else thinker
+        return Tiers(recall if settings.recall else None, careful)
 
     def spend(self) -> Spend:
         return self.models.spend() if self.models else Spend()

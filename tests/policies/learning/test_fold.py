@@ -7,6 +7,7 @@ import pytest
 from magnet.device import Action, Step
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
+from magnet.memory.packs import sharing
 from magnet.policies.learning import fold, why_not_learnable
 from magnet.runner.datasets.recall_eval import predict
 from tests.policies.toy import Form, Hand, Shelf, recall
@@ -61,61 +62,27 @@ def test_failing_or_giving_up_teaches_nothing(store):
 
 
 def test_a_shared_workflow_holds_no_value(store):
-    hand = Hand(Form("Item", "Kind", "Memo")).tap("New record")
-    hand.type("Item", "Zanzibar").type("Kind", "Quokka").type("Memo", "Hunter2").tap("Save")
-    shared = hand.teach(store, "Add Zanzibar|Quokka").without_values().model_dump_json().lower()
-    assert not any(value in shared for value in ("zanzibar", "quokka", "hunter2"))
+    hand = Hand(Form("Item", "Kind")).tap("New record")
+    hand.type("Item", "Zanzibar").type("Kind", "Quokka").tap("Save")
+    hand.teach(store, "Add Zanzibar|Quokka")
+    shared = " ".join(sharing.export(store).texts).lower()
+    assert "new record" in shared and "zanzibar" not in shared and "quokka" not in shared
 
 
-def test_a_model_names_the_workflow_and_its_targets(store):
-    class Namer:
-        def title(self, goal, steps, similar):
-            return f"Jot in {len(steps)} steps"
-
-        def describe(self, before, action, after):
-            return f"{action.action_type} to jot"
-
-    workflow = fold(store, "run", noting("one").trajectory("Note one"), (), "checked", Namer())
-    assert workflow.title == "Jot in 4 steps"
-    assert store.target(workflow.steps[2].target).description == "input_text to jot"
-
-
-class Listener:
-    """A namer that keeps what it is asked, and has nothing to say."""
-
-    def __init__(self):
-        self.steps, self.actions = [], []
-
-    def title(self, goal, steps, similar):
-        self.steps = steps
-        return ""
-
-    def describe(self, before, action, after):
-        self.actions.append(action.action_type)
-        return ""
-
-
-def test_a_title_is_asked_for_with_the_loop(store):
-    hand, namer = Hand(Shelf("a.txt", "b.txt", "c.txt")), Listener()
-    hand.tap("Remove", 2).tap("OK").tap("Remove").tap("OK")
-    fold(store, "run", hand.trajectory("Remove c.txt and a.txt"), (), "checked", namer)
-    assert any(step.startswith("For each item") and "“OK”" in step for step in namer.steps)
+def descriptions(store, workflow):
+    return [store.target(id).description for id in workflow.target_ids()]
 
 
 def test_a_read_is_described_neither_as_a_touch_nor_by_its_value(store):
-    hand, namer = Hand(Shelf("a.txt", "b.txt", details={"a.txt": "7 MB"})), Listener()
-    hand.tap("a.txt").do("answer", text="7 MB")
-    workflow = fold(store, "run", hand.trajectory("How big is a.txt?"), (), "checked", namer)
-    [read] = (step for step in workflow.steps if step.kind == "read")
-    description = store.target(read.target).description
+    hand = Hand(Shelf("a.txt", "b.txt", details={"a.txt": "7 MB"}))
+    workflow = hand.tap("a.txt").do("answer", text="7 MB").teach(store, "How big is a.txt?")
+    description = descriptions(store, workflow)[-1]
     assert description.startswith("read ") and "7 MB" not in description
-    assert "answer" not in namer.actions
 
 
-def test_a_description_without_a_model_suits_any_wording(store):
+def test_a_description_suits_any_wording(store):
     workflow = noting("one").teach(store, "In Notes, jot down one")
-    description = store.target(workflow.steps[3].target).description
-    assert description == f"click “Save” to do the task: {workflow.title}"
+    assert descriptions(store, workflow)[-1] == f"click “Save” to do the task: {workflow.title}"
     assert workflow.title.startswith("In Notes, jot down [")
 
 
@@ -134,9 +101,9 @@ def test_one_real_recording_predicts_the_others(data, tmp_path, task, shared_ste
 def test_a_real_calendar_s_date_time_and_length_become_slots(data, store):
     shown = load_demo(data / "demos/unjudged/calendar-repeating-event-3")
     shown = replace(shown, now=datetime(2023, 10, 15))
-    steps = fold(store, "demo", shown, (), "vouched").describe(str)
-    for step in ("Tap the day [date]", "Tap [time: hour]", "Tap [time + duration: minute]"):
-        assert step in steps
+    workflow = fold(store, "demo", shown, (), "vouched")
+    assert {"date", "time", "duration"} <= {slot.kind for slot in workflow.function.types.values()}
+    assert "later(" in workflow.source and not workflow.holes, workflow.source
 
 
 def test_real_runs_of_one_task_become_one_workflow(data, store):

@@ -99,8 +99,8 @@ def test_a_repair_that_only_a_check_has_seen_is_confirmed_until_the_user_approve
     def run(origin, standing):
         result = recall(store, People(remove="Delete"), "Remove the person Ada King.")
         fold(store, origin, result.trajectory, result.decisions, standing)
-        return [decision.confirm for decision in result.decisions if decision.confirm]
+        return [decision.confirm for decision in result.decisions].count("deletes")
 
     Hand(People()).tap("Maria Lopez").tap("Remove").teach(store, "Remove the person Maria Lopez.")
     asked = [run("a", "checked"), run("b", "vouched"), run("c", "checked")]
-    assert asked == [["deletes"], ["deletes"], []]
+    assert asked == [1, 1, 0]

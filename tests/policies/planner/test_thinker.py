@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from datetime import datetime
 
@@ -10,7 +11,7 @@ from magnet.device import Action, Bounds, Screen, Step
 from magnet.memory import Memory, Use
 from magnet.policies.models import ModelError, load_profile, open_model
 from magnet.policies.models.readers import Malformed, json_objects
-from magnet.policies.planner import Namer
+from magnet.policies.planner import Author
 from magnet.policies.planner.view import View
 from magnet.policies.protocol import Situation
 from magnet.runner.episode.events import Spend
@@ -129,9 +130,9 @@ def test_planner_gets_workflows_and_actor_gets_patches(think, endpoint, memory):
 
     planner, actor = endpoint.requests
     assert (planner.body["model"], actor.body["model"]) == ("planner", "actor")
-    assert '"Call [name]" (verified)' in planner.text
-    assert '"Call up [name]" (unverified' in planner.text
-    assert "Call [name]" not in actor.text and 'now: "tap Save to keep the entry"' in actor.text
+    assert re.search(r'Verified:\n +def .*\n +"""Call {name}', planner.text)
+    assert re.search(r'Unverified.*\n +def .*\n +"""Call up {name}', planner.text)
+    assert "Call {name}" not in actor.text and 'now: "tap Save to keep the entry"' in actor.text
     assert (len(planner.images), len(actor.images)) == (1, 2)
     variant = memory.target(target).variants[0].id
     assert set(decision.uses) == {
@@ -254,16 +255,20 @@ def test_every_real_dump_lists_its_texts(data):
 def test_a_description_is_asked_for_with_its_place_and_its_own_verb(endpoint):
     endpoint.script = [{"description": "swipe the slider to dim the screen"}]
     swipe = Action(action_type="swipe", direction="left", x=180, y=155)
-    Namer(open_model("openai:scripted")).describe(page("Display", "Level"), swipe, SAVED)
+    Author(open_model("openai:scripted")).describe(page("Display", "Level"), swipe, SAVED)
     for words in ('App: "com.example.notes"', '"Display", "Level"', '"swipe <control> to'):
         assert words in endpoint.requests[0].text
 
 
-def test_naming_stops_at_the_episodes_cap(endpoint):
-    endpoint.script = [{"title": "Add [Name]"}] * 2
+def write(author):
+    return author.write([], workflow("call"), lambda source: None)
+
+
+def test_writing_stops_at_the_episodes_cap(endpoint):
+    endpoint.script = ["```python\npass\n```"] * 2
     model = open_model("openai:scripted")
-    namer = Models(model, model, budget=Budget(tokens=1000)).namer(Spend(tokens=999))
-    assert [namer.title("Add Ada", [], []) for _ in range(2)] == ["Add [Name]", ""]
+    author = Models(model, model, budget=Budget(tokens=1000)).author(Spend(tokens=999))
+    assert [write(author), write(author)] == ["pass\n", None]
     assert len(endpoint.requests) == 1
 
 
@@ -273,20 +278,18 @@ def test_half_an_emoji_is_no_usable_reply():
     assert next(json_objects(r'{"thought": "\ud83d\ude00"}'))[0] == {"thought": "😀"}
 
 
-def test_namer(endpoint):
+def test_an_author_describes_and_rewords_until_its_model_fails(endpoint):
     endpoint.script = [
-        {"title": "Add  [Name]"},
         {"description": "click Save to keep the entry"},
         {"goal": "Add Ada"},
         {"goal": None},
         "I am not sure.",
         refusal(401, "no"),
     ]
-    namer = Namer(open_model("openai:scripted"))
-    assert namer.title("Add Ada", ["Type [name]"], ["Add Bo"]) == "Add [Name]"
-    assert namer.describe(FORM, touch(FORM, 1).action, SAVED) == "click Save to keep the entry"
-    assert len(endpoint.requests[1].images) == 2
-    reworded = [namer.reword("Put in Ada", ["Add [name]"]) for _ in range(3)]
+    author = Author(open_model("openai:scripted"))
+    assert author.describe(FORM, touch(FORM, 1).action, SAVED) == "click Save to keep the entry"
+    assert len(endpoint.requests[0].images) == 2
+    reworded = [author.reword("Put in Ada", ["Add [name]"]) for _ in range(3)]
     assert reworded == ["Add Ada", None, None]
-    assert [namer.title("Add Ada", [], []) for _ in range(2)] == ["", ""]
-    assert len(endpoint.requests) == 6
+    assert [write(author), write(author)] == [None, None]
+    assert len(endpoint.requests) == 5
