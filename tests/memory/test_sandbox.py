@@ -145,7 +145,7 @@ def test_one_workflow_calls_another_whose_errors_name_it():
 def test_the_type_check_names_the_line(body):
     find = {"inner": function("pass", "inner(count: int)")}.get
     check_types(function("inner(3)"), find)
-    with pytest.raises(SourceError, match="^line 3: "):
+    with pytest.raises(SourceError, match=r"^line 3: "):
         check_types(function(body), find)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from magnet.device import Trajectory
 from magnet.memory import Memory, Workflow, Writer
+from magnet.memory.store.written import PREFIX
 from magnet.memory.targets.descriptions import verb_of
 from magnet.memory.targets.traits import label_of
 from magnet.memory.workflows.workflow import Standing
@@ -36,6 +37,12 @@ def followed(
         return one
     is_on_trial = last is not None and workflow.standing == "trial"
     return one if is_on_trial and replay(workflow, trajectory, memory).kind == "replays" else None
+
+
+def kept_to_a_file(decisions: Sequence[Decision]) -> bool:
+    """A function in the user's folder is not copied, even into a memory opened without it."""
+    own = [decision for decision in decisions if not decision.subgoal]
+    return bool(own) and all((decision.workflow or "").startswith(PREFIX) for decision in own)
 
 
 def note_pass(

@@ -42,7 +42,8 @@ def fold(
     ran = credit.followed(fits, trajectory, decisions, memory)
     is_recalled = bool(decisions) and all(decision.by == "recall" for decision in decisions)
     placement, written = None, None
-    if standing and not ran and not why_not_learnable(trajectory):
+    is_known = ran or credit.kept_to_a_file(decisions)
+    if standing and not is_known and not why_not_learnable(trajectory):
         placement = place(trajectory, standing, memory, is_demo=not decisions)
         if author and standing != "unverified" and not is_recalled:
             written = for_placement(author, placement, trajectory, memory)

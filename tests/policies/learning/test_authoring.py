@@ -293,7 +293,7 @@ def test_one_that_fails_on_trial_leaves_the_next_run_to_the_model_and_is_revised
 def test_improve_writes_for_a_demo_and_leaves_what_the_user_vouched_for(bench):
     hand = Hand(shelf()).tap("bin").tap("OK")
     shown = hand.teach(bench.store, "Remove a.txt if it is empty")
-    with pytest.raises(InputError, match="left as it is: .*ends before"):
+    with pytest.raises(InputError, match=r"left as it is: .*ends before"):
         improve(bench.store, shown.id, bench.author(*[code(EMPTY.replace("0 KB", "0"))] * 2))
     for source in EMPTY.replace("row", "one").replace("ones()", "rows()"), EMPTY:
         improved = improve(bench.store, shown.id, bench.author(code(source)))
