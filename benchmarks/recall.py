@@ -15,6 +15,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import app_updates
+import model_written
 import recordings
 from trials import Trial, attempt, in_parallel, task_names, teach, tell, trial_of
 
@@ -38,6 +39,7 @@ class Bench:
     jobs: int
     tasks: list[str]
     seeds: int | None
+    written: bool
 
     def test_seeds(self, count: int) -> range:
         first = 1000 * self.seed + FIRST_TEST_SEED
@@ -50,7 +52,10 @@ class Bench:
             names, scripted = ([n for n in each if n in self.tasks] for each in (names, scripted))
         shown = [(task, 1000 * self.seed + n) for task in scripted for n in range(count)]
         shutil.rmtree(self.out / suite / "memory", ignore_errors=True)
-        return names, teach(suite, shown, self.out / suite, self.jobs)
+        memory = teach(suite, shown, self.out / suite, self.jobs)
+        if self.written:
+            model_written.add_kept(self.out / suite)
+        return names, memory
 
     def tried(
         self, suite: str, names: list[str], seeds: range, memory: Path, drift=None, delays=None
@@ -226,11 +231,12 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=4, help="phones at once")
     parser.add_argument("--tasks", default="", help="for a quick look: only these, as A,B")
     parser.add_argument("--seeds", type=int, help="for a quick look: fewer test seeds")
+    parser.add_argument("--written", action="store_true", help="add the model-written functions")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         tasks = list(filter(None, args.tasks.split(",")))
         out = (args.out or Path(scratch)).absolute()
-        bench = Bench(args.seed, args.data, out, args.jobs, tasks, args.seeds)
+        bench = Bench(args.seed, args.data, out, args.jobs, tasks, args.seeds, args.written)
         print(json.dumps({key: ROWS[key](bench) for key in args.only or ROWS}))
 
 
