@@ -69,7 +69,7 @@ def main() -> None:
             if written := _improved(memory, args.folder, task, models.author()):
                 (kept / f"{task}.py").write_text(LABEL + written.source, "utf-8")
         memory.close()
-    print(f"{models.spend.calls} model calls")
+    print(f"{models.spend().calls} model calls")
 
 
 if __name__ == "__main__":

@@ -152,6 +152,9 @@ def _with_other_values(workflow: Workflow, recording: Trajectory, memory: Knowle
     other = swapped(recording, swaps)
     verdict = replay(workflow, other, memory)
     clings = verdict.kind == "stops" and any(re.search(rf"\b{w}\b", verdict.why) for w in swaps)
-    if verdict.kind == "wrong" or clings:
+    # Where the function works a text out, nobody knows what the other values would have given.
+    unswapped = (step.action for step in tidy(recording) if step.action.text)
+    is_unknown = any(verdict.why.endswith(f" was {action}") for action in unswapped)
+    if (verdict.kind == "wrong" and not is_unknown) or clings:
         return f"With other values and a decoy row, for the goal “{other.goal}”, {verdict.why}."
     return None

@@ -83,17 +83,12 @@ def _effect(draft: Draft, claims: Claims) -> Effect:
     text, reading = shown.action.text if draft.verb == "fill" else None, draft.reading
     may_rest = draft.verb in ("fill", "home", "set_value") or draft.cue.widget or draft.cue.start
     again = Target.of(shown.before, element).find(shown.after) if element else None
-    name = (
-        evaluate(reading.name or next(iter(reading.beside), ()), claims.values())
-        if reading
-        else None
-    )
+    name = reading and evaluate(reading.name or next(iter(reading.beside), ()), claims.values())
+    echoes = text and shows_typed(shown.after, text, element, goal, appends=draft.appends)
     return Effect(
-        changes_screen=shown.changed and not may_rest,
+        changes_screen=shown.changed and not (may_rest or shown.only_closes_keyboard),
         removes_target=element is not None and again is None,
-        echoes_text=bool(
-            text and shows_typed(shown.after, text, element, goal, appends=draft.appends)
-        ),
+        echoes_text=bool(echoes),
         opens_dialog=shown.after.page.dialog is not None,
         raises_no_error=new_error(shown.before, shown.after, goal) is None,
         picks_file=bool(element and name and is_file(draft.screen, element, name)),

@@ -46,6 +46,12 @@ class Shown:
     def changed(self) -> bool:
         return self.after is not None and self.before.page.content != self.after.page.content
 
+    @property
+    def only_closes_keyboard(self) -> bool:
+        before, after = self.before, self.after
+        is_closed = after and before.keyboard and not after.keyboard
+        return bool(after and is_closed and before.page.texts <= after.page.texts)
+
     def does(self, *action_types: str) -> bool:
         return self.action.action_type in action_types
 
@@ -82,9 +88,7 @@ def _is_idle(step: Shown) -> bool:
     if after is None:
         return False
     if step.does("navigate_back"):
-        return bool(
-            before.keyboard and not after.keyboard and before.page.texts <= after.page.texts
-        )
+        return step.only_closes_keyboard
     if not step.does("click") or step.changed or step.element is None:
         return False
     around = (step.element, *before.ancestors(step.element))

@@ -51,7 +51,7 @@ def action_for(call: Call, screen: Screen, found: Found | None) -> Action:
         fields |= {"text": call.value, "secret": call.secret}
     if call.verb == "fill" and not call.appends:
         field = element or screen.focused_field
-        fields["clear_text"] = bool(field and field.value)
+        fields["clear_text"] = bool(field and field.text)  # what reads as its hint may be a value
     return Action.model_validate(fields)
 
 

@@ -54,6 +54,8 @@ def locate(screen: Screen, target: Target | None, aim: Aim) -> Found | Missing:
     sought = aim.row.name if aim.row else sought
     if len(candidates) > 1:
         return Missing(f"{len(candidates)} elements match “{sought}” equally", final=True)
+    if not candidates and aim.nth and (few := matches(screen, target, replace(aim, nth=None))):
+        return Missing(f"only {len(few)} of “{sought}” are in view to be counted", final=True)
     if not candidates:
         return (target and _cut_short(screen, target, aim)) or _absent(sought)
     if target and aim.pick and aim.pick.count not in (None, len(peers(screen, target))):

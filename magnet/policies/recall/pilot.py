@@ -22,7 +22,7 @@ from magnet.policies.recall.progress import Footing, Halt, Move, Progress, Taken
 from magnet.policies.recall.prompts import declining_button
 from magnet.policies.recall.reading import Next, Reader
 from magnet.policies.recall.recovery import Recovery
-from magnet.policies.recall.scrolling import OPPOSITE
+from magnet.policies.recall.scrolling import OPPOSITE, noting_end, scroll
 
 _FAMILIAR = 0.5
 _MOST_PAGE_TURNS = 24
@@ -94,6 +94,8 @@ class Pilot:
             return Halt(found.reason)
         if call.optional and (isinstance(found, Missing) or not found.certain):
             return progress.past()
+        if to_end := self._to_end_of_list(progress, call, found):
+            return to_end
         if further := self._look_for_namesakes(progress, call, call.aim):
             return further
         if isinstance(found, Missing):
@@ -132,6 +134,19 @@ class Pilot:
         after = replace(progress, search=step.search, helped=False)
         uses = (found.use,) if isinstance(found, Found) and found.use else ()
         return Move(step.action, after, Footing.AS_SHOWN, call.in_words(aim.name), uses, call=call)
+
+    def _to_end_of_list(
+        self, progress: Progress, call: Call, found: Found | Missing
+    ) -> Move | None:
+        """Places are counted from an end of the list, which a cue knows to be in view."""
+        nth = call.aim.nth if call.aim and not call.is_remembered else None
+        row = found.element if nth and isinstance(found, Found) else None
+        scroller = row and self.screen.page.lists.scroller(row)
+        if not (nth and scroller) or (nth > 0 and "down" in progress.search.tried):
+            return None
+        search = noting_end(self.screen, progress.search)
+        probe = scroll(self.screen, search, scroller, "up" if nth > 0 else "down")
+        return self._recovery.probe(progress, probe, "go to the end of the list") if probe else None
 
     def _look_for_namesakes(self, progress: Progress, call: Call, aim: Aim) -> Next | None:
         """None once the row that is named is known to be the only one, or where it need not be."""

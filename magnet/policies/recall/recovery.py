@@ -126,4 +126,5 @@ def _was_scrolled_past(progress: Progress, call: Call) -> bool:
     aim = call.aim
     if aim is None or aim.is_fixed:
         return False
-    return not progress.above.isdisjoint((aim.row.name if aim.row else aim.name, *aim.beside))
+    names = (aim.row.name,) if aim.row else aim.beside or (aim.name,)
+    return not progress.above.isdisjoint(names)

@@ -182,7 +182,6 @@ def test_a_function_that_fixes_its_argument_fails_with_other_values(bench):
     assert not bench.written
 
 
-@pytest.mark.xfail(reason="the replay with other values expects the text that was recorded")
 def test_a_function_may_work_its_text_out_from_a_word(bench):
     bench.learn(
         noting("desserts"), "Note stressed backwards", code(BACKWARDS.replace("Number", "str"))

@@ -26,17 +26,13 @@ def run(store):
     return run
 
 
-TO_AND_FRO = pytest.mark.xfail(reason="the search turns back at a button that every row has")
-IN_VIEW = pytest.mark.xfail(reason="nth counts only the rows that are in view")
-
-
 @pytest.mark.parametrize(
     ("how", "gone"),
     [
         ('beside="Book B"', "Book B"),
-        pytest.param('beside="Book M"', "Book M", marks=TO_AND_FRO),
+        ('beside="Book M"', "Book M"),
         ("nth=2", "Book B"),
-        pytest.param("nth=-1", "Book N", marks=IN_VIEW),
+        ("nth=-1", "Book N"),
     ],
 )
 def test_tap_picks_by_row_or_by_place(run, how, gone):
@@ -49,8 +45,9 @@ def test_tap_picks_by_row_or_by_place(run, how, gone):
     "call",
     [
         'tap("Remove")',
-        pytest.param('tap("Remove", beside="Book")', marks=TO_AND_FRO),
+        'tap("Remove", beside="Book")',
         'tap("Burn")',
+        'tap("Remove", nth=9)',
     ],
 )
 def test_a_control_that_is_ambiguous_or_missing_stops_at_its_line(run, call):
