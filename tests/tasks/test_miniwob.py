@@ -44,6 +44,12 @@ def test_every_script_has_its_task(suite):
     assert set(scripted_tasks(suite)) == set(SCRIPTS)
 
 
+@pytest.mark.parametrize("name", ["click-menu-2", "click-collapsible", "enter-text"])
+def test_a_small_page_on_a_grey_ground_is_no_dialog(suite, browser, name):
+    suite.tasks[name](0).set_up(browser)
+    assert browser.observe().page.dialog is None
+
+
 @pytest.mark.parametrize("name", ["unicode-test", "email-inbox-nl-turk"])
 def test_a_seed_gives_one_goal_and_page(suite, browser, name):
     seen = [(suite.tasks[name](seed).set_up(browser), browser.observe()) for seed in (0, 1, 0)]

@@ -167,7 +167,7 @@ class DialogFinder:
         padded = Bounds(left - margin, top - margin, right + margin, bottom + margin)
         around = [side for side in lit.around(padded) if min(side.width, side.height) > margin / 4]
         bands = [side for side in around if side.width == lit.width] or around
-        heads_the_page = padded.top <= lit.top and panel.height * 2 < lit.height
+        heads_the_page = padded.top <= lit.top and panel.bottom < screen.bounds.centre.y
         if not bands or heads_the_page or (padded.top <= lit.top and padded.width >= lit.width):
             return False
         paper, brightest = self._light(panel)

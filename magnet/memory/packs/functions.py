@@ -11,8 +11,9 @@ from typing import NamedTuple
 from magnet.device.errors import InputError
 from magnet.memory.packs.archive import MANIFEST, Archive
 from magnet.memory.packs.manifest import Entry, PackedLine
+from magnet.memory.store.function_files import Definition, definitions_in
 from magnet.memory.workflows.sandbox import check_types
-from magnet.memory.workflows.source import MAX_SOURCE, SourceError, read_function, split_functions
+from magnet.memory.workflows.source import MAX_SOURCE, SourceError, read_function
 from magnet.memory.workflows.workflow import Workflow
 
 MAX_CODE_BYTES = 100_000_000
@@ -21,7 +22,7 @@ SAME_LINES_SHARE = 0.6
 
 class _Found(NamedTuple):
     file: str
-    first_line: int
+    definition: Definition
     name: str
     source: str
 
@@ -59,7 +60,7 @@ def read(archive: Archive, entries: Sequence[Entry], path: Path) -> tuple[Workfl
     named = {workflow.name: workflow for workflow in workflows.values()}
     places: dict[str, _Found] = {}
     for one, workflow in workflows.items():
-        with _placed(path / one.file, one.first_line):
+        with _placed(one.definition):
             if (other := places.setdefault(workflow.id, one)) != one:
                 if one in paired:
                     raise InputError(f"{path / MANIFEST}: two entries have the same id")
@@ -78,20 +79,16 @@ def _functions(archive: Archive, path: Path) -> Iterator[_Found]:
             text = decode_source(content)
         except (SyntaxError, ValueError, LookupError) as error:
             raise InputError(f"{path / file} is not UTF-8 text. Save it as UTF-8.") from error
-        with _placed(path / file, 1):
-            sources = split_functions(text)
-        for first_line, source in sources:
-            with _placed(path / file, first_line):
-                name = read_function(source).name
-            yield _Found(file, first_line, name, source)
+        for one in definitions_in(path / file, text):
+            yield _Found(file, one, one.name, one.source)
 
 
 @contextmanager
-def _placed(file: Path, first_line: int) -> Iterator[None]:
+def _placed(definition: Definition) -> Iterator[None]:
     try:
         yield
     except SourceError as error:
-        raise InputError(f"{file}, line {first_line + error.line - 1}: {error.problem}.") from None
+        raise definition.error(error) from None
 
 
 def _paired(found: Sequence[_Found], entries: Sequence[Entry]) -> dict[_Found, Entry]:

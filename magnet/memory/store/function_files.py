@@ -55,7 +55,8 @@ def function_files(path: Path) -> list[Path]:
 
 def read_definitions(files: Iterable[Path]) -> list[Definition]:
     """The functions of files that may call each other, so no two may share a name."""
-    split = [(path, *_split(path)) for path in dict.fromkeys(files)]
+    texts = {path: read_text(path, 4 * MAX_SOURCE) for path in files}
+    split = [(path, *_split(path, text)) for path, text in texts.items()]
     plain = [_definition(path, *one, ()) for path, _, sources in split for one in sources]
     by_name: dict[str, Definition] = {}
     for one in plain:
@@ -67,6 +68,12 @@ def read_definitions(files: Iterable[Path]) -> list[Definition]:
         for path, imports, sources in split
         for first, source in sources
     ]
+
+
+def definitions_in(path: Path, text: str) -> list[Definition]:
+    """The functions of one file's text, each with the imports that it needs."""
+    imports, sources = _split(path, text)
+    return [_definition(path, at, source, _needed(imports, source, ())) for at, source in sources]
 
 
 def by_hand(id: str, source: str, earlier: Workflow | None = None) -> Workflow:
@@ -107,8 +114,7 @@ def write_stubs(folder: Path) -> Path:
     return path
 
 
-def _split(path: Path) -> tuple[list[_Import], list[tuple[int, str]]]:
-    text = read_text(path, 4 * MAX_SOURCE)
+def _split(path: Path, text: str) -> tuple[list[_Import], list[tuple[int, str]]]:
     try:
         sources = split_functions(text)
     except SourceError as error:

@@ -59,12 +59,16 @@ class _Known:
 
 
 def _unknown(sentence: str, known: _Known) -> Iterator[list[str]]:
-    """Each run of words that nothing accounts for. Without spaces, a run is one word."""
+    """Each run of words that nothing accounts for. Without spaces, a run is one word.
+
+    A sentence's first word is its verb, which only names what was shown.
+    """
+    verb = words(sentence.partition(_VALUE)[0])[:1]
     for stretch in sentence.split(_VALUE):
         for said in lexicon.without_fillers(stretch):
             run: list[str] = []
             for word in (*said, ""):
-                is_vague = lexicon.is_common(word) and not lexicon.narrows(word)
+                is_vague = (lexicon.is_common(word) or word in verb) and not lexicon.narrows(word)
                 if word and not (known.means(word) or is_vague):
                     run.append(word)
                 elif run:

@@ -1,30 +1,23 @@
-"""Let a model write a workflow's function, restate a goal, or say what a control is for."""
+"""Let a model write a workflow's function, or restate a goal."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 
 from loguru import logger
-from PIL import ImageOps
 
-from magnet.device import Action, Screen, Trajectory
-from magnet.device.page.lists import in_reading_order
+from magnet.device import Screen, Trajectory
 from magnet.memory import Workflow
-from magnet.memory.targets.descriptions import verb_of
 from magnet.memory.targets.labels import id_words
 from magnet.memory.workflows.source import stubs
-from magnet.policies.models import Message, Model, ModelError, Picture
-from magnet.policies.models.readers import json_objects, split_reasoning
+from magnet.policies.models import Message, Model, ModelError
+from magnet.policies.models.readers import split_reasoning
 from magnet.policies.planner.asking import ask_for, quoted, render
-from magnet.policies.planner.changes import action_in_words, change_in_words
+from magnet.policies.planner.changes import action_in_words
 from magnet.policies.planner.listing import list_items
-from magnet.policies.planner.view import View
 from magnet.policies.recall.rows import in_view
 
 _CODE = re.compile(r"^```(?:python|py)?[ \t]*\n(.*?)^```", re.DOTALL | re.MULTILINE)
 _MOST_LINES = 70
-_LONGEST_NAME = 160
-_MOST_TEXTS = 12
-_PICTURE_ROOM = (768, 768)  # Nothing is aimed at in these, so they may be small and cheap.
 
 
 class Author:
@@ -57,33 +50,6 @@ class Author:
             again = f"That function was thrown out. {why} Reply with the whole function, corrected."
             messages += [Message("assistant", (reply,)), Message("user", (again,))]
         return None
-
-    def describe(self, before: Screen, action: Action, after: Screen) -> str:
-        """What the touched element is for, as "VERB ELEMENT to PURPOSE", or else nothing."""
-        touched = before.at(action.point) if action.point else None
-        profile = self._model.profile
-        images = {
-            "Before:": View(before, profile).picture(hint=touched.bounds if touched else None),
-            "After:": View(after, profile).picture(),
-        }
-        texts = (text for e in in_reading_order(list(before.elements)) for text in e.labels)
-        prompt = render(
-            "describe",
-            package=before.package,
-            texts=list(dict.fromkeys(texts))[:_MOST_TEXTS],
-            verb=verb_of(action.action_type),
-            action=action_in_words(before, action),
-            result=change_in_words(before, action, after),
-        )
-        pictures = (
-            Picture(ImageOps.contain(image, _PICTURE_ROOM), caption=caption)
-            for caption, image in images.items()
-            if image
-        )
-        reply = self._complete([Message("user", (*pictures, prompt))]) or ""
-        said = (fields.get("description") for fields, _ in json_objects(split_reasoning(reply)[1]))
-        words = next((" ".join(text.split()) for text in said if isinstance(text, str)), "")
-        return words if len(words) <= _LONGEST_NAME else ""
 
     def reword(self, goal: str, candidates: Sequence[str]) -> str | None:
         """The goal restated in one of the patterns, in one call, or None if none means the same."""

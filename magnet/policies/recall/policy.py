@@ -73,6 +73,7 @@ class Recall:
             fault=halt.fault,
             failed=halt.failed,
             subgoal=halt.subgoal,
+            workflow=route.workflow.id,
             line=line,
         )
 
