@@ -89,7 +89,7 @@ def _row_of(draft: Draft) -> tuple[Draft, list[Row], Row] | None:
     around = (element, *screen.ancestors(element))
     row = next((outer for outer in around if page.lists.is_row(outer)), None)
     is_own_title = element.label and (row is None or page.holder(element) == page.holder(row))
-    title = element if is_own_title or row is None else page.control(row).speaker
+    title = element if is_own_title or row is None else rows.title_of(screen, row)
     view = rows.in_view(screen, Target.of(screen, title)) or []
     own = next((one for one, other in view if other == title), None)
     if own is None or (row is None and len(view) < 2):

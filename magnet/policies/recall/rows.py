@@ -37,8 +37,15 @@ def in_view(screen: Screen, target: Target | None, name: str = "") -> Listed | N
     if not groups:
         return None
     worded = (row for row in in_reading_order(groups[max(groups, key=rank)]) if page.labels(row))
-    titled = ((row, page.control(row).speaker) for row in worded)
+    titled = ((row, title_of(screen, row)) for row in worded)
     return [(_row(screen, title, page.tree.inside(row), ""), title) for row, title in titled]
+
+
+def title_of(screen: Screen, row: Element) -> Element:
+    """A row's description for screen readers runs its texts together, so a text comes first."""
+    page, speaker = screen.page, screen.page.control(row).speaker
+    own = (e for e in page.tree.inside(row) if len(e.text) > 2 and e.text in speaker.description)
+    return speaker if speaker.text else next(own, speaker)
 
 
 def whole_list(views: Iterable[Listed | None]) -> list[Row]:
