@@ -13,12 +13,11 @@ from magnet.policies.models import Message, Model, ModelError
 from magnet.policies.models.readers import split_reasoning
 from magnet.policies.planner.asking import ask_for, quoted, render
 from magnet.policies.planner.changes import action_in_words
-from magnet.policies.planner.listing import MAX_VALUE, list_items
+from magnet.policies.planner.listing import list_items
 from magnet.policies.recall.rows import in_view
 
 _CODE = re.compile(r"^```(?:python|py)?[ \t]*\n(.*?)^```", re.DOTALL | re.MULTILINE)
 _MOST_LINES = 70
-_LONGEST_TEXT = 4000
 
 
 class Author:
@@ -95,8 +94,6 @@ def _page(screen: Screen) -> list[str]:
         elif not is_in_row:
             id = f" id {quoted(id_words(element.resource_id), 60)}" if element.resource_id else ""
             lines.append(f"- {item.words}{id}")
-        if not element.password and len(text := element.value or element.text) > MAX_VALUE:
-            lines.append(f"  in full: {quoted(text, _LONGEST_TEXT)}")
     rows = [
         f"- row name={quoted(row.name, 200)} texts=[{', '.join(quoted(t, 200) for t in row.texts)}]"
         + " checked" * row.checked
