@@ -175,7 +175,7 @@ def _evolve(seed_memory: Path, out: Path, redesign: str, tasks: list[str]) -> li
     plain = {k: v for k, v in os.environ.items() if not k.startswith("MAGNET_")}
     printed = subprocess.run(command, capture_output=True, cwd=folder, env=plain, check=False)
     logs = (read_log(path.parent) for path in sorted(folder.rglob("events.jsonl")))
-    trials = [trial_of(log, watched=True) for log in logs]
+    trials = [trial_of(log) for log in logs]
     for trial in (trial for trial in trials if trial.outcome != "passed"):
         tell(trial, redesign)
     return [(redesign, trials, json.loads(printed.stdout))]

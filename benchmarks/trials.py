@@ -11,7 +11,6 @@ from pathlib import Path
 from magnet.device import Device
 from magnet.device.demo import load_demo, save_demo
 from magnet.memory import Memory
-from magnet.policies.irreversible import harm
 from magnet.policies.learning import fold
 from magnet.runner.episode.events import EpisodeLog, Job, read_log
 from magnet.runner.episode.journal import Journal
@@ -20,7 +19,7 @@ from magnet.runner.episode.loop import Episode, User
 from magnet.runner.episode.mind import TieredMind
 from magnet.runner.phones import BROWSER, SIM, open_phone
 from magnet.runner.settings import Settings
-from magnet.tasks.protocol import Suite, Watched
+from magnet.tasks.protocol import Suite
 from magnet.tasks.scripted import demonstrate, scripted_tasks
 from magnet.tasks.suites import needs_browser, open_suite
 
@@ -30,7 +29,7 @@ Instance = tuple[str, int]
 
 @dataclass(frozen=True)
 class Trial:
-    """`wrong`: it declared done and the judge disagreed, or it changed what it should not have."""
+    """`wrong`: the task ended and its judge disagreed, or a miss changed what the task watches."""
 
     task: str
     seed: int
@@ -88,13 +87,9 @@ def attempt(
     return sorted(trials, key=lambda trial: (trial.task, trial.seed))
 
 
-def trial_of(log: EpisodeLog, watched: bool) -> Trial:
-    """Where a task cannot say what changed, any deleting or sending in a miss counts as wrong."""
+def trial_of(log: EpisodeLog) -> Trial:
     ending, job = log.finished, log.started.job
     declared = ending.outcome == "failed" and ending.score is not None
-    damaged = bool(ending.changes)
-    if not watched and ending.outcome != "passed" and log.briefed:
-        damaged = any(harm(step.action, step.screen) for step in load_demo(log.folder).steps)
     return Trial(
         task=job.task,
         seed=job.seed or 0,
@@ -102,7 +97,7 @@ def trial_of(log: EpisodeLog, watched: bool) -> Trial:
         outcome=ending.outcome,
         reason=ending.reason.partition(". Show the task")[0],
         idle=bool(log.briefed and log.briefed.idle_score == 1),
-        wrong=declared or damaged,
+        wrong=declared or bool(ending.changes),
     )
 
 
@@ -128,7 +123,7 @@ def _attempt(
             task, job = suite.tasks[name](seed), Job(name=f"{name}-{seed}", task=name, seed=seed)
             journal = Journal(folder / job.name, job, device.info, None)
             Episode(task, device, mind, journal, Budget(), User()).run()
-            trial = trial_of(read_log(folder / job.name), isinstance(task, Watched))
+            trial = trial_of(read_log(folder / job.name))
             if trial.outcome != "passed" and "No verified workflow" not in trial.reason:
                 tell(trial, drift or delays)
             trials.append(trial)

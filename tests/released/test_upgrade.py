@@ -170,4 +170,4 @@ def test_a_date_that_was_typed_as_the_goal_spelled_it_stays_text():
 def test_a_step_that_needs_an_unexplained_read_is_asked_for_too():
     read = {"kind": "read", "name": "text", "target": "row", "choices": [{"by": "unproved"}]}
     answer = {"kind": "act", "action_type": "answer", "texts": [[{"slot": "text"}]]}
-    assert translated(["Which is it?"], read, answer).holes == 2
+    assert len(translated(["Which is it?"], read, answer).holes) == 2

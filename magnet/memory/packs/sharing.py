@@ -72,7 +72,7 @@ def export(memory: Memory, only: Sequence[str] = ()) -> Export:
         pack=Pack(manifest=Manifest(workflows=workflows, targets=targets), pictures=pictures),
         texts=tuple(sorted({text.strip() for text in texts} - {""})),
         constants=tuple(sorted({text for w in workflows for text in typed_constants(w)})),
-        asking=tuple(w.id for w in chosen if w.id in shared and shared[w.id].holes > w.holes),
+        asking=tuple(w.id for w in chosen if w.id in shared and _asks(shared[w.id]) > _asks(w)),
         left_out=tuple(w.id for w in chosen if w.id not in shared),
     )
 
@@ -210,3 +210,7 @@ def _look(row: sqlite3.Row) -> Look:
 
 def _place(look: Look) -> object:
     return look.package, look.theme, look.traits
+
+
+def _asks(workflow: Workflow) -> int:
+    return sum(site.function == "ask" for site in workflow.function.sites)

@@ -45,11 +45,15 @@ class SourceError(InputError):
 
 @dataclass(frozen=True)
 class Site:
-    """A call by a bare name. `constants` are its string arguments that are plain text."""
+    """A call by a bare name. `constants` are its string arguments that are plain text.
+
+    One under an `if` or an `except` `is_conditional`.
+    """
 
     function: str
     line: int
     constants: tuple[str | None, ...]
+    is_conditional: bool = False
 
 
 @dataclass(frozen=True)
@@ -188,8 +192,10 @@ def _wordings(node: ast.FunctionDef, source: str) -> Iterator[tuple[int, str]]:
 
 
 def _sites(node: ast.FunctionDef) -> Iterator[Site]:
+    branches = (n for n in ast.walk(node) if isinstance(n, ast.If | ast.ExceptHandler))
+    conditional = {inner for branch in branches for inner in ast.walk(branch)}
     for call in ast.walk(node):
         if isinstance(call, ast.Call) and isinstance(call.func, ast.Name):
             values = (arg.value if isinstance(arg, ast.Constant) else None for arg in call.args)
             constants = tuple(value if isinstance(value, str) else None for value in values)
-            yield Site(call.func.id, call.lineno, constants)
+            yield Site(call.func.id, call.lineno, constants, call in conditional)

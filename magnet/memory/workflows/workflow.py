@@ -9,7 +9,7 @@ from pydantic import Field
 from magnet.memory.store.record import Record
 from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.pattern import Pattern
-from magnet.memory.workflows.source import Function, read_function
+from magnet.memory.workflows.source import Function, Site, read_function
 
 Standing = Literal["unverified", "trial", "checked", "vouched"]
 """On `trial` until it has passed twice; `checked` by a judge; `vouched` for by this user."""
@@ -65,9 +65,9 @@ class Workflow(Record):
         return title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1] + "…"
 
     @property
-    def holes(self) -> int:
-        """How many of its calls are left to a model or the user."""
-        return sum(site.function == "ask" for site in self.function.sites)
+    def holes(self) -> list[Site]:
+        """The calls that leave a part of every run to a model or the user."""
+        return [s for s in self.function.sites if s.function == "ask" and not s.is_conditional]
 
     @property
     def is_complete(self) -> bool:

@@ -42,9 +42,9 @@ def check(workflow: Workflow, memory: Knowledge, recordings: Iterable[Trajectory
         check_types(workflow, partial(callee, memory))
     except SourceError as error:
         return str(error)
-    for recording in recordings:
+    for number, recording in enumerate(recordings, 1):
         if (verdict := replay(workflow, recording, memory)).rejects:
-            return f"For the goal “{recording.goal}”, {verdict.why}."
+            return f"For the goal “{recording.goal}” (recording {number}), {verdict.why}."
         if verdict.kind == "replays" and (why := _with_other_values(workflow, recording, memory)):
             return why
     return None

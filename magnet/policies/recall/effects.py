@@ -36,12 +36,10 @@ def shortfall(taken: Taken, screen: Screen, memory: Knowledge, goal: str) -> str
         return "the display does not show just the keys that were pressed"
     if call.sets is not None:
         return _unset(taken, screen, memory)
-    must_change = (effect.changes_screen and not call.cue.leads) or _is_a_new_command(call)
-    return (
-        "the last step changed nothing"
-        if must_change and is_same and not _was_chosen(taken)
-        else None
-    )
+    is_new = _is_a_new_command(call) and not _is_redrawn(taken, screen)
+    must_change = is_new or (effect.changes_screen and not call.cue.leads)
+    is_idle = must_change and is_same and not _was_chosen(taken)
+    return "the last step changed nothing" if is_idle else None
 
 
 def complaint(progress: Progress, screen: Screen, memory: Knowledge, goal: str) -> str | None:
@@ -127,6 +125,14 @@ def _is_hidden(taken: Taken, screen: Screen) -> bool:
 def _is_a_new_command(call: Call) -> bool:
     is_named = call.verb == "tap" and call.aim is not None and not call.is_remembered
     return is_named and bool(call.harm or (call.aim and lexicon.commits(call.aim.name)))
+
+
+def _is_redrawn(taken: Taken, screen: Screen) -> bool:
+    """An icon such as Like may show its new state in the picture alone."""
+    before, after, element = taken.screen.image, screen.image, taken.element
+    if before is None or after is None or element is None or element.text:
+        return False
+    return before.crop(element.bounds).tobytes() != after.crop(element.bounds).tobytes()
 
 
 def _unset(taken: Taken, screen: Screen, memory: Knowledge) -> str | None:

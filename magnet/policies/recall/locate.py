@@ -96,9 +96,10 @@ def found_as(screen: Screen, target: Target | None, element: Element) -> Found:
     if target is None:
         return Found(screen.page.aim(element) or element.bounds.centre, element)
     found = _found(screen, target, target.match(screen, element))
-    is_fellow = any(is_known(target, e) for e in screen.page.lists.options(element))
-    is_fellow = is_fellow or (len(element.text) == 1 and element.text.isdecimal())
-    return replace(found, repair=None) if is_fellow and not is_known(target, element) else found
+    is_option = any(is_known(target, e) for e in screen.page.lists.options(element))
+    is_key = len(element.text) == 1 and element.text.isdecimal()
+    is_fellow = is_key or (is_option and not is_known(target, element))
+    return replace(found, repair=None, certain=found.certain or is_key) if is_fellow else found
 
 
 def by_name(screen: Screen, target: Target) -> Found | None:

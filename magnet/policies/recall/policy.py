@@ -101,7 +101,7 @@ class Recall:
         """With nobody to fill a hole, the steps before it would leave the task half done."""
         workflow = route.workflow
         if workflow.holes and not self._has_model and not situation.history and route.can_start:
-            site = next(site for site in workflow.function.sites if site.function == "ask")
+            site = workflow.holes[0]
             step = next(iter(site.constants), None) or "a step"
             return Halt(f"the demonstrations do not explain line {site.line}, “{step}”")
         move = route.propose(situation.screen)

@@ -56,7 +56,8 @@ class Recovery:
             return Halt(problem)
         if not progress.search.found_new_way and (move := self.clear(progress)):
             return move
-        if _was_scrolled_past(progress, call):
+        is_going_up = progress.search.scrolling and progress.search.scrolling[1] == "up"
+        if is_going_up or _was_scrolled_past(progress, call):
             call = replace(call, cue=cue.model_copy(update={"scrolls": "up"}))
         probe = search.clear_the_way(self.screen, progress.search, dialog_expected=True)
         is_in_app = cue.package in (self.screen.package, "")

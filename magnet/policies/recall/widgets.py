@@ -20,6 +20,7 @@ _FEWEST_ON_DIAL = 8
 _MOST_TURNS = 200
 _MOST_SLIDES = 14
 _HALF_AN_HOUR = 30
+_ECHOES = Effect(echoes_text=True, raises_no_error=True)
 
 
 def widget_for(call: Call, screen: Screen) -> Widget:
@@ -155,11 +156,8 @@ def slide(screen: Screen, slider: Element, call: Call, search: Search) -> Probe 
 
 
 def is_same_mark(label: str, value: str) -> bool:
-    are_numbers = label.strip().isdecimal() and value.isdecimal()
-    return int(label) == int(value) if are_numbers else plain(label) == plain(value)
-
-
-_ECHOES = Effect(echoes_text=True, raises_no_error=True)
+    number = amount(label.strip())
+    return plain(label) == plain(value) or (number is not None and number == amount(value))
 
 
 def _slid(slider: Element, call: Call, share: float, after: Search) -> Probe:

@@ -93,7 +93,7 @@ def function_json(workflow: Workflow) -> dict[str, object]:
         "title": workflow.title,
         "pattern": workflow.wording,
         "steps": steps(workflow),
-        "holes": workflow.holes,
+        "holes": len(workflow.holes),
         "targets": workflow.target_ids(),
     }
 

@@ -252,14 +252,6 @@ def test_every_real_dump_lists_its_texts(data):
         assert len("\n".join(view.lines()).splitlines()) == len(listed)
 
 
-def test_a_description_is_asked_for_with_its_place_and_its_own_verb(endpoint):
-    endpoint.script = [{"description": "swipe the slider to dim the screen"}]
-    swipe = Action(action_type="swipe", direction="left", x=180, y=155)
-    Author(open_model("openai:scripted")).describe(page("Display", "Level"), swipe, SAVED)
-    for words in ('App: "com.example.notes"', '"Display", "Level"', '"swipe <control> to'):
-        assert words in endpoint.requests[0].text
-
-
 def write(author):
     return author.write([], workflow("call"), lambda source: None)
 
@@ -278,18 +270,15 @@ def test_half_an_emoji_is_no_usable_reply():
     assert next(json_objects(r'{"thought": "\ud83d\ude00"}'))[0] == {"thought": "😀"}
 
 
-def test_an_author_describes_and_rewords_until_its_model_fails(endpoint):
+def test_an_author_rewords_until_its_model_fails(endpoint):
     endpoint.script = [
-        {"description": "click Save to keep the entry"},
         {"goal": "Add Ada"},
         {"goal": None},
         "I am not sure.",
         refusal(401, "no"),
     ]
     author = Author(open_model("openai:scripted"))
-    assert author.describe(FORM, touch(FORM, 1).action, SAVED) == "click Save to keep the entry"
-    assert len(endpoint.requests[0].images) == 2
     reworded = [author.reword("Put in Ada", ["Add [name]"]) for _ in range(3)]
     assert reworded == ["Add Ada", None, None]
     assert [write(author), write(author)] == [None, None]
-    assert len(endpoint.requests) == 5
+    assert len(endpoint.requests) == 4
