@@ -148,9 +148,12 @@ def forget(
     from magnet.memory.store import steering
 
     with open_memory(memory, device) as store:
-        gone = steering.forget(store, ids)
+        gone, backup = steering.forget(store, ids), store.database.backup
     lines = [f"Forgot workflow {id}" for id in gone.workflows]
-    say(gone.model_dump(), lines + [f"Forgot target {id}" for id in gone.targets], as_json)
+    lines += [f"Forgot target {id}" for id in gone.targets]
+    if backup:
+        lines.append(f"The copy from before the upgrade may still hold it. Delete {backup} too.")
+    say(gone.model_dump(), lines, as_json)
 
 
 @app.command()
