@@ -1,6 +1,5 @@
 """What the matcher may be certain of, and what a place alone may decide."""
 
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st

@@ -223,7 +223,7 @@ def test_a_workflow_that_was_forgotten_can_be_imported_again(other, pack):
 
 
 def test_a_function_keeps_its_imports(memory, other, tmp_path):
-    source = 'import math\ndef halve() -> None:\n    answer(str(math.floor(2.5)))\n'
+    source = "import math\ndef halve() -> None:\n    answer(str(math.floor(2.5)))\n"
     keep(memory, halve=source)
     merge(other, export(memory, tmp_path / "pack"))
     assert other.workflow("halve").source == source

@@ -238,6 +238,7 @@ controls:
   previous_month: previous, prev, previous month, prev month
   file: file
   folder: folder, directory
+  empty: no *, nothing *, * empty
   enter_keys: enter, return, done, go, next, search, send
   clipboard: paste, cut, copy, select, select all
   secrets: pin, mpin, passcode, pass code, password
@@ -261,6 +262,7 @@ goals:
     biggest, cheapest
   all: all, every, each, everything
   answers: answer
+  flips: toggle, flip, invert
   switches: turn, switch, toggle, set, put
   on: on, true, yes
   off: off, false, no

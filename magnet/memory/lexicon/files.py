@@ -33,11 +33,11 @@ _SECTIONS: dict[str, Collection[str]] = {
     ),
     "controls": (
         *("menus", "up", "commits", "slides", "states", "next_month", "previous_month"),
-        *("enter_keys", "clipboard", "secrets", "save", "file", "folder"),
+        *("enter_keys", "clipboard", "secrets", "save", "file", "folder", "empty"),
     ),
     "goals": (
         *("fillers", "conditions", "checks", "qualifiers", "superlatives", "all", "answers"),
-        *("switches", "on", "off", "enables", "disables"),
+        *("switches", "flips", "on", "off", "enables", "disables"),
     ),
     "samples": ("wording", "data"),
 }

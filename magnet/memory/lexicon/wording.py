@@ -110,6 +110,11 @@ def turns_month(label: str, *, forwards: bool) -> bool:
     return _is("controls.next_month" if forwards else "controls.previous_month", label)
 
 
+def says_empty(text: str) -> bool:
+    """Whether it is what a list shows in place of rows: "No contacts yet"."""
+    return _is("controls.empty", text)
+
+
 def is_save(label: str) -> bool:
     """Whether the label is the word Save itself, and not OK or Done."""
     return _is("controls.save", label)

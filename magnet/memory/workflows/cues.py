@@ -20,6 +20,7 @@ class Pick(Record):
     `after`, or on the `line` of a description of several. A `role` is narrowed by the call's
     `beside` (a label in the `column` with that id) or `nth` (in a list of `count`, if that is
     set), and must else be alone. `week_start` (Monday is 0) is for a month's grid without labels.
+    For `rows`, `line` is the place among a row's texts of the one that it is `showing`.
     """
 
     by: Literal["fixed", "label", "role"] = "fixed"

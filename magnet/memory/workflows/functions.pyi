@@ -79,7 +79,8 @@ def read(
 def rows(name: str = "", *, showing: str = ...) -> list[Row]:
     """Every row of the page's list, from its start to its end. It stops where there is no list.
 
-    `showing` keeps the rows that show a text, and stops where none does.
+    `showing` keeps the rows in which one whole text is that text, or ends in it if it is an ending
+    such as ".tmp". It stops where there is no such row.
     """
 
 def shows(text: str) -> bool:

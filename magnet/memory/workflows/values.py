@@ -124,6 +124,6 @@ def _text(part: str | Ref | Code, arguments: Mapping[str, object]) -> str:
 @cache
 def _form(name: str) -> Callable[[object], object]:
     """Only this module's own table is evaluated, so what is written is what was tried."""
-    form: Callable[[object], object]
-    form = eval(f"lambda value: {FORMS[name].replace('$', 'value')}", dict(vars(prelude)))
+    code = f"lambda value: {FORMS[name].replace('$', 'value')}"
+    form: Callable[[object], object] = eval(code, dict(vars(prelude)))
     return form

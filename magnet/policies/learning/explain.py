@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from magnet.device import Element
+from magnet.device.page.values import amount
 from magnet.memory import Target
 from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.values import Ref, Value, evaluate, refs_in
@@ -13,6 +14,7 @@ from magnet.policies.learning.claims import Claim, Claims, key
 from magnet.policies.learning.draft import FIXED, Draft
 from magnet.policies.learning.picks import Picked, Picker
 from magnet.policies.learning.reads import Source, read_of, sources, whole_source
+from magnet.policies.learning.switches import with_switches
 from magnet.policies.learning.tidy import Shown
 from magnet.policies.recall.peers import peers, row_of
 from magnet.policies.recall.prompts import is_prompt_button
@@ -59,7 +61,7 @@ class Explainer:
         for index, draft in enumerate(self._drafts):
             if draft.verb in ("fill", "answer") and draft.texts is None:
                 self._from_screens(index, draft.shown)
-        return settings.with_switches(self._in_order(), self._claims)
+        return with_switches(self._in_order(), self._claims)
 
     def _apps(self) -> None:
         """An app's name is a value only where opening it is all that the workflow does there."""
@@ -142,6 +144,16 @@ class Explainer:
         )
         guess = step.does("answer") and not refs_in(value)  # yesterday's answer is no answer
         self._change(index, texts=() if guess else (value,))
+        if not refs_in(value) and self._may_be_worked_out(index, text):
+            self._change(index, unproved=True)
+
+    def _may_be_worked_out(self, index: int, text: str) -> bool:
+        """An amount that goes to whoever the goal names may be another for the next of them."""
+        field, claims = self._drafts[index].element, self._claims
+        is_sent = any(later.cue.harm in ("pays", "sends") for later in self._drafts[index:])
+        has_amount = any(amount(claims.text(claim.span)) is not None for claim in claims.made)
+        is_amount = amount(text) is not None and not (field and field.password)
+        return is_sent and is_amount and bool(claims.made) and not has_amount
 
     def _searched_for(self, index: int, text: str) -> Value | None:
         """A few letters were typed to bring up the row picked next. Recall types its whole name."""

@@ -15,7 +15,6 @@ from magnet.policies.learning.claims import Claim, Claims, Span, key
 from magnet.policies.learning.draft import Draft, Drafts, Loop, Reading, leaves
 from magnet.policies.recall import rows
 from magnet.policies.recall.calls import Row
-from magnet.policies.recall.reading import holds
 
 Rounds = list[list[Draft]]
 
@@ -72,7 +71,10 @@ def _rows_taken(heads: list[Draft], claims: Claims) -> tuple[Draft, bool] | None
     chosen = [one[2] for one in taken if one]
     left = [row for row in listed if row.texts not in {one.texts for one in chosen}]
     if span := _shared_value(chosen, left, claims):
-        return replace(listing, texts=((Ref(key(claims.add(Claim(span, picked=True)))),),)), False
+        places = {rows.cell_showing(row, claims.text(span)) for row in chosen}
+        pick = Pick(by="role", line=places.pop() if len(places) == 1 else None)
+        value = Ref(key(claims.add(Claim(span, picked=True))))
+        return replace(listing, texts=((value,),)).cued(pick=pick), False
     is_open = not any(head.picked_by for head in heads)
     are_files = not any(row.is_folder for row in chosen)
     if is_open and all(row.is_folder and are_files for row in left):
@@ -88,13 +90,15 @@ def _row_of(draft: Draft) -> tuple[Draft, list[Row], Row] | None:
         return None
     around = (element, *screen.ancestors(element))
     row = next((outer for outer in around if page.lists.is_row(outer)), None)
-    is_own_title = element.label and (row is None or page.holder(element) == page.holder(row))
+    fills_row = row is None or page.holder(element).bounds.area * 2 > row.bounds.area
+    is_own_title = element.label and fills_row
     title = element if is_own_title or row is None else rows.title_of(screen, row)
     view = rows.in_view(screen, Target.of(screen, title)) or []
     own = next((one for one, other in view if other == title), None)
     if own is None or (row is None and len(view) < 2):
         return None
     cue = Cue(verb="rows", package=screen.package, scrolls=draft.cue.scrolls, page=draft.cue.page)
+    cue = cue.model_copy(update={"pick": Pick(by="role")})
     listing = Draft("rows", cue, screen, title, draft.shown, (Reading(Pick(by="role")),))
     return listing, [one for one, _ in view], own
 
@@ -103,7 +107,7 @@ def _shared_value(chosen: list[Row], left: list[Row], claims: Claims) -> Span | 
     """Words of the goal that every row which was taken shows, and no row that was left."""
     endings = (found[0] for text in chosen[0].texts if (found := re.search(r"\.\w{1,5}$", text)))
     for text in (*chosen[0].texts, *endings):
-        showing = [row for row in (*chosen, *left) if any(holds(t, text) for t in row.texts)]
+        showing = [row for row in (*chosen, *left) if rows.cell_showing(row, text) is not None]
         if showing == chosen and len(text) > 1 and not lexicon.is_command(text):
             for span in claims.places(text)[:1]:
                 if claims.is_free(span) or claims.filling(span):

@@ -174,7 +174,10 @@ class Picker:
     def nth(self) -> Reading | None:
         for span in self.claims.moments("ordinal") if len(self.alike) > 1 else ():
             reading = Reading(_ROLE, nth=(Ref(key(span)),))
-            if re.search(r"\d", self.claims.text(span)) and self.finds(reading):
+            is_spent = self.screen.page.dialog and not self.claims.is_free(
+                span
+            )  # on the row itself
+            if re.search(r"\d", self.claims.text(span)) and not is_spent and self.finds(reading):
                 self.claims.add(Claim(span, kind="ordinal"))
                 return reading
         return None

@@ -1,23 +1,20 @@
-"""Explain what was set: a switch, a wheel, a slider, a keypad or a row of digit boxes."""
+"""Explain what was set: a wheel, a slider, a keypad or a row of digit boxes."""
 
 import re
 from dataclasses import replace
 from itertools import groupby
 
-from magnet.device import Element, Screen
-from magnet.device.page.tree import is_option, is_slider
-from magnet.memory import lexicon
-from magnet.memory.targets.traits import label_of
-from magnet.memory.workflows.cues import Cue, Effect, Pick, Share
+from magnet.device import Element
+from magnet.device.page.tree import is_slider
+from magnet.memory.workflows.cues import Effect, Pick, Share
 from magnet.memory.workflows.values import Code, Ref, Value, evaluate
 from magnet.policies.learning import typed
-from magnet.policies.learning.claims import Claim, Claims, Span, key
+from magnet.policies.learning.claims import Claim, Claims, key
 from magnet.policies.learning.draft import Draft, Reading
 from magnet.policies.learning.tidy import Shown, wheel_of
 from magnet.policies.recall import widgets
 from magnet.policies.recall.effects import shows_keys
 from magnet.policies.recall.peers import role
-from magnet.policies.recall.probe import WAIT
 
 _FEWEST_KEYS = 3
 
@@ -89,78 +86,6 @@ def is_a_track(step: Shown) -> bool:
     box = element.bounds
     is_strip = box.width > 4 * box.height and box.width * 2 > step.before.width
     return is_strip and abs(point.x - box.centre.x) * 10 > box.width
-
-
-def with_switches(drafts: list[Draft], claims: Claims) -> list[Draft]:
-    """Taps that set a switch say so, by the goal's "on" or "off" where that agrees with each."""
-    states = [(span, bool(lexicon.state_of(claims.text(span)))) for span in _state_words(claims)]
-    drafts = [_as_switch(draft) for draft in drafts]
-    if len(states) == 1 and not any(draft.verb == "set_switch" for draft in drafts):
-        drafts = _with_idle_switch(drafts, claims, states[0][1])
-    flips = [at for at, d in enumerate(drafts) if d.verb == "set_switch" and not _is_radio(d)]
-    if [drafts[at].texts for at in flips] == [_state(on) for _, on in states]:
-        for at, (span, _) in zip(flips, states, strict=True):
-            claims.add(Claim(span, kind="switch", name="on"))
-            drafts[at] = replace(drafts[at], texts=((Ref(key(span)),),))
-    return drafts
-
-
-def _state(on: bool) -> tuple[Value, ...]:
-    return ((Code(str(on)),),)
-
-
-def _is_radio(draft: Draft) -> bool:
-    switch = draft.element and draft.screen.page.switch(draft.element)
-    return switch is not None and is_option(switch)
-
-
-def _state_words(claims: Claims) -> list[Span]:
-    """The bare "on" of "on my phone" is none: a state follows a verb such as "turn"."""
-
-    def spans(*names: str) -> list[Span]:
-        listed = (re.escape(phrase) for name in names for phrase in lexicon.goal_phrases(name))
-        return [span for span in claims.matches("|".join(listed)) if claims.is_free(span)]
-
-    verbs, bare = spans("switches"), spans("on", "off")
-    following = ([span for span in bare if span.start >= verb.end][:1] for verb in verbs)
-    found = {*spans("enables", "disables"), *(span for first in following for span in first)}
-    return sorted(span for span in found if not claims.is_quoted(span))
-
-
-def _as_switch(draft: Draft) -> Draft:
-    shown, page = draft.shown, draft.screen.page
-    switch = page.switch(draft.element) if draft.element and draft.verb == "tap" else None
-    if switch is None or not shown.does("click") or draft.cue.widget == "dial":
-        return draft
-    later = _same_switch(shown.after, switch) if shown.after else None
-    if later is None:  # the tap closed a list of options, or opened a page from the switch's row
-        is_direct = shown.element == switch or shown.after is None
-        sets = not switch.checked if is_direct and not is_option(switch) else None
-    else:
-        is_set = later.checked != switch.checked or switch.class_name.endswith("RadioButton")
-        sets = later.checked if is_set else None
-    return draft if sets is None else replace(draft, verb="set_switch", texts=_state(sets))
-
-
-def _same_switch(screen: Screen, switch: Element) -> Element | None:
-    same = (e for e in screen.page.elements if e.checkable and role(e) == role(switch))
-    return next((e for e in same if e.bounds.contains(switch.bounds.centre)), None)
-
-
-def _with_idle_switch(drafts: list[Draft], claims: Claims, on: bool) -> list[Draft]:
-    """The goal's switch was right already, so nobody touched it. Next time it may not be."""
-    screens = [*(draft.screen for draft in drafts), *(d.shown.after for d in drafts[-1:])]
-    asked = lexicon.concepts(claims.goal)
-    for at, screen in reversed(list(enumerate(screens))):
-        toggles = (e for e in (screen.page.elements if screen else ()) if e.checkable)
-        for switch in (e for e in toggles if e.checked == on and not is_option(e)):
-            name = lexicon.concepts(label_of(screen, switch)) if screen else frozenset()
-            if screen and name and name <= asked:
-                shown = Shown(screen, WAIT, screen)
-                cue = Cue(verb="set_switch", package=screen.package)
-                idle = Draft("set_switch", cue, screen, switch, shown, texts=_state(on))
-                return [*drafts[:at], idle, *drafts[at:]]
-    return drafts
 
 
 def _marked(text: str, claims: Claims, used: list[Ref]) -> Value | None:

@@ -9,19 +9,21 @@ from magnet.memory import Workflow, lexicon
 from magnet.memory.targets.labels import id_words
 from magnet.memory.targets.traits import label_of
 from magnet.memory.workflows.accounting import why_review
-from magnet.memory.workflows.cues import Cue, Pick
+from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.lines import Block, Line, function_name, write
 from magnet.memory.workflows.pattern import Items, Slot, slots_of
 from magnet.memory.workflows.values import Code, Value, expression, has_fixed_text, quoted
 from magnet.memory.workflows.workflow import Standing
 from magnet.policies.learning.draft import FIRST, Draft, Loop, Reading
 from magnet.policies.learning.study import Lesson
+from magnet.policies.recall.locate import lines_of
 
 TargetFor = Callable[[Draft], str | None]
 
 _TRUE: Value = (Code("True"),)
 _ROW: Value = (Code("row"),)
 _LONGEST_NAME = 80
+_LONGEST_CELL = 3  # Words.
 _LONGEST_CAPTION = 5  # Words. More than that above a field is the page's text, and no name for it.
 _UNEXPLAINED = {"fill": "Type the right text into", "answer": "Give the answer", "read": "Find"}
 
@@ -96,9 +98,7 @@ def _loop(loop: Loop, lesson: Lesson, target_for: TargetFor) -> list[Line | Bloc
         return [Block(_for(each, items.name, loop), tuple(body))]
     showing = {"showing": loop.head.texts[0]} if loop.head.texts else {}
     listed = "[row for row in $ if not row.is_folder]" if loop.spares_folders else "$"
-    cue = loop.head.cue.model_copy(
-        update={"target": target_for(loop.head), "pick": Pick(by="role")}
-    )
+    cue = loop.head.cue.model_copy(update={"target": target_for(loop.head)})
     if loop.head.texts == ():
         return [Line("ask", (("Do it to the right rows",),))]
     head = Line("rows", ((called(loop.head),),), showing, cue, _for("row", listed, loop))
@@ -164,30 +164,39 @@ def _keywords(draft: Draft, reading: Reading) -> dict[str, Value]:
 
 def _why_review(lesson: Lesson) -> str | None:
     calls = lesson.calls
-    takes_rows = any(isinstance(d, Loop) and d.head and not d.head.texts for d in lesson.drafts)
+    takes_rows = any(isinstance(draft, Loop) and draft.head for draft in lesson.drafts)
     return why_review(
         lesson.pattern,
         _borne_out(lesson),
         is_final=any(draft.cue.harm and not draft.optional for draft in calls),
         names_object=not takes_rows and any(draft.slots for draft in calls),
         answers=any(draft.verb == "answer" for draft in calls),
+        untested=(cell for draft in calls if draft.holds_value for cell in _cells(draft)),
     )
+
+
+def _cells(draft: Draft) -> Iterator[str]:
+    """The short texts in the row that a call took, such as "Unpaid". A passage says anything."""
+    screen, element = draft.screen, draft.element
+    around = (element, *screen.ancestors(element)) if element else ()
+    row = next(filter(screen.page.lists.is_row, around), None)
+    for part in screen.page.tree.inside(row) if row else ():
+        texts = [part.text] if part.text else lines_of(part)
+        yield from (text for text in texts if len(text.split()) <= _LONGEST_CELL)
 
 
 def _borne_out(lesson: Lesson) -> Iterator[str]:
     """What was touched, typed or tested, and what the app said of itself around the user's rows.
 
-    A word that narrows, such as a tab called Unread, counts only if it was touched or is a title.
+    A tab or a filter counts only if it was touched or is selected.
     """
     for draft in lesson.calls:
         screen, page = draft.screen, draft.screen.page
         yield from (screen.package, page.title, draft.shown.action.app_name or "")
-        said = (
-            t for e in page.elements if not page.lists.is_listed(e) or page.dialog for t in e.labels
-        )
-        yield from (
-            text for text in said if not (lexicon.narrows(text) or lexicon.conditions(text))
-        )
+        own = (e for e in page.elements if page.dialog or not page.lists.is_listed(e))
+        idle = (e for e in own if page.dialog or e.selected or not page.control(e).holder)
+        said = (text for element in idle for text in element.labels)
+        yield from (t for t in said if not (lexicon.narrows(t) or lexicon.conditions(t)))
         if draft.element:
             yield id_words(draft.element.resource_id)
             yield from page.labels(page.holder(draft.element)) if draft.is_fixed else ()

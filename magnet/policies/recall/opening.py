@@ -19,6 +19,11 @@ def go_to_start(recovery: Recovery, progress: Progress, opening: Taken) -> Move 
     def attempt(name: str, action: Action, reason: str) -> Move:
         return recovery.probe(progress, Probe(action, progress.search.then(name), reason))
 
+    if not opening.call.is_remembered:
+        if screen.page.is_home and "up a page" in tried:
+            return _reopen(recovery, progress, opening)
+        back = None if progress.helped or screen.page.dialog else recovery.way_back(progress)
+        return recovery.probe(progress, back) if back else None
     if shown is None:
         return _to_top(recovery, progress)
     if screen.package != opening.call.cue.package:
@@ -41,7 +46,8 @@ def go_to_start(recovery: Recovery, progress: Progress, opening: Taken) -> Move 
 
 def _reopen(recovery: Recovery, progress: Progress, opening: Taken) -> Move:
     """Back has left the app, so the page that looked strange was its first, redesigned."""
-    any_page = replace(opening.call, cue=opening.call.cue.model_copy(update={"heading": None}))
+    cue = opening.call.cue.model_copy(update={"heading": None})
+    any_page = replace(opening.call, cue=cue, is_remembered=True)
     again = replace(opening, call=any_page, screen=recovery.screen)
     probe = Probe(opening.action, Search(), "that was its first page: open it again")
     return recovery.probe(replace(progress, last=again, checked=False, opening=again), probe)

@@ -204,7 +204,7 @@ class Pilot:
         taken = Taken(call, self.screen, action_for(call, self.screen, found), element)
         after = replace(progress.past(), last=taken, checked=False, helped=False, search=Search())
         after = replace(after, commands=progress.commands + _commands(call, self.screen, element))
-        if call.cue.heading is not None:
+        if call.cue.heading is not None or (call.verb == "open_app" and not call.is_remembered):
             after = replace(after, opening=taken)
         if call.cue.effect.row_goes and not (call.aim and call.aim.row and call.aim.row.alike > 1):
             after = replace(after, doomed=(*after.doomed, taken))

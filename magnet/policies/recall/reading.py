@@ -62,10 +62,16 @@ class Reader:
             return self.recovery.probe(during, probe, "read the whole list")
         screens = census.screens or (self.screen,)
         listed = rows.whole_list(rows.in_view(screen, target, name) for screen in screens)
+        if listed is None:
+            return Halt("rows that are alike in every word cannot be counted as they scroll by")
         if call.value is not None:
-            listed = [row for row in listed if any(holds(text, call.value) for text in row.texts)]
+            cells = [(row, rows.cell_showing(row, call.value)) for row in listed]
+            listed = [row for row, place in cells if place is not None]
             if not listed:
                 return Halt(f"no row shows “{call.value}”")
+            shown = call.cue.pick.line
+            if shown is not None and any(place not in (None, shown) for _, place in cells):
+                return Halt(f"a row shows “{call.value}” in another place than was demonstrated")
         rest = {key: kept for key, kept in progress.censuses.items() if key != "rows"}
         return replace(progress, censuses=rest).answered(listed)
 
@@ -96,25 +102,14 @@ class Reader:
         """What was just typed proves nothing, so only a guard looks into fields."""
         page = self.screen.page
         if call.aim and call.aim.beside:
-            return any(holds(text, call.value) for text in self._beside(call))
+            return any(mentions(fold(text), fold(call.value)) for text in self._beside(call))
         return bool(
             page.showing(call.value) or (call.is_remembered and page.fields_holding(call.value))
         )
 
     def _beside(self, call: Call) -> list[str]:
-        aims = (
-            Aim(name=caption, wanted="text") for caption in (call.aim.beside if call.aim else ())
-        )
+        aims = (Aim(name=caption, wanted="text") for caption in (call.aim or Aim()).beside)
         return [text_to_read(self.screen, e, aim) for aim in aims for e in named(self.screen, aim)]
-
-
-def holds(text: str, part: str) -> bool:
-    """A file's ending, such as .tmp, must also end the text."""
-    return (
-        fold(text).endswith(fold(part))
-        if part.startswith(".")
-        else mentions(fold(text), fold(part))
-    )
 
 
 def _between(text: str, before: str, after: str) -> str:

@@ -69,26 +69,21 @@ class Recovery:
             probe = None
         if progress.is_harmless and cue.pick.by == "label" and is_in_app:
             probe = probe or search.another_tab(self.screen, progress.search)
-        if probe := probe or self._way_back(progress):
+        if probe := probe or self.way_back(progress):
             return self.probe(progress, probe, problem)
         is_left = last and last.call.cue.heading is not None and start.holds_entry(self.screen)
         return Halt(f"{problem}: {start.ELSEWHERE}" if is_left else problem)
 
-    def _way_back(self, progress: Progress) -> Probe | None:
+    def way_back(self, progress: Progress) -> Probe | None:
         """An app whose first page is not known may have opened on another, which has a way up."""
         last, page, tried = progress.last, self.screen.page, progress.search.tried
         if last is None or last.call.verb != "open_app" or last.call.is_remembered:
             return None
         has_way_up = page.dialog or any(map(lexicon.goes_back, page.texts))
-        if (
-            not has_way_up
-            or start.holds_entry(self.screen)
-            or tried.count("up a page") >= MOST_BACKS
-        ):
+        is_spent = tried.count("up a page") >= MOST_BACKS
+        if not has_way_up or is_spent or start.holds_entry(self.screen):
             return None
-        return Probe(
-            BACK, Search((*tried, "up a page")), "it may have opened on another page: go back"
-        )
+        return Probe(BACK, Search((*tried, "up a page")), "it opened on another page: go back")
 
     def uncover(self, progress: Progress, element: Element) -> Move | Halt:
         """Bring out a target that a touch would not reach."""

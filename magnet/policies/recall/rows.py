@@ -10,6 +10,7 @@ from magnet.device.page.tree import is_list
 from magnet.memory import Target, lexicon
 from magnet.memory.targets.labels import id_words
 from magnet.policies.recall.calls import Row
+from magnet.policies.recall.labels import names
 from magnet.policies.recall.peers import known_peers, row_of
 
 Listed = list[tuple[Row, Element]]
@@ -36,7 +37,9 @@ def in_view(screen: Screen, target: Target | None, name: str = "") -> Listed | N
 
     if not groups:
         return None
-    worded = (row for row in in_reading_order(groups[max(groups, key=rank)]) if page.labels(row))
+    worded = [row for row in in_reading_order(groups[max(groups, key=rank)]) if page.labels(row)]
+    if len(worded) == 1 and _is_a_notice(screen, worded[0]):
+        return []
     titled = ((row, title_of(screen, row)) for row in worded)
     return [(_row(screen, title, page.tree.inside(row), ""), title) for row, title in titled]
 
@@ -44,16 +47,20 @@ def in_view(screen: Screen, target: Target | None, name: str = "") -> Listed | N
 def title_of(screen: Screen, row: Element) -> Element:
     """A row's description for screen readers runs its texts together, so a text comes first."""
     page, speaker = screen.page, screen.page.control(row).speaker
-    own = (e for e in page.tree.inside(row) if len(e.text) > 2 and e.text in speaker.description)
+    worded = (e for e in page.tree.inside(row) if len(e.text) > 2)
+    own = (e for e in worded if e.text in speaker.description or not speaker.description)
     return speaker if speaker.text else next(own, speaker)
 
 
-def whole_list(views: Iterable[Listed | None]) -> list[Row]:
-    """The rows of successive views of a list, each once."""
+def whole_list(views: Iterable[Listed | None]) -> list[Row] | None:
+    """The rows of successive views of a list, each once. None where two views overlap only in rows
+    that are all alike, and so by any number of them."""
     rows: list[Row] = []
     for view in ([row for row, _ in view or ()] for view in views):
         sizes = range(min(len(rows), len(view)), 0, -1)
         shared = next((n for n in sizes if all(map(_agree, rows[-n:], view[:n]))), 0)
+        if shared > 1 and len({row.texts for row in view[:shared]}) == 1:
+            return None
         kept = len(rows) - shared
         pairs = zip(rows[kept:], view, strict=False)
         fuller = [max(pair, key=lambda row: len(row.texts)) for pair in pairs]
@@ -66,6 +73,13 @@ def whole_list(views: Iterable[Listed | None]) -> list[Row]:
         numbered.append(row._replace(place=places[row.texts], **counts))  # type: ignore[arg-type]
         places[row.texts] += 1
     return numbered
+
+
+def cell_showing(row: Row, value: str) -> int | None:
+    """The place of the text that is the value, or that ends in it if it is a file's ending."""
+    is_ending = value.startswith(".")
+    fits = (t.lower().endswith(value.lower()) if is_ending else names(t, value) for t in row.texts)
+    return next((place for place, is_it in enumerate(fits) if is_it), None)
 
 
 def find_row(row: Row, view: Listed) -> list[Element]:
@@ -86,6 +100,13 @@ def _row(screen: Screen, title: Element, parts: Sequence[Element], target: str) 
     kinds = (lexicon.file_or_folder(part.description.replace(name, "").strip()) for part in parts)
     is_folder = next(filter(None, kinds), None) == "folder"
     return Row(name, texts, any(part.checked for part in parts), is_folder, target=target)
+
+
+def _is_a_notice(screen: Screen, row: Element) -> bool:
+    """An empty list may hold a line that says so, which nobody can touch."""
+    parts = screen.page.tree.inside(row)
+    is_inert = not any(part.clickable or part.checkable for part in parts)
+    return is_inert and any(lexicon.says_empty(text) for part in parts for text in part.labels[:1])
 
 
 def _agree(one: Row, other: Row) -> bool:

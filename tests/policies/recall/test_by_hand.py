@@ -6,7 +6,7 @@ import pytest
 
 from magnet.memory.store.function_files import by_hand
 from magnet.policies.learning import check
-from tests.policies.toy import App, Form, Shelf, View, button, grid, label, recall, row
+from tests.policies.toy import App, Form, Shelf, View, button, grid, icon, label, recall, row
 
 BOOKS = [f"Book {letter}" for letter in "ABCDEFGHIJKLMN"]
 
@@ -152,3 +152,27 @@ def test_keys_and_gestures_reach_the_phone(run):
         *("long_press", "swipe"),
         *("keyboard_enter", "navigate_back", "navigate_home"),
     ]
+
+
+def test_an_app_is_opened_on_its_first_page(run):
+    class Deep(Shelf):
+        is_deep = True
+
+        def page(self):
+            detail = [icon("Navigate up", self.back, "up"), self.listing([self.row("Mobile")])]
+            return detail if self.is_deep else super().page()
+
+        def back(self):
+            self.is_deep = False
+
+    assert run(app := Deep("Ada", "Bob"), 'answer(" ".join([r.name for r in rows()]))').done
+    assert app.answer == "Ada Bob"
+
+
+def test_the_notice_in_an_empty_list_is_no_row(run):
+    class Empty(Shelf):
+        def page(self):
+            return [self.listing([label("Nothing here yet")])]
+
+    assert run(app := Empty(), "answer(str(len(rows())))").done
+    assert app.answer == "0"
