@@ -8,10 +8,8 @@ from magnet.policies.protocol import Decision, Policy, Situation
 from magnet.policies.recall import Recall
 
 _PART = "{} Do only that, and then say that you are done. It is one part of this task: {}"
-_MEND = (
-    "Show the task once with `magnet record GOAL`, "
-    "or let a model work it out with `--model PROVIDER:NAME`."
-)
+_SHOW = "Show the task once with `magnet record GOAL`"
+_MEND = " {}, or let a model work it out with `--model PROVIDER:NAME`."
 
 
 class Tiers:
@@ -29,7 +27,8 @@ class Tiers:
             return recalled
         if self._thinker is None:
             why = recalled.reason if recalled else "Recall is off and no model is configured"
-            mend = "" if "`magnet memory" in why else f" {_MEND}"
+            edit = self._recall.mend if self._recall else None
+            mend = "" if "`magnet memory" in why else _MEND.format(edit or _SHOW)
             return replace(recalled or Decision(None, "recall", ""), reason=f"{why}.{mend}")
         subgoal = recalled.subgoal if recalled else None
         goal = _part_of(situation.goal, subgoal) if subgoal else situation.goal

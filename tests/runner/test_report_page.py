@@ -117,8 +117,9 @@ def test_a_step_shows_its_tap_and_repair_after_the_folder_is_zipped_and_moved(tm
     page = visit(moved)
     page.locator(".film .screen").first.click()
     told = " ".join(page.inner_text("#viewer .told").split())
-    for words in "1 recall", "Before: Save", "After: Done", "Look, old: click it to keep":
+    for words in "1 recall", "Before: Save", "After: Done":
         assert words in told
+    assert "Look, known before this run: click it to keep" in told
     page.wait_for_function(f"() => [...document.querySelectorAll('#viewer img')].every({LOADED})")
     patches = [moved / i.get_attribute("src") for i in page.locator("#viewer .repair img").all()]
     assert [patch.read_bytes() for patch in patches] == [old.patch, new.patch]

@@ -40,7 +40,7 @@ def as_files(workflows: Sequence[Workflow]) -> tuple[tuple[Entry, ...], dict[str
             PackedLine(hash=hash, cue=workflow.cues.get(number))
             for number, hash in enumerate(hashes(workflow.source), 1)
         )
-        kept = workflow.model_dump(include={"id", "standing", "author", "review"})
+        kept = workflow.model_dump(include={"id", "standing", "author", "review", "found"})
         entries.append(Entry(name=name, file=file, lines=lines, **kept))
     return tuple(entries), files
 
@@ -127,7 +127,7 @@ def _workflow(one: _Found, entry: Entry | None) -> Workflow:
     workflow = Workflow(
         source=one.source,
         cues={number: line.cue for number, line in enumerate(entry.lines, 1) if line.cue},
-        **entry.model_dump(include={"id", "standing", "author", "review"}),
+        **entry.model_dump(include={"id", "standing", "author", "review", "found"}),
     )
     if now == then:
         return workflow

@@ -68,6 +68,7 @@ class Entry(Record):
     standing: Standing
     author: Author = "synthesiser"
     review: str | None = None
+    found: tuple[str, ...] = ()
     lines: tuple[PackedLine, ...] = ()
 
 

@@ -22,7 +22,7 @@ SHORTEST_EXCERPT = 16
 ICON_SHARE = 0.15
 
 _NOT_TEXT = frozenset(
-    {"id", "target", "origin", "package", "class_name", "picture", "passes"}
+    {"id", "target", "origin", "package", "class_name", "picture", "passes", "found"}
     | {"kind", "by", "standing", "author", "verb", "widget", "scrolls", "harm"}
 )
 _IDS = ("resource_id", "container")

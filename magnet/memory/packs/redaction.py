@@ -84,6 +84,7 @@ class Redactor:
             author=workflow.author,
             cues=cues,
             review=review,
+            found=workflow.found,
         )
         return None if self._still_shows_value(shared) else shared
 

@@ -24,13 +24,15 @@ SAME_SCREEN_SHARE = 0.8
 class Export(Record):
     """`texts` is every text in the pack that came from a goal or a screen, and `constants` those
     that its workflows type. In the workflows `asking`, a line with a personal value became an
-    `ask`. Those `left_out` hold one elsewhere, or call a workflow that does."""
+    `ask`. Those `left_out` hold one elsewhere, or call a workflow that does. `names` has
+    each one's function by its id."""
 
     pack: Pack
     texts: tuple[str, ...]
     constants: tuple[str, ...]
     asking: tuple[str, ...]
     left_out: tuple[str, ...]
+    names: dict[str, str]
 
 
 class Merged(Record):
@@ -74,6 +76,7 @@ def export(memory: Memory, only: Sequence[str] = ()) -> Export:
         constants=tuple(sorted({text for w in workflows for text in typed_constants(w)})),
         asking=tuple(w.id for w in chosen if w.id in shared and _asks(shared[w.id]) > _asks(w)),
         left_out=tuple(w.id for w in chosen if w.id not in shared),
+        names={w.id: w.name for w in chosen},
     )
 
 

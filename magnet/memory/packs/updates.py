@@ -38,6 +38,8 @@ class Arrivals:
             problem = f"a function cannot be renamed or given its secrets ({error.problem})"
             raise InputError(f"{self._origin}: {problem}. Write its `def` plainly.") from None
         self._unvouch_callers({w.name for w in changed if w.id not in self.outranked})
+        for workflow in ready:
+            self._writer.link_targets(workflow.id, workflow.found)
 
     def _with_known_ids(self, packed: Sequence[Workflow]) -> list[Workflow]:
         """A function that was added by hand has no entry, and is known by its pack and name."""
@@ -151,7 +153,7 @@ def _task(workflow: Workflow) -> list[tuple[str, ...]]:
 def _covers(local: Workflow, packed: Workflow) -> bool:
     """An editor's blank lines and trailing spaces are no change."""
     ours, theirs = (re.sub(r"\s*\n", "\n", one.source.strip()) for one in (local, packed))
-    return ours == theirs and set(packed.target_ids()) <= set(local.target_ids())
+    return ours == theirs and set(packed.cued_targets()) <= set(local.cued_targets())
 
 
 def _unvouched(workflow: Workflow) -> Workflow:

@@ -17,7 +17,7 @@ from magnet.memory.workflows.source import (
     split_functions,
     stubs,
 )
-from magnet.memory.workflows.workflow import Workflow
+from magnet.memory.workflows.workflow import Place, Workflow
 
 STUB_FILE = "__builtins__.pyi"
 
@@ -36,9 +36,12 @@ class Definition:
     def name(self) -> str:
         return read_function(self.source).name
 
+    @property
+    def place(self) -> Place:
+        return Place(path=str(self.path), lines=self.lines)
+
     def error(self, error: SourceError) -> InputError:
-        line = self.lines[min(max(error.line, 1), len(self.lines)) - 1]
-        return _error(self.path, line, error.problem)
+        return InputError(f"{self.place.of(error.line)}: {error.problem}.")
 
 
 def function_files(path: Path) -> list[Path]:

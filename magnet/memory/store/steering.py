@@ -38,7 +38,8 @@ def restore(memory: Memory, id: str, number: int | None = None) -> Workflow:
         old = catalog.version(memory, id, number)
         known = {None, *(target.id for target in catalog.targets(memory, old.target_ids()))}
         cues = {line: cue for line, cue in old.cues.items() if cue.target in known}
-        old = old.model_copy(update={"cues": cues})
+        found = tuple(target for target in old.found if target in known)
+        old = old.model_copy(update={"cues": cues, "found": found})
         # Its targets may have been repaired since, in a run that the user did not see.
         is_unvouched = (old.standing, memory.workflow(id).standing) == ("vouched", "checked")
         if is_unvouched and any(cue.harm for cue in cues.values()):

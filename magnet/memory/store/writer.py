@@ -10,7 +10,7 @@ from magnet.device.page.text import plain
 from magnet.memory.store import recordings
 from magnet.memory.store.entries import Repair, Use
 from magnet.memory.store.retention import Bank, advance, counter
-from magnet.memory.store.rows import read_target
+from magnet.memory.store.rows import read_target, read_workflow
 from magnet.memory.targets.descriptions import without_purpose
 from magnet.memory.targets.look import Look
 from magnet.memory.targets.recognition import FAMILIAR, familiarity
@@ -118,6 +118,14 @@ class Writer:
         for workflow in [Workflow.model_validate_json(row["body"]) for row in rows]:
             if any(cue.harm for cue in workflow.cues.values()):
                 self.put_workflow(workflow.model_copy(update={"standing": "checked"}))
+
+    def link_targets(self, id: str, targets: Iterable[str]) -> None:
+        """Let them be shared and forgotten with this workflow, if it is a stored one."""
+        if not self._db.execute("SELECT 1 FROM workflows WHERE id = ?", (id,)).fetchone():
+            return
+        workflow = read_workflow(self._db, id)
+        if new := sorted(set(targets).difference(workflow.target_ids())):
+            self.put_workflow(workflow.model_copy(update={"found": (*workflow.found, *new)}))
 
     def add_version(self, workflow: Workflow) -> Workflow:
         """Make it the one that runs, as the next version of the workflow with its id."""

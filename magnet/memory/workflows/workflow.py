@@ -20,13 +20,24 @@ Author = Literal["synthesiser", "model", "person"]
 _LONGEST_TITLE = 120
 
 
+class Place(Record):
+    """The file that a function was read from, with its number for each line of the source."""
+
+    path: str
+    lines: tuple[int, ...]
+
+    def of(self, line: int) -> str:
+        return f"{self.path}, line {self.lines[min(max(line, 1), len(self.lines)) - 1]}"
+
+
 class Workflow(Record):
     """One way to do a task. The planner reads its `source`, and recall runs it.
 
     `goal` is one that it has done, and `examples` that goal's values. `cues` go by line number.
     `secrets` are those that it may type although no goal names them. `review` says why it must not
     run until someone has approved or edited it. `passes` stands for the arguments with which it
-    has passed on trial.
+    has passed on trial. `found` are the targets made of controls that its lines without a cue found
+    by name. Only one from the user's folder has a `place`.
     """
 
     id: str
@@ -40,6 +51,8 @@ class Workflow(Record):
     secrets: tuple[str, ...] = ()
     review: str | None = None
     passes: tuple[str, ...] = ()
+    found: tuple[str, ...] = ()
+    place: Place | None = None
 
     @property
     def function(self) -> Function:
@@ -78,6 +91,9 @@ class Workflow(Record):
         return STANDINGS.index(self.standing) > STANDINGS.index(standing)
 
     def target_ids(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.cued_targets(), *self.found)))
+
+    def cued_targets(self) -> tuple[str, ...]:
         cues = (cue for _, cue in sorted(self.cues.items()))
         return tuple(dict.fromkeys(cue.target for cue in cues if cue.target))
 
@@ -86,7 +102,8 @@ class Workflow(Record):
             line: cue.model_copy(update={"target": renamed.get(cue.target or "", cue.target)})
             for line, cue in self.cues.items()
         }
-        return self.model_copy(update={"cues": cues})
+        found = tuple(renamed.get(id, id) for id in self.found)
+        return self.model_copy(update={"cues": cues, "found": found})
 
     def rewritten(self, source: str) -> Self:
         """With another source. A line that has only moved keeps its cue.

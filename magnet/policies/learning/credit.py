@@ -67,10 +67,13 @@ def name_controls(
     """The controls that it found by name become targets, to be followed in a redesign."""
     sites = (site for site in workflow.function.sites if site.line not in workflow.cues)
     named = {(site.line, name) for site in sites for name in site.constants[:1]}
+    targets = []
     for step, decision in zip(trajectory.steps, decisions, strict=False):
         element = step.screen.at(step.action.point) if step.action.point else None
         if element and (decision.line, name := label_of(step.screen, element)) in named:
-            writer.add_target(step.screen, element, f"{verb_of(step.action.action_type)} “{name}”")
+            description = f"{verb_of(step.action.action_type)} “{name}”"
+            targets.append(writer.add_target(step.screen, element, description))
+    writer.link_targets(workflow.id, targets)
 
 
 def promote(

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from magnet.memory import Memory, Use, Workflow
+from magnet.memory.store.written import is_written
 from magnet.memory.workflows.pattern import Pattern
 from magnet.memory.workflows.sandbox import Program
 from magnet.policies.gate import consent
@@ -15,7 +16,7 @@ from magnet.policies.goals.fit import Fit, fit, misfit
 from magnet.policies.irreversible import harm
 from magnet.policies.protocol import Decision, Situation
 from magnet.policies.recall.knowledge import Knowledge, callee
-from magnet.policies.recall.progress import Footing, Halt, Move
+from magnet.policies.recall.progress import Blame, Footing, Halt, Move
 from magnet.policies.recall.route import Route
 
 Reword = Callable[[str, list[str]], str | None]
@@ -40,7 +41,10 @@ class Fitting(NamedTuple):
 
 
 class Recall:
-    """`has_model` says that a model takes the steps which recall leaves."""
+    """`has_model` says that a model takes the steps which recall leaves.
+
+    After a stop, `mend` says how to edit the function, if it is a person's to edit.
+    """
 
     def __init__(self, memory: Memory, reword: Reword | None = None, *, has_model: bool = False):
         self._memory, self._reword, self._has_model = memory, reword, has_model
@@ -49,8 +53,10 @@ class Recall:
         self._followed = 0
         self._used: set[str] = set()
         self._improvised = False
+        self.mend: str | None = None
 
     def decide(self, situation: Situation) -> Decision:
+        self.mend = None
         routes = self._caught_up(situation)
         if not routes:
             return Decision(None, "recall", self._why_not(situation))
@@ -63,9 +69,11 @@ class Recall:
         halts = [(route, halt) for route, halt in proposals if isinstance(halt, Halt)]
         route, halt = min(halts, key=lambda pair: pair[0].strays)
         call = halt.call
-        where = f" at line {call.line}" if call and call.workflow is route.workflow else ""
-        reason = f"Recall of “{route.workflow.title}” stopped{where}: {halt.reason}"
-        line = call.line if call and where else None
+        blame = halt.blame or (Blame(call.workflow, call.line, halt.reason) if call else None)
+        why = f" at {_where(blame, route)}: {blame.problem}" if blame else f": {halt.reason}"
+        reason = f"Recall of “{route.workflow.title}” stopped{why}"
+        line = blame.line if blame and blame.workflow is route.workflow else None
+        self.mend = self._how_to_edit(blame.workflow if blame else route.workflow)
         return Decision(
             None,
             "recall",
@@ -81,6 +89,16 @@ class Recall:
         """The subgoal of the last decision has been reached."""
         for route in self._caught_up(situation):
             route.fill_hole(situation.screen)
+
+    def _how_to_edit(self, workflow: Workflow) -> str | None:
+        if is_written(workflow.id):
+            file = workflow.place.path if workflow.place else "the --workflows pack"
+            return f"Edit {workflow.name} in {file}"
+        if workflow.author != "person":
+            return None
+        is_only = len(self._memory.workflows_named(workflow.name)) == 1
+        name = workflow.name if is_only else workflow.id
+        return f"Edit the function with `magnet memory edit {name}`"
 
     def _caught_up(self, situation: Situation) -> list[Route]:
         if self._routes is None or len(situation.history) < self._followed:
@@ -103,6 +121,9 @@ class Recall:
         if workflow.holes and not self._has_model and not situation.history and route.can_start:
             site = workflow.holes[0]
             step = next(iter(site.constants), None) or "a step"
+            if workflow.author == "person":
+                problem = f"it leaves “{step}” to a model, and none is configured"
+                return Halt(problem, blame=Blame(workflow, site.line, problem))
             return Halt(f"the demonstrations do not explain line {site.line}, “{step}”")
         move = route.propose(situation.screen)
         if isinstance(move, Halt) or not (self._has_model and _is_untried(route, situation)):
@@ -202,6 +223,13 @@ def fit_of(workflow: Workflow, goal: str, today: date | None) -> Fitting | None:
         Fitting(workflow, p, found) for p in workflow.patterns if (found := fit(p, goal, today))
     )
     return min(fits, key=lambda one: one.fit.size, default=None)
+
+
+def _where(blame: Blame, route: Route) -> str:
+    workflow, line = blame.workflow, blame.line
+    if workflow.place:
+        return workflow.place.of(line)
+    return f"line {line}" if workflow is route.workflow else f"line {line} of {workflow.name}"
 
 
 def _is_untried(route: Route, situation: Situation) -> bool:

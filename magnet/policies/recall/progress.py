@@ -25,10 +25,20 @@ class Taken:
 
 
 @dataclass(frozen=True)
+class Blame:
+    """The line at which a function cannot go on, and why not."""
+
+    workflow: Workflow
+    line: int
+    problem: str
+
+
+@dataclass(frozen=True)
 class Halt:
     """A `fault` is the phone's doing, and no gap in memory. A check that `failed` ends the run.
 
-    A `subgoal` is a hole in the function, after which it goes on from `at`.
+    A `subgoal` is a hole in the function, after which it goes on from `at`. With a `blame` the
+    function itself has gone wrong, perhaps some lines past the `call` that was due.
     """
 
     reason: str
@@ -37,6 +47,7 @@ class Halt:
     subgoal: str | None = None
     call: Call | None = None
     at: "Progress | None" = None
+    blame: Blame | None = None
 
 
 @dataclass(frozen=True)
@@ -94,10 +105,17 @@ class Progress:
         offered = [name for text in self.values for name in SECRET.findall(text)]
         try:
             requests = self.program.requests(self.answers)
-            todo = tuple(call_of(request, offered) for request in requests[self.known :])
         except SourceError as error:
-            return Halt(f"line {error.line}: {error.problem}")
-        return replace(self, todo=todo, known=len(requests))
+            own, *callees = self.program.workflows
+            named = (one for one in callees if error.problem.endswith(f" (in {one.name})"))
+            return _gone_wrong(next(named, own), error)
+        todo = []
+        for request in requests[self.known :]:
+            try:
+                todo.append(call_of(request, offered))
+            except SourceError as error:
+                return _gone_wrong(request.workflow, error)
+        return replace(self, todo=tuple(todo), known=len(requests))
 
 
 class Footing(IntEnum):
@@ -130,6 +148,11 @@ def is_irreversible(workflow: Workflow) -> bool:
     )
     named = (name for site in taps for name in site.constants[:1] if name)
     return any(cue.harm for cue in workflow.cues.values()) or any(map(lexicon.irreversible, named))
+
+
+def _gone_wrong(workflow: Workflow, error: SourceError) -> Halt:
+    problem = error.problem.removesuffix(f" (in {workflow.name})")
+    return Halt(f"line {error.line}: {error.problem}", blame=Blame(workflow, error.line, problem))
 
 
 def _texts(value: object) -> list[str]:

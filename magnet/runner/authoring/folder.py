@@ -1,19 +1,24 @@
 """Read the folder that the setting `workflows` names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from magnet.device import InputError
+from magnet.device.formats.files import read_text
 from magnet.memory import Memory, Target, Variant, Workflow
 from magnet.memory.packs.manifest import PackedVariant
 from magnet.memory.packs.pack import Pack, is_pack, read_pack
 from magnet.memory.store.function_files import (
+    Definition,
     by_hand,
     check_together,
+    definitions_in,
     function_files,
     read_definitions,
 )
 from magnet.memory.store.written import PREFIX, Written
+from magnet.memory.workflows.source import MAX_SOURCE
 from magnet.policies.recall.knowledge import callee
 
 
@@ -24,7 +29,7 @@ def read_written(path: Path | None, memory_folder: Callable[[], Path]) -> Writte
     if not path.exists():
         raise InputError(f"{path} is missing. Give --workflows a folder of .py files, or a pack.")
     if is_pack(path):
-        return _from_pack(read_pack(path))
+        return _from_pack(read_pack(path), function_files(path))
 
     def stored(name: str) -> Workflow | None:
         with Memory(memory_folder()) as memory:
@@ -33,10 +38,19 @@ def read_written(path: Path | None, memory_folder: Callable[[], Path]) -> Writte
     definitions = read_definitions(function_files(path))
     workflows = tuple(by_hand(PREFIX + one.name, one.source) for one in definitions)
     check_together(definitions, workflows, stored)
-    return Written(workflows=workflows)
+    return Written(workflows=_placed(workflows, definitions))
 
 
-def _from_pack(pack: Pack) -> Written:
+def _placed(workflows: Iterable[Workflow], among: Iterable[Definition]) -> tuple[Workflow, ...]:
+    places = {one.source: one.place for one in among}
+    return tuple(w.model_copy(update={"place": places.get(w.source)}) for w in workflows)
+
+
+def _from_pack(pack: Pack, files: Iterable[Path]) -> Written:
+    definitions = []
+    for file in files:
+        with suppress(InputError):  # the pack has been read, so this only costs a file's name
+            definitions += definitions_in(file, read_text(file, 4 * MAX_SOURCE))
     ids = {target.id: PREFIX + target.id for target in pack.manifest.targets}
     targets = (
         Target(
@@ -47,7 +61,7 @@ def _from_pack(pack: Pack) -> Written:
         for one in pack.manifest.targets
     )
     workflows = (_adopted(workflow.with_targets(ids)) for workflow in pack.manifest.workflows)
-    return Written(workflows=tuple(workflows), targets=tuple(targets))
+    return Written(workflows=_placed(workflows, definitions), targets=tuple(targets))
 
 
 def _variant(packed: PackedVariant, pack: Pack) -> Variant:

@@ -266,6 +266,7 @@ def export(
         "constants": made.constants,
         "asking": made.asking,
         "left_out": made.left_out,
+        "names": made.names,
     }
     lines = [
         "Text in the pack:",
@@ -274,9 +275,12 @@ def export(
         *(f"  {name}  {shows}" for name, shows in pictures.items()),
         *["Text that its workflows always type:"] * bool(made.constants),
         *(f"  {text}" for text in made.constants),
-        *(f"In {id}, a line with a personal value became an `ask`." for id in made.asking),
         *(
-            f"Left out {id}: it, or one that it calls, holds a personal value."
+            f"In {made.names[id]} ({id}), a line with a personal value became an `ask`."
+            for id in made.asking
+        ),
+        *(
+            f"Left out {made.names[id]} ({id}): it, or one that it calls, holds a personal value."
             for id in made.left_out
         ),
         f"Wrote {pack} (workflows: {result['workflows']}, targets: {result['targets']}). "

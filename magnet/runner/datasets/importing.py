@@ -145,7 +145,7 @@ def _walk(path: Path) -> Iterator[Path]:
 def _import(memory: Memory, path: Path, source: Pack | Trajectory) -> Imported:
     if isinstance(source, Pack):
         new = merge(memory, source, str(path))
-        notes = _pack_notes(new, memory.workflows_from(str(path)))
+        notes = _pack_notes(new, memory.workflows_from(str(path)), memory)
         detail = f"new workflows: {new.workflows}, targets: {new.targets}, looks: {new.variants}"
         if new.updated:
             detail += f"; updated workflows: {new.updated}"
@@ -165,14 +165,21 @@ def _import(memory: Memory, path: Path, source: Pack | Trajectory) -> Imported:
     return Imported(path, "demo", "known" if known else "imported", detail, notes)
 
 
-def _pack_notes(merged: Merged, workflows: Iterable[Workflow]) -> tuple[str, ...]:
+def _pack_notes(merged: Merged, workflows: Iterable[Workflow], memory: Memory) -> tuple[str, ...]:
+    def named(id: str) -> str:
+        return f"{memory.workflow(id).name} ({id})"
+
     return (
         *(
-            f"{id} has changed, and is no longer vouched. Read it, then: magnet memory approve {id}"
+            f"{named(id)} has changed, and is no longer vouched. "
+            f"Read it, then: magnet memory approve {id}"
             for id in merged.unvouched
         ),
-        *(f"{id} stays as it was, since the pack's is less trusted." for id in merged.outranked),
-        *(note for workflow in workflows for note in needs(workflow)),
+        *(
+            f"{named(id)} stays as it was, since the pack's is less trusted."
+            for id in merged.outranked
+        ),
+        *(f"{named(w.id)}: {note}" for w in workflows for note in needs(w)),
     )
 
 

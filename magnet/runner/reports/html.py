@@ -4,6 +4,7 @@ It is whole without its script, which adds the filters and the step viewer. A cl
 laid out and fetches no picture, which is what lets a long run open at once.
 """
 
+import re
 from base64 import b64encode
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
+from markupsafe import Markup, escape
 
 from magnet.device.formats.files import replace_file
 from magnet.device.formats.pictures import picture_suffix
@@ -122,4 +124,10 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(share=words.share, counted=words.counted, duration=words.duration)
+    environment.filters["coded"] = _coded
     return environment
+
+
+def _coded(text: str) -> Markup:
+    """What a message puts between backticks is set as code."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))

@@ -40,7 +40,8 @@ def run_sweep(
     on = settings.model_copy(update={"device": (phones.SIM,)}) if simulated_only else settings
     written = read_written(settings.workflows, partial(phones.memory_folder, on))
     if settings.workflows:
-        digest = sha256(written.model_dump_json().encode()).hexdigest()
+        unplaced = written.model_dump_json(exclude={"workflows": {"__all__": {"place"}}})
+        digest = sha256(unplaced.encode()).hexdigest()
         request = request.model_copy(update={"workflows_digest": digest})
     carry_out = partial(_carry_out, models, written, settings.max_sweep_cost, out, gates)
     if ray is None:
