@@ -213,7 +213,7 @@ controls:
   previous_month: vorheriger monat, voriger monat
   file: datei
   folder: ordner, verzeichnis
-  empty: keine *, nichts *, noch keine *, * leer
+  empty: keine, nichts, leer
   enter_keys: eingabe, eingabetaste, fertig, los, weiter, suchen, senden
   clipboard: einfügen, ausschneiden, kopieren, alles auswählen, alle auswählen
   secrets: passwort, kennwort, geheimzahl

@@ -238,7 +238,7 @@ controls:
   previous_month: previous, prev, previous month, prev month
   file: file
   folder: folder, directory
-  empty: no *, nothing *, * empty
+  empty: no, nothing, empty
   enter_keys: enter, return, done, go, next, search, send
   clipboard: paste, cut, copy, select, select all
   secrets: pin, mpin, passcode, pass code, password

@@ -219,7 +219,7 @@ controls:
   previous_month: mes anterior, anterior
   file: archivo, fichero
   folder: carpeta, directorio
-  empty: no hay *, sin *, * vacía, * vacío
+  empty: no hay, ningún, ninguna, vacía, vacío
   enter_keys: intro, listo, hecho, ir, siguiente, buscar, enviar
   clipboard: pegar, cortar, copiar, seleccionar todo
   secrets: contraseña, clave

@@ -212,7 +212,7 @@ controls:
   previous_month: mois précédent, précédent
   file: fichier
   folder: dossier, répertoire
-  empty: aucun *, aucune *, * vide
+  empty: aucun, aucune, vide
   enter_keys: entrée, terminé, aller, suivant, rechercher, envoyer
   clipboard: coller, couper, copier, tout sélectionner
   secrets: mot de passe, code secret, code confidentiel

@@ -189,7 +189,7 @@ controls:
   previous_month: 前月, 先月, 前の月, 前へ
   file: ファイル
   folder: フォルダ, ディレクトリ
-  empty: "* ありません"
+  empty: ありません
   enter_keys: 改行, 確定, 完了, 実行, 次へ, 検索, 送信
   clipboard: 貼り付け, 切り取り, コピー, すべて選択, すべてを選択
   secrets: パスワード, パスコード, 暗証番号

@@ -178,7 +178,7 @@ controls:
   previous_month: 이전 달, 지난달, 이전
   file: 파일
   folder: 폴더, 디렉터리
-  empty: "* 없습니다, * 없음"
+  empty: 없습니다, 없음
   enter_keys: 엔터, 완료, 이동, 다음, 검색, 보내기, 전송
   clipboard: 붙여넣기, 잘라내기, 복사, 모두 선택, 전체 선택
   secrets: 비밀번호, 암호

@@ -216,7 +216,7 @@ controls:
   previous_month: mês anterior, mês passado, anterior
   file: arquivo, ficheiro
   folder: pasta, diretório
-  empty: nenhum *, nenhuma *, sem *, * vazia, * vazio
+  empty: nenhum, nenhuma, vazia, vazio
   enter_keys: concluído, ir, próximo, avançar, pesquisar, enviar
   clipboard: colar, recortar, cortar, copiar, selecionar tudo
   secrets: senha, palavra-passe

@@ -112,7 +112,7 @@ def turns_month(label: str, *, forwards: bool) -> bool:
 
 def says_empty(text: str) -> bool:
     """Whether it is what a list shows in place of rows: "No contacts yet"."""
-    return _is("controls.empty", text)
+    return _has("controls.empty", text)
 
 
 def is_save(label: str) -> bool:

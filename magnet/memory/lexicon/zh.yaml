@@ -196,7 +196,7 @@ controls:
   previous_month: 上月, 上个月, 上一月, 上一个月, 上個月, 上一個月
   file: 文件, 檔案
   folder: 文件夹, 資料夾, 目录
-  empty: 暂无 *, 没有 *
+  empty: 暂无, 没有, 为空
   enter_keys: 回车, 换行, 完成, 前往, 下一步, 搜索, 发送, 換行, 搜尋, 傳送
   clipboard: 粘贴, 剪切, 复制, 全选, 貼上, 剪下, 複製, 全選
   secrets: 密码, 密碼, 口令

@@ -72,10 +72,10 @@ def test_a_row_inside_a_frame_is_tapped_as_the_row(store):
             def delete():
                 self.ask("Delete it?", Cancel=None, OK=lambda: self.rows.remove(cells))
 
-            return View("FrameLayout", children=[row(label(cells, "name"), on_tap=delete)])
+            return View("RelativeLayout", children=[row(label(cells, "name"), on_tap=delete)])
 
         def listing(self, rows):
-            return View("androidx.recyclerview.widget.RecyclerView", children=rows)
+            return View("RecyclerView", children=rows)
 
     hand = Hand(Framed("Ann", "Bob")).tap("Ann").tap("OK").tap("Bob").tap("OK")
     assert "tap(row)" in hand.teach(store, "Delete all messages").source
