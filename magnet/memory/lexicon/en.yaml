@@ -250,7 +250,8 @@ goals:
     through, using, use, as, is, are, be, was, please, just, now, again, following, named, called,
     titled, app, application, button, icon, item, items, entry, entries, click, tap, press, hit, go,
     find, open, select, choose, enter, type, make, do, give, get, put, set, turn, want, would like,
-    can you, could you, when done, s
+    can you, could you, when done, s, textbox, text box, textarea, text area, text field,
+    text input, input field, checkbox, dropdown, below, above
   conditions: if, unless, only when, only if, provided, in case, as long as, whenever, until,
     except, otherwise, but not, but one
   checks: check that, check if, check whether, verify, make sure, ensure, ensuring, confirm that,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from magnet.device.action import SECRET
+from magnet.device.page.tree import is_list
 from magnet.memory import Workflow, lexicon
 from magnet.memory.targets.labels import id_words
 from magnet.memory.targets.traits import label_of
@@ -198,6 +199,8 @@ def _borne_out(lesson: Lesson) -> Iterator[str]:
         said = (text for element in idle for text in element.labels)
         yield from (t for t in said if not (lexicon.narrows(t) or lexicon.conditions(t)))
         if draft.element:
+            lists = filter(is_list, screen.ancestors(draft.element))
+            yield from (id_words(outer.class_name.rpartition(".")[2]) for outer in lists)
             yield id_words(draft.element.resource_id)
             yield from page.labels(page.holder(draft.element)) if draft.is_fixed else ()
         yield from (expression(text) for text in draft.texts or () if has_fixed_text(text))

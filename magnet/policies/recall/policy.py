@@ -165,8 +165,9 @@ class Recall:
         if not fits and self._reword:
             fits = self._fitting_reworded(self._reword, goal, today)
             self._improvised = True
-        self._held = next((one.workflow for one in fits if one.workflow.review), None)
-        ready = [one for one in fits if not one.workflow.review]
+        held = [one for one in fits if one.workflow.review]
+        self._held = held[0].workflow if held else None
+        ready = [one for one in fits if not (one.workflow.review or _swallows_words(one, held))]
         ready = [one for one in ready if one.workflow.is_complete] or ready
         programs = (one.program(self._memory, situation.now) for one in ready[:_MOST_ROUTES])
         return [Route(program, self._memory, goal) for program in programs]
@@ -230,6 +231,12 @@ def _where(blame: Blame, route: Route) -> str:
     if workflow.place:
         return workflow.place.of(line)
     return f"line {line}" if workflow is route.workflow else f"line {line} of {workflow.name}"
+
+
+def _swallows_words(one: Fitting, held: list[Fitting]) -> bool:
+    """Whether a learned wording takes into a value the very words that another waits for."""
+    is_wider = any(other.fit.size < one.fit.size for other in held)
+    return is_wider and one.workflow.author == "synthesiser"
 
 
 def _is_untried(route: Route, situation: Situation) -> bool:

@@ -133,3 +133,19 @@ def test_an_amount_that_the_goal_does_not_give_is_not_sent_to_someone_else(store
     hand.type("To", "Ann").type("Amount", "20").tap("Send").teach(store, "Send Ann her share")
     app = Form("To", "Amount", save="Send")
     assert not recall(store, app, "Send Bea her share").done and not app.saved
+
+
+def test_a_wider_wording_does_not_slip_past_one_that_waits_for_review(store):
+    teach(store, "Delete Ann", ["Ann|A", "Bob|B"], 0)
+    teach(store, "Delete Ann among the junk", ["Ann|A", "Bob|B"], 0)
+    result = recall(store, app := Inbox("Cat|C", "Dan|D"), "Delete Cat among the junk")
+    assert "waits for review" in result.reason and not app.actions
+
+
+@pytest.mark.parametrize(
+    ("goal", "waits"),
+    [("Send the textbox below", False), ("Send the amounts below 10", True)],
+)
+def test_words_for_the_page_itself_ask_for_nothing(store, goal, waits):
+    hand = Hand(Form("Amounts", save="Send")).tap("New record").tap("Send")
+    assert bool(hand.teach(store, goal).review) == waits
