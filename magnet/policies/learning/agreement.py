@@ -93,18 +93,15 @@ def _readings(new: Draft, old: Draft) -> tuple[Reading, ...] | None:
     if FIXED in new.readings and FIXED in old.readings:
         page, match = new.screen.page, Target.of(old.screen, old.element).find(new.screen)
         passed_over = match.element if match else None
+        is_same_field = new.element.editable and new.element.resource_id and new.role == old.role
+        if passed_over is None and is_same_field:  # only what stands around it has changed
+            return (FIXED,)
         if passed_over and page.holder(passed_over) == page.holder(new.element):
             return (FIXED,)
-        is_rival = (
-            passed_over
-            and match
-            and match.certain
-            and page.lists.are_similar(passed_over, new.element)
-        )
+        is_sure = match is not None and match.certain
+        is_rival = is_sure and passed_over and page.lists.are_similar(passed_over, new.element)
         return () if is_rival or (new.unproved and new.role == old.role) else None
-    are_options = old.screen.page.lists.options(old.element) and new.screen.page.lists.options(
-        new.element
-    )
+    are_options = all(d.element and d.screen.page.lists.options(d.element) for d in (old, new))
     if new.role != old.role and not are_options:
         return None
     shared = tuple(filter(None, (_both(a, b) for a in new.readings for b in old.readings)))

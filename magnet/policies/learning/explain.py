@@ -13,7 +13,7 @@ from magnet.policies.learning import settings, typed
 from magnet.policies.learning.claims import Claim, Claims, key
 from magnet.policies.learning.draft import FIXED, Draft
 from magnet.policies.learning.picks import Picked, Picker
-from magnet.policies.learning.reads import Source, read_of, sources, whole_source
+from magnet.policies.learning.reads import Source, is_in_pieces, read_of, sources, whole_source
 from magnet.policies.learning.switches import with_switches
 from magnet.policies.learning.tidy import Shown
 from magnet.policies.recall.peers import peers, row_of
@@ -142,8 +142,8 @@ class Explainer:
         value = tuple(
             self._read(seen[p.slot]) if isinstance(p, Ref) and p.slot in seen else p for p in parts
         )
-        guess = step.does("answer") and not refs_in(value)  # yesterday's answer is no answer
-        self._change(index, texts=() if guess else (value,))
+        is_copied = step.does("answer") or is_in_pieces(text, step.before)
+        self._change(index, texts=() if is_copied and not refs_in(value) else (value,))
         if not refs_in(value) and self._may_be_worked_out(index, text):
             self._change(index, unproved=True)
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, islice
 
 from magnet.device import Element, Screen
 from magnet.device.page.text import clean, mentions
 from magnet.memory import lexicon
 from magnet.memory.workflows.cues import Cue, Pick
+from magnet.memory.workflows.pattern import squash
 from magnet.policies.learning.claims import Claims
 from magnet.policies.learning.draft import FIRST, FIXED, ONLY, Draft, Reading
 from magnet.policies.learning.picks import Picker
@@ -56,6 +58,13 @@ def whole_source(steps: Sequence[Shown], upto: int, text: str, claims: Claims) -
         if before.rstrip().endswith((":", "：", " is")) and mentions(source.text, text):
             return Source(source.at, source.screen, source.element, text, before, after)
     return None
+
+
+def is_in_pieces(text: str, screen: Screen) -> bool:
+    """Whether neighbouring labels spell the text, as the boxes of a code do."""
+    labels = [squash(e.text) for e in screen.page.elements if e.text and not e.editable]
+    runs = (accumulate(labels[start : start + len(text)]) for start in range(len(labels)))
+    return any(squash(text) in islice(run, 1, None) for run in runs)
 
 
 def read_of(source: Source, name: str, shown: Shown, claims: Claims) -> Draft:

@@ -149,3 +149,16 @@ def test_a_wider_wording_does_not_slip_past_one_that_waits_for_review(store):
 def test_words_for_the_page_itself_ask_for_nothing(store, goal, waits):
     hand = Hand(Form("Amounts", save="Send")).tap("New record").tap("Send")
     assert bool(hand.teach(store, goal).review) == waits
+
+
+def test_a_code_that_the_page_showed_in_pieces_is_not_typed_again(store):
+    class Code(Form):
+        def __init__(self, code):
+            super().__init__("Code")
+            self.code = code
+
+        def commands(self):
+            return [row(*map(label, self.code)), *super().commands()]
+
+    Hand(Code("b62e")).tap("New record").type("Code", "b62e").tap("Save").teach(store, "Copy it")
+    assert not recall(store, app := Code("z7Jq"), "Copy it").done and not app.saved
