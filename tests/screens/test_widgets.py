@@ -47,11 +47,11 @@ class Volume(App):
         if self.shut:
             return page("Sound", text("Set", 400))
         bar = N("SeekBar", (40, 600, 1040, 700), text=f"{self.level}.0", id="level", tap=bool)
-        return page("Volume", bar, saving(self, self.level))
+        return page("Volume", bar, saving(self, f"level {self.level}"))
 
     def act(self, action):
-        if action.action_type == "click" and 600 <= action.y < 700:
-            self.level = round((action.x - 40) / 100)
+        if action.y and 600 <= action.y < 700:
+            self.level = round(((action.end_x or action.x) - 40) / 100)
         super().act(action)
 
 
@@ -59,7 +59,18 @@ class Volume(App):
 def test_a_slider_is_set_by_the_number_that_it_shows(bench, wanted):
     bench.show(Volume(), "Volume to 7", Action(action_type="click", x=740, y=650), "Apply")
     result = bench.run(app := Volume(), f"Volume to {wanted}")
-    assert app.done == [wanted], result.reason
+    assert app.done == [f"level {wanted}"], result.reason
+
+
+@pytest.mark.parametrize(
+    ("value", "done"), [('"max"', [10]), ('"min"', [0]), ("1", [1]), ("1.0", [])]
+)
+def test_an_end_of_a_slider_is_not_mistaken_for_a_number(bench, tmp_path, value, done):
+    (folder := tmp_path / "workflows").mkdir()
+    body = f'open_app("Sample")\n    set_value("", {value})\n    tap("Apply")'
+    (folder / "loud.py").write_text(f'def loud() -> None:\n    """Set it."""\n    {body}\n')
+    bench.run(app := Volume(), "Set it.", workflows=folder)
+    assert app.done == [f"level {level}" for level in done]
 
 
 class Keypad(App):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from statistics import mean
 
+from magnet.device.page.text import plain
 from magnet.device.screen import Element, Screen
 from magnet.memory import lexicon
 from magnet.memory.targets import labels, patches
@@ -90,7 +91,8 @@ def _answers_another_question(look: Look, screen: Screen) -> bool:
     ):
         return False
     before = frozenset().union(*(lexicon.concepts(other.label) for other in asked))
-    names = [name for name in seen.names if not lexicon.is_furniture(name)]
+    typed = {plain(field.value) for field in screen.page.elements if field.editable}
+    names = [n for n in seen.names if not lexicon.is_furniture(n) and plain(n) not in typed]
     now = frozenset().union(*map(lexicon.concepts, names))
     return lexicon.ask_different_things(before, now)
 

@@ -64,8 +64,8 @@ def set_value(control: str, value: str | float | date | time, *, nth: int = ...)
     """Set the widget that is on the screen, and read it back.
 
     A date goes to a month's grid, and a time to a clock's dial. Text or a number goes to a wheel,
-    a slider, a keypad, a row of digit boxes or a list of options. A slider that shows no number
-    takes 0.0 or 1.0, for its ends. The name "" is the only such widget.
+    a slider, a keypad, a row of digit boxes or a list of options. A slider takes the number that
+    it shows, or "min" or "max" for its ends. The name "" is the only such widget.
     """
 
 def read(

@@ -20,6 +20,7 @@ _FEWEST_ON_DIAL = 8
 _MOST_TURNS = 200
 _MOST_SLIDES = 14
 _HALF_AN_HOUR = 30
+_ENDS = {"min": 0.0, "max": 1.0}
 _ECHOES = Effect(echoes_text=True, raises_no_error=True)
 
 
@@ -34,7 +35,7 @@ def widget_for(call: Call, screen: Screen) -> Widget:
         return "dial"
     if any(map(is_wheel, page.elements)):
         return "wheel"
-    if any(map(is_slider, page.elements)) and amount(text) is not None:
+    if any(map(is_slider, page.elements)) and (text in _ENDS or amount(text) is not None):
         return "slider"
     if len(boxes(screen)) == len(text):
         return "boxes"
@@ -132,21 +133,22 @@ def slide(screen: Screen, slider: Element, call: Call, search: Search) -> Probe 
     """A share of the track is set at one go. A number is closed in on, by what the slider shows."""
     shown, wanted = amount(slider.text), amount(str(call.value))
     slid = [tried.split()[1:] for tried in search.tried if tried.startswith("slide ")]
-    is_share = isinstance(call.value, float) and (call.cue.start or shown is None)
-    if is_share and (call.cue.start or call.value in (0, 1)):
-        return None if slid else _slid(slider, call, call.value, search.then("slide once"))
+    is_as_shown = isinstance(call.value, float) and call.cue.start
+    share = call.value if is_as_shown else _ENDS.get(call.value)
+    if share is not None:
+        return None if slid else _slid(slider, call, share, search.then("slide once"))
     if shown is None or wanted is None:
-        return "the slider shows no number, so it can be set only to an end: 0.0 or 1.0"
+        return 'a slider takes the number that it shows, or "min" or "max"'
+    if isinstance(call.value, float) and call.value in _ENDS.values():
+        return f'{call.value} may be a number or an end. Write {call.value:.0f}, "min" or "max"'
     if shown == wanted:
         return None
     results = [amount(before) for _, before in slid[1:]] + [shown]
-    tried = [(float(share), result) for (share, _), result in zip(slid, results, strict=False)]
-    low = max(
-        (share for share, result in tried if result is not None and result < wanted), default=0
-    )
-    high = min(
-        (share for share, result in tried if result is not None and result > wanted), default=1
-    )
+    tried = [
+        (float(at), got) for (at, _), got in zip(slid, results, strict=False) if got is not None
+    ]
+    low = max((at for at, got in tried if got < wanted), default=0)
+    high = min((at for at, got in tried if got > wanted), default=1)
     if len(slid) >= _MOST_SLIDES:
         return f"the slider shows {slider.text}, and does not stop at {call.value}"
     share = (low + high) / 2
@@ -164,7 +166,7 @@ def _slid(slider: Element, call: Call, share: float, after: Search) -> Probe:
     box, (across, down) = slider.bounds, call.cue.start or (0.5, 0.5)
     x, end_x = (max(0, box.left + round(part * box.width)) for part in (across, share))
     y, reason = box.top + round(down * box.height), "slide it"
-    if call.cue.start and not call.cue.end:
+    if call.cue.start and not call.cue.end and 0 < share < 1:
         return Probe(Action(action_type="click", x=end_x, y=y), after, reason)
     way = "right" if end_x > x else "left"
     fields = {"action_type": "swipe", "direction": way, "x": x, "y": y, "end_x": end_x, "end_y": y}
