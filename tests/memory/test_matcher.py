@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ImageDraw
 
+from magnet.device.demo import load_demo
+from magnet.device.formats.hierarchy import parse_screen
 from magnet.memory.targets import labels
 from magnet.memory.targets.features import Features
 from magnet.memory.targets.target import Target
@@ -160,3 +162,10 @@ def test_an_editor_with_no_name_is_followed_through_a_redesign_of_its_bar():
     old = editor("body", 100, "Undo", "Preview", "Print")
     new = editor("x9", 200, "Zoom", "Preview", "Wrap", "Undo")
     assert Target.at(old, 270, 500).find(new).element.editable
+
+
+def test_what_was_typed_into_a_dialog_is_not_its_question(data):
+    step = load_demo(data / "droidtask/notes/notes-02").steps[3]
+    target = Target.of(step.screen, step.screen.at(step.action.point))
+    typed = parse_screen(step.screen.hierarchy.replace("NewCheckList", "Things to buy"))
+    assert target.find(typed).element.label == "OK"

@@ -263,26 +263,3 @@ def test_a_field_that_the_run_did_not_type_into_may_pass_a_check(bench):
 
     bench.show(Opening(), "Open my last expense.", "Last")
     assert bench.run(Opening(), "Open my last expense.", expect="Tram").outcome == "passed"
-
-
-class Naming(App):
-    name = ""
-
-    def view(self):
-        if self.done:
-            return page("Lists", text("Made", 400))
-        field = N("EditText", (140, 450, 940, 580), text=self.name, id="title", put=self.put)
-        kinds = (text(f"{kind} list", 700 + 110 * n, 140) for n, kind in enumerate("ABCDEFGH"))
-        ok = N("Button", (700, 1700, 940, 1820), text="OK", tap=self.to(self.name))
-        return N(
-            "FrameLayout", (100, 300, 980, 1850), text("Add a list", 320, 140), field, *kinds, ok
-        )
-
-    def put(self, name):
-        self.name = name
-
-
-def test_what_was_typed_into_a_dialog_is_not_its_question(bench):
-    bench.show(Naming(), 'Make the list "Packing"', ("title", "Packing"), "OK")
-    bench.run(app := Naming(), 'Make the list "Things to buy"')
-    assert app.done == ["Things to buy"]
