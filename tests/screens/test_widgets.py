@@ -73,6 +73,20 @@ def test_an_end_of_a_slider_is_not_mistaken_for_a_number(bench, tmp_path, value,
     assert app.done == [f"level {level}" for level in done]
 
 
+def test_a_swipe_finds_its_control_by_what_was_remembered_of_it(bench):
+    class Bare(Volume):
+        def view(self):
+            view = super().view()
+            for node in view.walk():
+                node.id = ""
+            return view
+
+    swipe = Action(action_type="swipe", direction="right", x=540, y=650)
+    bench.show(Bare(), "Turn it up", swipe, "Apply")
+    result = bench.run(app := Bare(level=3), "Turn it up")
+    assert "swipe" in [action.action_type for action in app.sent], result.reason
+
+
 class Keypad(App):
     shut, keyed, kind = False, "", "physical"
 

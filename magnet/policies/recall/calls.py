@@ -142,7 +142,8 @@ def call_of(request: Request, secrets: Collection[str]) -> Call:
     if problem := _misuse(request, secret, (*secrets, *workflow.secrets)):
         raise SourceError(line, problem)
     cue = workflow.cues.get(line)
-    cue = cue if cue and cue.verb == verb and cue.name in ("", control, value) else None
+    first = ("", control, value, given.get("direction"))
+    cue = cue if cue and cue.verb == verb and cue.name in first else None
     has_control = verb in (*TOUCHES, "set_value", "read", "rows") or control or "nth" in given
     is_aimed = verb != "open_app" and (has_control or "beside" in given)
     return Call(
