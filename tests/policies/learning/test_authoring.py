@@ -333,7 +333,8 @@ def test_the_planner_fills_each_hole_and_nothing_takes_its_place(bench):
     finished = bench.run(app, "Note a poem about tides", lambda: len(app.saved) == 2, replies)
     assert finished.outcome == "passed" and app.saved == [("Waves roll",), ("Gulls cry",)]
     assert "Type a line about tides. Do only that" in bench.endpoint.requests[0].text
-    assert bench.store.workflows() == [workflow]
+    (kept,) = bench.store.workflows()
+    assert len(kept.found) == 2 and kept.model_copy(update={"found": ()}) == workflow
 
 
 def test_a_models_function_cannot_type_a_secret_that_nobody_offered(bench):
