@@ -25,9 +25,13 @@ class Lists:
             self._rows[element.parent] = self._rows_among(self._tree.siblings(element))
         return element.index in self._rows[element.parent]
 
+    def row_around(self, element: Element) -> Element | None:
+        """The innermost row that holds the element, or is the element."""
+        return next(filter(self.is_row, (element, *self._screen.ancestors(element))), None)
+
     def is_listed(self, element: Element) -> bool:
         """Whether the element is part of a list, however short."""
-        return any(map(self.is_row, (element, *self._screen.ancestors(element))))
+        return self.row_around(element) is not None
 
     def scroller(self, element: Element) -> Element | None:
         """The nearest list that moves the element. A flat tree shows it only by its bounds."""

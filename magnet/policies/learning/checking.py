@@ -135,8 +135,7 @@ def _is_another_way(move: Move, step: Shown, rest: Sequence[Shown]) -> bool:
 def _row_at(screen: Screen, action: Action) -> tuple[str, ...]:
     """The texts of the list's row that an action touches."""
     element = screen.at(action.point) if action.point else None
-    around = (element, *screen.ancestors(element)) if element else ()
-    row = next(filter(screen.page.lists.is_row, around), None)
+    row = screen.page.lists.row_around(element) if element else None
     return tuple(t for part in screen.page.tree.inside(row) for t in part.labels) if row else ()
 
 

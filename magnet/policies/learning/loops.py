@@ -88,8 +88,7 @@ def _row_of(draft: Draft) -> tuple[Draft, list[Row], Row] | None:
     screen, element, page = draft.screen, draft.element, draft.screen.page
     if element is None or lexicon.is_answer(element.label):
         return None
-    around = (element, *screen.ancestors(element))
-    row = next((outer for outer in around if page.lists.is_row(outer)), None)
+    row = page.lists.row_around(element)
     fills_row = row is None or page.holder(element).bounds.area * 2 > row.bounds.area
     is_own_title = element.label and fills_row
     title = element if is_own_title or row is None else rows.title_of(screen, row)

@@ -179,8 +179,7 @@ def _why_review(lesson: Lesson) -> str | None:
 def _cells(draft: Draft) -> Iterator[str]:
     """The short texts in the row that a call took, such as "Unpaid". A passage says anything."""
     screen, element = draft.screen, draft.element
-    around = (element, *screen.ancestors(element)) if element else ()
-    row = next(filter(screen.page.lists.is_row, around), None)
+    row = screen.page.lists.row_around(element) if element else None
     for part in screen.page.tree.inside(row) if row else ():
         texts = [part.text] if part.text else lines_of(part)
         yield from (text for text in texts if len(text.split()) <= _LONGEST_CELL)
