@@ -1,5 +1,6 @@
 """A goal, the screens seen and the actions taken."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -36,3 +37,17 @@ class Trajectory:
     @property
     def gave_up(self) -> bool:
         return any(step.action.goal_status == "infeasible" for step in self.steps)
+
+
+def call_goal(name: str, arguments: Mapping[str, object]) -> str:
+    """The goal that runs a workflow by its name: `add_contact(name='Bo Lee')`.
+
+    Dates, times and whatever else has no literal are given as text.
+    """
+
+    def literal(value: object) -> object:
+        if isinstance(value, list | tuple):
+            return [literal(part) for part in value]
+        return value if type(value) in (bool, int, float, type(None)) else str(value)
+
+    return f"{name}({', '.join(f'{key}={literal(value)!r}' for key, value in arguments.items())})"
