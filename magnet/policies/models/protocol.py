@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
     from magnet.policies.models.profiles import Profile
 
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+
 
 class ModelError(Fault):
     """The model could not be reached, or refused the request."""
@@ -75,12 +77,16 @@ class Usage:
 class ModelOptions:
     """`price` is US dollars for a million prompt tokens, then for a million completion tokens.
 
-    `max_tokens` caps one reply, reasoning included; None takes a default that suits the provider.
+    `max_tokens` caps one reply, reasoning included. For that, `temperature`, `seed` and
+    `reasoning_effort`, None takes a default that suits the provider.
     """
 
     timeout: float = 600.0
     max_tokens: int | None = None
     price: tuple[float, float] | None = None
+    temperature: float | None = None
+    seed: int | None = None
+    reasoning_effort: Effort | None = None
 
 
 class Model(Protocol):
