@@ -11,6 +11,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     NonNegativeFloat,
     PositiveFloat,
     PositiveInt,
@@ -51,6 +52,11 @@ class Settings(BaseModel):
     actor_price: Price | None = None
     model_timeout: PositiveFloat = 600
     reply_tokens: PositiveInt | None = None
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    model_seed: Annotated[int, Field(ge=0, lt=2**31)] | None = None
+    reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = (
+        None
+    )
     history: Literal["actions", "screenshots", "summary"] = "actions"
     separate_calls: bool = False
     advice: Advice = "both"

@@ -45,6 +45,21 @@ Drift = Annotated[
 Model = Annotated[str | None, _model("--model", "The model for steps that memory does not cover.")]
 Planner = Annotated[str | None, _model("--planner", "Plan with this model instead of --model.")]
 Actor = Annotated[str | None, _model("--actor", "Act with this model instead of --model.")]
+Temperature = Annotated[
+    float | None,
+    typer.Option("--temperature", metavar="T", help="From 0 to 2. Default: the provider's advice."),
+]
+ModelSeed = Annotated[
+    int | None, typer.Option("--model-seed", metavar="N", help="Seeds the model's sampling.")
+]
+ReasoningEffort = Annotated[
+    str | None,
+    typer.Option(
+        "--reasoning-effort",
+        metavar="LEVEL",
+        help="How long the model thinks: none, minimal, low, medium, high, xhigh or max.",
+    ),
+]
 LookAhead = Annotated[
     str | None,
     typer.Option(

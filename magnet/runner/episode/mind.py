@@ -151,7 +151,15 @@ def _open(spec: str, settings: Settings, price_key: str) -> Model:
     from magnet.policies.models import ModelOptions, open_model
 
     price = getattr(settings, price_key)
-    model = open_model(spec, ModelOptions(settings.model_timeout, settings.reply_tokens, price))
+    options = ModelOptions(
+        settings.model_timeout,
+        settings.reply_tokens,
+        price,
+        settings.temperature,
+        settings.model_seed,
+        settings.reasoning_effort,
+    )
+    model = open_model(spec, options)
     if (settings.max_cost or settings.max_sweep_cost) and not model.priced:
         raise InputError(
             f"A cap on cost needs the price of {spec}. Set MAGNET_{price_key.upper()}=IN,OUT "
