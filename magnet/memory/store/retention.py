@@ -2,7 +2,8 @@
 
 import math
 import sqlite3
-from typing import Literal, Self
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal, Self
 
 from magnet.memory.store.record import Record
 
@@ -41,6 +42,42 @@ class Retention(Record):
     def rank(self) -> tuple[bool, int, float, int]:
         """Smallest is best. It holds the exponent, because old entries' scores all round to 0."""
         return (self.stale, self.failures, self.gap / self.count, -self.created)
+
+
+class Entry(Retention):
+    """What a ranking rule is told of a workflow, or of one variant of the target `id`.
+
+    `similarity` is its cosine with what is sought, and 1 where it was found by an exact match.
+    """
+
+    bank: Bank
+    id: str
+    similarity: float = 1
+
+
+Ranking = Callable[[Entry], Any]
+"""A rule in place of retention's own. The entry with the greatest result comes first."""
+
+
+def ranked(
+    db: sqlite3.Connection,
+    bank: Bank,
+    rows: Iterable[sqlite3.Row],
+    ranking: Ranking | None = None,
+    cosines: Mapping[str, float] | None = None,
+) -> list[sqlite3.Row]:
+    """Best first. Retention settles whatever a `ranking` leaves tied."""
+    events = counter(db, bank)
+    kept = sorted(rows, key=lambda row: Retention.of(row, events).rank)
+    if ranking is None:
+        return kept
+
+    def entry(row: sqlite3.Row) -> Entry:
+        id = row["id" if bank == "procedural" else "target"]
+        similarity = (cosines or {}).get(id, 1)
+        return Entry(**dict(Retention.of(row, events)), bank=bank, id=id, similarity=similarity)
+
+    return sorted(kept, key=lambda row: ranking(entry(row)), reverse=True)
 
 
 def counter(db: sqlite3.Connection, name: Bank | Literal["created"]) -> int:
