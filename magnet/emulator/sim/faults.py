@@ -2,7 +2,9 @@
 
 import threading
 import time
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
 
 class Fault(StrEnum):
@@ -37,6 +39,16 @@ class Fault(StrEnum):
 _OUTAGES = (Fault.FROZEN, Fault.OFFLINE, Fault.UNAUTHORIZED)
 
 
+@dataclass(frozen=True)
+class AppFault:
+    """An app fails at its `touch`th touch from now, or when it is next opened if that is 0."""
+
+    kind: Literal["crash", "anr"]
+    package: str
+    touch: int = 1
+    once: str | None = None  # With any name, it strikes only once, however often it is armed.
+
+
 class Faults:
     """The faults that are armed, and how much is left of each."""
 
@@ -44,6 +56,8 @@ class Faults:
         self._changed = threading.Condition()
         self._armed: dict[Fault, tuple[int, str]] = {}
         self._until: dict[Fault, float] = {}
+        self._apps: dict[str, tuple[AppFault, int]] = {}  # with the touches so far
+        self._struck: set[AppFault] = set()
 
     def arm(self, name: str, count: int = 1, match: str = "") -> None:
         """Fail the next `count` requests that contain `match`, or be out for `count` seconds."""
@@ -57,8 +71,33 @@ class Faults:
                 self._armed[fault] = (count, match)
             self._changed.notify_all()
 
+    def arm_app(self, fault: AppFault) -> None:
+        """Replace whatever was armed for that app."""
+        with self._changed:
+            self._apps.pop(fault.package, None)
+            if fault.once is None or fault not in self._struck:
+                self._apps[fault.package] = (fault, 0)
+
+    def strikes_app(self, package: str, *, touched: bool) -> AppFault | None:
+        """How an app fails now that it was touched, or else opened."""
+        with self._changed:
+            fault, touches = self._apps.get(package, (None, 0))
+            if fault is None or touched != bool(fault.touch):
+                return None
+            if touches + 1 < fault.touch:
+                self._apps[package] = (fault, touches + 1)
+                return None
+            del self._apps[package]
+            self._struck.add(fault)
+            return fault
+
+    def pending_apps(self) -> list[AppFault]:
+        with self._changed:
+            return [fault for fault, _ in self._apps.values()]
+
     def clear(self) -> None:
         with self._changed:
+            self._apps.clear()
             self._armed.clear()
             self._until.clear()
             self._changed.notify_all()

@@ -11,11 +11,13 @@ from PIL import Image
 from magnet.emulator.sim.apps import APPS, launcher, system_ui
 from magnet.emulator.sim.delays import Delays
 from magnet.emulator.sim.drift import Drift
+from magnet.emulator.sim.faults import Faults
+from magnet.emulator.sim.processes import Processes
 from magnet.emulator.sim.state import State
 from magnet.emulator.sim.ui import keyboard, touch
 from magnet.emulator.sim.ui.dump import dump
 from magnet.emulator.sim.ui.field import Field
-from magnet.emulator.sim.ui.page import App, Intent, Page, System, Task
+from magnet.emulator.sim.ui.page import VIEW, App, Intent, Page, System, Task
 from magnet.emulator.sim.ui.render import render
 from magnet.emulator.sim.ui.scene import Scene
 from magnet.emulator.sim.ui.window import Window
@@ -35,11 +37,14 @@ class Phone:
         self.state = state
         self.transition_ms = transition_ms
         self.delays = Delays()
+        self.faults = Faults()
+        self.processes = Processes(state)
         self.locked = False
         self._lock = threading.RLock()
         self._system = System(state, self.apps, self._launch, drift or Drift())
         self._keyboard = keyboard.Keyboard()
         self._home = self._new_task(launcher.APP)
+        self.processes.start(launcher.APP.package, launcher.APP.activity)
         self._lock_screen = system_ui.LockScreen(
             Task(system_ui.APP, self._system), partial(setattr, self, "locked", False)
         )
@@ -52,7 +57,8 @@ class Phone:
     @property
     def rotation(self) -> int:
         setting = self.state.settings.get("system", "user_rotation")
-        return int(setting) if setting in ("1", "2", "3") else 0
+        follows_sensor = self.state.settings.get("system", "accelerometer_rotation") == "1"
+        return int(setting) if setting in ("1", "2", "3") and not follows_sensor else 0
 
     @property
     def size(self) -> tuple[int, int]:
@@ -94,7 +100,7 @@ class Phone:
 
     def tap(self, x: int, y: int, duration_ms: int = 0) -> None:
         with self._input() as windows:
-            if self._takes_touch(x, y):
+            if self._takes_touch(x, y) or self._fails(touched=True):
                 return
             touch.tap(windows, self._top, x, y, long=duration_ms >= _LONG_PRESS_MS)
             self._reveal_focus()
@@ -104,7 +110,7 @@ class Phone:
             self.tap(x1, y1, duration_ms)
             return
         with self._input() as windows:
-            if not self._takes_touch(x1, y1):
+            if not (self._takes_touch(x1, y1) or self._fails(touched=True)):
                 touch.swipe(windows, (x1, y1), (x2, y2))
 
     def key(self, code: int) -> None:
@@ -132,7 +138,7 @@ class Phone:
 
     def insert_text(self, text: str) -> bool:
         """Type at the cursor. Like the next three, this is False when no field has focus."""
-        with self._lock:
+        with self._lock, self._watching_text():
             if edit := self._focus:
                 edit.insert(text)
             return edit is not None
@@ -163,8 +169,10 @@ class Phone:
         with self._input():
             return self._launch(package, Intent(action or "", data or "", extras or {}, activity))
 
-    def force_stop(self, package: str) -> None:
+    def force_stop(self, package: str, reason: str = "") -> None:
         with self._lock:
+            if package != launcher.APP.package:
+                self.processes.stop(package, reason)
             self._tasks = [
                 task for task in self._tasks if task.app.package != package or task is self._home
             ]
@@ -173,6 +181,8 @@ class Phone:
         """Update every app, which also closes it."""
         with self._lock:
             self._system.drift = drift or Drift()
+            for app in self.apps:
+                self.processes.stop(app.package)
             del self._home.pages[1:]
             self._tasks, self._transition = [self._home], (0.0, [])
 
@@ -184,10 +194,47 @@ class Phone:
     def stop_responding(self) -> None:
         """Interrupt the app in front with Android's "isn't responding" dialog."""
         with self._input():
-            task = self._tasks[-1]
-            self._tasks.append(
-                system_ui.not_responding(task, partial(self.force_stop, task.app.package))
-            )
+            self._hang()
+
+    def crash(self, package: str) -> None:
+        """End an app at once with an uncaught exception, if it is open."""
+        with self._input():
+            for task in [task for task in self._tasks if task.app.package == package][-1:]:
+                self._crash(task, task.app.activity, starting=False)
+
+    def _fails(self, *, touched: bool) -> bool:
+        """Whether the app in front fails instead of handling a touch, or of opening."""
+        package, activity = self.foreground
+        fault = None if self.locked else self.faults.strikes_app(package, touched=touched)
+        if fault and fault.kind == "anr":
+            self._hang()
+        elif fault:
+            self._crash(self._tasks[-1], activity, starting=not touched)
+        return fault is not None
+
+    def _crash(self, task: Task, activity: str, *, starting: bool) -> None:
+        package = task.app.package
+        verdict = self.processes.crash(package, activity, starting=starting)
+        self.force_stop(package)
+        if verdict:
+            self._tasks.append(system_ui.crashed(task, verdict))
+
+    def _hang(self) -> None:
+        task = self._tasks[-1]
+        self.processes.hang(*self.foreground)
+        kill = partial(self.force_stop, task.app.package, "user request after error")
+        if self.processes.shows_errors:
+            self._tasks.append(system_ui.not_responding(task, kill))
+        else:
+            kill()
+
+    @contextmanager
+    def _watching_text(self) -> Iterator[None]:
+        page, edit = self._top, self._focus
+        before = edit.text if edit else ""
+        yield
+        if edit and edit.text != before:
+            self.processes.typed(page.task.app.package, edit.text)
 
     @property
     def _top(self) -> Page:
@@ -220,7 +267,7 @@ class Phone:
     @contextmanager
     def _input(self) -> Iterator[list[Window]]:
         """Handle input on the settled screen, and start a transition if it changes the page."""
-        with self._lock:
+        with self._lock, self._watching_text():
             page, windows = self._top, self._scene().windows()
             try:
                 yield windows
@@ -255,18 +302,19 @@ class Phone:
         if package == launcher.APP.package:
             self._bring_forward(self._home)
             return True
+        link = intent.action == VIEW and intent.data and not intent.activity
         apps = (
             app
             for app in self.apps
-            if (app.package == package if package else intent.action in app.intents)
+            if package in (None, app.package) and (app.handler(intent) or (package and not link))
         )
         app = min(apps, key=lambda app: app.activity != intent.activity, default=None)
         if app is None:
             return False
         task = next((task for task in self._tasks if task.app is app), None)
-        if intent.action in app.intents:
+        if handler := app.handler(intent):
             task = task or Task(app, self._system)
-            task.pages.append(app.intents[intent.action](task, intent))
+            task.pages.append(handler(task, intent))
         elif task is None:
             task = self._new_task(app)
             task.pages.extend(system_ui.release_prompts(task))
@@ -274,6 +322,8 @@ class Phone:
             task.splash_ends = time.monotonic() + self.delays.splash / 1000
             task.ready_at = task.splash_ends + self.delays.spinner / 1000
         self._bring_forward(task)
+        self.processes.start(*self.foreground)
+        self._fails(touched=False)
         return True
 
     def _enter(self) -> None:

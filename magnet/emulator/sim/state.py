@@ -7,6 +7,7 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
+from magnet.emulator.sim.log import Log
 from magnet.emulator.sim.providers import Contact, Contacts, Message, Messages
 from magnet.emulator.sim.storage import Storage
 
@@ -100,12 +101,13 @@ class Clock:
 
 
 class State:
-    """The files, settings, clock, clipboard and content providers of one phone."""
+    """The files, settings, clock, log, clipboard and content providers of one phone."""
 
     def __init__(self, folder: Path) -> None:
         self.storage = Storage(folder / "files")
         self.settings = Settings(folder / "settings.json")
         self.clock = Clock()
+        self.log = Log(self.clock.now)
         self._clipboard = ""
         self.copied_at: float | None = None  # By `time.monotonic`, until its preview is dismissed.
         self.contacts = Contacts(self.storage)

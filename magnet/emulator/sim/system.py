@@ -3,12 +3,15 @@
 import re
 import shutil
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from magnet.emulator.sim import apk
 from magnet.emulator.sim.capture import Capture
 from magnet.emulator.sim.delays import Delays
 from magnet.emulator.sim.drift import Drift
-from magnet.emulator.sim.faults import Faults
 from magnet.emulator.sim.inputs import KEYCODES, Inputs
 from magnet.emulator.sim.phone import Phone
 from magnet.emulator.sim.state import KEYBOARD, State
@@ -27,6 +30,15 @@ _SYSTEM_PACKAGES = (
 _APP_SNAPSHOTS = "/data/data/android_world/snapshots"
 
 
+@dataclass
+class Job:
+    """A shell command that runs until it is signalled."""
+
+    command: str
+    signal: str | None = None
+    signalled: threading.Event = field(default_factory=threading.Event)
+
+
 class System:
     """One booted phone."""
 
@@ -42,18 +54,22 @@ class System:
         self.state = State(folder)
         self.phone = Phone(self.state, drift, transition_ms)
         self.phone.delays = delays or Delays()
-        self.faults = Faults()
+        self.faults = self.phone.faults
         self.inputs = Inputs(self.phone)
         self.hardware = Hardware(self.phone, self.inputs)
         self.capture = Capture(self.phone, self.inputs, self.faults)
         self.keyboards = [KEYBOARD]
         self.user = "shell"
         self.properties: dict[str, str] = {}
+        self.permissions: dict[str, set[str]] = {}  # granted, by package
+        self.locales: dict[str, str] = {}
+        self.jobs: dict[int, Job] = {}
         # While uiautomator2's server runs, this is the event that ends it.
         self.automation: threading.Event | None = None
         self.switched_off = threading.Event()
         self._folder = folder
         self._snapshot_apps()
+        self._place_apks()
 
     @property
     def automated(self) -> bool:
@@ -64,13 +80,23 @@ class System:
         if self.automation:
             self.automation.set()
 
+    @contextmanager
+    def job(self, pid: int, command: str) -> Iterator[Job]:
+        """List a command among the processes while it runs."""
+        try:
+            yield self.jobs.setdefault(pid, Job(command))
+        finally:
+            del self.jobs[pid]
+
     def packages(self) -> list[str]:
         keyboards = (keyboard.partition("/")[0] for keyboard in self.keyboards)
         return sorted({*_SYSTEM_PACKAGES, *keyboards, *(app.package for app in self.phone.apps)})
 
     def clear_app(self, package: str) -> None:
         """Leave an app as it was when first installed."""
-        self.phone.force_stop(package)
+        self.phone.force_stop(package, f"stop {package} due to clear data")
+        self.permissions.pop(package, None)
+        self.locales.pop(package, None)
         self.state.storage.clear_app_data(package)
         self.state.start_providers()
         for app in self.phone.apps:
@@ -112,6 +138,12 @@ class System:
         if not self._snapshot(name).is_dir():
             raise ValueError(f"snapshot {name!r} does not exist")
         return self._snapshot(name)
+
+    def _place_apks(self) -> None:
+        for app in self.phone.apps:
+            file = self.state.storage.path(f"/data/app/{app.package}/base.apk")
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(apk.build(app.package))
 
     def _snapshot_apps(self) -> None:
         """Leave each app's fresh data where AndroidWorld's first-time set-up would."""

@@ -140,6 +140,7 @@ class Rpc:
             case (("wakeUp" | "sleep"), []):
                 system.inputs.screen_on = method == "wakeUp"
             case "setOrientation", [name]:
+                system.state.settings.put("system", "accelerometer_rotation", "0")
                 system.state.settings.put("system", "user_rotation", str(_ROTATIONS.index(name)))
             case (("freezeRotation" | "setConfigurator" | "waitForIdle" | "getLastToast"), _):
                 pass

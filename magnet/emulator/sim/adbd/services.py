@@ -78,12 +78,13 @@ def _serve_shell(system: System, script: str, framed: bool, stream: Stream) -> N
             send(_EXIT, bytes([status % 256]))
 
 
-def _read_frames(reader: io.BufferedIOBase) -> bytes:
+def _read_frames(reader: io.BufferedIOBase, size: int = -1) -> bytes:
     data = bytearray()
-    while True:
+    while not 0 <= size <= len(data):
         channel, length = _FRAME.unpack(read_exactly(reader, _FRAME.size))
         payload = read_exactly(reader, length)
         if channel == _CLOSE_STDIN:
-            return bytes(data)
+            break
         if channel == _STDIN:
             data += payload
+    return bytes(data)

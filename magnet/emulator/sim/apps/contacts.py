@@ -244,4 +244,5 @@ APP = App(
     222,
     People,
     {INSERT: _insert},
+    links={"content://contacts/people": lambda task, _: People(task)},
 )

@@ -201,8 +201,8 @@ class Thread(Page):
 
 def _compose(task: Task, intent: Intent) -> Page:
     task.pages[:] = [Conversations(task)]
-    draft = intent.extras.get("sms_body") or intent.extras.get("android.intent.extra.TEXT", "")
-    address = unquote(intent.data.partition(":")[2])
+    address, _, body = map(unquote, intent.data.partition(":")[2].partition("?body="))
+    draft = intent.extras.get("sms_body") or intent.extras.get("android.intent.extra.TEXT", body)
     return Thread(task, address, draft) if address else Recipient(task, draft)
 
 
@@ -214,4 +214,5 @@ APP = App(
     130,
     Conversations,
     {"android.intent.action.SENDTO": _compose, SEND: _compose},
+    links={"sms:": _compose, "smsto:": _compose},
 )

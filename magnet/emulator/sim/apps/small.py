@@ -70,6 +70,7 @@ DIALER = App(
     "call",
     205,
     Dialer,
+    links={"tel:": lambda task, _: Dialer(task)},
 )
 CAMERA = App(
     "com.android.camera2", "Camera", "com.android.camera.CameraLauncher", "camera", 265, Camera

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from magnet.emulator.sim.ui.kit import Action
-from magnet.emulator.sim.ui.page import Alert, App, Dialog, Page, Task
+from magnet.emulator.sim.ui.page import Alert, App, Dialog, Intent, Page, Task
 from magnet.emulator.sim.ui.view import Direction, Handler, View, column, image, space, text
 
 APP = App(
@@ -23,6 +23,7 @@ _PERMISSIONS = replace(
     activity="com.android.permissioncontroller.permission.ui.GrantPermissionsActivity",
 )
 _ANDROID = replace(APP, package="android", activity="com.android.server.am.AppNotRespondingDialog")
+_ERROR = replace(_ANDROID, activity="com.android.server.am.AppErrorDialog")
 _PROMPTS = (
     ("What's new", "A fresh look, faster search and many small fixes.", "Got it", ""),
     ("Enjoying this app?", "A rating takes a moment and helps us a lot.", "Rate us", "Not now"),
@@ -117,6 +118,16 @@ def not_responding(frozen: Task, kill: Handler) -> Task:
         "android:id/alertTitle",
         answers,
     ).task
+
+
+def crashed(dead: Task, verdict: str) -> Task:
+    settings = partial(dead.system.launch, None, Intent("android.settings.SETTINGS"))
+    answers = (
+        Action("App info", settings, id="android:id/aerr_app_info"),
+        Action("Close app", _nothing, id="android:id/aerr_close"),
+    )
+    title = f"{dead.app.label} {verdict}"
+    return _Interruption(Task(_ERROR, dead.system), title, "android:id/alertTitle", answers).task
 
 
 def release_prompts(task: Task) -> Iterator[Page]:

@@ -1,10 +1,10 @@
-"""Commands that start, stop, list and signal apps: `am`, `pm`, `monkey` and `ime`."""
+"""Commands that start, stop, list and signal apps: `am`, `monkey` and `ime`."""
 
 import base64
-import zipfile
 from dataclasses import dataclass, field, replace
 
 from magnet.emulator.sim.inputs import KEYCODES
+from magnet.emulator.sim.processes import component
 from magnet.emulator.sim.shell.call import Call, CommandError, Program
 from magnet.emulator.sim.state import KEYBOARD
 from magnet.emulator.sim.system import ADB_KEYBOARD, System
@@ -15,8 +15,6 @@ _LAUNCHER = (
 )
 _HOME = "android.intent.category.HOME"
 _CLIPPER = "ca.zgrs.clipper"
-_ADB_KEYBOARD_PACKAGE = ADB_KEYBOARD.partition("/")[0]
-_BUILT_IN = ("android", "com.android.", "com.google.")
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,8 @@ class _Intent:
         return package + activity if activity.startswith(".") else activity
 
     def __str__(self) -> str:
-        fields = {"act": self.action, "dat": self.data, "cmp": self.target}
+        target = "cmp" if "/" in self.target else "pkg"
+        fields = {"act": self.action, "dat": self.data, target: self.target}
         shown = " ".join(f"{key}={value}" for key, value in fields.items() if value)
         return f"Intent {{ {shown} }}"
 
@@ -66,11 +65,6 @@ def _intent(words: list[str]) -> _Intent:
     return intent
 
 
-def component(package: str, activity: str) -> str:
-    """An activity's name as Android abbreviates it."""
-    return f"{package}/{activity}".replace(f"/{package}.", "/.")
-
-
 def tasks(system: System) -> dict[int, tuple[str, str]]:
     """The package and activity of each task by its id, the one in front first."""
     numbered = {
@@ -96,6 +90,8 @@ def am(call: Call) -> None:
             call.print(f"Broadcasting: {intent}", f"Broadcast completed: {result}")
         case ["force-stop", *_, package]:
             system.phone.force_stop(package)
+        case ["crash", *_, package]:
+            system.phone.crash(package)
         case ["stack", "list"]:
             for index, (number, (package, activity)) in enumerate(tasks(system).items()):
                 name = f"{package}/{activity}"
@@ -161,42 +157,8 @@ def monkey(call: Call) -> None:
     call.print("Events injected: 1")
 
 
-def pm(call: Call) -> None:
-    system = call.system
-    packages = system.packages()
-    match call.args:
-        case ["list", "packages", *words]:
-            wanted = next((word for word in words if not word.startswith("-") and word != "0"), "")
-            hidden = {"-3": True, "-s": False}
-            for flag in hidden.keys() & words:
-                packages = [name for name in packages if name.startswith(_BUILT_IN) != hidden[flag]]
-            call.print(*(f"package:{name}" for name in packages if wanted in name))
-        case ["path", package]:
-            call.status = int(package not in packages)
-            call.print(*[f"package:/data/app/{package}/base.apk"] * (package in packages))
-        case ["clear", *_, package]:
-            if package not in packages:
-                raise CommandError("Failed")
-            system.clear_app(package)
-            call.print("Success")
-        case ["grant" | "revoke", package, _]:
-            if package not in packages:
-                raise CommandError("Failure [package not found]")
-        case ["resolve-activity" | "query-activities" as verb, *words]:
-            _list_activities(call, _intent(words), single=verb == "resolve-activity")
-        case ["install", *_, apk]:
-            _install(call, apk)
-        case ["uninstall", *_, package]:
-            if package != _ADB_KEYBOARD_PACKAGE or package not in packages:
-                raise CommandError("Failure [DELETE_FAILED_INTERNAL_ERROR]")
-            _disable_keyboard(system, ADB_KEYBOARD)
-            system.keyboards.remove(ADB_KEYBOARD)
-            call.print("Success")
-        case _:
-            raise call.unsupported()
-
-
-def _list_activities(call: Call, intent: _Intent, *, single: bool) -> None:
+def list_activities(call: Call, words: list[str], *, single: bool) -> None:
+    intent = _intent(words)
     apps = [
         (app.package, app.activity)
         for app in call.system.phone.apps
@@ -216,26 +178,11 @@ def _list_activities(call: Call, intent: _Intent, *, single: bool) -> None:
             call.print(f"  Activity #{index}:", f"    {detail}", f"    {name}")
 
 
-def _install(call: Call, apk: str) -> None:
-    """The only app that can be installed is uiautomator2's keyboard."""
-    try:
-        with zipfile.ZipFile(call.path(apk)) as archive:
-            manifest = archive.read("AndroidManifest.xml")
-    except (zipfile.BadZipFile, KeyError) as error:
-        raise CommandError("Failure [INSTALL_PARSE_FAILED_NOT_APK]") from error
-    if _ADB_KEYBOARD_PACKAGE.encode("utf-16-le") not in manifest:
-        raise CommandError(
-            "Failure [INSTALL_FAILED_USER_RESTRICTED: the simulated phone runs only its own apps]"
-        )
-    call.system.keyboards = [KEYBOARD, ADB_KEYBOARD]
-    call.print("Success")
-
-
 def _enabled_keyboards(system: System) -> list[str]:
     return (system.state.settings.get("secure", "enabled_input_methods") or KEYBOARD).split(":")
 
 
-def _disable_keyboard(system: System, keyboard: str) -> None:
+def disable_keyboard(system: System, keyboard: str) -> None:
     settings = system.state.settings
     others = [other for other in _enabled_keyboards(system) if other != keyboard]
     settings.put("secure", "enabled_input_methods", ":".join(others))
@@ -255,7 +202,7 @@ def ime(call: Call) -> None:
             )
             call.print(f"Input method {keyboard}: now enabled for user #0")
         case ["disable", keyboard] if keyboard in system.keyboards:
-            _disable_keyboard(system, keyboard)
+            disable_keyboard(system, keyboard)
             call.print(f"Input method {keyboard}: now disabled for user #0")
         case ["set", keyboard] if keyboard in enabled:
             settings.put("secure", "default_input_method", keyboard)
@@ -268,4 +215,4 @@ def ime(call: Call) -> None:
             raise call.unsupported()
 
 
-PROGRAMS: dict[str, Program] = {"am": am, "ime": ime, "monkey": monkey, "pm": pm}
+PROGRAMS: dict[str, Program] = {"am": am, "ime": ime, "monkey": monkey}

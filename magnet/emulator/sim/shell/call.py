@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from errno import ENOENT
 from pathlib import Path
+from typing import Protocol
 
 from magnet.emulator.sim.system import System
 
@@ -19,9 +20,14 @@ class CommandError(Exception):
         self.status = status
 
 
+class Reader(Protocol):
+    def __call__(self, size: int = -1, /) -> bytes:
+        """That many bytes of input, or all of it."""
+
+
 @dataclass(frozen=True)
 class Pipes:
-    read: Callable[[], bytes]
+    read: Reader
     write: Callable[[bytes], object]
     write_error: Callable[[bytes], object]
 
@@ -44,6 +50,7 @@ class Call:
     pipes: Pipes
     directory: str
     ended: threading.Event
+    pid: int
     status: int = 0
 
     def print(self, *lines: str) -> None:

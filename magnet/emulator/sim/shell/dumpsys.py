@@ -1,6 +1,7 @@
 """`dumpsys`: the lines of each report that clients look for."""
 
-from magnet.emulator.sim.shell.apps import component, tasks
+from magnet.emulator.sim.processes import component
+from magnet.emulator.sim.shell.apps import tasks
 from magnet.emulator.sim.shell.call import Call, CommandError, Program
 from magnet.emulator.sim.system import System
 
@@ -48,6 +49,11 @@ def dumpsys(call: Call) -> None:
                 f"  Package [{package}]:",
                 "    versionCode=1 targetSdk=33",
                 "    versionName=1.0",
+                "      runtime permissions:",
+                *(
+                    f"        {permission}: granted=true"
+                    for permission in sorted(system.permissions.get(package, ()))
+                ),
             )
         case ["package", package]:
             call.print(f"Unable to find package: {package}")
@@ -78,8 +84,10 @@ def _activity(system: System, section: str) -> list[str]:
             for index, (number, name) in enumerate(running)
         ]
     if section == "top":
+        pids = system.phone.processes.pids
         return [
-            f"  ACTIVITY {name} 4d5e6f pid={5000 + number}" for number, name in reversed(running)
+            f"  ACTIVITY {name} 4d5e6f pid={pids.get(name.partition('/')[0], 0)}"
+            for _, name in reversed(running)
         ]
     number, name = running[0]
     return [f"    topResumedActivity=ActivityRecord{{4d5e6f u0 {name} t{number}}}"]

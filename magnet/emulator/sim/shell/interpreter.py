@@ -18,10 +18,13 @@ from magnet.emulator.sim.shell import (
     dumpsys,
     events,
     files,
+    logs,
+    packages,
     rig,
     screen,
     services,
     text,
+    video,
 )
 from magnet.emulator.sim.shell.call import Call, CommandError, Pipes, Program, decode, encode
 from magnet.emulator.sim.shell.syntax import (
@@ -42,7 +45,20 @@ from magnet.emulator.sim.system import System
 
 _PROGRAMS: dict[str, Program] = {
     name: program
-    for module in (apps, data, dumpsys, events, files, rig, screen, services, text)
+    for module in (
+        apps,
+        data,
+        dumpsys,
+        events,
+        files,
+        logs,
+        packages,
+        rig,
+        screen,
+        services,
+        text,
+        video,
+    )
     for name, program in module.PROGRAMS.items()
 }
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
@@ -58,7 +74,8 @@ class Shell:
     def __init__(self, system: System, ended: threading.Event) -> None:
         self._system = system
         self._ended = ended
-        self._variables = {"EXTERNAL_STORAGE": "/sdcard", "PWD": "/"}
+        self._pid = system.phone.processes.new_pid()
+        self._variables = {"EXTERNAL_STORAGE": "/sdcard", "PWD": "/", "$": str(self._pid)}
         self._status = 0
         self._substituted = 0  # The status of the current command's last `$(...)`.
         self._errexit = False
@@ -179,10 +196,13 @@ class Shell:
                 raise _Exit
             case ["sh" | "su", "-c", source, *_]:
                 child = Shell(self._system, self._ended)
-                child._variables = self._variables.copy()
+                child._variables = self._variables | {"$": str(child._pid)}
                 return child.run(source, pipes)
             case ["toybox" | "exec" | "nohup", *rest] | ["su", "0" | "root", *rest]:
                 return self._execute(rest, pipes)
+            case ["which", name]:
+                pipes.write(encode(f"/system/bin/{name}\n" if name in _PROGRAMS else ""))
+                return int(name not in _PROGRAMS)
             case ["export", *assignments]:
                 pairs = (word.partition("=") for word in assignments)
                 self._variables |= {name: value for name, sign, value in pairs if sign}
@@ -205,7 +225,9 @@ class Shell:
         return call.status
 
     def _call(self, words: list[str], pipes: Pipes) -> Call:
-        return Call(words[0], words[1:], self._system, pipes, self._variables["PWD"], self._ended)
+        return Call(
+            words[0], words[1:], self._system, pipes, self._variables["PWD"], self._ended, self._pid
+        )
 
     def _cd(self, call: Call) -> None:
         target = call.args[0] if call.args else "/"

@@ -1,10 +1,13 @@
 """`sim`: the one command that no real phone has, for tests and demos."""
 
+import re
 from datetime import UTC, datetime
+from typing import Literal
 
 from magnet.emulator.sim.console import run_console
 from magnet.emulator.sim.delays import Delays
 from magnet.emulator.sim.drift import Drift
+from magnet.emulator.sim.faults import AppFault
 from magnet.emulator.sim.shell.call import Call, CommandError, Program
 
 _USAGE = """usage: sim drift appearance:SEED|workflow:SEED|none
@@ -14,6 +17,7 @@ _USAGE = """usage: sim drift appearance:SEED|workflow:SEED|none
        sim clock stop YYYY-MM-DDThh:mm|run
        sim actions [clear]
        sim fault [NAME [COUNT [MATCH]]|clear]
+       sim fault crash|anr PACKAGE [touch N|start] [once [NAME]]
        sim emu CONSOLE COMMAND"""
 
 
@@ -41,6 +45,9 @@ def sim(call: Call) -> None:
             system.inputs.log.clear()
         case ["fault"]:
             call.print(*(f"{fault} {count}" for fault, count in system.faults.pending().items()))
+            call.print(*(f"{fault.kind} {fault.package}" for fault in system.faults.pending_apps()))
+        case ["fault", "crash" | "anr" as kind, *words]:
+            _arm_app(call, "crash" if kind == "crash" else "anr", " ".join(words))
         case ["fault", "clear"]:
             system.faults.clear()
         case ["fault", name]:
@@ -51,6 +58,17 @@ def sim(call: Call) -> None:
             call.print(*run_console(system, " ".join(words)))
         case _:
             raise CommandError(_USAGE, 2)
+
+
+def _arm_app(call: Call, kind: Literal["crash", "anr"], words: str) -> None:
+    found = re.fullmatch(r"(\S+)(?: touch ([1-9]\d*)|( start))?( once(?: \S+)?)?", words)
+    if not found:
+        raise CommandError(_USAGE, 2)
+    package, touch, start, once = found.groups()
+    apps = sorted({app.package for app in call.system.phone.apps})
+    if package not in apps:
+        raise CommandError(f"sim: no app has the package {package}: choose from {', '.join(apps)}")
+    call.system.faults.arm_app(AppFault(kind, package, 0 if start else int(touch or 1), once))
 
 
 PROGRAMS: dict[str, Program] = {"sim": sim}

@@ -85,6 +85,9 @@ def wm(call: Call) -> None:
             call.print(f"Physical size: {min(phone.size)}x{max(phone.size)}")
         case ["density"]:
             call.print("Physical density: 420")
+        case ["user-rotation", "lock", "0" | "1" | "2" | "3" as turns]:
+            phone.state.settings.put("system", "accelerometer_rotation", "0")
+            phone.state.settings.put("system", "user_rotation", turns)
         case ["dismiss-keyguard"]:
             phone.locked = phone.locked and call.system.inputs.needs_pin
         case _:

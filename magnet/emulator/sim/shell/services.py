@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from magnet.emulator.sim.shell import apps
+from magnet.emulator.sim.shell import apps, packages
 from magnet.emulator.sim.shell.call import Call, CommandError, Program
 from magnet.emulator.sim.state import Settings
 
@@ -67,7 +67,8 @@ def cmd(call: Call) -> None:
     forwards = {
         "activity": apps.am,
         "input_method": apps.ime,
-        "package": apps.pm,
+        "locale": packages.locale,
+        "package": packages.pm,
         "settings": settings,
     }
     match call.args:
@@ -168,9 +169,9 @@ def app_process(call: Call) -> None:
 
 
 def _processes(call: Call) -> dict[str, str]:
-    running = {
-        str(5000 + number): package for number, (package, _) in apps.tasks(call.system).items()
-    }
+    pids = call.system.phone.processes.pids
+    running = {str(pid): package for package, pid in pids.copy().items()}
+    running |= {str(pid): job.command for pid, job in call.system.jobs.copy().items()}
     return running | ({_SERVER_PID: _SERVER_COMMAND} if call.system.automated else {})
 
 
@@ -182,8 +183,11 @@ def ps(call: Call) -> None:
 
 
 def signal_or_find(call: Call) -> None:
-    """kill, pkill, pgrep and pidof."""
-    wanted = [word for word in call.args if not word.startswith("-")]
+    """kill, killall, pkill, pgrep and pidof."""
+    line = " ".join(call.args)
+    named = re.search(r"(?:^| )-(?:[sl] ?)?(?:SIG)?([A-Z]{3,}|\d+)\b", line)
+    signal = named[1] if named else "TERM"
+    wanted = [word for word in call.args if not word.startswith("-") and word != signal]
 
     def chosen(pid: str, command: str) -> bool:
         name = command if "-f" in call.args else command.split()[0]
@@ -198,6 +202,10 @@ def signal_or_find(call: Call) -> None:
             call.print(pid)
         elif pid == _SERVER_PID:
             call.system.stop_automation()
+        elif job := call.system.jobs.get(int(pid)):
+            if signal != "0":
+                job.signal = signal
+                job.signalled.set()
         else:
             call.system.phone.force_stop(command)
 
@@ -209,6 +217,7 @@ PROGRAMS: dict[str, Program] = {
     "getprop": getprop,
     "id": id_,
     "kill": signal_or_find,
+    "killall": signal_or_find,
     "pgrep": signal_or_find,
     "pidof": signal_or_find,
     "pkill": signal_or_find,

@@ -226,7 +226,7 @@ class _Parser:
         return parts
 
     def _substitution(self) -> Variable | Script | None:
-        if found := self._match(r"\$([A-Za-z_]\w*|[\d?])") or self._match(r"\$\{(\w+)\}"):
+        if found := self._match(r"\$([A-Za-z_]\w*|[\d?$])") or self._match(r"\$\{(\w+)\}"):
             return Variable(found[1])
         if self._match(r"\$\{|\$\(\("):
             raise ShellSyntaxError("bad substitution")

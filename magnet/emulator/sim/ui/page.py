@@ -25,6 +25,8 @@ from magnet.emulator.sim.ui.view import (
     stack,
 )
 
+VIEW = "android.intent.action.VIEW"
+
 
 @dataclass(frozen=True)
 class Intent:
@@ -45,6 +47,13 @@ class App:
     intents: Mapping[str, Callable[[Task, Intent], Page]] = field(default_factory=dict)
     install: Callable[[State], object] | None = None  # creates its folders and databases
     system: bool = False  # part of Android: never redesigned
+    links: Mapping[str, Callable[[Task, Intent], Page]] = field(default_factory=dict)  # by prefix
+
+    def handler(self, intent: Intent) -> Callable[[Task, Intent], Page] | None:
+        if intent.action != VIEW:
+            return self.intents.get(intent.action)
+        opening = (page for prefix, page in self.links.items() if intent.data.startswith(prefix))
+        return next(opening, None)
 
 
 @dataclass
