@@ -1,6 +1,6 @@
 """Find the stored texts nearest to a query. Everything here can be rebuilt from the memory.
 
-A text is embedded when a search first needs it, so recall alone never loads the encoder. FAISS
+A text is embedded when a search first needs it, so recall alone never loads the encoder. OpenCV
 scans the signs of 1,024 random projections of each vector, whose Hamming distance estimates the
 angle; the shortlist is then scored by true cosine.
 """
@@ -8,12 +8,12 @@ angle; the shortlist is then scored by true cosine.
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
 
-import faiss
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -101,7 +101,7 @@ class Index:
     ) -> None:
         self._database, self._embeddings = database, embeddings
         self._scope = (bank, package)
-        self._codes = faiss.IndexBinaryFlat(BITS)
+        self._codes = bytearray()
         self._serials: list[int] = []
 
     def nearest(self, text: str, count: int, floor: float) -> dict[str, float]:
@@ -111,9 +111,7 @@ class Index:
             return {}
         query = self._embeddings.encoder.encode([text])
         size = min(max(SHORTLIST, 4 * count), len(self._serials))
-        with _one_thread():
-            _, positions = self._codes.search(_code(query), size)
-        serials = json.dumps([self._serials[position] for position in positions[0]])
+        serials = json.dumps(self._shortlist(query, size))
         with self._database.reading() as db:
             keys = db.execute(
                 "SELECT entry, text FROM keys WHERE serial IN (SELECT value FROM json_each(?))"
@@ -121,7 +119,7 @@ class Index:
                 (serials,),
             ).fetchall()
         if len(keys) < size:  # some were forgotten since
-            self._codes.reset()
+            self._codes.clear()
             self._serials.clear()
             return self.nearest(text, count, floor)
         cosines = (self._embeddings.vectors([key["text"] for key in keys]) * query).sum(axis=1)
@@ -133,8 +131,18 @@ class Index:
 
     def catch_up(self) -> None:
         while keys := self._unseen():
-            self._codes.add(self._embeddings.codes([key["text"] for key in keys]))
+            self._codes += self._embeddings.codes([key["text"] for key in keys]).tobytes()
             self._serials += [key["serial"] for key in keys]
+
+    def _shortlist(self, query: Vectors, size: int) -> list[int]:
+        """Not with FAISS: its OpenMP runtime and torch's crash a process that has both on macOS."""
+        if size == len(self._serials):
+            return self._serials
+        codes = np.frombuffer(self._codes, np.uint8).reshape(-1, BITS // 8)
+        _, positions = cv2.batchDistance(
+            _code(query), codes, cv2.CV_32S, normType=cv2.NORM_HAMMING, K=size
+        )
+        return [self._serials[position] for position in positions[0]]
 
     def _unseen(self) -> list[sqlite3.Row]:
         bank, package = self._scope
@@ -146,17 +154,6 @@ class Index:
                 f" ORDER BY serial LIMIT {BATCH}",
                 {"seen": seen, "bank": bank, "package": package},
             ).fetchall()
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """On a busy machine, FAISS's threads wait for each other far longer than a scan takes."""
-    threads = faiss.omp_get_max_threads()
-    faiss.omp_set_num_threads(1)
-    try:
-        yield
-    finally:
-        faiss.omp_set_num_threads(threads)
 
 
 def _with_tables(db: sqlite3.Connection) -> sqlite3.Connection:
