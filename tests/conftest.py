@@ -17,9 +17,9 @@ os.environ.update(ADB_MDNS="0", ADB_EMU="0", ADB_USB="0")
 
 
 def pytest_unconfigure():
-    import adbutils
+    from magnet.device.adb import find_adb
 
-    subprocess.run([adbutils.adb_path(), "kill-server"], capture_output=True, check=False)
+    subprocess.run([find_adb(), "kill-server"], capture_output=True, check=False)
 
 
 @pytest.fixture(autouse=True)

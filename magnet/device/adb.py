@@ -5,6 +5,7 @@ ten minutes long or ignored, so every stream opened here is cut when its time is
 """
 
 import re
+import shutil
 import socket
 import struct
 import subprocess
@@ -20,6 +21,7 @@ from loguru import logger
 
 from magnet.device.errors import DeviceError, InputError
 from magnet.device.protocol import DeviceInfo
+from magnet.device.sdk_folders import sdk_folders
 
 T = TypeVar("T")
 
@@ -66,13 +68,16 @@ class ShellResult:
 
 
 def find_adb() -> str:
-    try:
+    """adbutils looks on PATH and in its own wheel, which has no adb for ARM computers."""
+    with suppress(adbutils.AdbError):
         return str(adbutils.adb_path())
-    except adbutils.AdbError as error:
-        raise DeviceError(
-            "adb was not found. Install Android's platform-tools and put adb on PATH, "
-            "or set ADBUTILS_ADB_PATH."
-        ) from error
+    for folder in sdk_folders():
+        if found := shutil.which("adb", path=folder / "platform-tools"):
+            return found
+    raise DeviceError(
+        "adb was not found. Install Android's platform-tools, as `magnet emulator create` does, "
+        "and put adb on PATH, or set ANDROID_HOME or ADBUTILS_ADB_PATH."
+    )
 
 
 def server_port() -> int:
@@ -268,7 +273,11 @@ def cut(stream: socket.socket) -> None:
 
 def _to_server(seconds: float) -> Any:
     try:
-        connection = adbutils.AdbClient().make_connection(seconds)
+        try:
+            connection = adbutils.AdbClient().make_connection(seconds)
+        except adbutils.AdbError:  # It starts the server itself only with an adb that it finds.
+            subprocess.run([find_adb(), "start-server"], timeout=Patience.call, check=False)
+            connection = adbutils.AdbClient().make_connection(seconds)
     except _FAILURES as error:
         raise Unreachable(f"The adb server ({find_adb()}) did not start: {error}") from error
     # Without this, each request waits 40 ms for an acknowledgement.

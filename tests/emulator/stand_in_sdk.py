@@ -1,4 +1,4 @@
-"""Stand-ins for sdkmanager, avdmanager and the emulator, which boots the simulated phone.
+"""Stand-ins for the Android SDK's tools. The emulator boots the simulated phone.
 
 Each logs its arguments to `calls` in the SDK. A file `TOOL.fails` there holds what it prints
 instead of working. The messages are the real tools'.
@@ -18,7 +18,9 @@ PLACES = {
     "emulator": "emulator",
     "sdkmanager": "cmdline-tools/latest/bin",
     "avdmanager": "cmdline-tools/latest/bin",
+    "android": "cmdline-tools/latest/bin",
 }
+LICENCES = ("android-sdk-license", "android-sdk-arm-dbt-license")
 
 
 def install(root):
@@ -28,19 +30,57 @@ def install(root):
         path.write_text(f'#!/bin/sh\nexec "{sys.executable}" -P "{__file__}" {tool} "$@"\n')
         path.chmod(0o755)
     (root / "emulator/source.properties").touch()
-    (root / "licenses").mkdir()
+    set_version(root, 22)
+    _accept_licences(root)
     (root / "calls").touch()
 
 
-def sdkmanager(root, _, arguments):
+def set_version(root, version):
+    (root / "cmdline-tools/latest/source.properties").write_text(f"Pkg.Revision={version}.0\n")
+
+
+def sdkmanager(root, home, arguments):
+    if "=22." not in (root / "cmdline-tools/latest/source.properties").read_text():
+        return _forward(root, home, arguments)
     if not (root / "licenses").exists():
         assert input("Accept? (y/N): ") == "no"
-        print("Skipping following packages as the license is not accepted:")
-        return
-    for package in arguments[1:]:
-        folder = root.joinpath(*package.split(";"))
-        folder.mkdir(parents=True)
-        (folder / "source.properties").touch()
+        return print("Skipping following packages as the license is not accepted:")
+    return _download(root, [package.replace(";", "/") for package in arguments[1:]])
+
+
+def _forward(root, home, arguments):
+    """Version 23, with the fault that it has on Windows."""
+    print("WARNING: The SDK Manager CLI tool (sdkmanager) is deprecated.", file=sys.stderr)
+    if arguments == ["--licenses"]:
+        return print("Warning: The --licenses option is no longer needed.", file=sys.stderr)
+    names = [part for package in arguments[1:] for part in package.split(";")]
+    return android(root, home, [f"--sdk={root}", "sdk", "install", *names])
+
+
+def android(root, _, arguments):
+    """It asks nothing, and fails at the end where its analytics cannot be sent."""
+    assert arguments[:3] == [f"--sdk={root}", "sdk", "install"]
+    _accept_licences(root)
+    _download(root, arguments[3:])
+    sys.exit(9)
+
+
+def _accept_licences(root):
+    (root / "licenses").mkdir(exist_ok=True)
+    for name in LICENCES:
+        (root / "licenses" / name).write_text("accepted")
+
+
+def _download(root, packages):
+    for package in packages:
+        if package not in ("emulator", "platform-tools") and package.count("/") != 3:
+            sys.exit(f"Package {package} not found")
+        (root / package).mkdir(parents=True, exist_ok=True)
+        (root / package / "source.properties").touch()
+    if "platform-tools" in packages:
+        from adbutils import adb_path
+
+        (root / "platform-tools/adb").symlink_to(adb_path())
 
 
 def avdmanager(root, home, arguments):
@@ -53,7 +93,10 @@ def avdmanager(root, home, arguments):
         sys.exit("Error: Package path is not valid. Valid system image paths are:\nnull")
     folder = home / f"{given.name}.avd"
     folder.mkdir()
-    (folder / "config.ini").write_text(f"hw.device.name={given.device}\nimage.sysdir.1={image}/\n")
+    (folder / "config.ini").write_text(
+        f"hw.device.name={given.device}\nhw.keyboard=no\nhw.keyboard.lid=yes\n"
+        f"image.sysdir.1={image}/\n"
+    )
     (home / f"{given.name}.ini").write_text(f"avd.ini.encoding=UTF-8\npath={folder}\n")
 
 

@@ -7,12 +7,13 @@ import subprocess
 import sys
 import time
 
+import adbutils
 import psutil
 import pytest
 
 from magnet.device import DeviceError, InputError, adb
 from magnet.emulator.avd import avds, boot, fleet, ledger
-from magnet.emulator.avd.sdk import Sdk
+from magnet.emulator.avd.sdk import Sdk, properties
 from magnet.runner.cli import checkup, main
 from magnet.runner.episode.events import read_log
 from magnet.runner.phones import open_phone
@@ -96,9 +97,57 @@ def test_create_makes_androidworlds_device_once_and_overwrites_nothing(sdk, emul
 
 
 def test_a_licence_is_never_accepted_for_the_user(sdk, emulator):
-    (sdk.root / "licenses").rmdir()
+    shutil.rmtree(sdk.root / "licenses")
     status, refusal = emulator("create")
     assert (status, "sdkmanager --licenses" in refusal["error"]) == (3, True)
+
+
+def test_tools_that_would_accept_the_licence_are_run_only_once_the_user_has(sdk, emulator):
+    stand_in_sdk.set_version(sdk.root, 23)
+    shutil.rmtree(sdk.root / "licenses")
+    status, refusal = emulator("create")
+    assert (status, (sdk.root / "licenses").exists()) == (3, False)
+    advised = refusal["error"].partition("run: ")[2]
+    subprocess.run(advised, shell=True, env=sdk.environment, check=False)
+    assert emulator("create")[0] == 0
+    assert emulator("create", "newer", "--api=35")[0] == 0
+    assert calls(sdk, "android")[-1][-1] == avds.system_image(35).replace(";", "/")
+    assert calls(sdk, "sdkmanager") == []
+
+
+def test_the_window_takes_the_computers_keys(sdk, pixel, emulator, capsys):
+    def keyboard(avd):
+        return properties(avd.folder / "config.ini")["hw.keyboard"]
+
+    assert keyboard(pixel) == "yes"
+    assert properties(pixel.folder / "config.ini")["hw.keyboard.lid"] == "yes"
+
+    # As magnet 0.1.0 made them: only its own is changed.
+    sdk.run(
+        "avdmanager",
+        *("create", "avd", "--name", AVD_NAME, "--package", pixel.image, "--device", "pixel_6"),
+        seconds=60,
+    )
+    (pixel.folder / "config.ini").write_text("hw.keyboard = no\r\n")
+    (sdk.root / "emulator.fails").write_text("No display")
+    main(["emulator", "start", "pixel", "--window"])
+    assert "set hw.keyboard=yes in" in capsys.readouterr().err
+    emulator("start", "--window")
+    assert (keyboard(pixel), keyboard(avds.find_avd(sdk, AVD_NAME))) == ("no", "yes")
+
+
+def test_the_sdks_adb_serves_where_adbutils_has_none(sdk, pixel, monkeypatch):
+    subprocess.run([adb.find_adb(), "kill-server"], capture_output=True, check=False)
+    monkeypatch.delenv("ADBUTILS_ADB_PATH", raising=False)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("HOME", str(sdk.avd_home))
+    monkeypatch.setattr(adbutils._utils, "_get_bin_dir", lambda: str(sdk.avd_home))
+    assert adb.list_devices() == []
+    assert adb.find_adb() == str(sdk.root / "platform-tools/adb")
+    (sdk.root / "platform-tools/adb").unlink()
+    monkeypatch.delenv("ANDROID_SDK_ROOT", raising=False)
+    with pytest.raises(DeviceError, match="adb was not found"):
+        adb.find_adb()
 
 
 @pytest.mark.parametrize("name", ["", "my phone", "../up", "a&b", "téléphone"])

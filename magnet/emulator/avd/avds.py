@@ -9,15 +9,18 @@ from filelock import FileLock
 from loguru import logger
 
 from magnet.device import InputError
+from magnet.device.formats.files import replace_file
 from magnet.emulator.avd.failures import failure
-from magnet.emulator.avd.sdk import Sdk
+from magnet.emulator.avd.packages import install
+from magnet.emulator.avd.sdk import Sdk, properties
 
 DEFAULT_NAME = "magnet-androidworld"
 DEFAULT_API = 33
 PROFILE = "pixel_6"
 
 _NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}")
-_DOWNLOAD_SECONDS, _CREATE_SECONDS = 3600, 300
+_CREATE_SECONDS = 300
+_KEYBOARD = "hw.keyboard"
 
 
 @dataclass(frozen=True)
@@ -86,31 +89,46 @@ def create_avd(sdk: Sdk, name: str = DEFAULT_NAME, api: int = DEFAULT_API) -> bo
             )
         if (leftover := sdk.avd_home / f"{name}.avd").exists():
             raise InputError(f"{leftover} is in the way. Move it, or choose another name.")
-        _install(sdk, "emulator", "platform-tools", image)
+        install(sdk, "emulator", "platform-tools", image)
         arguments = "create", "avd", "--name", name, "--package", image, "--device", PROFILE
         said = sdk.run("avdmanager", *arguments, seconds=_CREATE_SECONDS)
         if not (sdk.avd_home / f"{name}.ini").exists():
             raise failure(f"avdmanager did not create {name} in {sdk.avd_home}", said)
+        _connect_keyboard(find_avd(sdk, name))
     return True
 
 
-def _install(sdk: Sdk, *packages: str) -> None:
-    if missing := [package for package in packages if not sdk.has(package)]:
-        logger.warning("Downloading {} into {}. This takes minutes.", ", ".join(missing), sdk.root)
-        said = sdk.run("sdkmanager", "--install", *missing, seconds=_DOWNLOAD_SECONDS)
-        if not all(map(sdk.has, missing)):  # It exits with 0 when a licence is declined.
-            raise failure(f"sdkmanager did not install {', '.join(missing)}", said)
+def prepare_window(avd: Avd) -> None:
+    """Without a hardware keyboard, the window ignores the computer's keys and its own Back button.
+
+    Only magnet's own AVD is changed, and only if it has no snapshot, which would no longer load.
+    """
+    config = avd.folder / "config.ini"
+    if properties(config).get(_KEYBOARD, "").lower() in ("yes", "true", "1"):
+        return
+    if avd.name == DEFAULT_NAME and not avd.snapshots():
+        _connect_keyboard(avd)
+    else:
+        logger.warning(
+            "Your keyboard and the Back button will do nothing in the window of {}. To use them, "
+            "set {}=yes in {}, start it again, and save any snapshots again.",
+            avd.name,
+            _KEYBOARD,
+            config,
+        )
+
+
+def _connect_keyboard(avd: Avd) -> None:
+    """avdmanager leaves it out, unlike Android Studio."""
+    config = avd.folder / "config.ini"
+    lines = config.read_bytes().splitlines()
+    kept = [line for line in lines if line.partition(b"=")[0].strip() != _KEYBOARD.encode()]
+    replace_file(config, b"\n".join([*kept, f"{_KEYBOARD}=yes\n".encode()]))
 
 
 def _read(pointer: Path) -> Avd:
-    named = _properties(pointer).get("path")
+    named = properties(pointer).get("path")
     folder = Path(named) if named and Path(named).is_dir() else pointer.with_suffix(".avd")
-    config = _properties(folder / "config.ini")
+    config = properties(folder / "config.ini")
     image = ";".join(re.findall(r"[^/\\]+", config.get("image.sysdir.1", "")))
     return Avd(pointer.stem, folder, config.get("hw.device.name", ""), image)
-
-
-def _properties(path: Path) -> dict[str, str]:
-    text = path.read_text("utf-8-sig", errors="replace") if path.is_file() else ""
-    pairs = (line.partition("=") for line in text.splitlines())
-    return {key.strip(): value.strip() for key, _, value in pairs}

@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from magnet.device import DeviceError, InputError, adb
 from magnet.emulator.avd import ledger
-from magnet.emulator.avd.avds import Avd
+from magnet.emulator.avd.avds import Avd, prepare_window
 from magnet.emulator.avd.failures import failure
 from magnet.emulator.avd.keeper import detached, kept
 from magnet.emulator.avd.ledger import Identity, Started
@@ -90,6 +90,8 @@ def wait_until_ready(serial: str, seconds: float, ours: Started | None = None) -
 def _boot(sdk: Sdk, avd: Avd, how: Boot, stack: ExitStack) -> Started:
     if how.snapshot:
         avd.require_snapshot(how.snapshot)
+    if how.window:
+        prepare_window(avd)
     with ExitStack() as on_failure:
         # One at a time until adb lists it: emulators that start together trip over each other.
         with FileLock(ledger.folder() / "starting.lock"):
@@ -105,6 +107,8 @@ def _boot(sdk: Sdk, avd: Avd, how: Boot, stack: ExitStack) -> Started:
         # The menu key lifts the lock screen; where there was none, Home closes the menu.
         commands = [] if how.snapshot else ["input keyevent 82", "input keyevent 3"]
         commands += [f"settings put global {animation} 0" for animation in _ANIMATIONS]
+        # As on a phone, although the emulator has a hardware keyboard.
+        commands.append("settings put secure show_ime_with_hard_keyboard 1")
         adb.Adb(emulator.serial).shell("; ".join(commands))
         on_failure.pop_all()
     return emulator

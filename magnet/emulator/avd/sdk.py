@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from platformdirs import user_data_path
-
 from magnet.device import DeviceError, adb
+from magnet.device.sdk_folders import VARIABLES, folder_in, sdk_folders
 from magnet.emulator.avd.failures import failure
 
-Tool = Literal["emulator", "avdmanager", "sdkmanager"]
+Tool = Literal["emulator", "avdmanager", "sdkmanager", "android"]
 
 _PARTS = ("emulator", "cmdline-tools")
 _GET_TOOLS = "Install Android Studio's SDK, or its command-line tools"
@@ -53,7 +52,7 @@ class Sdk:
                 return found
         raise DeviceError(f"The Android SDK at {self.root} has no {name}. {mend}.")
 
-    def run(self, name: Tool, *arguments: str, seconds: float) -> str:
+    def run(self, name: Tool, *arguments: str, seconds: float, check: bool = True) -> str:
         """What the tool printed. Its questions, a licence among them, are answered with no."""
         try:
             done = subprocess.run(
@@ -72,28 +71,28 @@ class Sdk:
                 f"{name} did not finish in {seconds:g} s. "
                 f"Run `{name} {' '.join(arguments)}` yourself to see why."
             ) from None
-        if done.returncode:
+        if check and done.returncode:
             raise failure(f"`{name} {arguments[0]}` failed", done.stdout)
         return done.stdout
 
 
+def properties(path: Path) -> dict[str, str]:
+    """One of the SDK's files of `key=value` lines. A missing file is empty."""
+    text = path.read_text("utf-8-sig", errors="replace") if path.is_file() else ""
+    pairs = (line.partition("=") for line in text.splitlines())
+    return {key.strip(): value.strip() for key, _, value in pairs}
+
+
 def _root() -> Path:
-    for variable in "ANDROID_HOME", "ANDROID_SDK_ROOT":
-        if named := _folder_in(variable):
+    for variable in VARIABLES:
+        if named := folder_in(variable):
             if _is_sdk(named):
                 return named
             raise DeviceError(
                 f"{variable} is {named}, which has neither emulator nor cmdline-tools. "
                 f"{_GET_TOOLS}, and set {variable} to it."
             )
-    on_path = filter(None, map(shutil.which, ("emulator", "sdkmanager", "adb")))
-    places = [folder for tool in on_path for folder in Path(tool).resolve().parents[1:4]]
-    places += [
-        Path.home() / "Android" / "Sdk",
-        Path.home() / "Library" / "Android" / "sdk",
-        user_data_path() / "Android" / "Sdk",  # Windows
-    ]
-    if found := next(filter(_is_sdk, places), None):
+    if found := next(filter(_is_sdk, sdk_folders()), None):
         return found
     raise DeviceError(f"No Android SDK was found. {_GET_TOOLS}, and set ANDROID_HOME to it.")
 
@@ -109,15 +108,10 @@ def _avd_home() -> Path:
         ("ANDROID_USER_HOME", "avd"),
         ("ANDROID_SDK_HOME", ".android/avd"),
     ):
-        if named := _folder_in(variable):
+        if named := folder_in(variable):
             return named / below
     usual = Path.home() / ".android" / "avd"
-    config = _folder_in("XDG_CONFIG_HOME")
+    config = folder_in("XDG_CONFIG_HOME")
     if config and not any(usual.glob("*.ini")) and (config / ".android" / "avd").is_dir():
         return config / ".android" / "avd"
     return usual
-
-
-def _folder_in(variable: str) -> Path | None:
-    value = os.environ.get(variable, "").strip()
-    return Path(value).expanduser().absolute() if value else None
