@@ -34,8 +34,14 @@ class Picture:
 
 @dataclass(frozen=True)
 class Message:
+    """The first `stable` parts will be the same in the next calls, so a provider may cache them.
+
+    A system message is always taken to be stable.
+    """
+
     role: Literal["system", "user", "assistant"]
     parts: tuple[str | Picture, ...]
+    stable: int = 0
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,8 @@ class Usage:
     """What has been spent, failed calls included. `cost` is in US dollars.
 
     `estimated_calls` came without token counts, so theirs are estimates. `unpriced_calls` went to
-    a model whose price is unknown, and are missing from `cost`.
+    a model whose price is unknown, and are missing from `cost`. `prompt_tokens` include those
+    read from the provider's cache (`cached_tokens`) and those written to it.
     """
 
     calls: int = 0
@@ -61,6 +68,7 @@ class Usage:
     cost: float = 0.0
     estimated_calls: int = 0
     unpriced_calls: int = 0
+    cache_write_tokens: int = 0
 
     @property
     def tokens(self) -> int:
