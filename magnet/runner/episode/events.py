@@ -19,6 +19,7 @@ from magnet.memory.targets.look import Look
 from magnet.policies.protocol import Decision
 
 LOG = "events.jsonl"
+USER = "you"  # Who earned a workflow that the user showed, wrote or approved.
 
 Lesson = Literal["checked", "vouched", "unverified", "demote"]
 
@@ -78,13 +79,15 @@ class Sources(Record):
 
     `names` gives a workflow's title or a target's description, and `replaced` the look that the
     decision's repair takes over from. `code` is the workflow's line that took the step, and
-    `source` the whole function, at the first step that uses it.
+    `source` the whole function, at the first step that uses it. `earned_by` says then whose it is:
+    the user's, or a model's by its name.
     """
 
     names: dict[str, str] = Field(default_factory=dict)
     replaced: Look | None = None
     code: str = ""
     source: str = ""
+    earned_by: str = ""
 
 
 class Stepped(Record):
@@ -155,6 +158,11 @@ class EpisodeLog:
     @property
     def spend(self) -> Spend:
         return self.finished.spend + (self.learned.spend if self.learned else Spend())
+
+    @property
+    def earned_by(self) -> tuple[str, ...]:
+        """Whose workflows took its steps."""
+        return tuple(dict.fromkeys(filter(None, (step.sources.earned_by for step in self.steps))))
 
     @property
     def uses(self) -> list[Use]:

@@ -18,7 +18,7 @@ from rich.progress import (
 from rich.table import Table
 from rich.text import Text
 
-from magnet.runner.episode.events import EpisodeLog, Event, Stepped
+from magnet.runner.episode.events import USER, EpisodeLog, Event, Stepped
 from magnet.runner.reports import words
 from magnet.runner.reports.summary import EpisodeResult, Summary, result_of
 from magnet.runner.sweeps.folder import REPORT
@@ -54,7 +54,9 @@ def show_result(result: EpisodeResult, out: Console) -> None:
     learned = (
         f"Learned: {result.learned}" if result.learned and result.outcome == "passed" else None
     )
-    for line in filter(None, (result.reason, result.warning, answer, learned)):
+    others = [name for name in result.workflows_by if name not in (USER, result.model)]
+    whose = f"The workflow was earned by {', '.join(others)}." if others else None
+    for line in filter(None, (result.reason, result.warning, answer, learned, whose)):
         out.print(printable(line))
     if result.learned and result.outcome == "unverified":
         out.print(f'If it worked, let it be recalled: magnet memory approve "{result.folder}"')

@@ -17,8 +17,9 @@ def junit(summary: Summary) -> str:
         name = f"{title} iteration {figures.iteration}" if len(summary.iterations) > 1 else title
         suite = SubElement(root, "testsuite", name=name)
         properties = SubElement(suite, "properties")
-        for key, value in (("device", summary.device), ("model", summary.model or "none")):
-            SubElement(properties, "property", name=key, value=printable(value))
+        facts = {"device": summary.device, "model": summary.model, "workflows_by": summary.earners}
+        for key, value in facts.items():
+            SubElement(properties, "property", name=key, value=printable(value or "none"))
         tasks: list[str] = []
         for episode in summary.episodes:
             if episode.iteration == figures.iteration:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean
 
+from pydantic import Field
+
 from magnet.device import Outcome
 from magnet.memory.store.record import Record
 from magnet.memory.store.retention import Bank
@@ -15,7 +17,10 @@ _Z = 1.96  # 95% confidence
 
 
 class EpisodeResult(Record):
-    """`folder` lies inside the run's folder. `steps` counts actions, declaring done included."""
+    """`folder` lies inside the run's folder. `steps` counts actions, declaring done included.
+
+    `workflows_by` says whose workflows took its steps.
+    """
 
     task: str
     goal: str | None
@@ -42,6 +47,7 @@ class EpisodeResult(Record):
     device: str
     model: str | None
     folder: str
+    workflows_by: tuple[str, ...] = ()
 
 
 class Group(Record):
@@ -83,7 +89,10 @@ class Figures(Record):
 
 
 class Summary(Record):
-    """`success_rate` is the last iteration's. `shortfalls` says which gates it did not meet."""
+    """`success_rate` is the last iteration's. `shortfalls` says which gates it did not meet.
+
+    `workflows_by` counts the episodes in which the user's workflows ran, and each model's.
+    """
 
     command: str
     suite: str
@@ -102,11 +111,21 @@ class Summary(Record):
     unsupported: dict[str, str]
     regressed: tuple[str, ...] = ()
     shortfalls: tuple[str, ...] = ()
+    workflows_by: dict[str, int] = Field(default_factory=dict)
 
     @property
     def label(self) -> str:
         """What every figure must be read with."""
-        return f"Device: {self.device}. Model: {self.model or 'none'}. {self.caveat}".strip()
+        whose = f"Workflows that ran were earned by {self.earners}." if self.earners else ""
+        parts = (f"Device: {self.device}. Model: {self.model or 'none'}.", whose, self.caveat)
+        return " ".join(filter(None, parts))
+
+    @property
+    def earners(self) -> str:
+        """Whose workflows ran, and in how many episodes."""
+        total = len(self.episodes)
+        counts = self.workflows_by.items()
+        return ", ".join(f"{name} ({n} of {total} episodes)" for name, n in counts)
 
     @property
     def last(self) -> list[EpisodeResult]:
@@ -166,6 +185,7 @@ def summarise(run: RunFolder) -> Summary:
         episodes=tuple(episodes),
         not_run=tuple(not_run),
         unsupported=plan.offer.unsupported,
+        workflows_by=dict(Counter(name for e in episodes for name in e.workflows_by)),
     )
 
 
@@ -198,6 +218,7 @@ def result_of(log: EpisodeLog) -> EpisodeResult:
         device=log.started.device_label,
         model=log.started.model,
         folder=f"{EPISODES}/{job.name}",
+        workflows_by=log.earned_by,
     )
 
 
