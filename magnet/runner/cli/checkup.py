@@ -2,54 +2,45 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
 from magnet.device import Fault, adb
 from magnet.memory import Memory
 from magnet.runner import phones
-from magnet.runner.episode.events import cause_of, label
+from magnet.runner.episode.events import label
 from magnet.runner.episode.mind import Models
+from magnet.runner.probes.results import Finding, Status, attempt
 from magnet.runner.reports.words import counted
 from magnet.runner.settings import Settings
 
-Status = Literal["ok", "note", "problem"]
 
-
-@dataclass(frozen=True)
-class Check:
-    """A `note` is something missing that a run can do without."""
-
-    name: str
-    status: Status
-    detail: str
-
-
-def checks(settings: Settings) -> Iterator[Check]:
+def checks(settings: Settings, devices: bool = True) -> Iterator[Finding]:
     """Nothing is tapped and nothing is learned. A configured model is called."""
     yield (server := _check("adb", _adb))
-    if server.status == "ok":
+    if devices and server.status == "ok":
         for spec in dict.fromkeys(settings.device) or (None,):
             yield _check("device", partial(_device, settings, spec))
     yield _check("model", partial(_model, settings))
     yield _check("memory", partial(_memory, settings))
     encoder = _check("encoder", _encoder)
     if encoder.status == "problem" and not (settings.model or settings.planner or settings.actor):
-        encoder = Check("encoder", "note", f"{encoder.detail} Recall works without it.")
+        encoder = _as_note(encoder, "Recall works without it.")
     yield encoder
     sdk = _check("sdk", _sdk)
     if sdk.status == "problem" and not any(spec.startswith(phones.AVD) for spec in settings.device):
-        sdk = Check("sdk", "note", f"{sdk.detail} Only `magnet emulator` and avd:NAME need it.")
+        sdk = _as_note(sdk, "Only `magnet emulator` and avd:NAME need it.")
     yield sdk
 
 
-def _check(name: str, examine: Callable[[], tuple[Status, str]]) -> Check:
-    try:
-        return Check(name, *examine())
-    except Exception as error:
-        return Check(name, "problem", cause_of(error))
+def _check(name: str, examine: Callable[[], tuple[Status, str]]) -> Finding:
+    return attempt(name, lambda: Finding(*examine()))
+
+
+def _as_note(problem: Finding, why: str) -> Finding:
+    """For something missing that a run can do without."""
+    return replace(problem, status="note", detail=f"{problem.detail} {why}")
 
 
 def _adb() -> tuple[Status, str]:
