@@ -8,7 +8,7 @@ from magnet.device import Action, Screen, Step
 from magnet.memory.store.entries import Repair, Use
 from magnet.memory.store.record import Record
 
-Decider = Literal["recall", "model", "look-ahead", "user", "script"]
+Decider = Literal["recall", "model", "look-ahead", "user", "script", "policy"]
 
 
 @dataclass(frozen=True)

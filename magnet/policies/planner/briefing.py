@@ -22,6 +22,7 @@ from magnet.policies.protocol import Situation
 
 Role = Literal["agent", "planner", "actor"]
 
+_STEPS = "\n# Steps so far\n"  # What task.jinja puts above this lasts through an episode.
 _LARGEST_PATCH, _SMALLEST_PATCH = 448, 56
 
 
@@ -52,8 +53,10 @@ class Briefing:
             by_hand=self.settings.by_hand,
             has_secret=bool(SECRET.search(self.situation.goal)),
         )
-        parts = (self.task(role), *self._earlier_screens(view), *self._present(role, view, native))
-        return [Message("system", (system,)), Message("user", parts)]
+        lasting, heading, steps = self.task(role).partition(_STEPS)
+        now = (*self._earlier_screens(view), *self._present(role, view, native))
+        user = Message("user", (lasting, heading + steps, *now), stable=1)
+        return [Message("system", (system,)), user]
 
     def task(self, role: Role) -> str:
         summarised = self.settings.history == "summary"
