@@ -175,16 +175,23 @@ def report(
         Path | None,
         typer.Option(metavar="DIR", help="Fold the episodes not yet learned into this memory."),
     ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="PROVIDER:NAME", help="Helps --memory learn, as a sweep's does."),
+    ] = None,
     min_success: MinSuccess = None,
     baseline: Baseline = None,
     as_json: options.Json = False,
 ) -> None:
     """Write a run's reports again, or merge a sweep's shards."""
+    from magnet.runner.episode.mind import Models
     from magnet.runner.reports import Gates
+    from magnet.runner.settings import load_settings
     from magnet.runner.sweeps.merge import report_on
 
     gates = Gates.load(min_success, baseline)
-    summary = report_on(runs, out, memory, gates)
+    models = Models.open(load_settings(model=model)) if model else None
+    summary = report_on(runs, out, memory, gates, models)
     present(summary, as_json)
     if gates:
         _exit(summary, gated=True)

@@ -8,13 +8,18 @@ from magnet.device import InputError
 from magnet.memory import Memory
 from magnet.runner.episode.events import read_log
 from magnet.runner.episode.lessons import learn_from
+from magnet.runner.episode.mind import Models
 from magnet.runner.reports import Gates, Summary, write_reports
 from magnet.runner.sweeps.folder import RunFolder, exclusively
 from magnet.runner.sweeps.plan import Plan, differences
 
 
 def report_on(
-    paths: Sequence[Path], out: Path | None, memory: Path | None, gates: Gates | None
+    paths: Sequence[Path],
+    out: Path | None,
+    memory: Path | None,
+    gates: Gates | None,
+    models: Models | None = None,
 ) -> Summary:
     """Report on one run in place, or on shards in `out`, and fold what is new into `memory`."""
     runs = [RunFolder.open(path.absolute()) for path in paths]
@@ -27,7 +32,7 @@ def report_on(
             with Memory(memory) as opened:
                 for iteration in run.plan.iterations:
                     for log in run.logs(iteration):
-                        learn_from(log, run.plan.id, opened, None)
+                        learn_from(log, run.plan.id, opened, models)
         return write_reports(run, gates)
 
 
