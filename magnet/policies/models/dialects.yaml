@@ -1,5 +1,8 @@
 # How each family of models writes actions, sizes images and names points.
-# The first profile whose `match` is found in a model's name is used; the last matches any name.
+# A model gets the first profile that fits its name, or else `elements`. `match` is a pattern for
+# any version. `since` maps a pattern to the least version that must follow it, so a version newer
+# than any here gets its family's latest profile. Patterns see a name in lower case, with one dash
+# in place of any punctuation.
 
 syntaxes:
   # A syntax accepts more verbs and argument names than any prompt offers: tuned models fall back
@@ -130,7 +133,9 @@ syntaxes:
 
 profiles:
   ui-tars-1.5:
-    match: 'ui.?tars.?1[._]5|1[._]5.?ui.?tars'
+    # Doubao's hosted 1.5 is another model than the open one, and keeps the frame of 1.0.
+    since: {'^(?!.*doubao).*ui-?tars': '1.5'}
+    match: '^(?!.*doubao).*1-5-?ui-?tars'
     syntax: *ui_tars
     sizing: {multiple: 28, min_patches: 100, max_patches: 2560}
     frame: {}
@@ -150,7 +155,7 @@ profiles:
       - finished(content='the answer, if the goal asks for one')
 
   ui-tars-1.0:
-    match: 'ui.?tars'
+    match: 'ui-?tars'
     syntax: *ui_tars
     sizing: {multiple: 28, min_patches: 100, max_patches: 2560}
     frame: {scale: 1000}
@@ -167,7 +172,7 @@ profiles:
       - finished(content='the answer, if the goal asks for one')
 
   os-atlas:
-    match: 'os.?atlas'
+    match: 'os-?atlas'
     syntax: *os_atlas
     sizing: &factor_28 {multiple: 28, min_patches: 4, max_patches: 1280}
     frame: {scale: 1000}
@@ -186,7 +191,7 @@ profiles:
       - COMPLETE
 
   autoglm-phone:
-    match: 'auto.?glm'
+    match: 'auto-?glm'
     syntax: *autoglm
     sizing: {multiple: 28, min_patches: 16, max_patches: 2560}
     frame: {scale: 1000}
@@ -206,7 +211,7 @@ profiles:
       - finish(message="the answer, if the goal asks for one")
 
   mai-ui:
-    match: 'mai.?ui'
+    match: 'mai-?ui'
     syntax: *mobile_use
     sizing: &factor_32 {multiple: 32, min_patches: 4, max_patches: 1280}
     frame: {scale: 999}
@@ -229,7 +234,7 @@ profiles:
       - '{"action": "terminate", "status": "success"}, or fail'
 
   gui-owl-1.5:
-    match: 'gui.?owl.?1[._]5'
+    since: {'gui-?owl': '1.5'}
     syntax: *mobile_use
     sizing: *factor_32
     frame: {scale: 1000}
@@ -251,7 +256,7 @@ profiles:
       - '{"action": "terminate", "status": "success"}, or failure'
 
   gui-owl:
-    match: 'gui.?owl'
+    match: 'gui-?owl'
     syntax: *mobile_use
     sizing: *factor_28
     frame: {}
@@ -260,7 +265,8 @@ profiles:
     actions: *mobile_use_actions
 
   qwen3-vl:
-    match: 'qwen.?3.?vl|qwen.?3[._][56]'
+    since: {'qwen(?=.*(vl|omni))(-?vl)?': '3', qwen: '3.5'}  # from 3.5 on, every Qwen sees
+    greedy: false
     syntax: *mobile_use
     sizing: *factor_32
     frame: {scale: 999}
@@ -268,7 +274,7 @@ profiles:
     actions: *mobile_use_actions
 
   qwen2.5-vl:
-    match: 'qwen.?2[._]5.?vl'
+    since: {'qwen(?=.*vl)(-?vl)?': '2.5'}
     syntax: *mobile_use
     sizing: *factor_28
     frame: {}
@@ -277,24 +283,27 @@ profiles:
 
   gemini:
     match: 'gemini'
+    greedy: false
     syntax: *general
     sizing: {max_edge: 1536}
     frame: {scale: 1000, y_first: true}
 
   # These two keep within the smallest limits of their family, so no tier resizes the image again.
   claude:
-    match: 'claude'
+    match: 'claude|^(haiku|sonnet|opus)'
+    greedy: false
     syntax: *general
     sizing: {max_edge: 1568, patch: 28, max_patches: 1568}
     frame: {}
 
   gpt:
-    match: 'gpt-(4o|4\.1|[5-9])|^o[1-9]($|-)'
+    match: 'gpt-?(4-?o|chat|latest)|^o\d+($|-)'
+    since: {gpt: '4.1'}
+    greedy: false
     syntax: *general
     sizing: {max_edge: 2048, max_short_edge: 768, patch: 32, max_patches: 1536}
     frame: {}
 
   elements:
-    match: ''
     syntax: *general
     sizing: {max_edge: 1280}

@@ -1,19 +1,19 @@
 """Dialect profiles: the data in dialects.yaml, or a user's own file."""
 
-import re
 from functools import cache
 from importlib import resources
 from pathlib import Path
 from typing import Literal
 
 import yaml
-from pydantic import NonNegativeInt, ValidationError
+from pydantic import Field, NonNegativeInt, ValidationError
 
 from magnet.device.action import ActionType
 from magnet.device.errors import InputError
 from magnet.device.formats.files import explain
 from magnet.memory.store.record import Record
 from magnet.policies.models.geometry import Frame, Sizing
+from magnet.policies.models.names import is_at_least, is_named
 
 Meaning = ActionType | Literal["button", "finish", "give_up", "hand_over"]
 Argument = Literal[
@@ -38,16 +38,19 @@ class Profile(Record):
     `actions` answers in its own syntax; the others answer in ours. A `tuned` model was trained on
     one screenshot and little else, so it gets a hint box instead of patches and an element list.
     A `terse` one was trained by magnet, on a short prompt without memory. `screenshots` is how many
-    earlier screens a model is shown whatever the `history` setting.
+    earlier screens a model is shown whatever the `history` setting. A family that is not `greedy`
+    loops at temperature 0, or refuses it.
     """
 
     name: str
     match: str = ""
+    since: dict[str, str] = Field(default_factory=dict)
     syntax: Syntax
     sizing: Sizing
     frame: Frame | None = None
     tuned: bool = False
     terse: bool = False
+    greedy: bool = True
     screenshots: NonNegativeInt = 0
     form: str = ""
     actions: tuple[str, ...] = ()
@@ -63,7 +66,11 @@ def profiles() -> dict[str, Profile]:
 def profile_for(model_name: str) -> Profile:
     """By the name's last part, since a publisher or a folder above it says nothing."""
     name = Path(model_name).name
-    return next(p for p in profiles().values() if re.search(p.match, name, re.IGNORECASE))
+    for profile in profiles().values():
+        is_recent = any(is_at_least(name, *least) for least in profile.since.items())
+        if is_recent or (profile.match and is_named(name, profile.match)):
+            return profile
+    return profiles()["elements"]
 
 
 def load_profile(name_or_path: str) -> Profile:

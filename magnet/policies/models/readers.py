@@ -1,4 +1,4 @@
-"""Find the calls in a reply, in each of the three ways that models write them.
+"""Find the calls in a reply, in each of the ways that models write them.
 
 Nothing here evaluates what it reads. A call inside a sentence is something the model talks about,
 perhaps quoted from the screen, and not something it does.
@@ -8,6 +8,9 @@ import json
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+
+from magnet.policies.models import markup
+from magnet.policies.models.markup import CONTROL, TOKEN, plain
 
 MAX_REPLY = 200_000
 
@@ -26,59 +29,66 @@ class Call:
     why: str = ""
 
 
-_WRAPPING = r"(?:\s|</?\w+>|`|[\[\]},])*"
-_OPENS_LINE = re.compile(rf"{_WRAPPING}(?:json|python|\**actions?\**:\**)?{_WRAPPING}", re.I)
-_CLOSES_LINE = re.compile(_WRAPPING)
+_WRAPPING = rf"(?:{TOKEN}|[\s`*#\[\]}},])*+"
+_LABEL = r"(?i:json|python|assistant|actions?[\s*]*:|actions?\]:?)"
+_OPENS_LINE = re.compile(rf"{_WRAPPING}(?:{_LABEL}{_WRAPPING}){{0,2}}")
+_CLOSES_SENTENCE = re.compile(_WRAPPING)
+_CLOSES_LINE = re.compile(rf"{_WRAPPING}[.;]?{_WRAPPING}")
+_STARTS_CALL = re.compile(rf"{CONTROL}|<[\w:]*(?:call|answer|action)\w*>", re.IGNORECASE)
+_ENDS_CALL = re.compile(rf"\n|</tool_call>|</answer>|{CONTROL}(?=\s*{TOKEN})")
 _VERB_KEYS = ("action_type", "action", "name", "type")
 
-_NAME = re.compile(r"\b([A-Za-z_]+)\(")
+_OBJECT_OR_CODE = re.compile(
+    r'\{\s*["“”＂]|(?P<code>```py\w*\s*+(?![{\[]).*?\n[ \t]*```)', re.DOTALL
+)
+_TAGGED_CALL = re.compile(
+    r"<function[^\s<>=]*=(?P<name>[\w.]+)>"
+    r"(?P<arguments>(?:(?!<function[^\s<>=]*=).)*?)</function[^\s<>]*>",
+    re.DOTALL,
+)
+_TAGGED_ARGUMENT = re.compile(r"<parameter[^\s<>=]*=(\w+)>\n?(.*?)\n?</parameter[^\s<>]*>", re.S)
+
+_NAME = re.compile(r"(?<![A-Za-z0-9_])([A-Za-z_]+) ?\(")
+_KEY = re.compile(r"\s*(\w+)\s*=\s*")
+_NEXT = r"\s*,?\s*"
+_UNQUOTED = re.compile(
+    rf"({TOKEN}[-\d\s.,()\[\]]+{TOKEN}|\[[-\d\s.,\[\]]*\]|\([-\d\s.,]*\)|[-\w.]+){_NEXT}"
+)
 # Models leave quotes unescaped, so a string ends only where the next argument or the call does.
-_ARGUMENT = re.compile(
-    r"""\s*(?P<key>\w+)\s*=\s*(?:
-        (?P<quote>['"])(?P<string>(?:\\.|[^\\])*?)(?P=quote)
-            (?=\s*,\s*\w+\s*=|\s*,?\s*\)[ \t]*(?:</\w+>|`|\r?\n|\Z))
-        |(?P<bare>\[[-\d\s.,\[\]]*\]|\([-\d\s.,]*\)|[-\w.]+)
-    )\s*,?\s*""",
-    re.VERBOSE | re.DOTALL,
+_AFTER_STRING = (
+    rf"\s*,\s*\w+\s*=|\s*,?\s*\)[ \t]*(?:</\w+>|`|{CONTROL}|(?:{TOKEN}|[ \t\r*.;])*+(?:\n|\Z))"
 )
 _ESCAPES = {"n": "\n", "t": "\t", "\\": "\\", "'": "'", '"': '"'}
 _KEYWORD = re.compile(
-    r"^[ \t]*(?:(?i:actions?):\s*)?(?P<verb>[A-Z_]+)[ \t]*"
-    r"(?:<point>(?P<point>.*)</point>|\[(?P<value>.*)\])?[ \t\r]*$",
+    rf"(?:^|{CONTROL})(?:{TOKEN}|[ \t*`])*+(?:(?i:actions?)[ *]*:(?:{TOKEN}|[\s*`])*+)?"
+    r"(?P<verb>[A-Z_]+)[ \t]*(?:<point>(?P<point>.*)</point>|\[(?P<value>.*?)\])?"
+    rf"(?:(?!\[\w){TOKEN}|[ \t\r*`.])*+$",
     re.MULTILINE,
 )
 
 
 def split_reasoning(text: str) -> tuple[str, str]:
-    """The reasoning and what follows. Either tag closes it, and the opening one may be absent."""
+    """The reasoning and what follows. The token that opens the reasoning may be absent."""
     if len(text) > MAX_REPLY:
         raise Malformed(f"it is longer than the limit of {MAX_REPLY:,} characters")
-    text = text.strip()
-    opening = re.match(r"<think(?:ing)?>", text)
-    closing = re.search(r"</think(?:ing)?>", text)
-    if opening and closing:
-        return text[opening.end() : closing.start()].strip(), text[closing.end() :].strip()
-    if opening:
-        answer = re.search(r"<tool_call>|<answer>", text)
-        end = answer.start() if answer else len(text)
-        return text[opening.end() : end].strip(), text[end:]
-    for lone in re.finditer(r"</think(?:ing)?>(\s*\n)?", text):
-        quotes = re.sub(r"\\.", "", text[: lone.start()].rpartition("\n")[2]).count('"')
-        if lone[1] or quotes % 2 == 0:  # else it is text to be typed
-            return text[: lone.start()].strip(), text[lone.end() :].strip()
-    return "", text
+    start, end, answer = markup.reasoning_span(text)
+    return text[start:end].strip(), text[answer:].strip()
 
 
 def json_objects(text: str) -> Iterator[tuple[dict[str, object], bool]]:
-    """The outermost objects that are not part of a sentence, and whether each stands alone."""
-    decoder, start, end = json.JSONDecoder(strict=False), re.compile(r'\{\s*"'), 0
-    while found := start.search(text, end):
+    """The outermost objects outside sentences and Python blocks, and whether each stands alone."""
+    seen, end = plain(text), 0
+    while found := _OBJECT_OR_CODE.search(seen, end):
+        if found["code"]:
+            end = found.end()
+            continue
+        source, end = markup.as_json(text, seen, found.start())
         try:
-            value, end = decoder.raw_decode(text, found.start())
+            value = json.loads(source, strict=False)
             json.dumps(value, ensure_ascii=False).encode()  # Half an emoji is no text.
         except (ValueError, RecursionError) as error:
             raise Malformed(f"its JSON is not valid ({error})") from error
-        if (alone := _standing(text, found.start(), end)) is not None:
+        if (alone := _standing(seen, found.start(), end)) is not None:
             yield value, alone
 
 
@@ -90,40 +100,59 @@ def json_calls(text: str) -> Iterator[Call]:
                 yield call
 
 
+def tagged_calls(text: str) -> Iterator[Call]:
+    """Tool calls written as <function=NAME><parameter=KEY>VALUE</parameter></function>."""
+    seen = plain(text)
+    for found in _TAGGED_CALL.finditer(text):
+        arguments = dict(_TAGGED_ARGUMENT.findall(found["arguments"]))
+        if _standing(seen, *found.span()):
+            yield Call(arguments.get("action", found["name"]), arguments)
+
+
 def function_calls(text: str, verbs: Collection[str]) -> Iterator[Call]:
-    end = 0
-    while name := _NAME.search(text, end):
+    seen, end = plain(text), 0
+    while name := _NAME.search(seen, end):
         end, verb = name.end(), name[1].lower()
         if verb != "do" and verb not in verbs:
             continue
         arguments: dict[str, object] = {}
-        while argument := _ARGUMENT.match(text, end):
-            end = argument.end()
-            arguments[argument["key"]] = argument["bare"] or re.sub(
-                r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), argument["string"]
-            )
-        if text.startswith(")", end):
-            alone = _standing(text, name.start(), end + 1)
+        while (key := _KEY.match(seen, end)) and (value := _value(text, seen, key.end())):
+            arguments[key[1]], end = value
+        if seen.startswith(")", end):
+            alone = _standing(seen, name.start(), end + 1)
             if alone is not None:
                 yield Call(str(arguments.get("action")) if verb == "do" else verb, arguments, alone)
 
 
 def keyword_calls(text: str, verbs: Collection[str]) -> Iterator[Call]:
-    for line in _KEYWORD.finditer(text):
+    seen = plain(text)
+    for line in _KEYWORD.finditer(seen):
         if line["verb"].lower() in verbs:
-            lead = text[: line.start("verb")].strip().lower()
+            turn = re.split(CONTROL, seen[: line.start("verb")])[-1]
+            lead = re.sub(rf"{TOKEN}(?:\w+\n)?|^assistant\n|[\s*`]", "", turn).lower()
             announced = not lead or lead.endswith(("action:", "actions:"))
-            yield Call(line["verb"], {"point": line["point"], "value": line["value"]}, announced)
+            value = None if line["value"] is None else text[slice(*line.span("value"))]
+            yield Call(line["verb"], {"point": line["point"], "value": value}, announced)
 
 
-def _standing(text: str, start: int, end: int) -> bool | None:
+def _value(text: str, seen: str, start: int) -> tuple[str, int] | None:
+    """The argument's value at `start`, and where the next argument or the bracket is."""
+    if closing := markup.QUOTES.get(seen[start : start + 1]):
+        string = re.compile(rf"(?s).((?:\\.|[^\\])*?){closing}(?={_AFTER_STRING}){_NEXT}")
+        if not (found := string.match(seen, start)):
+            return None
+        written = text[slice(*found.span(1))]
+        return re.sub(r"\\(.)", lambda m: _ESCAPES.get(m[1], m[0]), written), found.end()
+    found = _UNQUOTED.match(seen, start)
+    return (text[slice(*found.span(1))], found.end()) if found else None
+
+
+def _standing(seen: str, start: int, end: int) -> bool | None:
     """True on a line of its own, False where it closes the reply's last sentence, else None."""
-    before, after = text[:start].rpartition("\n")[2], text[end:]
-    before = re.split("<tool_call>|<answer>", before)[-1]
-    if _OPENS_LINE.fullmatch(before.strip()):
-        line = re.split("\n|</tool_call>|</answer>", after, maxsplit=1)[0]
-        return True if _CLOSES_LINE.fullmatch(line) else None
-    return False if _CLOSES_LINE.fullmatch(after) else None
+    before, after = seen[seen.rfind("\n", 0, start) + 1 : start], seen[end:]
+    if _OPENS_LINE.fullmatch(_STARTS_CALL.split(before)[-1]):
+        return True if _CLOSES_LINE.fullmatch(_ENDS_CALL.split(after, maxsplit=1)[0]) else None
+    return False if _CLOSES_SENTENCE.fullmatch(after) else None
 
 
 def _unwrap(value: Mapping[str, object], alone: bool) -> Call | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from magnet.device.action import ActionType, Direction
-from magnet.policies.models import readers
+from magnet.policies.models import markup, readers
 from magnet.policies.models.profiles import Argument, Meaning, Profile, Syntax
 from magnet.policies.models.readers import Call, Malformed
 
@@ -13,9 +13,12 @@ Position = tuple[float, float]
 Status = Literal["complete", "infeasible"]
 
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?![\w.])")
-_BARE_POINT = re.compile(
-    r"(?:<\|object_ref_start\|>.*<\|object_ref_end\|>|[^\n\d()]*(?=\(.*\),\s*\())?"
-    r"\s*(?:<\|box_start\|>|<point>)?(?P<point>[\[(\d][\d\s.,()\[\]]*)(?:<\|box_end\|>|</point>)?"
+_AROUND_POINT = re.compile(
+    rf"<\|object_ref_start\|>.*<\|object_ref_end\|>|{markup.CONTROL}|</?(?:point|b?box|s)>"
+)
+_BARE_POINT = re.compile(r"(?:[^\n\d()]*(?=\(.*\),\s*\())?(?P<point>[\[(\d][\d\s.,()\[\]]*)")
+_ACTION_STARTS = re.compile(
+    r"<tool_call>|<answer>|<function|\n[ \t*]*(?i:actions?)[ *]*:|\b(?:do|finish)\("
 )
 _BUTTONS: dict[str, ActionType] = {
     "back": "navigate_back",
@@ -66,13 +69,14 @@ def read_moves(text: str, profile: Profile) -> list[Move]:
     """Every move in a reply, in order. Raises `Malformed` for one that is incomplete."""
     body, syntax = readers.split_reasoning(text)[1], profile.syntax
     if syntax.reader == "json":
-        calls = list(readers.json_calls(body))
+        calls = list(readers.tagged_calls(body)) or list(readers.json_calls(body))
     elif syntax.reader == "call":
         calls = list(readers.function_calls(body, syntax.verbs))
     else:
         calls = list(readers.keyword_calls(body, syntax.verbs))
     y_first = bool(profile.frame and profile.frame.y_first)
-    if not calls and (bare := _BARE_POINT.fullmatch(body)):
+    unwrapped = _AROUND_POINT.sub(" ", markup.plain(body)).strip()
+    if not calls and (bare := _BARE_POINT.fullmatch(unwrapped)):
         return [Move("click", point=_position(bare["point"], y_first))]
     return [_move(call, syntax, y_first) for call in calls]
 
@@ -80,8 +84,9 @@ def read_moves(text: str, profile: Profile) -> list[Move]:
 def read_remarks(text: str, profile: Profile) -> Remarks:
     reasoning, body = readers.split_reasoning(text)
     if profile.form:
-        prose = re.split(r"<tool_call>|<answer>|\n[ \t]*(?i:actions?):|\b(?:do|finish)\(", body)[0]
-        return Remarks(re.sub(r"(?i)^(thoughts?|action):", "", prose).strip() or reasoning)
+        action = _ACTION_STARTS.search(markup.plain(body))
+        prose = re.sub(markup.CONTROL, "", body[: action.start() if action else None]).strip()
+        return Remarks(re.sub(r"(?i)^(thoughts?|action)[:：]", "", prose).strip() or reasoning)
     fields = {key: item for value, _ in readers.json_objects(body) for key, item in value.items()}
     plan = fields.get("plan")
     steps = plan if isinstance(plan, list) else [plan]
@@ -98,7 +103,7 @@ def _move(call: Call, syntax: Syntax, y_first: bool) -> Move:
         values = (call.arguments.get(name) for name in syntax.arguments.get(argument, ()))
         return next((value for value in values if value is not None), None)
 
-    meaning = syntax.verbs.get(call.verb.strip().lower())
+    meaning = syntax.verbs.get(_word(call.verb))
     if meaning is None:
         raise Malformed(f"there is no action {call.verb!r}")
     text = _text(given("text"))
@@ -151,7 +156,7 @@ def _position(value: object, y_first: bool) -> Position | None:
         return None
     if isinstance(value, dict):
         value, y_first = [value.get("x"), value.get("y")], False
-    numbers = [float(number) for number in _NUMBER.findall(str(value))]
+    numbers = [float(number) for number in _NUMBER.findall(_word(value))]
     if len(numbers) == 4:
         numbers = [(numbers[0] + numbers[2]) / 2, (numbers[1] + numbers[3]) / 2]
     if len(numbers) != 2:
@@ -164,7 +169,7 @@ def _position(value: object, y_first: bool) -> Position | None:
 def _index(value: object) -> int | None:
     if value is None:
         return None
-    if not (number := re.fullmatch(r"\[?(\d{1,6})\]?", str(value))):
+    if not (number := re.fullmatch(r"\[?(\d{1,6})\]?", _word(value))):
         raise Malformed(f"{value!r} is not the number of an element")
     return int(number[1])
 
@@ -189,4 +194,4 @@ def _flag(value: object, default: bool) -> bool:
 
 
 def _word(value: object) -> str:
-    return str(value).strip().lower()
+    return markup.bare(str(value)).lower()

@@ -49,6 +49,19 @@ def test_a_server_with_the_same_limits_has_nothing_to_resize(name, width, height
         ("anthropic/claude-opus-4", "claude"),
         ("openai/o3", "gpt"),
         ("gpt-5.4-mini", "gpt"),
+        ("qwen3.7-plus", "qwen3-vl"),
+        ("accounts/fireworks/models/qwen3p8-max", "qwen3-vl"),
+        ("databricks-qwen35-122b-a10b", "qwen3-vl"),
+        ("qwen.qwen3-vl-235b-a22b", "qwen3-vl"),
+        ("Qwen4-35B-A3B", "qwen3-vl"),
+        ("qwen3-8b", "elements"),
+        ("doubao-1.5-ui-tars-250428", "ui-tars-1.0"),
+        ("ui-tars-2b-sft", "ui-tars-1.0"),
+        ("UI-TARS-72B-DPO", "ui-tars-1.0"),
+        ("ui-tars-8-bit", "ui-tars-1.0"),
+        ("gui-owl:32b", "gui-owl"),
+        ("gpt-4-0613", "elements"),
+        ("gpt-oss-120b", "elements"),
         ("/home/gemini/my-model", "elements"),
         ("Qwen/Qwen2-VL-2B", "elements"),
         ("HuggingFaceTB/SmolVLM-256M-Instruct", "elements"),
@@ -56,6 +69,31 @@ def test_a_server_with_the_same_limits_has_nothing_to_resize(name, width, height
 )
 def test_the_family_is_told_from_the_name(name, profile):
     assert profile_for(name).name == profile
+
+
+@quick
+@given(
+    st.sampled_from(
+        [
+            ("qwen{}vl{}7b", [(2, 5)], "qwen2.5-vl"),
+            ("qwen{}vl{}8b", [(3,), (3, 5), (4,)], "qwen3-vl"),
+            ("qwen{}27b{}fp8", [(3, 5), (3, 10), (4,), (10, 1)], "qwen3-vl"),
+            ("ui-tars{}7b{}q4", [(1, 5), (1, 6), (3,)], "ui-tars-1.5"),
+            ("doubao{}ui{}tars-250428", [(1, 5), (2,)], "ui-tars-1.0"),
+            ("gui-owl{}8b{}think", [(1, 5), (2,), (2, 1)], "gui-owl-1.5"),
+            ("gpt{}sol{}2026-12-01", [(4, 1), (6, 2), (10,)], "gpt"),
+        ]
+    ),
+    st.sampled_from("-_ "),
+    st.sampled_from(".-_p"),
+    st.sampled_from([str.lower, str.upper, str.title]),
+    st.booleans(),
+)
+def test_spelling_and_later_versions_keep_the_family(family, dash, dot, case, joined):
+    template, versions, profile = family
+    for version in versions:
+        number = ("" if joined else dash) + dot.join(map(str, version)) + dash
+        assert profile_for(case(template.format(number, dash).replace("-", dash))).name == profile
 
 
 def test_a_users_own_profile(tmp_path):
@@ -97,7 +135,8 @@ def test_typed_text_comes_through_exactly(text):
 
 
 @pytest.mark.parametrize(
-    "unit", ['{"a":', "type(content='", "<b> ", "(", "do(a=1,", "(1,", " ", "\n"]
+    "unit",
+    ['{"a":', "type(content='", "<b> ", "(", "do(a=1,", "(1,", " ", "\n", "<|a|>", "{“", "[ABC]"],
 )
 def test_a_long_repeating_reply_holds_no_move(unit):
     for name in ("gpt", "ui-tars-1.5", "os-atlas"):

@@ -1,0 +1,100 @@
+"""The tokens and punctuation that models put around what they mean, known by their shape.
+
+A reply is never rewritten. Its structure is looked for in a `plain` copy of the same length, and
+values are cut from the reply itself, so text to be typed and code come through as they are.
+"""
+
+import re
+
+_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "＂＇"}
+_PLAIN |= str.maketrans("。、【】◁▷\u3000\xa0\u200b\ufeff", ".,[]<>    ")
+
+_SQUARE = r"\[/?[A-Z][A-Z_]{2,40}\]"
+TOKEN = rf"(?:<[^\s<>][^<>\n]{{0,80}}>|{_SQUARE})"
+"""Any tag or special token: <answer>, </seed:think>, <|im_end|>, [TOOL_CALLS]."""
+
+CONTROL = rf"(?:<\|[^<>\n]{{1,80}}>|<[^\s<>]{{1,80}}\|>|<\[\w+\]>|{_SQUARE})"
+"""A token of a shape that prose and HTML do not have."""
+
+QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "＂": "＂", "＇": "＇", "「": "」"}
+
+_TOPIC = re.compile("think|thought|reason", re.IGNORECASE)
+_ENDS = re.compile(r"/|(?<![a-z])end|end(?![a-z])", re.IGNORECASE)
+_LEAD = rf"(?:{TOKEN}|assistant|\s)*?"
+_CHANNEL = re.compile(rf"{_LEAD}{CONTROL}(?:analysis|thought)(?:{CONTROL}|\n)")
+_OPEN_ARGUMENT = re.compile(r"""[(,]\s*\w+\s*=\s*['"“‘](?:(?!['"”’]\s*[,)]).)*+$""")
+_JSON_PIECE = re.compile(
+    rf"""(?P<string>"(?:\\.|[^"\\])*+")
+        |[“”](?P<curly>(?:\\.|[^“”\\]|“[^“”]*+”)*+)”|＂(?P<wide>(?:\\.|[^＂\\])*+)＂
+        |(?P<token>{TOKEN})|.""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def plain(text: str) -> str:
+    """With full-width punctuation, digits and spaces in ASCII. Quotation marks stay."""
+    return text.translate(_PLAIN)
+
+
+def bare(text: str) -> str:
+    """A word or a number without the tokens around it. Not for text that is to be typed."""
+    return re.sub(TOKEN, " ", plain(text)).strip()
+
+
+def reasoning_span(text: str) -> tuple[int, int, int]:
+    """Where the reasoning starts and ends, and where the answer starts."""
+    seen = plain(text)
+    if channel := _CHANNEL.match(seen):
+        closing = re.compile(CONTROL).search(seen, channel.end())
+        return channel.end(), *(closing.span() if closing else (len(seen), len(seen)))
+    tags = [tag for tag in re.finditer(TOKEN, seen) if _topic(tag)]
+    closings = [tag for tag in tags if _ENDS.search(tag[0])]
+    if tags and tags[0] not in closings and re.fullmatch(_LEAD, seen[: tags[0].start()]):
+        start = tags[0].end()
+        if closing := next((c for c in closings if _topic(c) == _topic(tags[0])), None):
+            return start, *closing.span()
+        answer = re.compile("<tool_call>|<answer>").search(seen, start)
+        end = answer.start() if answer else len(seen)
+        return start, end, end
+    lone = next((tag for tag in closings if not _is_content(seen, *tag.span())), None)
+    return (0, *lone.span()) if lone else (0, 0, 0)
+
+
+def as_json(text: str, seen: str, start: int) -> tuple[str, int]:
+    """The object at `start` with the punctuation between its strings mended, and where it ends.
+
+    `seen` is the plain copy of `text`.
+    """
+    pieces, depth = [], 0
+    for piece in _JSON_PIECE.finditer(seen, start):
+        kind = piece.lastgroup
+        if kind == "string":
+            pieces.append(text[piece.start() : piece.end()])
+        elif kind in ("curly", "wide"):
+            inner = text[piece.start(kind) : piece.end(kind)]
+            pieces.append('"' + re.sub(r'(\\.)|"', lambda m: m[1] or '\\"', inner) + '"')
+        elif kind is None:
+            pieces.append(piece[0])
+            depth += (piece[0] == "{") - (piece[0] == "}")
+            if not depth:
+                return "".join(pieces), piece.end()
+    return "".join(pieces), len(text)
+
+
+def _topic(token: re.Match[str]) -> str | None:
+    """The word by which a token marks reasoning."""
+    found = None if " " in token[0] else _TOPIC.search(token[0])
+    return found[0].lower() if found else None
+
+
+def _is_content(text: str, start: int, end: int) -> bool:
+    """Whether a token stands in a block of code or in a string, and so is not the model's own."""
+    before, after = text[:start], text[end:]
+    if before.count("```") % 2 and after.count("```") % 2:
+        return True
+    line = re.sub(r"\\.", "", before.rpartition("\n")[2])
+    in_brackets = re.search(r"[A-Z] ?\[", line) and line.count("[") > line.count("]")
+    if in_brackets or _OPEN_ARGUMENT.search(line[-2000:]):
+        return True
+    is_open = line.count('"') % 2 or line.count("“") > line.count("”")
+    return bool(is_open) and not re.match(r"\s*\n", after)
