@@ -1,28 +1,26 @@
-"""A model behind an OpenAI-compatible server.
+"""A model behind a server.
 
-Requests are retried here and not by the client library, so that every attempt is counted and a
+Requests are retried here and not by the client libraries, so that every attempt is counted and a
 delay stated in the body is honoured.
 """
 
-import os
 import re
 import time
 from collections.abc import Sequence
-from email.utils import mktime_tz, parsedate_tz
+from dataclasses import replace
 from urllib.parse import urlsplit
 
-import openai
-from pydantic import ValidationError
+from loguru import logger
 
 from magnet.policies.models import metering, wire
+from magnet.policies.models.failures import UNSTATED, Failure
+from magnet.policies.models.parameters import Parameters
 from magnet.policies.models.profiles import Profile
 from magnet.policies.models.protocol import Message, ModelError, ModelOptions, Reply, Usage
 from magnet.policies.models.providers import Provider
+from magnet.policies.models.readers import MAX_REPLY, split_reasoning
 
 RETRIES = 3
-LONGEST_WAIT_S = 120
-_OTHER_CAP = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
-_NO_QUOTA = re.compile(r"insufficient_quota|limit: 0(?![\d.])|quotaValue\W+0\b")
 
 
 class Endpoint:
@@ -36,75 +34,78 @@ class Endpoint:
         options: ModelOptions,
     ) -> None:
         self.name, self.profile, self.usage = name, profile, Usage()
-        self._provider, self._key, self._timeout = provider, key, options.timeout
+        self._provider, self._url, self._key, self._options = provider, url, key, options
         self._host = urlsplit(url).netloc.rpartition("@")[2]
         self._model = name.partition(":")[2]
         price = options.price or (None if provider.hosted else (0.0, 0.0))
         self._tariff = metering.Tariff(self._model, provider.catalogue, price)
-        self._own_price = options.price is not None
         self._image_limit: int | None = None
-        self._refused: set[str] = set()
-        # A server's own context may be small, whereas hosted models reason within the cap.
-        cap = options.max_tokens or (8192 if provider.hosted else 2048)
-        self._parameters = {"temperature": 0, provider.token_cap: cap, **provider.extras}
-        self._client = openai.OpenAI(
-            base_url=url,
-            api_key=key or "none",
-            max_retries=0,
-            timeout=openai.Timeout(options.timeout, connect=min(10, options.timeout)),
-        )
-        self._headers = {} if name.startswith("openai:") else _without_openai_settings(key)
+        self._parameters = Parameters(self._model, provider, profile, options)
+        self._api = self._anthropic_api() if provider.messages_api else self._chat_api()
+        self._may_be_chat_only = provider.messages_api and url != provider.url
 
     @property
     def priced(self) -> bool:
-        return self._tariff.cost(1, 1) is not None
+        return self._tariff.cost(Usage(1, 1, 1)) is not None
 
     def complete(self, messages: Sequence[Message]) -> Reply:
+        reply = self._persist(messages)
+        # Thinking that a server does not set apart looks like any other reply that was cut off.
+        if reply.truncated and self._parameters.leave_room_for_an_answer():
+            now = f"{self._parameters.cap} tokens and effort {self._parameters.effort}"
+            logger.warning("{} reached its token cap. It goes on with {}.", self.name, now)
+        if _is_all_thought(reply):
+            reply = self._persist(messages)
+        if _is_all_thought(reply):
+            raise ModelError(
+                f"{self.name} spent {self._parameters.cap} tokens on thinking and gave no answer. "
+                "Lower the setting reasoning_effort, or raise reply_tokens."
+            )
+        return reply
+
+    def _anthropic_api(self) -> wire.Api:
+        from magnet.policies.models.anthropic_api import AnthropicApi
+
+        if self._options.seed is not None:
+            logger.warning("{} takes no seed, so its replies will vary.", self.name)
+        timeout = self._options.timeout
+        return AnthropicApi(self._model, self._url, self._key, timeout, self._parameters)
+
+    def _chat_api(self) -> wire.Api:
+        from magnet.policies.models.chat_api import ChatApi
+
+        timeout = self._options.timeout
+        return ChatApi(self._model, self._url, self._key, timeout, self._parameters, self._provider)
+
+    def _persist(self, messages: Sequence[Message]) -> Reply:
         failures, stalled = 0, False
         while True:
+            kept = wire.keep_images(messages, self._image_limit)
             try:
-                return self._send(wire.keep_images(messages, self._image_limit))
-            except openai.APITimeoutError as error:
-                self._charge(metering.prompt_tokens(messages), 0, estimated=True)
-                if not stalled:
+                return self._accept(self._api.send(kept), kept)
+            except Failure as failure:
+                if failure.kind in ("timeout", "unreadable"):  # The model may have read it all.
+                    self._charge(Usage(1, metering.prompt_tokens(kept), estimated_calls=1))
+                else:
+                    self.usage += Usage(calls=1)
+                if failure.kind == "timeout" and not stalled:
                     stalled = True
-                    continue
-                raise ModelError(
-                    f"{self.name} at {self._host} gave no reply in time ({self._timeout:g} s). "
-                    "Check the server, or raise the model's timeout."
-                ) from error
-            except openai.APIError as error:
-                self.usage += Usage(calls=1)
-                if isinstance(error, openai.APIStatusError) and self._adapt(error):
-                    continue
-                wait = _wait_before_retry(error, failures)
-                if wait is None or failures == RETRIES:
-                    raise ModelError(self._explain(error)) from None
-                failures += 1
-                time.sleep(wait)
+                elif not self._adapt(failure):
+                    wait = failure.wait(failures, time.time())
+                    if wait is None or failures == RETRIES:
+                        raise ModelError(self._explain(failure)) from None
+                    failures += 1
+                    time.sleep(wait)
 
-    def _send(self, messages: Sequence[Message]) -> Reply:
-        body = {"model": self._model, "messages": list(map(wire.encode, messages))}
-        answer = self._client.post(
-            "/chat/completions",
-            body=body | self._parameters,
-            options={"headers": self._headers},
-            cast_to=str,
-        )
-        try:
-            completion = wire.Completion.model_validate_json(answer)
-        except ValidationError:
-            self._charge(metering.prompt_tokens(messages), 0, estimated=True)
-            raise ModelError(
-                f"{self.name} at {self._host} sent no chat completion: {self._quote(answer)}. "
-                f"If that is not the model's server, mend {self._provider.url_variable}."
-            ) from None
-        reply, counts = completion.reply(), completion.usage
-        if not counts or not counts.prompt_tokens:
-            written = metering.text_tokens(reply.text)
-            self._charge(metering.prompt_tokens(messages), written, estimated=True)
-            return reply
-        self._charge(counts.prompt_tokens, counts.written, counts.cached, billed=counts.cost)
+    def _accept(self, answer: wire.Answer, messages: Sequence[Message]) -> Reply:
+        self._may_be_chat_only = False
+        reply, counts = answer.reply, answer.counts
+        if not counts.prompt_tokens:
+            read, written = metering.prompt_tokens(messages), metering.text_tokens(reply.text)
+            counts = Usage(1, read, written, estimated_calls=1)
+        self._charge(counts, answer.billed)
+        if answer.declined:
+            raise ModelError(f"{self.name} declined to answer. Reword the goal, or use another.")
         least = metering.prompt_tokens(messages, most_for_an_image=256)
         if self._provider.truncates_silently and 1000 < counts.prompt_tokens < 0.75 * least:
             raise ModelError(
@@ -113,51 +114,52 @@ class Endpoint:
             )
         return reply
 
-    def _charge(
-        self,
-        prompt: int,
-        written: int,
-        cached: int = 0,
-        estimated: bool = False,
-        billed: float | None = None,
-    ) -> None:
-        listed = self._tariff.cost(prompt, written, cached)
-        cost = listed if billed is None or self._own_price else billed
-        self.usage += Usage(1, prompt, written, cached, cost or 0, estimated, cost is None)
+    def _charge(self, counts: Usage, billed: float | None = None) -> None:
+        cost = self._tariff.cost(counts) if billed is None or self._options.price else billed
+        self.usage += replace(counts, cost=cost or 0, unpriced_calls=int(cost is None))
 
-    def _adapt(self, error: openai.APIStatusError) -> bool:
+    def _adapt(self, failure: Failure) -> bool:
         """Stop sending what the server has just refused. Each thing is tried once."""
-        if error.status_code not in (400, 422):
+        if self._may_be_chat_only and _lacks_messages_api(failure):
+            logger.warning("{} has no Messages API, so prompts are not cached.", self._host)
+            self._api, self._may_be_chat_only = self._chat_api(), False
+            return True
+        if failure.status not in (400, 422):
             return False
-        complaint = error.response.text
-        if images := re.search(r"At most ([1-9]\d*) image", complaint):
+        if images := re.search(r"At most ([1-9]\d*) image", failure.body):
             known, self._image_limit = self._image_limit, int(images[1])
             return known is None or self._image_limit < known
-        name = next((name for name in self._parameters if name in complaint), None)
-        if name is None or name in self._refused:
-            return False
-        self._refused.add(name)
-        value = self._parameters.pop(name)
-        if name in _OTHER_CAP and _OTHER_CAP[name] not in self._refused:
-            self._parameters[_OTHER_CAP[name]] = value
-        return True
+        refused = self._parameters.withdraw(self._api.parameters, failure.body)
+        if refused:
+            said = self._quote(failure.said)
+            logger.warning("{} goes on without `{}`: {}.", self.name, refused, said)
+        return refused is not None
 
-    def _explain(self, error: openai.APIError) -> str:
-        address = self._provider.url_variable
-        if not isinstance(error, openai.APIStatusError):
-            return f"Cannot reach {self.name} at {self._host}. Start the server, or mend {address}."
-        body = error.body[0] if isinstance(error.body, list) and error.body else error.body
-        for key in ("error", "message"):
-            body = body.get(key, body) if isinstance(body, dict) else body
+    def _explain(self, failure: Failure) -> str:
+        address, where = self._provider.url_variable, f"{self.name} at {self._host}"
+        if failure.kind == "unreachable":
+            return f"Cannot reach {where}. Start the server, or mend {address}."
+        if failure.kind == "timeout":
+            return (
+                f"{where} gave no reply in time ({self._options.timeout:g} s). "
+                "Check the server, or raise the model's timeout."
+            )
+        if failure.kind == "unreadable":
+            return (
+                f"{where} sent no chat completion: {self._quote(failure.body)}. "
+                f"If that is not the model's server, mend {address}."
+            )
         key_mend = f"Check {self._provider.key_variables[0]}, and {address} for its region."
         mends = {
             401: key_mend,
+            402: "Check the account's credit.",
             403: key_mend,
-            404: f"Check the model's name and {address}.",
+            404: f"Check the model's name, that it has not been retired, and {address}.",
             429: "Check the account's quota, or use fewer devices at once.",
         }
-        said = f"{self.name} answered {error.status_code}: {self._quote(str(body))}."
-        return f"{said} {mends.get(error.status_code, '')}".strip()
+        status = "with an error" if failure.status == UNSTATED else failure.status
+        said = f"{self.name} answered {status}: {self._quote(failure.said)}."
+        return f"{said} {mends.get(failure.status, '')}".strip()
 
     def _quote(self, text: str) -> str:
         """A server's words in short, without the key that some of them repeat."""
@@ -166,31 +168,12 @@ class Endpoint:
         return " ".join(text.split())[:400].rstrip(".")
 
 
-def _without_openai_settings(key: str) -> dict[str, str | openai.Omit]:
-    """The client adds headers from OPENAI_ variables, which are no other provider's business."""
-    custom = re.findall(r"^\s*([^:\s]+)\s*:", os.environ.get("OPENAI_CUSTOM_HEADERS", ""), re.M)
-    omitted = dict.fromkeys(["OpenAI-Organization", "OpenAI-Project", *custom], openai.omit)
-    return {**omitted, "Authorization": f"Bearer {key or 'none'}"}
+def _is_all_thought(reply: Reply) -> bool:
+    return reply.truncated and not split_reasoning(reply.text[:MAX_REPLY])[1]
 
 
-def _wait_before_retry(error: openai.APIError, failures: int) -> float | None:
-    """Seconds, or None where waiting cannot help."""
-    backoff = float(0.5 * 2**failures)
-    if not isinstance(error, openai.APIStatusError):
-        return backoff
-    headers, body = error.response.headers, error.response.text
-    passing = error.status_code in (408, 409, 429) or error.status_code >= 500
-    if not passing or _NO_QUOTA.search(body):
-        return None
-    number, after = r"\d+(?:\.\d+)?", headers.get("retry-after", "")
-    if milliseconds := re.fullmatch(number, headers.get("retry-after-ms", "")):
-        wait = float(milliseconds[0]) / 1000
-    elif re.fullmatch(number, after):
-        wait = float(after)
-    elif date := parsedate_tz(after):
-        wait = max(0, mktime_tz(date) - time.time())
-    elif stated := re.search(rf"(?:retryDelay\W+|retry in )({number})s", body):
-        wait = float(stated[1])
-    else:
-        wait = backoff * 8 if error.status_code == 429 else backoff
-    return wait if wait <= LONGEST_WAIT_S else None
+def _lacks_messages_api(failure: Failure) -> bool:
+    """A gateway that serves only chat completions, rather than Anthropic turning a request down."""
+    is_about_the_request = re.search(r"permission_error|\bmodel: ", failure.body)
+    no_route = failure.status in (403, 404, 405, 501) and not is_about_the_request
+    return no_route or failure.kind == "unreadable"

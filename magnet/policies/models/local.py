@@ -29,7 +29,7 @@ ADAPTER, _ADAPTER_WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
 
 
 class LocalModel:
-    """Decodes greedily. A subclass with its own way of decoding overrides `generate`."""
+    """Greedy unless given a temperature. A subclass that decodes itself overrides `generate`."""
 
     priced = True
 
@@ -38,7 +38,10 @@ class LocalModel:
     ) -> None:
         self.name, self.profile, self.usage = name, profile, Usage()
         self.network, self.processor = network, processor
-        self.max_tokens, self.timeout = options.max_tokens or 512, options.timeout
+        self._thinks = options.reasoning_effort not in (None, "none")
+        self.max_tokens = options.max_tokens or (8192 if self._thinks else 512)
+        self.timeout, self._temperature = options.timeout, options.temperature
+        self._seed = options.seed
         ends = network.generation_config.eos_token_id
         self.ends: list[int] = ends if isinstance(ends, list) else [ends]
         added = processor.tokenizer.added_tokens_decoder.values()
@@ -63,7 +66,9 @@ class LocalModel:
     def chat(self, messages: Sequence[Message]) -> str:
         """The prompt as text, with one placeholder for each picture."""
         turns = [{"role": m.role, "content": self.content(m)} for m in messages]
-        return str(self.processor.apply_chat_template(turns, add_generation_prompt=True))
+        can_think = "enable_thinking" in str(self.processor.chat_template)
+        switch = {"enable_thinking": self._thinks} if can_think else {}
+        return str(self.processor.apply_chat_template(turns, add_generation_prompt=True, **switch))
 
     def encode(self, messages: Sequence[Message]) -> Any:
         """The network's inputs, with the pictures in the order in which the messages hold them."""
@@ -80,9 +85,19 @@ class LocalModel:
 
     def generate(self, inputs: Any) -> list[int]:
         """The tokens of the reply."""
-        output = self.network.generate(
-            **inputs, do_sample=False, max_new_tokens=self.max_tokens, max_time=self.timeout
-        )
+        import torch
+
+        sampling = {"temperature": float(self._temperature)} if self._temperature else {}
+        with torch.random.fork_rng(enabled=self._seed is not None):
+            if self._seed is not None:
+                torch.manual_seed(self._seed)
+            output = self.network.generate(
+                **inputs,
+                **sampling,
+                do_sample=bool(sampling),
+                max_new_tokens=self.max_tokens,
+                max_time=self.timeout,
+            )
         return list(output[0, self.length(inputs) :].tolist())
 
     def content(self, message: Message) -> list[dict[str, str]]:

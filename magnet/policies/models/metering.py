@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import genai_prices
 
-from magnet.policies.models.protocol import Message, Picture
+from magnet.policies.models.protocol import Message, Picture, Usage
 
 _BYTES_A_TOKEN = 4
 _PIXELS_A_TOKEN = 28 * 28
@@ -35,14 +35,19 @@ class Tariff:
     catalogue: str | None
     price: tuple[float, float] | None
 
-    def cost(self, prompt: int, completion: int, cached: int = 0) -> float | None:
+    def cost(self, counts: Usage) -> float | None:
         """In US dollars, or None where no price is known."""
+        prompt, completion = counts.prompt_tokens, counts.completion_tokens
         if self.price:
             return (prompt * self.price[0] + completion * self.price[1]) / 1e6
         if self.catalogue is None:
             return None
+        read = min(counts.cached_tokens, prompt)
         usage = genai_prices.Usage(
-            input_tokens=prompt, output_tokens=completion, cache_read_tokens=min(cached, prompt)
+            input_tokens=prompt,
+            output_tokens=completion,
+            cache_read_tokens=read,
+            cache_write_tokens=min(counts.cache_write_tokens, prompt - read),
         )
         try:
             priced = genai_prices.calc_price(usage, self.model, provider_id=self.catalogue)

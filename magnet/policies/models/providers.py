@@ -3,16 +3,25 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 from urllib.parse import urlsplit
 
 from magnet.device.errors import InputError
+from magnet.policies.models.examples import EXAMPLES
 from magnet.policies.models.profiles import load_profile, profile_for
-from magnet.policies.models.protocol import Model, ModelOptions
+from magnet.policies.models.protocol import Effort, Model, ModelOptions
+
+Reasoning = Literal["level", "object", "switch", "adaptive"]
 
 
 @dataclass(frozen=True)
 class Provider:
-    """`hosted` providers need a key and charge. `catalogue` is their name in the price list."""
+    """`hosted` providers need a key and charge. `catalogue` is their name in the price list.
+
+    `effort` is the default, and `reasoning` the form in which it is sent. `greedy`: temperature 0
+    is safe unless the model's family says otherwise. `cache_marks` names the families for which
+    the end of a stable prefix is marked.
+    """
 
     url: str
     url_variable: str
@@ -22,6 +31,11 @@ class Provider:
     token_cap: str = "max_tokens"
     extras: Mapping[str, object] = field(default_factory=dict)
     truncates_silently: bool = False
+    messages_api: bool = False
+    effort: Effort | None = None
+    reasoning: Reasoning = "level"
+    greedy: bool = True
+    cache_marks: tuple[str, ...] = ()
 
 
 PROVIDERS = {
@@ -31,30 +45,38 @@ PROVIDERS = {
         ("OPENAI_API_KEY",),
         catalogue="openai",
         token_cap="max_completion_tokens",
+        cache_marks=("gpt",),
     ),
     "anthropic": Provider(
         "https://api.anthropic.com/v1",
         "ANTHROPIC_BASE_URL",
         ("ANTHROPIC_API_KEY",),
         catalogue="anthropic",
+        messages_api=True,
+        greedy=False,
     ),
     "gemini": Provider(
         "https://generativelanguage.googleapis.com/v1beta/openai",
         "GEMINI_BASE_URL",
         ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
         catalogue="google",
+        greedy=False,
     ),
     "dashscope": Provider(
         "https://dashscope.aliyuncs.com/compatible-mode/v1",
         "DASHSCOPE_BASE_URL",
         ("DASHSCOPE_API_KEY",),
-        extras={"enable_thinking": False, "vl_high_resolution_images": True},
+        extras={"vl_high_resolution_images": True},
+        effort="none",
+        reasoning="switch",
     ),
     "openrouter": Provider(
         "https://openrouter.ai/api/v1",
         "OPENROUTER_BASE_URL",
         ("OPENROUTER_API_KEY",),
         catalogue="openrouter",
+        reasoning="object",
+        cache_marks=("gpt", "claude"),
     ),
     "vllm": Provider("http://localhost:8000/v1", "VLLM_BASE_URL", ("VLLM_API_KEY",), hosted=False),
     "ollama": Provider(
@@ -63,6 +85,7 @@ PROVIDERS = {
         ("OLLAMA_API_KEY",),
         hosted=False,
         truncates_silently=True,
+        effort="none",
     ),
 }
 
@@ -77,7 +100,7 @@ def open_model(spec: str, options: ModelOptions | None = None) -> Model:
     prefix = prefix.lower()
     if not name or prefix not in (*PROVIDERS, "hf", "simpagent"):
         raise InputError(
-            f"{spec!r} is not PROVIDER:NAME, such as openai:gpt-4o. "
+            f"{spec!r} is not PROVIDER:NAME, such as {EXAMPLES['openai']}. "
             f"The providers are {', '.join(PROVIDERS)}, hf and simpagent."
         )
     profile = load_profile(dialect) if dialect else profile_for(name)

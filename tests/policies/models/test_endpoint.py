@@ -1,7 +1,6 @@
 import subprocess
 import sys
 from email.utils import formatdate
-from types import SimpleNamespace
 
 import PIL.Image
 import pytest
@@ -17,23 +16,9 @@ from magnet.policies.models import (
     total_usage,
 )
 from magnet.policies.models.providers import PROVIDERS
-from tests.scripted_endpoint import Raw, ScriptedEndpoint, completion, refusal
+from tests.scripted_endpoint import Raw, completion, refusal
 
 HELLO = [Message("user", ("Hello there",))]
-
-
-@pytest.fixture
-def server(monkeypatch):
-    """Every provider's address leads here, and waits are noted instead of slept."""
-    with ScriptedEndpoint() as endpoint:
-        for provider in PROVIDERS.values():
-            monkeypatch.setenv(provider.url_variable, endpoint.url)
-            for variable in provider.key_variables:
-                monkeypatch.delenv(variable, raising=False)
-        endpoint.waits = []
-        clock = SimpleNamespace(sleep=endpoint.waits.append, time=lambda: 0)
-        monkeypatch.setattr("magnet.policies.models.endpoint.time", clock)
-        yield endpoint
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
@@ -45,11 +30,17 @@ def test_each_provider_gets_its_own_key_and_parameters(provider, server, monkeyp
     server.script = ["Hi"]
     assert open_model(f"{provider}:family/name:7b").complete(HELLO).text == "Hi"
     [request] = server.requests
-    assert request.headers["authorization"] == "Bearer its-key"
+    key = request.headers.get("x-api-key") or request.headers["authorization"]
+    assert key.removeprefix("Bearer ") == "its-key"
     assert ("private" in request.headers.values()) == (provider == "openai")
     cap = "max_completion_tokens" if provider == "openai" else "max_tokens"
-    extras = {"enable_thinking", "vl_high_resolution_images"} if provider == "dashscope" else set()
-    assert set(request.body) == {"model", "messages", "temperature", cap, *extras}
+    extras = {
+        "anthropic": set(),
+        "gemini": set(),
+        "dashscope": {"temperature", "enable_thinking", "vl_high_resolution_images"},
+        "ollama": {"temperature", "reasoning_effort"},
+    }.get(provider, {"temperature"})
+    assert set(request.body) == {"model", "messages", cap, *extras}
     assert request.body["model"] == "family/name:7b"
 
 
@@ -137,6 +128,45 @@ def test_a_lasting_failure_names_its_cause(failure, calls, message, server, monk
     assert model.usage.calls == len(server.requests) == calls
 
 
+BUSY = {"code": 429, "message": "Busy upstream"}
+HALF = {"message": {"content": '{"action_type": "wait"}'}, "finish_reason": "error"}
+
+
+@pytest.mark.parametrize(
+    ("body", "calls", "message"),
+    [
+        ({"error": BUSY}, 4, "429: Busy upstream. Check the account's quota"),
+        ([{"error": BUSY}], 4, "429: Busy upstream"),
+        ({"error": BUSY, **completion(None).body}, 4, "429: Busy upstream"),
+        ({"choices": [HALF | {"error": BUSY | {"code": "502"}}]}, 4, "502: Busy upstream"),
+        ({"choices": [HALF]}, 4, "middle of its reply"),
+        ({"error": BUSY | {"metadata": {"raw": "Try at noon"}}}, 4, "Try at noon"),
+        ({"error": "Out of memory"}, 4, "with an error: Out of memory"),
+        ({"type": "error", "error": {"type": "overloaded_error", "message": "Full"}}, 4, "Full"),
+        ({"code": "Throttling.RateQuota", "message": "Slow down"}, 4, "429: Slow down"),
+        ({"choices": None, "base_resp": {"status_code": 1002, "status_msg": "RPM"}}, 4, "RPM"),
+        (b"\n \n", 4, "an empty response"),
+        ({"error": {"code": 402, "message": "No credit"}}, 1, "402: No credit"),
+        ({"error": {"code": "invalid_api_key", "message": "No"}}, 1, "Check OPENROUTER_API_KEY"),
+        ({"error": {"code": "insufficient_quota", "message": "Pay"}}, 1, "429: Pay"),
+        ({"object": "error", "code": 400, "message": "Too long"}, 1, "400: Too long"),
+    ],
+)
+def test_an_error_inside_a_200_is_an_error(body, calls, message, server):
+    server.script = lambda _: Raw(body)
+    model = open_model("openrouter:any")
+    with pytest.raises(ModelError, match=message):
+        model.complete(HELLO)
+    assert model.usage.calls == len(server.requests) == calls
+
+
+def test_a_rate_limit_inside_a_200_is_waited_out_and_an_empty_error_is_none(server):
+    fine = Raw({"error": {"code": 0, "message": ""}, **completion("Hi").body})
+    server.script = [Raw({"error": BUSY}, headers={"Retry-After": "7"}), fine]
+    assert open_model("openrouter:any").complete(HELLO).text == "Hi"
+    assert server.waits == [7]
+
+
 def test_a_timeout_is_tried_once_more_and_is_charged(server):
     server.script = lambda _: Raw({}, delay=60)
     model = open_model("openai:gpt-4o", ModelOptions(timeout=0.2))
@@ -182,6 +212,6 @@ def test_a_prompt_that_ollama_cut_short_is_noticed(server):
 def test_nothing_heavy_is_imported_before_a_model_is_opened():
     code = (
         "import sys, magnet.policies.planner, magnet.policies.models.local;"
-        "print({'openai', 'torch', 'transformers'} & set(sys.modules))"
+        "print({'anthropic', 'openai', 'torch', 'transformers'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

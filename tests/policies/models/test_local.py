@@ -80,6 +80,17 @@ def test_a_tiny_qwen_sees_the_image_at_the_declared_size_and_its_noise_is_no_suc
 
 
 @needs_extra
+def test_a_seed_repeats_a_sampled_reply(tmp_path):
+    save_tiny_qwen(tmp_path)
+    models = [
+        open_model(f"hf:{tmp_path}", ModelOptions(max_tokens=12, temperature=1, seed=seed))
+        for seed in (1, 1, 2)
+    ]
+    first, again, other = (model.complete([Message("user", ("Hi",))]) for model in models)
+    assert first == again != other
+
+
+@needs_extra
 def test_smolvlm_reads_a_screen():
     model = open_model("hf:HuggingFaceTB/SmolVLM-256M-Instruct", ModelOptions(max_tokens=10))
     picture = Picture(page("Bluetooth", size=(360, 200)).image)
