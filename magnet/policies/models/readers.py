@@ -106,7 +106,7 @@ def tagged_calls(text: str) -> Iterator[Call]:
     for found in _TAGGED_CALL.finditer(text):
         arguments = dict(_TAGGED_ARGUMENT.findall(found["arguments"]))
         if _standing(seen, *found.span()):
-            yield Call(arguments.get("action", found["name"]), arguments)
+            yield Call(str(arguments.get("action", found["name"])), arguments)
 
 
 def function_calls(text: str, verbs: Collection[str]) -> Iterator[Call]:
