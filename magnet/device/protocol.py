@@ -1,5 +1,6 @@
 """What every back end offers."""
 
+from collections.abc import Callable, Collection, Set
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, Protocol, runtime_checkable
@@ -26,6 +27,56 @@ class Discreet(Protocol):
     """A device that can keep a secret out of its screens before it has typed it."""
 
     def conceal(self, name: str, value: str) -> None: ...
+
+
+@runtime_checkable
+class Installing(Protocol):
+    def install(self, apk: bytes, name: str) -> None:
+        """Install an app, or replace it and keep its data. `name` is for messages."""
+
+
+@dataclass(frozen=True)
+class Crash:
+    """An app that died or hung. `cause` is one line of its `trace`, and neither holds a secret."""
+
+    package: str
+    kind: Literal["crash", "hang"]
+    cause: str
+    trace: str
+
+
+class Log(Protocol):
+    """What a phone has logged since this was opened."""
+
+    @property
+    def opened(self) -> Set[str]:
+        """The packages that have been started meanwhile, whether or not they showed a page."""
+
+    def crashes(self) -> list[Crash]:
+        """Of any app, the earliest first."""
+
+    def text(self, packages: Collection[str]) -> str:
+        """All of it; on a physical phone, only what concerns these apps."""
+
+
+class Camera(Protocol):
+    """Films a screen, in clips."""
+
+    def start(self) -> None:
+        """Begin a clip, unless one is being filmed."""
+
+    def stop(self, keep: bool = True) -> None:
+        """End the clip. Without `keep`, all since `start` is deleted and never leaves the phone."""
+
+
+@runtime_checkable
+class Observable(Protocol):
+    """A device that can tell more of a run than its screens do."""
+
+    def open_log(self) -> Log: ...
+
+    def camera(self, save: Callable[[bytes], None]) -> Camera:
+        """`save` is given each MP4 file."""
 
 
 class Device(Protocol):

@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Protocol, runtime_checkable
 
 from magnet.device import Device, InputError
@@ -10,11 +10,21 @@ from magnet.device import Device, InputError
 
 @dataclass(frozen=True)
 class Brief:
-    """`is_default` says that nobody chose `max_steps` for this task."""
+    """A goal, or "" where there is only something to check.
+
+    `is_default` says that nobody chose `max_steps` for this task. `patience` is the seconds that
+    the judge may need before it agrees, `place` where the goal was written, and `locale` the
+    language that set-up gave the app.
+    """
 
     goal: str
     max_steps: int
     is_default: bool = False
+    is_last: bool = True
+    is_checked: bool = True
+    patience: float = 0
+    place: str = ""
+    locale: str = ""
 
 
 class Task(Protocol):
@@ -29,6 +39,21 @@ class Task(Protocol):
         """A score from 0 to 1; only 1 passes. It changes nothing, so it may run at the start."""
 
     def tear_down(self, device: Device) -> None: ...
+
+
+@runtime_checkable
+class Staged(Protocol):
+    """A task of several goals. Its judge speaks of the one that was briefed last."""
+
+    def go_on(self) -> Brief:
+        """Set up the next goal. Called once the judge agrees with one that is not the last."""
+
+
+@runtime_checkable
+class NamesApps(Protocol):
+    """A task that can say which packages are under test."""
+
+    apps: tuple[str, ...]
 
 
 @runtime_checkable
@@ -50,6 +75,7 @@ class Miss:
     expected: str = ""
     found: str = ""
     command: str = ""
+    place: str = ""
 
 
 @runtime_checkable
@@ -73,13 +99,16 @@ class ReadsFields(Protocol):
 class Suite:
     """Tasks by name, each made from a seed. `unsupported` says why others cannot run here.
 
-    `caveat` is a sentence to show beside the suite's figures.
+    `caveat` is a sentence to show beside the suite's figures. `skipped` says why the suite's
+    author left a task out, which then runs only when it is named.
     """
 
     name: str
     tasks: Mapping[str, Callable[[int], Task]]
     unsupported: Mapping[str, str]
     caveat: str = ""
+    tags: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    skipped: Mapping[str, str] = field(default_factory=dict)
 
     def select(self, names: Sequence[str] | None) -> list[str]:
         """The named tasks, each once and in the suite's order; with no names, all that can run."""
@@ -90,4 +119,22 @@ class Suite:
                 near = difflib.get_close_matches(name, [*self.tasks, *self.unsupported], n=1)
                 mend = f"Did you mean {near[0]}?" if near else f"It has {', '.join(self.tasks)}."
                 raise InputError(f"The suite {self.name} has no task {name!r}. {mend}")
-        return [name for name in self.tasks if not names or name in names]
+        return [n for n in self.tasks if (n in names if names else n not in self.skipped)]
+
+    def tagged(self, wanted: Sequence[str], unwanted: Sequence[str] = ()) -> "Suite":
+        """Its tasks that have one of the wanted tags, if any is given, and no unwanted one."""
+        known = sorted({tag for tags in self.tags.values() for tag in tags})
+        for tag in wanted:
+            if tag not in known:
+                mend = f"Its tags are {', '.join(known)}." if known else "It has no tags."
+                raise InputError(f"No task of the suite {self.name} has the tag {tag!r}. {mend}")
+
+        def is_kept(name: str) -> bool:
+            tags = set(self.tags.get(name, ()))
+            return tags.isdisjoint(unwanted) and not (wanted and tags.isdisjoint(wanted))
+
+        return replace(
+            self,
+            tasks={name: make for name, make in self.tasks.items() if is_kept(name)},
+            skipped={name: why for name, why in self.skipped.items() if is_kept(name)},
+        )

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from magnet.device import InputError
 from magnet.tasks.protocol import Suite
 from magnet.tasks.suites import check_suite, needs_simulated_phone
-from magnet.tasks.yaml.suite_file import Parameter, draw, load_suite
+from magnet.tasks.yaml.parameters import Parameter, draw
+from magnet.tasks.yaml.suite_file import load_suite
 
 SUITE = """\
 tasks:

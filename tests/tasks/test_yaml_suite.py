@@ -5,7 +5,8 @@ import pytest
 
 from magnet.device import Action, Bounds, Element, Fault, InputError, Screen
 from magnet.tasks.suites import open_suite
-from magnet.tasks.yaml.suite import expect_task, showing
+from magnet.tasks.yaml.checks import showing
+from magnet.tasks.yaml.suite import expect_task
 
 SUITE = """
 setup: rm -rf /sdcard/t && mkdir /sdcard/t

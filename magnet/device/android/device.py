@@ -2,6 +2,7 @@
 
 import atexit
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -14,11 +15,14 @@ from magnet.device.android import loading
 from magnet.device.android.apps import Apps
 from magnet.device.android.claim import claim, only_emulator
 from magnet.device.android.clipboard import with_blank_preview
+from magnet.device.android.logcat import Logcat
 from magnet.device.android.moved import what_changed
+from magnet.device.android.screenrecord import Screenrecord
 from magnet.device.android.typist import MAX_TEXT, Typist
 from magnet.device.android.uiautomator import Uiautomator
 from magnet.device.android.watcher import REACTION, Watcher
-from magnet.device.errors import ActionRefused, DeviceError, InputError
+from magnet.device.errors import ActionRefused, DeviceError, Fault, InputError
+from magnet.device.formats.masks import masked_log
 from magnet.device.protocol import DeviceInfo
 from magnet.device.screen import Point, Screen
 from magnet.device.secrets import Secrets
@@ -26,6 +30,7 @@ from magnet.device.touch.strokes import scroll_stroke, swipe_stroke
 from magnet.device.touch.touches import Display, TouchStream
 
 _KEYS = {"navigate_home": 3, "navigate_back": 4, "keyboard_enter": 66}
+_APK = "/data/local/tmp/magnet-install.apk"
 _LONG_PRESS_MS = 1000
 _BRIEF_TAP_MS = 30
 _STEPS = 30  # Of about 5 ms each, for one leg of a stroke.
@@ -48,6 +53,8 @@ class AndroidDevice:
         self._typist = Typist(link, self._server, self._watcher)
         self._apps = Apps(link)
         self._secrets = Secrets()
+        self._secret_names: dict[str, str] = {}  # By value.
+        self._log: Logcat | None = None
         self._seen: Screen | None = None  # With its secrets, so it never leaves this class.
         self._seen_at = 0.0
         self._reaction = 0.0  # How long the last action's effect may take; 0 once it was seen.
@@ -105,6 +112,8 @@ class AndroidDevice:
         if len(action.text or "") > MAX_TEXT:
             raise ActionRefused(f"At most {MAX_TEXT:,} characters can be typed at once.")
         secret = self._secrets.resolve(action.secret) if action.secret else None
+        if action.secret and secret:
+            self._secret_names[secret] = action.secret
         screen = self._screen_for(action)
         self._reaction = REACTION
         if action.action_type == "input_text":
@@ -132,12 +141,31 @@ class AndroidDevice:
         self._seen_at = 0  # The command may change the screen.
         return self.adb.shell(command)
 
+    def install(self, apk: bytes, name: str) -> None:
+        """Test builds are allowed, and so is an older version of one that can be debugged."""
+        self._seen_at = 0
+        self.adb.push(apk, _APK)
+        said = self.adb.shell(f"pm install -r -t -d {_APK}; rm -f {_APK}")
+        if "Success" not in said.split():
+            raise Fault(f"{name} was not installed: {' '.join(said.split())[:500]}")
+
+    def open_log(self) -> Logcat:
+        def hide(text: str) -> str:
+            return masked_log(text, self._secret_names)
+
+        self._log = Logcat(self.adb, hide, is_personal=self.info.kind == "physical")
+        return self._log
+
+    def camera(self, save: Callable[[bytes], None]) -> Screenrecord:
+        return Screenrecord(self.adb, save)
+
     def locked(self) -> bool:
         return self._watcher.locked()
 
     def conceal(self, name: str, value: str) -> None:
         """Keep a value out of later screens, as for a secret typed here."""
         self._secrets.conceal(name, value)
+        self._secret_names[value] = name
 
     def type_privately(self, text: str) -> None:
         """Set the focused field to a text by the route that secrets take."""
@@ -255,6 +283,8 @@ class AndroidDevice:
 
     def _open_app(self, name: str, meant: str | None) -> None:
         package = self._apps.package(name, meant)
+        if package and self._log:
+            self._log.opened.add(package)
         needs_icon = package is None or self._apps.needs_icon(name, package)
         if needs_icon and self._open_by_icon(name, package if package == meant else None):
             return

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,12 +15,14 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from magnet.device import DeviceInfo, InputError, MagnetError, Outcome
 from magnet.device.formats.files import replace_file
+from magnet.device.protocol import Crash
 from magnet.memory.store.entries import Use
 from magnet.memory.store.record import Record
 from magnet.memory.targets.look import Look
 from magnet.policies.protocol import Decision
 
 LOG = "events.jsonl"
+ATTEMPTS = "attempts"  # The folder of an episode that holds its earlier tries.
 USER = "you"  # Who earned a workflow that the user showed, wrote or approved.
 
 Lesson = Literal["checked", "vouched", "unverified", "demote"]
@@ -49,11 +53,16 @@ class Job(Record):
 
 
 class Started(Record):
+    """`drift` is the redesign that the simulated phone was given. `again` is the command that
+    repeats an episode which no sweep posed."""
+
     event: Literal["started"] = "started"
     job: Job
     device: DeviceInfo
     model: str | None
     at: datetime
+    drift: str | None = None
+    again: str | None = None
 
     @property
     def device_label(self) -> str:
@@ -64,7 +73,8 @@ class Briefed(Record):
     """The task is set up.
 
     `idle_score` is the judge's before any step, and `seen` tells whether memory has met this goal
-    word for word.
+    word for word. A task of several goals is briefed once for each, and each has its `demo` in a
+    folder of its own. The goal is empty where there is only something to check.
     """
 
     event: Literal["briefed"] = "briefed"
@@ -72,6 +82,8 @@ class Briefed(Record):
     max_steps: int
     idle_score: float | None
     seen: bool
+    demo: str = ""
+    place: str = ""
 
 
 class Sources(Record):
@@ -112,10 +124,22 @@ class Stepped(Record):
     act_seconds: float
 
 
+class Reached(Record):
+    """A goal is done, and the task goes on. `lesson` is what memory may take from that goal."""
+
+    event: Literal["reached"] = "reached"
+    outcome: Outcome
+    reason: str
+    lesson: Lesson | None = None
+
+
 class Finished(Record):
     """`lesson` is what memory may take from the episode, and `screenshot` its last screen.
 
     `changes` is what an episode that did not pass did to the phone, where its task can tell.
+    `place` is where the check that failed was written. `held` keeps memory from learning anything,
+    as the episode needed repairs: one that is `waiting` did its task, and can be approved.
+    `logcat` and `videos` name files in its folder.
     """
 
     event: Literal["finished"] = "finished"
@@ -129,24 +153,48 @@ class Finished(Record):
     warning: str | None = None
     spend: Spend = Spend()
     seconds: float = 0
+    place: str = ""
+    crash: Crash | None = None
+    held: Literal["waiting", "refused"] | None = None
+    logcat: str | None = None
+    videos: tuple[str, ...] = ()
 
 
 class Learned(Record):
-    """The episode was folded into memory. `workflow` is the title of what it taught."""
+    """The episode was folded into memory. `workflow` is the title of what it taught.
+
+    `kept` numbers the steps, from 1, whose repairs memory now holds.
+    """
 
     event: Literal["learned"] = "learned"
     workflow: str | None = None
     warning: str | None = None
     spend: Spend = Spend()
+    kept: tuple[int, ...] | None = None
+    approved: bool = False
 
 
-Event = Started | Briefed | Stepped | Finished | Learned
+Event = Started | Briefed | Stepped | Reached | Finished | Learned
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
 
 
 @dataclass(frozen=True)
+class Part:
+    """One goal of an episode. `first` is the number of its first step in the whole, from 1."""
+
+    folder: Path
+    briefed: Briefed
+    steps: tuple[Stepped, ...]
+    first: int
+    ending: Reached | Finished
+
+
+@dataclass(frozen=True)
 class EpisodeLog:
-    """A finished episode. It has no `briefed` where set-up failed."""
+    """A finished episode. It has no `briefed` and no `parts` where set-up failed.
+
+    `earlier` holds the tries that did not pass before this one.
+    """
 
     folder: Path
     started: Started
@@ -154,15 +202,32 @@ class EpisodeLog:
     steps: tuple[Stepped, ...]
     finished: Finished
     learned: Learned | None
+    parts: tuple[Part, ...] = ()
+    earlier: tuple[EpisodeLog, ...] = ()
 
     @property
     def spend(self) -> Spend:
-        return self.finished.spend + (self.learned.spend if self.learned else Spend())
+        own = self.finished.spend + (self.learned.spend if self.learned else Spend())
+        return sum((attempt.spend for attempt in self.earlier), own)
 
     @property
     def earned_by(self) -> tuple[str, ...]:
         """Whose workflows took its steps."""
         return tuple(dict.fromkeys(filter(None, (step.sources.earned_by for step in self.steps))))
+
+    @property
+    def waits(self) -> bool:
+        """Whether its repairs wait for the user's approval."""
+        return self.finished.held == "waiting" and not (self.learned and self.learned.approved)
+
+    def goals(self) -> Iterator[EpisodeLog]:
+        """Each goal as an episode of its own, whose folder is its demo."""
+        for part in self.parts:
+            ending = part.ending.model_dump(include={"outcome", "reason", "lesson"})
+            finished = self.finished.model_copy(update=ending)
+            if part.briefed.goal:
+                own = (part.folder, self.started, part.briefed, part.steps, finished, self.learned)
+                yield EpisodeLog(*own, parts=(part,))
 
     @property
     def uses(self) -> list[Use]:
@@ -195,8 +260,10 @@ def append(folder: Path, event: Event) -> None:
 
 def conclude(log: EpisodeLog, learned: Learned) -> None:
     """Add the last line whole or not at all: a torn one would spoil a finished episode."""
-    events = filter(None, (log.started, log.briefed, *log.steps, log.finished, learned))
-    replace_file(log.folder / LOG, b"".join(map(_line, events)))
+    *lines, _torn = (log.folder / LOG).read_bytes().split(b"\n")
+    if isinstance(_EVENT.validate_json(lines[-1]), Learned):
+        lines.pop()
+    replace_file(log.folder / LOG, b"\n".join([*lines, _line(learned)]))
 
 
 def _line(event: Event) -> bytes:
@@ -225,4 +292,20 @@ def read_log(folder: Path) -> EpisodeLog | None:
             return None
     briefed = next((event for event in middle if isinstance(event, Briefed)), None)
     steps = tuple(event for event in middle if isinstance(event, Stepped))
-    return EpisodeLog(folder, started, briefed, steps, finished, learned)
+    tries = takewhile(Path.is_dir, (folder / ATTEMPTS / str(number) for number in count(1)))
+    earlier = tuple(filter(None, map(read_log, tries)))
+    parts = tuple(_parts(folder, [*middle, finished]))
+    return EpisodeLog(folder, started, briefed, steps, finished, learned, parts, earlier)
+
+
+def _parts(folder: Path, events: list[Event]) -> Iterator[Part]:
+    briefed, first = None, 1
+    steps: list[Stepped] = []
+    for event in events:
+        if isinstance(event, Briefed):
+            briefed = event
+        elif isinstance(event, Stepped):
+            steps.append(event)
+        elif briefed and isinstance(event, Reached | Finished):
+            yield Part(folder / briefed.demo, briefed, tuple(steps), first, event)
+            briefed, first, steps = None, first + len(steps), []

@@ -1,34 +1,69 @@
 """The one writer: fold a finished episode into memory, from its folder alone."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from loguru import logger
 
 from magnet.device import Fault
 from magnet.device.demo import load_demo
-from magnet.memory import Memory, Workflow
+from magnet.memory import Memory, UnknownEntry, Workflow
+from magnet.memory.store.writer import fingerprint
 from magnet.runner.episode.events import EpisodeLog, Learned, Spend, cause_of, conclude
 from magnet.runner.episode.mind import Models
+from magnet.runner.episode.repairs import repairs_of
 
 
-def learn_from(log: EpisodeLog, run_id: str, memory: Memory, models: Models | None) -> None:
-    """Safe to repeat after a crash: memory takes each origin once."""
-    if log.learned and not log.learned.warning:
+def learn_from(
+    log: EpisodeLog, run_id: str, memory: Memory, models: Models | None, approved: bool = False
+) -> None:
+    """Safe to repeat after a crash: memory takes each origin once.
+
+    An episode that is held for its repairs teaches nothing until the user has `approved` it.
+    """
+    if log.learned and not log.learned.warning and not approved:
         return
-    origin = f"{log.folder.resolve()} (run {run_id})"
     before = models.spend() if models else Spend()
-    workflow = warning = None
-    if not memory.has(origin):
+    titles, warning = [], None
+    kept: list[int] = []
+    for goal in log.goals() if approved or not log.finished.held else ():
+        goal = _vouched_for(goal) if approved else goal
+        origin = f"{goal.folder.resolve()} (run {run_id})"
         try:
-            workflow = _fold(log, origin, memory, models)
+            workflow = None if memory.has(origin) else _fold(goal, origin, memory, models)
         except (Fault, OSError):
             raise
         except Exception as error:  # One odd trajectory must not cost a night's other lessons.
             logger.opt(exception=error).debug("Folding failed")
             warning = f"Nothing was learned: {cause_of(error)}"
+        else:
+            titles += [workflow.title] if workflow else []
+            kept += _kept_repairs(goal, memory, has_new_route=workflow is not None)
     spend = models.spend() - before if models else Spend()
-    title = workflow.title if workflow else None
-    conclude(log, Learned(workflow=title, warning=warning, spend=spend))
+    title = "; ".join(titles) or None
+    conclude(
+        log,
+        Learned(workflow=title, warning=warning, spend=spend, kept=tuple(kept), approved=approved),
+    )
+
+
+def _vouched_for(goal: EpisodeLog) -> EpisodeLog:
+    facts = {"outcome": "passed", "lesson": "vouched"}
+    return replace(goal, finished=goal.finished.model_copy(update=facts))
+
+
+def _kept_repairs(goal: EpisodeLog, memory: Memory, has_new_route: bool) -> Iterator[int]:
+    """Memory itself is asked, as it passes over a look that was rolled back."""
+    (part,) = goal.parts
+    for number, _ in repairs_of(goal) if goal.finished.lesson in ("checked", "vouched") else ():
+        if repair := part.steps[number - part.first].decision.repair:
+            forms = {fingerprint(repair.look), fingerprint(repair.look.without_values())}
+            with suppress(UnknownEntry):
+                if any(fingerprint(v.look) in forms for v in memory.target(repair.target).variants):
+                    yield number
+        elif has_new_route:
+            yield number
 
 
 def _fold(log: EpisodeLog, origin: str, memory: Memory, models: Models | None) -> Workflow | None:
@@ -41,7 +76,8 @@ def _fold(log: EpisodeLog, origin: str, memory: Memory, models: Models | None) -
     taken = [step for step in log.steps if step.sent or step.problem]
     steps = tuple(step for step, logged in zip(demo.steps, taken, strict=True) if logged.sent)
     decisions = [step.decision for step in log.steps if step.sent or not step.problem]
-    trajectory = replace(demo, steps=steps)
+    outcome = "passed" if log.finished.held and lesson == "vouched" else demo.outcome
+    trajectory = replace(demo, steps=steps, outcome=outcome)
     author = models.author(log.finished.spend) if models else None
     standing = None if lesson == "demote" else lesson
     return fold(memory, origin, trajectory, decisions, standing, author)

@@ -1,72 +1,34 @@
-"""The one episode loop: look, decide, act, until there is an outcome."""
+"""The one episode loop: set a task up, pursue each of its goals, judge, and tear down."""
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from time import monotonic
-from typing import Protocol, runtime_checkable
+from dataclasses import dataclass
+from time import monotonic, sleep
 
 from loguru import logger
 
-from magnet.device import (
-    Action,
-    ActionRefused,
-    Device,
-    DeviceError,
-    InputError,
-    Screen,
-    Step,
-)
+from magnet.device import Device, InputError, Step
 from magnet.device.action import SECRET
 from magnet.device.protocol import Discreet
-from magnet.memory.store.entries import Use
-from magnet.policies import gate
-from magnet.policies.protocol import Decision, Policy, Situation
-from magnet.runner.episode.events import Briefed, Finished, Sources, Spend, Stepped, cause_of
+from magnet.runner.episode import verdicts
+from magnet.runner.episode.events import Briefed, Finished, cause_of
+from magnet.runner.episode.evidence import Evidence
 from magnet.runner.episode.journal import Journal
-from magnet.runner.episode.limits import DEFAULT_STEPS, Budget, is_loop
-from magnet.runner.episode.verdicts import (
-    ONLY_TYPED,
-    in_words,
-    judged,
-    unchecked,
-    were_typed,
-    without_secrets,
-)
-from magnet.tasks.protocol import Brief, Explained, ReadsFields, Task, Watched
+from magnet.runner.episode.limits import DEFAULT_STEPS, Budget
+from magnet.runner.episode.parties import Mind, Show, User
+from magnet.runner.episode.pursuit import Pursuit, Setting
+from magnet.runner.episode.repairs import repairs_in
+from magnet.tasks.protocol import Brief, Explained, NamesApps, ReadsFields, Staged, Task, Watched
 
-_FAULTS_IN_A_ROW = 3
+__all__ = ["Episode", "Mind", "Rules", "Show", "User"]
 
-Show = Callable[[Device, str, str, bool], Sequence[Step]]
-"""Given the goal, why it is stuck and whether they helped before: the steps that a person took."""
-
-
-class Mind(Protocol):
-    """What an episode needs of memory and the models."""
-
-    def policy(self) -> Policy: ...
-
-    def spend(self) -> Spend: ...
-
-    def has_seen(self, goal: str) -> bool: ...
-
-    def is_old(self, use: Use) -> bool | None: ...
-
-
-@runtime_checkable
-class Citing(Protocol):
-    """A mind that can say, for the report, what the memories behind a decision are."""
-
-    def sources(self, decision: Decision) -> Sources: ...
+_GOOD = ("passed", "unverified")
+_BETWEEN_JUDGEMENTS = 0.25  # seconds
 
 
 @dataclass(frozen=True)
-class User:
-    """`ask` puts a question to somebody who is there. `yes` consents to harm in advance."""
-
-    ask: Callable[[str], bool | None] | None = None
-    yes: bool = False
-    show: Show | None = None
+class Rules:
+    accepts_repairs: bool = True
+    video: bool = False
 
 
 class Episode:
@@ -83,23 +45,21 @@ class Episode:
         journal: Journal,
         budget: Budget,
         user: User,
+        rules: Rules | None = None,
     ) -> None:
         self._task: Task | None = None if isinstance(task, str) else task
-        self._goal = task if isinstance(task, str) else ""
-        self._device, self._mind, self._journal = device, mind, journal
-        self._budget, self._user = budget, user
-        self._policy: Policy | None = None
-        self._history: list[Step] = []
+        self._brief = Brief(task if isinstance(task, str) else "", DEFAULT_STEPS, is_default=True)
+        self._device, self._journal, self._budget, self._user = device, journal, budget, user
+        self._rules = rules or Rules()
+        apps = task.apps if isinstance(task, NamesApps) else ()
+        self._evidence = Evidence(device, journal.folder, apps, self._rules.video)
+        self._setting = Setting(
+            device, mind, journal, self._evidence, user, mind.spend(), monotonic()
+        )
+        self._pursuits: list[Pursuit] = []
+        self._pursuit: Pursuit | None = None  # None while there is only something to check.
         self._idle_score: float | None = None
-        self._answer: str | None = None
-        self._problem: str | None = None
-        self._faults = 0
-        self._free = 0  # Scrolls of recall's, which a budget that nobody set leaves uncounted.
-        self._has_own_budget = True
-        self._doubt: str | None = None  # A fault since which the agent has only waited.
-        self._helped = False
-        self._began, self._spent_before = monotonic(), mind.spend()
-        self._needs_teardown = False
+        self._has_begun = self._needs_teardown = False
         self.bad_input: InputError | None = None
         self.finished: Finished | None = None
 
@@ -111,16 +71,30 @@ class Episode:
     def step(self) -> Finished | None:
         """Take one step. A fault ends the episode as an error, and is raised only if the disk
         cannot take even that."""
-        if self.finished is None and (ending := self._try_step()):
-            warning = self.close()
-            facts = {"answer": self._answer, "spend": self._spend(), "seconds": self._seconds()}
-            self.finished = self._journal.finish(
-                ending.model_copy(update={**facts, "warning": warning})
-            )
+        if self.finished is None:
+            try:
+                ending = self._try_step()
+                ending = ending and self._documented(ending)
+            except BaseException:
+                self.close()
+                raise
+            if ending:
+                teardown = self.close()
+                answers = [one.answer for one in self._pursuits if one.answer is not None]
+                warnings = filter(None, (*self._evidence.warnings, teardown))
+                facts = {
+                    "answer": answers[-1] if answers else None,
+                    "spend": self._setting.spend(),
+                    "seconds": self._setting.seconds(),
+                    "warning": " ".join(warnings) or None,
+                    "videos": tuple(self._evidence.videos),
+                }
+                self.finished = self._journal.finish(ending.model_copy(update=facts))
         return self.finished
 
     def close(self) -> str | None:
         """Tear the task down, once, and say what went wrong with that."""
+        self._evidence.stop_filming()
         if self._task and self._needs_teardown:
             self._needs_teardown = False
             try:
@@ -131,7 +105,9 @@ class Episode:
 
     def _try_step(self) -> Finished | None:
         try:
-            ending = self._step(self._policy or self._start())
+            if not self._has_begun:
+                self._start()
+            ending = self._step()
             missed = ending is not None and ending.outcome in ("failed", "stuck")
             if ending and missed and isinstance(self._task, Watched):
                 changes = tuple(map(self._hide, self._task.changes(self._device)))
@@ -141,193 +117,100 @@ class Episode:
             logger.opt(exception=error).debug("The episode ended in an error")
             self.bad_input = error if isinstance(error, InputError) else None
             return Finished(outcome="error", reason=self._hide(cause_of(error)))
-        except BaseException:
-            self.close()
-            raise
 
-    def _start(self) -> Policy:
-        brief = Brief(self._goal, DEFAULT_STEPS, is_default=True)
-        if self._task:
-            self._needs_teardown = True
-            brief = self._task.set_up(self._device)
+    def _start(self) -> None:
+        self._has_begun = True
+        self._conceal()
+        self._evidence.open()
+        self._needs_teardown = True
+        self._begin(self._task.set_up(self._device) if self._task else self._brief)
+        self._setting.began = monotonic()
+
+    def _begin(self, brief: Brief) -> None:
+        is_one_of_several = not (brief.is_last and self._brief.is_last)
+        self._brief, self._pursuit, self._idle_score = brief, None, None
+        self._conceal()
+        if self._task and brief.goal and brief.is_checked:
             self._idle_score = self._task.judge(self._device, None)
-        steps = self._budget.steps or brief.max_steps
-        self._has_own_budget = bool(self._budget.steps) or not brief.is_default
-        self._goal, self._budget = brief.goal, replace(self._budget, steps=steps)
-        if isinstance(self._device, Discreet):  # An earlier run may have left one on the screen.
+        now = self._device.now()
+        briefed = Briefed(
+            goal=brief.goal,
+            max_steps=self._budget.steps or brief.max_steps,
+            idle_score=self._idle_score,
+            seen=self._setting.mind.has_seen(brief.goal),
+            demo=f"goal-{len(self._pursuits) + 1}" if is_one_of_several and brief.goal else "",
+            place=brief.place,
+        )
+        self._journal.begin(briefed, now)
+        if brief.goal:
+            is_judged = self._idle_score not in (None, 1)
+            self._pursuit = Pursuit(self._setting, brief, self._budget, now, is_judged)
+            self._pursuits.append(self._pursuit)
+
+    def _step(self) -> Finished | None:
+        if self._pursuit is None:
+            self._setting.observe()
+        elif given_up := self._pursuit.step():
+            return given_up
+        elif not (self._pursuit.is_done or (self._task and self._task.is_over(self._device))):
+            return None
+        ending = self._verdict()
+        if self._brief.is_last or ending.outcome not in _GOOD or self._evidence.check():
+            return ending
+        assert isinstance(self._task, Staged)
+        self._journal.reach(ending)
+        self._begin(self._task.go_on())
+        return None
+
+    def _verdict(self) -> Finished:
+        """A crash is looked for first, so that nobody is asked whether it worked."""
+        task, pursuit, ask = self._task, self._pursuit, self._user.ask
+        if not self._brief.is_last or (ask and self._evidence.check()):
+            ask = None
+        if task is None or not self._brief.is_checked:
+            return verdicts.unchecked(ask)
+        deadline = monotonic() + self._brief.patience
+        while (score := task.judge(self._device, pursuit and pursuit.answer)) != 1:
+            if monotonic() >= deadline or self._evidence.crash:
+                break
+            sleep(_BETWEEN_JUDGEMENTS)
+            self._setting.observe()
+        held = task.held if isinstance(task, ReadsFields) else ()
+        if score == 1 and self._idle_score != 1 and verdicts.were_typed(held, self._history()):
+            return verdicts.unchecked(ask, verdicts.ONLY_TYPED)
+        miss = task.miss if isinstance(task, Explained) else None
+        why = verdicts.in_words(miss, self._secrets()) if miss else None
+        ending = (
+            verdicts.judged(score, self._idle_score, ask, why)
+            if pursuit
+            else verdicts.observed(why)
+        )
+        return ending.model_copy(update={"place": miss.place}) if miss else ending
+
+    def _documented(self, ending: Finished) -> Finished:
+        """With what the phone has to say of it, before teardown changes that."""
+        if crash := self._evidence.check():
+            ending = verdicts.crashed(ending, crash)
+        repairs = sum(1 for one in self._pursuits for _ in repairs_in(one.decisions))
+        if repairs and not self._rules.accepts_repairs:
+            ending = verdicts.held_back(ending, repairs)
+        if ending.outcome in _GOOD:
+            return ending
+        return ending.model_copy(update={"logcat": self._evidence.keep_log()})
+
+    def _conceal(self) -> None:
+        """An earlier run may have left a secret on the screen or in the log."""
+        if isinstance(self._device, Discreet):
             for name in self._secrets():
                 self._device.conceal(name, os.environ.get(name, ""))
-        self._now, self._apps = self._device.now(), self._device.apps()
-        seen = self._mind.has_seen(brief.goal)
-        briefed = Briefed(goal=brief.goal, max_steps=steps, idle_score=self._idle_score, seen=seen)
-        self._journal.begin(briefed, self._now)
-        self._policy, self._began = self._mind.policy(), monotonic()
-        return self._policy
 
-    def _step(self, policy: Policy) -> Finished | None:
-        began, spent = monotonic(), self._spend()
-        screen = self._journal.saw(self._device.observe())
-        if self._history:
-            self._doubt = self._doubt or screen.interruption
-        if reason := self._budget.exceeded(len(self._history) - self._free, self._seconds(), spent):
-            return Finished(outcome="failed", reason=reason, lesson="demote")
-
-        observed = monotonic()
-        decision = policy.decide(self._situation(screen))
-        decided = monotonic()
-
-        ending = self._objection(decision, screen)
-        lost = ending is not None and (ending.outcome, ending.lesson) == ("stuck", "demote")
-        if ending and lost and (shown := self._shown(ending.reason)):
-            return self._ending_after(shown[-1].action, "")
-        action = None if ending else decision.action
-        if action and action.action_type == "scroll" and decision.by == "recall":
-            self._free += not self._has_own_budget
-        picture = self._journal.keep(screen, action)
-        sent = action is not None and self._send(Step(screen, action))
-        self._journal.write(
-            Stepped(
-                decision=decision,
-                old=tuple(map(self._mind.is_old, decision.uses)),
-                sources=self._sources(decision),
-                sent=sent,
-                problem=self._problem if action else None,
-                screenshot=picture,
-                size=(screen.width, screen.height),
-                spend=self._spend() - spent,
-                observe_seconds=observed - began,
-                decide_seconds=decided - observed,
-                act_seconds=monotonic() - decided,
-            )
-        )
-        return self._ending_after(action, decision.reason) if action else ending
-
-    def _situation(self, screen: Screen) -> Situation:
-        return Situation(
-            self._goal,
-            screen,
-            tuple(self._history),
-            self._now,
-            self._apps,
-            self._problem,
-            refused=self._problem is not None and not self._faults,
-            locale=self._device.info.locale,
-            judged=self._task is not None and self._idle_score != 1,
-        )
-
-    def _shown(self, reason: str) -> Sequence[Step]:
-        """Let the user take over, and log what they did. Their time is not the episode's."""
-        if self._user.show is None:
-            return ()
-        asked = monotonic()
-        steps = self._user.show(self._device, self._goal, reason, self._helped)
-        self._began += monotonic() - asked
-        for step in steps:
-            self._history.append(step)
-            self._helped, self._problem, self._doubt = True, None, None
-            self._journal.write(
-                Stepped(
-                    decision=Decision(step.action, "user", "You showed it."),
-                    old=(),
-                    sent=True,
-                    problem=None,
-                    screenshot=self._journal.keep(step.screen, step.action),
-                    size=(step.screen.width, step.screen.height),
-                    spend=Spend(),
-                    observe_seconds=0,
-                    decide_seconds=0,
-                    act_seconds=0,
-                )
-            )
-        return steps
-
-    def _objection(self, decision: Decision, screen: Screen) -> Finished | None:
-        """The ending, if this decision must not be carried out."""
-        action = decision.action
-        if action is None and (self._doubt or decision.fault):
-            causes = filter(None, (self._doubt, decision.reason))
-            return Finished(outcome="error", reason=" ".join(causes))
-        if action is None and decision.failed:
-            return Finished(outcome="failed", reason=f"{decision.reason}.", lesson="demote")
-        if action is None:
-            return Finished(outcome="stuck", reason=decision.reason, lesson="demote")
-        if is_loop(self._history, screen, action):
-            reason = f"Going in circles: {action} keeps leading back to the same screen."
-            return Finished(outcome="stuck", reason=reason, lesson="demote")
-        is_physical = self._device.info.kind == "physical"
-        if not decision.confirm or not (is_physical or decision.untried) or self._user.yes:
-            return None
-
-        step = f"The next step ({action}) {decision.confirm}"
-        if self._user.ask is None:
-            why = " on a physical phone" if is_physical else ", and its workflow is on trial"
-            reason = f"{step}{why}. Confirm it in a terminal, or pass --yes."
-            return Finished(outcome="stuck", reason=reason)
-        asked = monotonic()
-        allowed = self._user.ask(f"{step}. {decision.reason} Go ahead?")
-        self._began += monotonic() - asked
-        if not allowed:
-            return Finished(outcome="stuck", reason=f"{step}, and you did not allow it.")
-        if self._device.observe() != screen:
-            reason = "The screen changed while waiting for you, so the step was not sent."
-            return Finished(outcome="stuck", reason=reason)
-        return None
-
-    def _send(self, step: Step) -> bool:
-        """Send the action once, whatever happens, and tell whether it may have landed."""
-        refusal = gate.refusal(step.action, step.screen, self._history, self._goal)
-        self._history.append(step)
-        if step.action.action_type != "wait":
-            self._doubt = None
-        try:
-            if refusal:
-                raise ActionRefused(refusal)
-            self._device.act(step.action)
-        except ActionRefused as error:
-            self._problem, self._faults = f"The last action was refused: {error}", 0
-            return False
-        except DeviceError as error:
-            self._problem = self._doubt = f"The last action may or may not have landed: {error}"
-            self._faults += 1
-        else:
-            self._problem, self._faults = None, 0
-        return True
-
-    def _ending_after(self, action: Action, reason: str) -> Finished | None:
-        if self._faults >= _FAULTS_IN_A_ROW:
-            return Finished(outcome="error", reason=str(self._problem))
-        if action.action_type == "answer":
-            self._answer = action.text
-        if action.goal_status == "infeasible":
-            return Finished(
-                outcome="failed", reason=f"The agent gave up: {reason}", lesson="demote"
-            )
-        done = action.action_type == "status"
-        if self._task is None:
-            return unchecked(self._user.ask) if done else None
-        if done or self._task.is_over(self._device):
-            score = self._task.judge(self._device, self._answer)
-            held = self._task.held if isinstance(self._task, ReadsFields) else ()
-            if score == 1 and self._idle_score != 1 and were_typed(held, self._history):
-                return unchecked(self._user.ask, ONLY_TYPED)
-            miss = self._task.miss if isinstance(self._task, Explained) else None
-            why = in_words(miss, self._secrets()) if miss else None
-            return judged(score, self._idle_score, self._user.ask, why)
-        return None
+    def _history(self) -> list[Step]:
+        return [step for pursuit in self._pursuits for step in pursuit.history]
 
     def _secrets(self) -> set[str]:
-        typed = (step.action.secret for step in self._history if step.action.secret)
+        typed = (step.action.secret for step in self._history() if step.action.secret)
         shared = self._task.secrets if isinstance(self._task, Explained) else ()
-        return {*SECRET.findall(self._goal), *typed, *shared}
+        return {*SECRET.findall(self._brief.goal), *typed, *shared}
 
     def _hide(self, text: str) -> str:
-        return without_secrets(text, self._secrets())
-
-    def _sources(self, decision: Decision) -> Sources:
-        return self._mind.sources(decision) if isinstance(self._mind, Citing) else Sources()
-
-    def _spend(self) -> Spend:
-        return self._mind.spend() - self._spent_before
-
-    def _seconds(self) -> float:
-        return monotonic() - self._began
+        return verdicts.without_secrets(text, self._secrets())

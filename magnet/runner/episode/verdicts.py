@@ -1,19 +1,21 @@
 """What an episode that declared itself done has earned."""
 
 import os
-import re
 from collections.abc import Callable, Collection, Sequence
 from itertools import takewhile
 from operator import eq
 
 from magnet.device import Step
-from magnet.device.action import SECRET, secret_reference
+from magnet.device.action import secret_reference
+from magnet.device.formats.masks import masked
 from magnet.device.page.values import has_added
+from magnet.device.protocol import Crash
 from magnet.runner.episode.events import Finished
 from magnet.tasks.protocol import Miss
 
 _LONGEST_COMMAND = 80
 _LONGEST_TEXT = 120
+_LONGEST_CAUSE = 300
 _LEAD_IN = 30
 
 _NOT_CHECKED = "The agent says that it is done; nothing checked it."
@@ -50,6 +52,30 @@ def judged(score: float, idle_score: float | None, ask: Ask | None, why: str | N
     return Finished(outcome="passed", reason=reason, score=score)
 
 
+def observed(why: str | None) -> Finished:
+    """Of checks that no goal led up to."""
+    if why:
+        return Finished(outcome="failed", reason=f"{why[0].upper()}{why[1:]}.", score=0)
+    return Finished(outcome="passed", reason="The check agrees.", score=1)
+
+
+def crashed(ending: Finished, crash: Crash) -> Finished:
+    """Whatever else came of it. The app is at fault, so memory neither learns nor doubts."""
+    what = "crashed" if crash.kind == "crash" else "stopped responding"
+    reason = f"{crash.package} {what}: {_shortened(crash.cause, _LONGEST_CAUSE)}"
+    facts = {"outcome": "failed", "reason": reason, "lesson": None, "crash": crash, "place": ""}
+    return ending.model_copy(update=facts)
+
+
+def held_back(ending: Finished, repairs: int) -> Finished:
+    """The ending of an episode that needed repairs, where those are not accepted unseen."""
+    if ending.outcome not in ("passed", "unverified"):
+        return ending.model_copy(update={"held": "refused"})
+    needed = "a repair" if repairs == 1 else f"{repairs} repairs"
+    reason = f"It needed {needed}, which --repairs fail does not accept. Memory is left as it was."
+    return ending.model_copy(update={"outcome": "failed", "reason": reason, "held": "waiting"})
+
+
 def were_typed(held: Collection[str], history: Sequence[Step]) -> bool:
     """Whether there are such contents of fields, and the episode typed into each of them."""
     actions = (step.action for step in history if step.action.action_type == "input_text")
@@ -74,21 +100,8 @@ def in_words(miss: Miss, secrets: Collection[str]) -> str:
 
 
 def without_secrets(text: str, names: Collection[str]) -> str:
-    """Shell output comes from the device as it is, with whatever an app stored of a secret.
-
-    Each line of a value is hidden in any case, also where it is spaced, grouped or escaped.
-    """
-    lines = [
-        (line, name) for name in sorted(names) for line in os.environ.get(name, "").split("\n")
-    ]
-    lines = sorted((pair for pair in lines if pair[0].strip()), key=lambda pair: -len(pair[0]))
-    forms = (r"[\s().\\-]{0,2}".join(map(re.escape, "".join(line.split()))) for line, _ in lines)
-    pattern = "|".join([SECRET.pattern, *(f"({form})" for form in forms)])
-
-    def reference(match: re.Match[str]) -> str:
-        return secret_reference(match[1] or lines[(match.lastindex or 0) - 2][1])
-
-    return re.sub(pattern, reference, text, flags=re.IGNORECASE)
+    """Shell output comes from the device as it is, with whatever an app stored of a secret."""
+    return masked(text, {os.environ.get(name, ""): name for name in sorted(names)})
 
 
 def _quoted(text: str) -> str:

@@ -5,7 +5,7 @@
 
 import re
 import shlex
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 Values = Mapping[str, str | tuple[str, ...]]
 
@@ -17,14 +17,34 @@ def placeholders(template: str) -> list[str]:
     return [match[2] for match in _PLACEHOLDER.finditer(template) if match[2]]
 
 
-def fill_text(template: str, values: Values) -> str:
+def fill_text(template: str, values: Values, quote: Callable[[str], str] = str) -> str:
     """A parameter with several values reads as a list with commas."""
 
     def text(match: re.Match[str]) -> str:
         value = match[1] or values[match[2]]
-        return value if isinstance(value, str) else ", ".join(value)
+        return quote(value if isinstance(value, str) else ", ".join(value))
 
     return _PLACEHOLDER.sub(text, template)
+
+
+def fill_pattern(template: str, values: Values) -> str:
+    """In a regular expression, a value stands for itself."""
+    return fill_text(template, values, re.escape)
+
+
+def fill_value(template: object, values: Values) -> object:
+    """A text or a list of them. A parameter with several values, standing alone, is a list."""
+    if isinstance(template, tuple):
+        return tuple(fill_value(part, values) for part in template)
+    alone = _PLACEHOLDER.fullmatch(str(template))
+    return values[alone[2]] if alone and alone[2] else fill_text(str(template), values)
+
+
+def texts_in(template: object) -> Iterator[str]:
+    if isinstance(template, tuple):
+        yield from (text for part in template for text in texts_in(part))
+    else:
+        yield str(template)
 
 
 def command_placeholders(template: str, known: Collection[str]) -> list[str]:

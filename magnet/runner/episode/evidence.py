@@ -1,0 +1,128 @@
+"""What a phone can tell of an episode besides its screens: crashes, its log, and a video."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from magnet.device import Action, Device, DeviceError, Screen
+from magnet.device.action import SECRET
+from magnet.device.formats.windows import SYSTEM_UI
+from magnet.device.protocol import Camera, Crash, Log, Observable
+
+LOGCAT = "logcat.txt"
+
+_SYSTEM = ("", "android", SYSTEM_UI)
+_LEAVING = ("open_app", "navigate_home")
+
+
+@dataclass
+class Evidence:
+    """`apps` are the packages under test. Where none is named, all that the episode used are.
+
+    Whatever cannot be gathered is told in `warnings`, and never costs the episode.
+    """
+
+    device: Device
+    folder: Path
+    apps: Collection[str]
+    wants_video: bool
+
+    def __post_init__(self) -> None:
+        self.crash: Crash | None = None
+        self.videos: list[str] = []
+        self.warnings: dict[str, None] = {}
+        self._log: Log | None = None
+        self._camera: Camera | None = None
+        self._used: set[str] = set()
+        self._front: str | None = None
+        self._sent: Action | None = None
+        self._was_interrupted = self._is_private = False
+
+    def open(self) -> None:
+        """Before set-up, since an app may crash on the link that set-up opens."""
+        if isinstance(self.device, Observable):
+            self._log = self.device.open_log()
+            self._camera = self.device.camera(self._save) if self.wants_video else None
+        elif self.wants_video:
+            self.warnings["There is no video: this device cannot record its screen."] = None
+
+    def saw(self, screen: Screen) -> None:
+        """The log is read only where an app may just have died, so that no other step waits."""
+        sent, has_moved = self._sent, self._front not in (None, screen.package)
+        meant_to_move = sent is not None and sent.action_type in _LEAVING
+        did_not_open = sent is not None and sent.action_type == "open_app" and screen.page.is_home
+        if screen.package not in _SYSTEM and not screen.page.is_home:
+            self._used.add(screen.package)
+        self._front, self._sent = screen.package, None
+        self._was_interrupted |= bool(screen.interruption)
+        if screen.interruption or did_not_open or (has_moved and not meant_to_move):
+            self._look()
+        if self._camera and SECRET.search(screen.hierarchy):
+            self._film(lambda camera: camera.stop(keep=False))
+        elif not (self._is_private and any(e.password and e.value for e in screen.elements)):
+            self._is_private = False
+            self._film(lambda camera: camera.start())
+
+    def sending(self, action: Action, screen: Screen) -> None:
+        """A video cannot be blanked, so the typing of a secret is left out of it.
+
+        What goes into an ordinary field, the app may show anywhere from then on.
+        """
+        self._sent = action
+        if action.secret:
+            field = screen.at(action.point) if action.point else screen.focused_field
+            self._is_private = True
+            self._film(lambda camera: camera.stop())
+            if not (field and field.password):
+                self.stop_filming("a secret was typed into a field that shows it")
+
+    def stop_filming(self, why: str = "") -> None:
+        self._film(lambda camera: camera.stop())
+        if self._camera and why:
+            self.warnings[f"The video ends where {why}."] = None
+        self._camera = None
+
+    def check(self) -> Crash | None:
+        """The first crash of an app under test."""
+        if not self.crash and (error := self._look()):
+            self.warnings[f"The phone's log could not be read for crashes: {error}"] = None
+        return self.crash
+
+    def keep_log(self) -> str | None:
+        """The name of the file that it was saved in."""
+        with suppress(DeviceError, OSError):
+            if self._log and (text := self._log.text(self.apps or self._touched())):
+                (self.folder / LOGCAT).write_bytes(text.encode(errors="replace"))
+                return LOGCAT
+        return None
+
+    def _touched(self) -> set[str]:
+        return self._used.union(self._log.opened if self._log else ())
+
+    def _look(self) -> DeviceError | None:
+        try:
+            crashes = self._log.crashes() if self._log else []
+        except DeviceError as error:
+            return error
+        for crash in crashes:
+            is_hung = crash.kind == "hang"
+            if crash.package in (self.apps or self._touched()):
+                self.crash = self.crash or crash
+            elif crash.package in self._touched() or (is_hung and self._was_interrupted):
+                what = "stopped responding" if is_hung else "crashed"
+                self.warnings[f"{crash.package}, which is not under test, {what}."] = None
+        return None
+
+    def _film(self, do: Callable[[Camera], None]) -> None:
+        try:
+            if self._camera:
+                do(self._camera)
+        except (DeviceError, OSError) as error:
+            self._camera = None
+            self.warnings[f"The video is not whole: {error}"] = None
+
+    def _save(self, clip: bytes) -> None:
+        name = f"video-{len(self.videos) + 1}.mp4"
+        (self.folder / name).write_bytes(clip)
+        self.videos.append(name)

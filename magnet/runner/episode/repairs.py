@@ -1,0 +1,34 @@
+"""The steps at which an app was no longer as a workflow remembered it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from magnet.policies.protocol import Decision
+from magnet.runner.episode.events import EpisodeLog
+
+Kind = Literal["look", "route", "model"]
+"""A control looked different, was reached another way, or was left to a model."""
+
+
+def repairs_in(decisions: Sequence[Decision]) -> Iterator[tuple[int, Kind]]:
+    """Of one goal's decisions, by index. A detour of several steps is one repair."""
+    was_recalled = is_off_route = False
+    for index, decision in enumerate(decisions):
+        is_detour = any(use.stale and use.bank == "procedural" for use in decision.uses)
+        takes_over = decision.by in ("model", "look-ahead") and not decision.subgoal
+        if decision.repair:
+            yield index, "look"
+        elif decision.by == "recall" and is_detour and not is_off_route:
+            yield index, "route"
+        elif takes_over and was_recalled and decision.action and not decision.action.goal_status:
+            yield index, "model"
+        was_recalled, is_off_route = decision.by == "recall", is_detour
+
+
+def repairs_of(log: EpisodeLog) -> Iterator[tuple[int, Kind]]:
+    """By the number of the step, from 1."""
+    for part in log.parts:
+        numbered = enumerate(part.steps, part.first)
+        taken = [(number, step.decision) for number, step in numbered if step.sent or step.problem]
+        for index, kind in repairs_in([decision for _, decision in taken]):
+            yield taken[index][0], kind

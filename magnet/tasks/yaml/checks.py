@@ -1,0 +1,230 @@
+"""A suite's checks: their format, and why one does not hold."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import partial
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from magnet.device import Device, Screen
+from magnet.device.page.text import fold
+from magnet.tasks.protocol import Miss
+from magnet.tasks.yaml.commands import difference, run
+from magnet.tasks.yaml.controls import STATES, Reading, readings
+from magnet.tasks.yaml.fields import Placed, Several, Text
+from magnet.tasks.yaml.templates import Values, fill_command, fill_pattern, fill_text
+
+_NEAREST_SHOWN = 3
+
+
+class Check(Placed):
+    """One thing that must hold. `within` is the seconds that it may take to come true."""
+
+    screen: Text | None = None
+    not_on_screen: Text | None = None
+    control: Text | None = None
+    answer: Text | None = None
+    shell: Text | None = None
+    unchanged: Text | None = None
+    equals: str | None = None
+    contains: Text | None = None
+    lacks: Text | None = None
+    matches: Text | None = None
+    beside: Text | None = None
+    checked: bool | None = None
+    enabled: bool | None = None
+    selected: bool | None = None
+    focused: bool | None = None
+    apart_from: Several[Text] = ()
+    within: Annotated[float, Field(ge=0, le=3600)] = 0
+
+    @model_validator(mode="after")
+    def _sound(self) -> Self:
+        has_text = self.shell or self.control
+        kinds = ("screen", "not_on_screen", "control", "answer", "shell", "unchanged")
+        self._one_of(*kinds, *(() if has_text else ("matches",)))
+        if not has_text and (self.equals, self.contains, self.lacks) != (None, None, None):
+            raise ValueError("equals, contains and lacks go with shell or control")
+        if self.control is None and (self.states or self.beside):
+            raise ValueError(f"beside, {', '.join(STATES)} go with control")
+        if self.unchanged is None and self.apart_from:
+            raise ValueError("apart_from goes with unchanged")
+        return self
+
+    @property
+    def states(self) -> dict[str, bool]:
+        return {key: wanted for key in STATES if (wanted := getattr(self, key)) is not None}
+
+    @property
+    def command(self) -> str | None:
+        return self.shell or self.unchanged
+
+    @property
+    def texts(self) -> Iterator[str]:
+        shown = (self.screen, self.not_on_screen, self.control, self.beside, self.answer)
+        compared = (self.equals, self.contains, self.lacks, self.matches)
+        return filter(None, (*shown, *compared, *self.apart_from))
+
+
+class Sight:
+    """The phone at one moment. Its screen is read once, and only if a check needs it."""
+
+    def __init__(self, device: Device, answer: str | None, before: Mapping[str, str]) -> None:
+        """`before` is what each `unchanged` command printed after set-up."""
+        self.device, self.answer, self._before = device, answer, before
+        self._screen: Screen | None = None
+
+    @property
+    def screen(self) -> Screen:
+        self._screen = self._screen or self.device.observe()
+        return self._screen
+
+    def changed(self, command: str) -> list[str]:
+        return difference(self._before[command], run(self.device, command).output)
+
+
+@dataclass(frozen=True)
+class Posed:
+    """A check with the values that its placeholders stand for."""
+
+    check: Check
+    values: Values
+
+    @property
+    def commands(self) -> list[str]:
+        return fill_command(self.check.command, self.values) if self.check.command else []
+
+    def misses(self, sight: Sight) -> Iterator[Miss]:
+        check = self.check
+        if check.screen:
+            yield from unless_shown(sight.screen, self._text(check.screen))
+        elif check.not_on_screen:
+            text = self._text(check.not_on_screen)
+            for shown in showing(sight.screen, text):
+                yield Miss("expected no {expected} on the screen, found {found}", text, shown)
+        elif check.control:
+            yield from self._control_misses(sight.screen, self._text(check.control))
+        elif check.answer:
+            text, answer = self._text(check.answer), sight.answer or ""
+            if fold(answer) != fold(text):
+                yield Miss("expected the answer {expected}, found {found}", text, answer)
+        elif check.shell:
+            for command in self.commands:
+                yield from self._shell_misses(sight.device, command)
+        elif check.matches and not any(self._matching(sight.screen)):
+            wording = "expected a match of {expected} on the screen, found {found}"
+            yield Miss(wording, self._pattern(), " | ".join(sight.screen.page.texts))
+        elif check.unchanged and (lines := self.unwanted(sight)):
+            wording = "expected no change in the output of {command}, found {found}"
+            yield Miss(wording, found="\n".join(lines), command=self.commands[0])
+
+    def unwanted(self, sight: Sight) -> list[str]:
+        """The changes that an `unchanged` check does not allow."""
+        allowed = [self._text(text) for text in self.check.apart_from]
+        return [
+            line
+            for command in (self.commands if self.check.unchanged else ())
+            for line in sight.changed(command)
+            if not any(text in line for text in allowed)
+        ]
+
+    def resting_on(self, sight: Sight) -> list[str] | None:
+        """The contents of the fields by which it holds, or None if it has better evidence."""
+        check = self.check
+        if check.not_on_screen or check.unchanged:
+            return []
+        if check.screen:
+            return only_held(sight.screen, self._text(check.screen))
+        if check.control:
+            found = self._readings(sight.screen)
+            is_of_fields = all(one.is_field for one in found) and not check.states
+            return [one.value for one in found] if is_of_fields else None
+        if check.matches and not check.shell:
+            labels, contents = self._matching(sight.screen)
+            return None if labels else contents
+        return None
+
+    def _shell_misses(self, device: Device, command: str) -> Iterator[Miss]:
+        result = run(device, command, strict=True)
+        output = result.output.strip()
+        if not result.succeeded:
+            wording = f"expected {{command}} to exit with 0, found status {result.status}"
+            yield Miss(wording + " and {found}" * bool(output), found=output, command=command)
+        yield from self._text_misses(result.output, command, "print", "the output")
+
+    def _control_misses(self, screen: Screen, name: str) -> Iterator[Miss]:
+        found = self._readings(screen)
+        if not found:
+            wording = "expected a control called {expected}, and the nearest there is {found}"
+            wanted = " beside ".join(filter(None, (name, self._text(self.check.beside or ""))))
+            yield Miss(wording, wanted, _nearest(screen, name))
+            return
+        verdicts = [next(self._reading_misses(one, name), None) for one in found]
+        if any(verdicts) and not all(verdicts):
+            wording = "{command} names several controls, which differ. Say which with `beside`"
+            yield Miss(wording, command=name)
+        yield from filter(None, verdicts)
+
+    def _reading_misses(self, reading: Reading, name: str) -> Iterator[Miss]:
+        for state, wanted in self.check.states.items():
+            if (found := reading.states[state]) != wanted:
+                instead = {None: "it has no switch or box", True: "it is", False: "it is not"}
+                wording = f"expected {{command}} {'to' if wanted else 'not to'} be {state}"
+                yield Miss(f"{wording}, and {instead[found]}", command=name)
+        yield from self._text_misses(reading.value, name, "show", "the value")
+
+    def _text_misses(self, whole: str, source: str, verb: str, noun: str) -> Iterator[Miss]:
+        check, found = self.check, whole.strip()
+        miss, rest = partial(Miss, found=found, command=source), "{command}, found {found}"
+        if check.equals is not None and (text := self._text(check.equals).strip()) != found:
+            yield miss(f"expected {{command}} to {verb} {{expected}}, found {{found}}", text)
+        if check.contains and (text := self._text(check.contains)) not in whole:
+            yield miss(f"expected {{expected}} in {noun} of {rest}", text)
+        if check.lacks and (text := self._text(check.lacks)) in whole:
+            line = next((line for line in found.split("\n") if text in line), found)
+            yield miss(f"expected no {{expected}} in {noun} of {rest}", text, found=line)
+        if check.matches and not re.search(self._pattern(), found):
+            yield miss(f"expected a match of {{expected}} in {noun} of {rest}", self._pattern())
+
+    def _readings(self, screen: Screen) -> list[Reading]:
+        name, beside = self.check.control or "", self.check.beside or ""
+        return readings(screen, self._text(name), self._text(beside))
+
+    def _matching(self, screen: Screen) -> tuple[list[str], list[str]]:
+        """The labels and the contents of fields that have the pattern in them."""
+        search, page = re.compile(self._pattern()).search, screen.page
+        contents = (element.value for element in page.elements if element.value)
+        return list(filter(search, page.texts)), list(filter(search, contents))
+
+    def _pattern(self) -> str:
+        return fill_pattern(self.check.matches or "", self.values)
+
+    def _text(self, template: str) -> str:
+        return fill_text(template, self.values)
+
+
+def showing(screen: Screen, text: str) -> list[str]:
+    """The labels and the contents of fields that hold this in whole words, in any case."""
+    return screen.page.showing(text) or [field.value for field in screen.page.fields_holding(text)]
+
+
+def only_held(screen: Screen, text: str) -> list[str] | None:
+    """What the fields hold that show the text, or None where a label shows it."""
+    page = screen.page
+    return None if page.showing(text) else [field.value for field in page.fields_holding(text)]
+
+
+def unless_shown(screen: Screen, text: str) -> Iterator[Miss]:
+    if not showing(screen, text):
+        wording = "expected {expected} on the screen, and the nearest there is {found}"
+        yield Miss(wording, text, _nearest(screen, text))
+
+
+def _nearest(screen: Screen, text: str) -> str:
+    def distance(shown: str) -> float:
+        return -SequenceMatcher(None, fold(shown), fold(text)).ratio()
+
+    return " | ".join(sorted(screen.page.texts, key=distance)[:_NEAREST_SHOWN])

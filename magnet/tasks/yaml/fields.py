@@ -1,0 +1,74 @@
+"""What the parts of a suite file are made of."""
+
+from pathlib import Path
+from typing import Annotated, NamedTuple, Self, TypeVar
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ModelWrapValidatorHandler,
+    model_validator,
+)
+
+_T = TypeVar("_T")
+
+
+class Place(NamedTuple):
+    path: Path
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.path.as_posix()}:{self.line}"
+
+
+class PlacedMapping(dict[str, object]):
+    """A mapping that knows where in which file it begins."""
+
+    place: Place
+
+
+def listed(value: object) -> object:
+    """One item may stand without its list, and a key with nothing after it is an empty list."""
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _text(value: object) -> object:
+    if isinstance(value, dict):
+        raise ValueError("expected text; if it holds a colon and a space, put it in quotes")
+    if isinstance(value, str) and not value.strip():
+        raise ValueError("is empty; if it starts with #, put it in quotes")
+    return value
+
+
+Several = Annotated[tuple[_T, ...], BeforeValidator(listed)]
+Text = Annotated[str, BeforeValidator(_text)]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def _one_of(self, *keys: str) -> None:
+        if sum(getattr(self, key) is not None for key in keys) != 1:
+            raise ValueError(f"needs exactly one of {', '.join(keys)}")
+
+
+class Placed(Strict):
+    """A part that a report can point to, and that names other files from its own."""
+
+    _place: Place = Place(Path(), 0)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _with_place(cls, value: object, build: ModelWrapValidatorHandler[Self]) -> Self:
+        made = build(value)
+        if isinstance(value, PlacedMapping):
+            made._place = value.place
+        return made
+
+    @property
+    def place(self) -> Place:
+        return self._place
+
+    def file(self, name: str) -> Path:
+        return self._place.path.parent / Path(name.replace("\\", "/")).expanduser()
