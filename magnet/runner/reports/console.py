@@ -27,6 +27,7 @@ from magnet.runner.terminal import console, printable
 
 _COLOURS: dict[str, str] = {
     "warning": "yellow",
+    "flaky": "yellow",
     "passed": "green",
     "unverified": "cyan",
     "failed": "red",
@@ -58,6 +59,9 @@ def show_result(result: EpisodeResult, out: Console) -> None:
     whose = f"The workflow was earned by {', '.join(others)}." if others else None
     for line in filter(None, (result.reason, result.warning, answer, learned, whose)):
         out.print(printable(line))
+    repairs = [f"Repair: {one}" for one in result.repaired]
+    for line in repairs if result else words.details(result):
+        out.print(printable(line), style="dim")
     if result.learned and result.outcome == "unverified":
         out.print(f'If it worked, let it be recalled: magnet memory approve "{result.folder}"')
     else:
@@ -75,11 +79,12 @@ def progress(title: str, done: int, total: int) -> Iterator[Tick]:
 
         def tick(log: EpisodeLog) -> None:
             result = result_of(log)
+            kind = "flaky" if result.flaky else result.outcome
             bar.advance(task)
             out.print(
                 Text.assemble(
                     f"  {bar.tasks[0].completed:>{len(str(total))}}/{total} ",
-                    (f"{result.outcome:<7}", _COLOURS[result.outcome]),
+                    (f"{kind:<6} ", _COLOURS[kind]),
                     printable(f"{result.goal or result.task} ")[:200],
                     (f"({_effort(result)})", "dim"),
                 )
@@ -112,10 +117,14 @@ def show_summary(summary: Summary, out: Console) -> None:
     out.print()
     if len(summary.iterations) > 1:
         show_table(words.iterations(summary), out)
-    for kind, tasks, why in words.troubles(summary).rows:
+    for kind, tasks, why, where in words.troubles(summary).rows:
         out.print(Text.assemble((kind, _COLOURS[kind]), printable(f": {tasks}")))
         out.print(printable(f"  {why}"))
-    for line in (*words.unsupported(summary), *words.headline(summary)):
+        if where:
+            out.print(printable(f"  Where: {where}"), style="dim")
+    if summary.approve:
+        out.print(printable(f"The report lists the repairs. To accept them: {summary.approve}"))
+    for line in (*words.left_out(summary), *words.headline(summary)):
         out.print(printable(line))
     for line in summary.shortfalls:
         out.print(printable(line), style="bold red")

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from magnet.runner.episode.events import EpisodeLog
 from magnet.runner.reports.memory_words import source_lines
 
+_DEF = re.compile(r"^def\s+(\w+)", re.MULTILINE)
+
 
 @dataclass
 class Followed:
@@ -23,9 +25,21 @@ def functions_used(log: EpisodeLog) -> list[Followed]:
     for number, step in enumerate(log.steps, 1):
         decision, source = step.decision, step.sources.source
         id = decision.workflow or id  # A stop gives only the line.
-        if name := re.search(r"^def\s+(\w+)", source, re.MULTILINE):
+        if name := _DEF.search(source):
             followed.setdefault(id, Followed(name[1], source_lines(source)))
         if decision.line and (function := followed.get(id)):
             function.steps.setdefault(decision.line, []).append(number)
             function.stopped_at = None if decision.action else decision.line
     return list(followed.values())
+
+
+def function_names(log: EpisodeLog) -> list[str]:
+    """For each step, the name of the function that was being followed, or ""."""
+    names: dict[str | None, str] = {}
+    id, found = None, []
+    for step in log.steps:
+        id = step.decision.workflow or id
+        if name := _DEF.search(step.sources.source):
+            names[id] = name[1]
+        found.append(names.get(id, ""))
+    return found

@@ -6,7 +6,7 @@ laid out and fetches no picture, which is what lets a long run open at once.
 
 import re
 from base64 import b64encode
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -22,11 +22,12 @@ from magnet.device.formats.files import replace_file
 from magnet.device.formats.pictures import picture_suffix
 from magnet.runner.episode.events import EpisodeLog, Job
 from magnet.runner.reports import words
+from magnet.runner.reports.findings import failing_step, where
 from magnet.runner.reports.functions import functions_used
 from magnet.runner.reports.summary import EpisodeResult, Summary
 from magnet.runner.sweeps.folder import EPISODES, PATCHES, RunFolder
 
-_WORST_FIRST = ("failed", "stuck", "error", "unverified", "passed")
+_WORST_FIRST = ("failed", "stuck", "error", "flaky", "warning", "unverified", "passed")
 _OPEN_AT_FIRST = 3
 
 
@@ -46,10 +47,15 @@ class Film:
 
     @property
     def went_wrong(self) -> bool:
-        return self.result.outcome not in ("passed", "unverified")
+        return not self.result
 
-    def address(self, file: str) -> str:
-        return quote(f"{EPISODES}/{self.name}/{file}")
+    @property
+    def kind(self) -> str:
+        return "flaky" if self.result.flaky else self.result.outcome
+
+    def address(self, log: EpisodeLog, file: str) -> str:
+        """Of a file of this episode, or of one of its earlier tries."""
+        return quote((log.folder / file).relative_to(self.run.path).as_posix())
 
 
 def html(run: RunFolder, summary: Summary) -> Iterator[str]:
@@ -60,13 +66,8 @@ def html(run: RunFolder, summary: Summary) -> Iterator[str]:
         films.reverse()
     films.sort(key=_place)
     last = summary.iterations[-1]
-    troubles = defaultdict(list)
-    for film in films:
-        if film.went_wrong and film.result.iteration == last.iteration:
-            troubles[str(film.result.outcome), film.result.reason].append(film)
-    for film in films:
-        if film.result.warning:
-            troubles["warning", film.result.warning].append(film)
+    by_folder = {film.result.folder: film for film in films}
+    troubles = sorted(words.to_look_into(summary).items(), key=lambda item: _rank(item[0][0]))
     telling = [film for film in films if film.went_wrong][:_OPEN_AT_FIRST]
     script = _asset("report.js")
     page = _templates().get_template("report.html.jinja")
@@ -76,11 +77,14 @@ def html(run: RunFolder, summary: Summary) -> Iterator[str]:
         title=f"magnet {summary.command} {Path(summary.suite).name}".strip(),
         began=began,
         films=films,
-        troubles=troubles,
+        film_of=lambda result: by_folder[result.folder],
+        troubles=[trouble for trouble in troubles if trouble[0][0] != "unverified"],
         opened={film.name for film in telling or films[:1]},
-        outcomes=Counter(film.result.outcome for film in films),
+        outcomes=Counter(film.kind for film in films),
         words=words,
         functions_used=functions_used,
+        failing_step=failing_step,
+        where=where,
         closing_picture=_closing_picture,
         patch_address=lambda patch: _keep(run.path, patch),
         style=_asset("report.css"),
@@ -99,7 +103,11 @@ def _place(film: Film) -> tuple[int, int, bool]:
     """What went wrong, the latest iteration first; then what needed repair; then the rest."""
     result = film.result
     lateness = -result.iteration if film.went_wrong else 0
-    return lateness - film.went_wrong, _WORST_FIRST.index(result.outcome), not result.repairs
+    return lateness - film.went_wrong, _rank(film.kind), not result.repairs
+
+
+def _rank(kind: str) -> int:
+    return _WORST_FIRST.index(kind)
 
 
 def _keep(folder: Path, patch: bytes) -> str:

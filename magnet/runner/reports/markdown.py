@@ -7,6 +7,7 @@ from magnet.runner.reports.summary import Summary
 from magnet.runner.terminal import printable
 
 _ROWS, _CELL = 200, 1000  # GitHub refuses a summary of more than 1 MiB.
+_TRACES, _CODE_LINES = 5, 40
 
 
 def markdown(summary: Summary) -> str:
@@ -17,7 +18,16 @@ def markdown(summary: Summary) -> str:
         blocks.append(_table(words.iterations(summary)))
     if (troubles := words.troubles(summary)).rows:
         blocks += ["### To look into", _table(troubles)]
-    blocks += map(_text, words.unsupported(summary))
+    crashed = (one for e in summary.last for one in (*e.attempts, e) if one.crash)
+    for crash in list(dict.fromkeys(one.crash for one in crashed if one.crash))[:_TRACES]:
+        blocks += [f"The trace of {_text(crash.package)}:", _code(crash.trace)]
+    if commands := [e.again for e in summary.last if e.again and (e.flaky or not e)]:
+        blocks += ["To repeat them:", _code("\n".join(commands))]
+    if (repairs := words.repairs(summary)).rows:
+        blocks += ["### Repairs", _table(repairs)]
+    if summary.approve:
+        blocks += ["To accept them:", _code(summary.approve)]
+    blocks += map(_text, words.left_out(summary))
     return "\n\n".join(blocks)
 
 
@@ -27,6 +37,15 @@ def _table(table: words.Table) -> str:
     if len(table.rows) > _ROWS:
         lines.append(f"\nAnd {len(table.rows) - _ROWS} more, in summary.json.")
     return "\n".join(lines)
+
+
+def _code(text: str) -> str:
+    """Indented, as nothing in it can end such a block."""
+    lines = text.expandtabs(4).splitlines()
+    more = ["(and more, in summary.json)"] * (len(lines) > _CODE_LINES)
+    return "\n".join(
+        f"    {printable(line[: 2 * _CELL])}" for line in [*lines[:_CODE_LINES], *more]
+    )
 
 
 def _text(text: str) -> str:

@@ -3,14 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 from math import sqrt
+from pathlib import Path
 from statistics import fmean
 
 from pydantic import Field
 
 from magnet.device import Outcome
+from magnet.device.protocol import Crash
 from magnet.memory.store.record import Record
 from magnet.memory.store.retention import Bank
-from magnet.runner.episode.events import EpisodeLog, Job, Lesson
+from magnet.runner.episode.events import ATTEMPTS, EpisodeLog, Job, Lesson
+from magnet.runner.reports import findings
+from magnet.runner.reports.commands import pasted, repeating
+from magnet.runner.reports.findings import Attempt, Repaired
 from magnet.runner.sweeps.folder import EPISODES, RunFolder
 
 _Z = 1.96  # 95% confidence
@@ -19,7 +24,10 @@ _Z = 1.96  # 95% confidence
 class EpisodeResult(Record):
     """`folder` lies inside the run's folder. `steps` counts actions, declaring done included.
 
-    `workflows_by` says whose workflows took its steps.
+    `workflows_by` says whose workflows took its steps. `attempts` are the tries before this one,
+    and an episode that passed after any is `flaky`. `logcat` and `videos` are paths like `folder`.
+    `again` is the command that repeats it, and `approve` the one that accepts its repairs.
+    It is true unless the episode failed, was stuck or ended in an error, so it can be asserted.
     """
 
     task: str
@@ -48,6 +56,22 @@ class EpisodeResult(Record):
     model: str | None
     folder: str
     workflows_by: tuple[str, ...] = ()
+    where: str | None = None
+    crash: Crash | None = None
+    repaired: tuple[Repaired, ...] = ()
+    flaky: bool = False
+    attempts: tuple[Attempt, ...] = ()
+    logcat: str | None = None
+    videos: tuple[str, ...] = ()
+    drift: str | None = None
+    again: str | None = None
+    approve: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.outcome in ("passed", "unverified")
+
+    def __repr__(self) -> str:
+        return f"<{self.outcome}: {self.reason}>"
 
 
 class Group(Record):
@@ -86,6 +110,7 @@ class Figures(Record):
     warm: Group | None
     seen: Group | None
     unseen: Group | None
+    flaky: int = 0
 
 
 class Summary(Record):
@@ -112,13 +137,17 @@ class Summary(Record):
     regressed: tuple[str, ...] = ()
     shortfalls: tuple[str, ...] = ()
     workflows_by: dict[str, int] = Field(default_factory=dict)
+    skipped: dict[str, str] = Field(default_factory=dict)
+    drift: str | None = None
+    approve: str | None = None
 
     @property
     def label(self) -> str:
         """What every figure must be read with."""
         whose = f"Workflows that ran were earned by {self.earners}." if self.earners else ""
-        parts = (f"Device: {self.device}. Model: {self.model or 'none'}.", whose, self.caveat)
-        return " ".join(filter(None, parts))
+        drift = f"Drift: {self.drift}." if self.drift else ""
+        parts = (f"Device: {self.device}.", drift, f"Model: {self.model or 'none'}.")
+        return " ".join(filter(None, (*parts, whose, self.caveat)))
 
     @property
     def earners(self) -> str:
@@ -143,8 +172,8 @@ class _Tally:
         self.warm: list[EpisodeResult] = []
         self._uses: Counter[tuple[Bank, bool | None]] = Counter()
 
-    def add(self, log: EpisodeLog) -> None:
-        result, is_warm = result_of(log), any(use.bank == "procedural" for use in log.uses)
+    def add(self, log: EpisodeLog, result: EpisodeResult) -> None:
+        is_warm = any(use.bank == "procedural" for use in log.uses)
         self.done.add(log.started.job)
         self.results.append(result)
         (self.warm if is_warm else self.cold).append(result)
@@ -164,7 +193,7 @@ def summarise(run: RunFolder) -> Summary:
     for iteration in plan.iterations:
         jobs, tally = plan.jobs(iteration), _Tally()
         for log in run.logs(iteration):
-            tally.add(log)
+            tally.add(log, result_in(run, log))
         not_run += [job.name for job in jobs if job not in tally.done]
         episodes += tally.results
         if tally.results or not iterations:
@@ -186,30 +215,52 @@ def summarise(run: RunFolder) -> Summary:
         not_run=tuple(not_run),
         unsupported=plan.offer.unsupported,
         workflows_by=dict(Counter(name for e in episodes for name in e.workflows_by)),
+        drift=", ".join(sorted({e.drift for e in episodes if e.drift})) or None,
+        approve=_approving(run.path, run) if any(e.approve for e in episodes) else None,
     )
+
+
+def result_in(run: RunFolder, log: EpisodeLog) -> EpisodeResult:
+    """With the commands that only its run can give."""
+    request, started, result = run.plan.request, log.started, result_of(log)
+    drift, again = started.drift or request.settings.drift, started.again
+    if request.suite and not getattr(request, "own", None):
+        memory = Path(run.plan.offer.memory) if run.plan.offer.memory else None
+        settings = request.settings.model_copy(update={"drift": drift, "memory": memory})
+        job = ["--tasks", started.job.task, "--seed", str(started.job.seed or 0)]
+        again = repeating(["sweep", request.suite, *job], settings, started.device)
+    approve = _approving(log.folder, run) if log.waits else None
+    return result.model_copy(update={"drift": drift, "again": again, "approve": approve})
+
+
+def _approving(folder: Path, run: RunFolder) -> str:
+    memory = ["--memory", run.plan.offer.memory] if run.plan.offer.memory else []
+    return pasted(["magnet", "memory", "approve", str(folder), *memory])
 
 
 def result_of(log: EpisodeLog) -> EpisodeResult:
     job, briefed, finished = log.started.job, log.briefed, log.finished
     taken = [step.decision for step in log.steps if step.sent or step.problem]
+    folder, repaired = f"{EPISODES}/{job.name}", tuple(findings.repaired(log))
+    idle = [part.briefed.idle_score for part in log.parts if part.briefed.idle_score is not None]
     return EpisodeResult(
         task=job.task,
-        goal=briefed.goal if briefed else None,
+        goal=" Then: ".join(filter(None, (part.briefed.goal for part in log.parts))) or None,
         seed=job.seed,
         iteration=job.iteration,
         outcome=finished.outcome,
         reason=finished.reason,
         warning=finished.warning or (log.learned.warning if log.learned else None),
         changes=finished.changes,
-        lesson=finished.lesson,
+        lesson=None if finished.held else finished.lesson,
         learned=log.learned.workflow if log.learned else None,
         answer=finished.answer,
         score=finished.score,
-        idle_score=briefed.idle_score if briefed else None,
+        idle_score=min(idle, default=None),
         seen=briefed.seen if briefed else False,
         steps=len(taken),
         decided_by=dict(Counter(decision.by for decision in taken)),
-        repairs=sum(decision.repair is not None for decision in taken),
+        repairs=len(repaired),
         model_calls=log.spend.calls,
         tokens=log.spend.tokens,
         cost=log.spend.cost,
@@ -217,8 +268,29 @@ def result_of(log: EpisodeLog) -> EpisodeResult:
         seconds=round(finished.seconds, 3),
         device=log.started.device_label,
         model=log.started.model,
-        folder=f"{EPISODES}/{job.name}",
+        folder=folder,
         workflows_by=log.earned_by,
+        where=findings.where(log),
+        crash=finished.crash,
+        repaired=repaired,
+        flaky=bool(log.earlier) and finished.outcome in ("passed", "unverified"),
+        attempts=tuple(
+            _attempt(one, f"{folder}/{ATTEMPTS}/{one.folder.name}") for one in log.earlier
+        ),
+        logcat=finished.logcat and f"{folder}/{finished.logcat}",
+        videos=tuple(f"{folder}/{name}" for name in finished.videos),
+    )
+
+
+def _attempt(log: EpisodeLog, folder: str) -> Attempt:
+    finished = log.finished
+    return Attempt(
+        outcome=finished.outcome,
+        reason=finished.reason,
+        where=findings.where(log),
+        crash=finished.crash,
+        logcat=finished.logcat and f"{folder}/{finished.logcat}",
+        folder=folder,
     )
 
 
@@ -253,6 +325,7 @@ def _figures(iteration: int, tally: _Tally, planned: int) -> Figures:
         warm=_group(tally.warm),
         seen=_group([result for result in results if result.seen]),
         unseen=_group([result for result in results if not result.seen]),
+        flaky=sum(result.flaky for result in results),
     )
 
 

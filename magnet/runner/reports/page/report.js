@@ -37,9 +37,23 @@ function view(step) {
   if (!viewer.open) viewer.showModal();
 }
 
+function beside(step, offset) {
+  const steps = [...step.parentElement.querySelectorAll(".step")];
+  return steps[steps.indexOf(step) + offset];
+}
+
+// A long film opens at the step that failed.
+function wind(opened) {
+  for (const step of opened.querySelectorAll(".failing")) {
+    const film = step.parentElement;
+    const beyond = step.getBoundingClientRect().right - film.getBoundingClientRect().right;
+    if (beyond > 0) film.scrollLeft += beyond + step.offsetWidth / 2;
+  }
+}
+
 const moves = {
-  previous: () => view(viewed.previousElementSibling),
-  next: () => view(viewed.nextElementSibling),
+  previous: () => view(beside(viewed, -1)),
+  next: () => view(beside(viewed, 1)),
   close: () => viewer.close(),
 };
 
@@ -56,6 +70,7 @@ document.addEventListener("click", (event) => {
 document.addEventListener("keydown", ({ key }) => {
   if (viewer.open) ({ ArrowLeft: moves.previous, ArrowRight: moves.next })[key]?.();
 });
+document.addEventListener("toggle", ({ target }) => target.open && wind(target), true);
 theme.addEventListener("click", () => {
   const { dataset } = document.documentElement;
   const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
