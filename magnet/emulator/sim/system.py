@@ -1,5 +1,6 @@
 """The running phone: what its shell, its servers and its console share."""
 
+import json
 import re
 import shutil
 import threading
@@ -14,6 +15,7 @@ from magnet.emulator.sim.delays import Delays
 from magnet.emulator.sim.drift import Drift
 from magnet.emulator.sim.inputs import KEYCODES, Inputs
 from magnet.emulator.sim.phone import Phone
+from magnet.emulator.sim.screenless import SCREENLESS
 from magnet.emulator.sim.state import KEYBOARD, State
 from magnet.emulator.sim.touch import Hardware
 
@@ -27,6 +29,7 @@ _SYSTEM_PACKAGES = (
     "com.google.android.apps.nexuslauncher",
     "com.google.android.permissioncontroller",
 )
+_APP_OPS = "appops.json"
 _APP_SNAPSHOTS = "/data/data/android_world/snapshots"
 
 
@@ -68,6 +71,12 @@ class System:
         self.automation: threading.Event | None = None
         self.switched_off = threading.Event()
         self._folder = folder
+        # Modes by package and operation. A restart loses those that were not written.
+        self.app_ops: dict[str, dict[str, str]] = {}
+        if (folder / _APP_OPS).exists():
+            self.app_ops = json.loads((folder / _APP_OPS).read_text("utf-8"))
+        for screenless in SCREENLESS:
+            screenless.install(self.state.storage)
         self._snapshot_apps()
         self._place_apks()
 
@@ -90,7 +99,17 @@ class System:
 
     def packages(self) -> list[str]:
         keyboards = (keyboard.partition("/")[0] for keyboard in self.keyboards)
-        return sorted({*_SYSTEM_PACKAGES, *keyboards, *(app.package for app in self.phone.apps)})
+        return sorted({*_SYSTEM_PACKAGES, *keyboards, *self._app_packages()})
+
+    def start_screenless(self, package: str | None) -> bool:
+        """All that such a package does when it starts is to create its missing files."""
+        found = [screenless for screenless in SCREENLESS if screenless.package == package]
+        for screenless in found:
+            screenless.install(self.state.storage)
+        return bool(found)
+
+    def write_app_ops(self) -> None:
+        (self._folder / _APP_OPS).write_text(json.dumps(self.app_ops), "utf-8")
 
     def clear_app(self, package: str) -> None:
         """Leave an app as it was when first installed."""
@@ -99,6 +118,7 @@ class System:
         self.locales.pop(package, None)
         self.state.storage.clear_app_data(package)
         self.state.start_providers()
+        self.start_screenless(package)
         for app in self.phone.apps:
             if app.package == package and app.install:
                 app.install(self.state)
@@ -139,17 +159,20 @@ class System:
             raise ValueError(f"snapshot {name!r} does not exist")
         return self._snapshot(name)
 
+    def _app_packages(self) -> set[str]:
+        return {app.package for app in self.phone.apps} | {each.package for each in SCREENLESS}
+
     def _place_apks(self) -> None:
-        for app in self.phone.apps:
-            file = self.state.storage.path(f"/data/app/{app.package}/base.apk")
+        for package in self._app_packages():
+            file = self.state.storage.path(f"/data/app/{package}/base.apk")
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(apk.build(app.package))
+            file.write_bytes(apk.build(package))
 
     def _snapshot_apps(self) -> None:
         """Leave each app's fresh data where AndroidWorld's first-time set-up would."""
-        for app in self.phone.apps:
-            data = self.state.storage.path(f"/data/data/{app.package}")
-            snapshot = self.state.storage.path(f"{_APP_SNAPSHOTS}/{app.package}")
+        for package in self._app_packages():
+            data = self.state.storage.path(f"/data/data/{package}")
+            snapshot = self.state.storage.path(f"{_APP_SNAPSHOTS}/{package}")
             data.mkdir(parents=True, exist_ok=True)
             if not snapshot.exists():
                 shutil.copytree(data, snapshot, symlinks=True)

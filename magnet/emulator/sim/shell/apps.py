@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from magnet.emulator.sim.inputs import KEYCODES
 from magnet.emulator.sim.processes import component
+from magnet.emulator.sim.screenless import MUSIC_PLAYER
 from magnet.emulator.sim.shell.call import Call, CommandError, Program
 from magnet.emulator.sim.state import KEYBOARD
 from magnet.emulator.sim.system import ADB_KEYBOARD, System
@@ -114,6 +115,8 @@ def _start(call: Call, intent: _Intent) -> None:
         system.phone.force_stop(intent.package)
     if intent.category == _HOME:
         system.inputs.key(KEYCODES["HOME"])
+    elif "/" in intent.target and system.start_screenless(intent.package):
+        system.state.log.system("W", "ActivityTaskManager", f"{intent.package} has no screens")
     elif not system.inputs.start(
         intent.package, intent.action, intent.data, intent.extras, intent.activity
     ):
@@ -136,6 +139,9 @@ def _receive(system: System, intent: _Intent) -> str | None:
         case "clipper.set" if clipper:
             system.state.clipboard = intent.extras.get("text", "")
             return "Text is copied into clipboard."
+        case "android.intent.action.MEDIA_SCANNER_SCAN_FILE":
+            system.start_screenless(MUSIC_PLAYER.package)  # Nobody can open it by hand.
+            return None
         case "ADB_KEYBOARD_INPUT_TEXT" if keyboard:
             system.inputs.type(base64.b64decode(intent.extras.get("text", "")).decode())
         case "ADB_KEYBOARD_CLEAR_TEXT" if keyboard:

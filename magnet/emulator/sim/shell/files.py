@@ -180,6 +180,7 @@ def _apply(call: Call, name: str, test: str, value: str) -> bool:
 
 
 PROGRAMS: dict[str, Program] = {
+    "chcon": set_permissions,
     "chmod": set_permissions,
     "chown": set_permissions,
     "cp": cp_or_mv,

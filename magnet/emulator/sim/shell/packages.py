@@ -1,4 +1,4 @@
-"""`pm` and `cmd locale`: installed packages, their permissions and their languages."""
+"""`pm`, `appops` and `cmd locale`: installed packages, their permissions and their languages."""
 
 from magnet.emulator.sim import apk
 from magnet.emulator.sim.shell.apps import disable_keyboard, list_activities
@@ -102,6 +102,27 @@ def _install(call: Call, words: list[str]) -> None:
     call.print("Success")
 
 
+def appops(call: Call) -> None:
+    system = call.system
+    match [word for word in call.args if word != "--uid"]:
+        case ["set" | "get", package, *_] if package not in system.packages():
+            raise CommandError(f"Error: No UID for {package} in user 0", 255)
+        case ["set", package, operation, "allow" | "ignore" | "deny" | "default" as mode]:
+            system.app_ops.setdefault(package, {})[_operation(operation)] = mode
+        case ["get", package, operation]:
+            mode = system.app_ops.get(package, {}).get(_operation(operation), "")
+            call.print(f"{_operation(operation)}: {mode}" if mode else "No operations.")
+        case ["write-settings"]:
+            system.write_app_ops()
+            call.print("Current settings written.")
+        case _:
+            raise call.unsupported()
+
+
+def _operation(name: str) -> str:
+    return name.removeprefix("android:").upper()
+
+
 def locale(call: Call) -> None:
     """The choice is kept, but the apps have no translations."""
     system = call.system
@@ -119,4 +140,4 @@ def locale(call: Call) -> None:
             raise call.unsupported()
 
 
-PROGRAMS: dict[str, Program] = {"pm": pm}
+PROGRAMS: dict[str, Program] = {"appops": appops, "pm": pm}

@@ -66,6 +66,7 @@ def svc(call: Call) -> None:
 def cmd(call: Call) -> None:
     forwards = {
         "activity": apps.am,
+        "appops": packages.appops,
         "input_method": apps.ime,
         "locale": packages.locale,
         "package": packages.pm,

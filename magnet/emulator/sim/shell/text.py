@@ -191,6 +191,7 @@ PROGRAMS: dict[str, Program] = {
     "printf": printf,
     "sleep": sleep,
     "sort": sort,
+    "sync": true_or_false,
     "tail": head_or_tail,
     "test": test,
     "true": true_or_false,

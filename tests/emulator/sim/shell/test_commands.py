@@ -8,12 +8,6 @@ from magnet.emulator.sim.state import Contact
 
 SMS = "/data/data/com.android.providers.telephony/databases/mmssms.db"
 PHONES = "content query --uri content://contacts/phones/ --projection display_name:number"
-FAMILIES = ("System", "Contacts", "Markor", "Expense", "SimpleSms", "Clock", "SimpleCalendar")
-NEED_OTHER_APPS = (
-    "ExpenseAddMultipleFromGallery",
-    "MarkorTranscribeReceipt",
-    "MarkorTranscribeVideo",
-)
 
 
 def test_settings_follow_svc_and_survive_a_restart(sh, system, tmp_path):
@@ -128,8 +122,6 @@ def test_androidworlds_recorded_requests_succeed(sh, system, data):
     replayed, failures = 0, []
     for line in (data / "androidworld" / "adb_requests.jsonl").read_text("utf-8").splitlines():
         task = json.loads(line)
-        if not task["task"].startswith(FAMILIES) or task["task"] in NEED_OTHER_APPS:
-            continue
         for kind, *words in [*task["initialize_task"], *task["is_successful"], *task["tear_down"]]:
             if kind == "push":
                 script = f"touch {shlex.quote(words[1])}"
