@@ -44,6 +44,7 @@ def to_forest(hierarchy: str) -> Any:
                 window_id=window_id,
                 child_ids=[ids[child] for child in node],
                 bounds_in_screen=node_bounds(node)._asdict(),
+                drawing_order=int(node.get("drawing-order") or 0),
                 is_editable=node.get("class", "").endswith(("EditText", "AutoCompleteTextView")),
                 is_visible_to_user=node.get("visible-to-user") != "false",
                 **{field: node.get(name, "") for name, field in _TEXTS.items()},
@@ -73,5 +74,6 @@ def _attributes(node: Any) -> dict[str, str]:
     return {
         **{name: getattr(node, field) for name, field in _TEXTS.items()},
         **{name: str(getattr(node, field)).lower() for name, field in _FLAGS.items()},
+        "drawing-order": str(node.drawing_order),
         "bounds": f"[{box.left},{box.top}][{box.right},{box.bottom}]",
     }
