@@ -1,17 +1,15 @@
-"""AndroidWorld's apps: which are ready on a phone, and setting them up for the first time."""
+"""AndroidWorld's apps, and which of them are ready on a phone."""
 
 import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
 
 from android_world.env import adb_utils, device_constants
 from android_world.env.setup_device import setup
-from android_world.utils import app_snapshot
 
 from magnet.device import Device
-from magnet.tasks.androidworld.isolation import official
+from magnet.device.android.apps import launcher_activities
 from magnet.tasks.yaml.commands import must_run, run
 
 _DATABASE_FOLDERS = {
@@ -26,6 +24,7 @@ _DATABASE_FOLDERS = {
 }
 _FULL_TEXT_SEARCH = ("broccoli app", "joplin")
 _NEVER_RESTORED = "clipper"
+_UNFINISHED = ".unfinished"
 
 
 def package_of(app: str) -> str:
@@ -37,21 +36,31 @@ def app_names() -> list[str]:
     return [app.app_name for app in setup._APPS]
 
 
+def unfinished_mark(app: str) -> str:
+    """A file that exists from the start of an app's set-up until its snapshot is safely saved."""
+    return f"{device_constants.SNAPSHOT_DATA}/{package_of(app)}{_UNFINISHED}"
+
+
 @dataclass(frozen=True)
 class Inventory:
     """The packages that a phone has, and those whose first-time set-up left a snapshot."""
 
     installed: frozenset[str]
+    launchable: frozenset[str]
     snapshots: frozenset[str]
     databases: frozenset[str]
 
     @classmethod
     def of(cls, device: Device) -> "Inventory":
         packages = must_run(device, "pm list packages").replace("package:", "").split()
-        snapshots = run(device, f"ls -1 {device_constants.SNAPSHOT_DATA}").output.split()
+        launchable = launcher_activities(device.shell)
+        saved = set(run(device, f"ls -1 {device_constants.SNAPSHOT_DATA}").output.split())
+        snapshots = (name for name in saved if name + _UNFINISHED not in saved)
         folders = " ".join(map(_database_folder, _DATABASE_FOLDERS))
         databases = run(device, f"ls -d {folders}").output.splitlines()
-        return cls(frozenset(packages), frozenset(snapshots), frozenset(databases))
+        return cls(
+            frozenset(packages), frozenset(launchable), frozenset(snapshots), frozenset(databases)
+        )
 
     def is_set_up(self, app: str) -> bool:
         return package_of(app) in self.installed & self.snapshots
@@ -60,9 +69,11 @@ class Inventory:
         """What keeps the app's tasks from running. AndroidWorld itself would only warn."""
         if package_of(app) not in self.installed:
             return f"the app {app} ({package_of(app)}) is not installed"
+        if package_of(app) not in self.launchable:
+            return f"the app {app} has no screens on this phone"
         if app != _NEVER_RESTORED and package_of(app) not in self.snapshots:
             return f"the app {app} has no snapshot to start from"
-        return _host_problem(app)
+        return host_problem(app)
 
     def doubt(self, app: str) -> str | None:
         """What may spoil the app's tasks. Most of them open the app if its database is missing."""
@@ -71,7 +82,8 @@ class Inventory:
         return None
 
 
-def _host_problem(app: str) -> str | None:
+def host_problem(app: str) -> str | None:
+    """What this computer lacks for setting up the app's tasks."""
     if app == "retro music" and not shutil.which("ffmpeg"):
         return "its songs are made with ffmpeg, which is not on this computer's PATH"
     if app in _FULL_TEXT_SEARCH and not _sqlite_has_fts4():
@@ -90,23 +102,3 @@ def _sqlite_has_fts4() -> bool:
 
 def _database_folder(app: str) -> str:
     return f"{device_constants.SNAPSHOT_DATA}/{package_of(app)}/{_DATABASE_FOLDERS[app]}"
-
-
-def set_up_app(env: Any, name: str) -> None:
-    """Install an app, go through its first screens and save its snapshot.
-
-    Where those screens go wrong AndroidWorld would save them, for every task to start from.
-    """
-    app = setup.get_app_mapping(name)
-    with official(f"setting up {name}"):
-        adb_utils.press_home_button(env.controller)
-        setup.maybe_install_app(app, env)
-        app.setup(env)
-    keep_app(env, name)
-
-
-def keep_app(env: Any, name: str) -> None:
-    """Make the app's present state the one that its tasks start from."""
-    with official(f"saving {name}"):
-        adb_utils.close_app(name, env.controller)
-        app_snapshot.save_snapshot(name, env.controller)

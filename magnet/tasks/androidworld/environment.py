@@ -3,19 +3,19 @@
 Android admits one such reader, and it silences AndroidWorld's own forwarder without an error.
 """
 
-import shlex
-import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import dm_env
 import numpy as np
 from android_env.components.adb_call_parser import AdbCallParser
-from android_env.components.errors import AdbControllerError
 from android_world.env import android_world_controller as controllers
 from android_world.env import interface, representation_utils
 
-from magnet.device import DeviceError, Screen, adb
+from magnet.device import Screen
 from magnet.device.android import AndroidDevice
+from magnet.tasks.androidworld.commands import NoAnswer, run_adb
 from magnet.tasks.androidworld.consent import ensure_expendable
 from magnet.tasks.androidworld.forest import to_forest
 
@@ -26,28 +26,14 @@ def official_env(device: AndroidDevice) -> Any:
     return interface.AsyncAndroidEnv(_Controller(device))
 
 
-def run_adb(device: AndroidDevice, args: list[str], seconds: float | None = None) -> bytes:
-    """One adb command, once. AndroidWorld's own would restart the adb server and send it again."""
-    seconds = seconds or device.adb.patience.shell
-    if args[0] == "emu" and device.info.kind == "simulated":
-        args = ["shell", "sim", shlex.join(args)]
-    if args[0] == "shell":
-        command = " ".join(args[1:])
-        result = device.adb.retrying(lambda: device.adb.run(command, seconds), adb.Unreachable)
-        status, output = result.status, result.stdout + result.stderr
-    else:
-        prefix = [adb.find_adb(), "-P", str(adb.server_port()), "-s", device.info.serial]
-        try:
-            done = subprocess.run(
-                [*prefix, *args], stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
-            )
-        except subprocess.TimeoutExpired as error:
-            raise DeviceError(f"`adb {args[0]}` did not end within {seconds:g} s.") from error
-        status, output = done.returncode, done.stdout + done.stderr
-    if status:  # Some tasks expect this very error, for instance from reading a missing file.
-        said = output.decode(errors="replace").strip()
-        raise AdbControllerError(f"`adb {' '.join(args)}` ended with status {status}: {said}")
-    return output
+@contextmanager
+def answered(env: Any) -> Iterator[None]:
+    """Raise if the phone fell silent in the block. Some judges take that for a missing file."""
+    phone = env.controller.env
+    phone.silence = None
+    yield
+    if phone.silence:
+        raise phone.silence
 
 
 class _Phone:
@@ -56,9 +42,14 @@ class _Phone:
     def __init__(self, device: AndroidDevice) -> None:
         self._device = device
         self._parser = AdbCallParser(self)
+        self.silence: NoAnswer | None = None
 
     def execute_command(self, args: list[str], timeout: float | None = None) -> bytes:
-        return run_adb(self._device, args, timeout)
+        try:
+            return run_adb(self._device, args, timeout)
+        except NoAnswer as error:
+            self.silence = error
+            raise
 
     def execute_adb_call(self, request: Any) -> Any:
         return self._parser.parse(request)

@@ -7,8 +7,8 @@ from android_env.components.errors import AdbControllerError
 
 from magnet.device import Device, DeviceError, Fault, InputError
 from magnet.device.android import AndroidDevice
+from magnet.tasks.androidworld.commands import run_adb
 from magnet.tasks.androidworld.consent import AVD_NAME, ensure_expendable
-from magnet.tasks.androidworld.environment import run_adb
 
 API_LEVEL = "33"
 _RIGHT_PHONE = f"Use --device avd:{AVD_NAME}, a Pixel 6 with the API {API_LEVEL} Google APIs image."

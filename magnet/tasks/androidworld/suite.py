@@ -7,10 +7,11 @@ from importlib.resources import files
 from typing import Any
 
 from android_world import registry, suite_utils
+from loguru import logger
 
 from magnet.device import Device, DeviceError, Fault
 from magnet.tasks.androidworld.apps import Inventory, app_names, package_of
-from magnet.tasks.androidworld.environment import official_env
+from magnet.tasks.androidworld.environment import answered, official_env
 from magnet.tasks.androidworld.isolation import isolated
 from magnet.tasks.androidworld.preflight import prepare
 from magnet.tasks.protocol import Brief, Suite
@@ -35,7 +36,9 @@ def official_suite(
 ) -> Suite:
     phone = prepare(device, confirm)
     inventory = Inventory.of(phone)
-    setup = f"`magnet androidworld setup --device {phone.info.serial}`"
+    avd = run(phone, "getprop ro.boot.qemu.avd_name").output.strip()
+    # By name, as an emulator that this command started has stopped when the advice is read.
+    setup = f"`magnet androidworld setup --device {f'avd:{avd}' if avd else phone.info.serial}`"
     if not inventory.snapshots & inventory.installed:
         raise Fault(f"AndroidWorld's apps are not set up on {phone.info.serial}. Run {setup} once.")
     phone.app_aliases.update(
@@ -45,7 +48,7 @@ def official_suite(
     names = task_names(easy_only=name.endswith("-easy"))
     unsupported = {}
     for task in names:
-        if problems := list(filter(None, map(inventory.problem, _apps_of(task)))):
+        if problems := list(filter(None, map(inventory.problem, apps_of(task)))):
             unsupported[task] = "; ".join(problems)
     tasks = {task: partial(OfficialTask, task) for task in names if task not in unsupported}
 
@@ -76,7 +79,7 @@ def _registry() -> Any:
     return registry.TaskRegistry().get_registry(registry.TaskRegistry.ANDROID_WORLD_FAMILY)
 
 
-def _apps_of(name: str) -> tuple[str, ...]:
+def apps_of(name: str) -> tuple[str, ...]:
     """Question tasks name their app only on an instance."""
     declared = _registry()[name].app_names
     return tuple(declared or instantiate(name, 0).app_names)
@@ -88,7 +91,7 @@ class OfficialTask:
     def __init__(self, name: str, seed: int) -> None:
         self._name, self._seed = name, seed
         self._env: Any = None
-        self._hurry = False
+        self._hurry = self._judged = False
         self._before: str | None = None
         self.official: Any = None
 
@@ -109,9 +112,20 @@ class OfficialTask:
         return False
 
     def judge(self, device: Device, answer: str | None) -> float:
+        """The first judgement comes before any step, where the official runner makes none.
+
+        Some judges then raise, for lack of a file that the app writes once it is opened.
+        """
+        is_first, self._judged = not self._judged, True
         self._env.interaction_cache = answer or ""
-        with isolated(f"judging {self._name}", hurry=self._hurry):
-            return float(self.official.is_successful(self._env))
+        try:
+            with answered(self._env), isolated(f"judging {self._name}", hurry=self._hurry):
+                return float(self.official.is_successful(self._env))
+        except Fault as error:
+            if not is_first or isinstance(error, DeviceError):
+                raise
+            logger.debug("Taken as not done yet: {}", error)
+            return 0.0
 
     def tear_down(self, device: Device) -> None:
         if self._env is not None:

@@ -2,7 +2,6 @@
 
 import json
 import time
-from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,21 +11,21 @@ pytest.importorskip("android_world.registry", reason="AndroidWorld is not instal
 
 from android_env.components.errors import AdbControllerError
 from android_world import suite_utils
-from android_world.env.setup_device import apps as official_apps
 from android_world.task_evals.single import sms
 from android_world.utils import file_utils
 
-from magnet.device import Action, ActionRefused, Fault
+from magnet.device import Action, ActionRefused, DeviceError, Fault
+from magnet.device.adb import Patience
 from magnet.device.formats.hierarchy import parse_screen
 from magnet.policies.protocol import Decision
 from magnet.runner.androidworld_agent import MagnetAgent
-from magnet.runner.cli import main
 from magnet.runner.episode.events import Spend, read_log
+from magnet.tasks.androidworld.commands import run_adb
 from magnet.tasks.androidworld.env_device import EnvDevice
-from magnet.tasks.androidworld.environment import official_env, run_adb
+from magnet.tasks.androidworld.environment import answered, official_env
 from magnet.tasks.androidworld.forest import to_forest, to_hierarchy
 from magnet.tasks.androidworld.isolation import isolated
-from magnet.tasks.androidworld.suite import instantiate, task_names
+from magnet.tasks.androidworld.suite import OfficialTask, instantiate, task_names
 from magnet.tasks.scripted import demonstrate, scripted_tasks
 from magnet.tasks.scripted.hand import Hand
 from magnet.tasks.suites import open_suite
@@ -64,7 +63,7 @@ def test_every_task_is_offered_or_explained(suite):
     assert sorted([*suite.tasks, *suite.unsupported]) == task_names()
     assert (len(task_names()), len(task_names(easy_only=True))) == (116, 61)
     assert len(scripted_tasks(suite)) >= 48
-    assert "org.tasks) is not installed" in suite.unsupported["TasksDueOnDate"]
+    assert len(suite.unsupported) == 50
     assert "no AndroidWorld score" in suite.caveat
 
 
@@ -112,7 +111,7 @@ def test_an_app_without_its_snapshot_is_not_run(emulator, without):
 
 def test_a_fresh_emulator_is_sent_to_set_up(emulator, without):
     without(SNAPSHOTS)
-    with pytest.raises(Fault, match="magnet androidworld setup"):
+    with pytest.raises(Fault, match="setup --device avd:magnet-androidworld"):
         open_suite("androidworld", emulator)
 
 
@@ -122,26 +121,74 @@ def test_another_api_level_is_refused(phone, emulator, monkeypatch):
         open_suite("androidworld", emulator)
 
 
-def test_set_up_saves_only_apps_that_got_through_their_first_screens(
-    emulator, without, monkeypatch, capsys
-):
-    def lost(env):
-        raise ValueError('Target text "Skip" not found.')
+@pytest.mark.parametrize(
+    "name",
+    [
+        "AudioRecorderRecordAudio",
+        "BrowserMaze",
+        "NotesIsTodo",
+        "OsmAndMarker",
+        "OsmAndTrack",
+        "RecipeDeleteSingleRecipe",
+        "SportsTrackerActivitiesOnDate",
+        "TasksDueOnDate",
+    ],
+)
+def test_a_task_without_screens_is_set_up_judged_and_torn_down(suite, device, name):
+    assert "has no screens" in suite.unsupported[name]
+    task = OfficialTask(name, 30)
+    task.set_up(device)
+    assert task.judge(device, None) == task.judge(device, None) == 0
+    task.tear_down(device)
 
-    monkeypatch.setattr("magnet.runner.phones.open_phone", lambda spec: nullcontext(emulator))
-    monkeypatch.setattr(official_apps.ContactsApp, "setup", lost)
-    for package in ("com.android.settings", "com.google.android.contacts"):
-        without(f"{SNAPSHOTS}/{package}")
-    command = ["androidworld", "setup", "--device", emulator.info.serial, "--json"]
 
-    assert main([*command, "settings", "contacts"]) == 3
-    result = json.loads(capsys.readouterr().out)
-    assert result["set_up"] == ["settings"] and "Skip" in result["failed"]["contacts"]
-    saved = emulator.shell(f"ls {SNAPSHOTS}").split()
-    assert "com.android.settings" in saved and "com.google.android.contacts" not in saved
+def test_a_judge_reads_the_storage_of_an_app_without_screens(device):
+    task = OfficialTask("RecipeDeleteSingleRecipe", 30)
+    task.set_up(device)
+    database = "/data/data/com.flauschcode.broccoli/databases/broccoli"
+    (recipe,) = task.official.rows_to_delete
+    device.shell(f"sqlite3 {database} 'DELETE FROM recipes WHERE recipeId = {recipe.recipeId}'")
+    assert task.judge(device, None) == 1
+    task.tear_down(device)
 
-    assert main([*command, "--keep", "contacts"]) == 0
-    assert "com.google.android.contacts" in emulator.shell(f"ls {SNAPSHOTS}").split()
+
+def test_a_judge_may_lack_its_file_only_before_the_first_step(device, without):
+    task = OfficialTask("OsmAndTrack", 30)
+    task.set_up(device)
+    without("/sdcard/Android/data/net.osmand/files/tracks")
+    assert task.judge(device, None) == 0
+    with pytest.raises(Fault, match="FileNotFoundError"):
+        task.judge(device, None)
+
+
+@pytest.fixture
+def impatient(device, monkeypatch):
+    monkeypatch.setattr(device.adb, "patience", Patience(call=0.6))
+    return device
+
+
+def test_a_silent_launch_is_tried_twice_and_a_silent_tap_once(phone, impatient):
+    launch = ["shell", "am", "start", "", "-W", "-n", "com.android.settings/.Settings"]
+    phone.fault("shell-hang", 1, "am start")
+    assert b"Status: ok" in run_adb(impatient, launch, 0.1)
+    phone.fault("shell-hang", 2, "am start")
+    with pytest.raises(AdbControllerError, match="no answer"):
+        run_adb(impatient, launch, 0.1)
+    phone.fault("shell-hang", 1, "input tap")
+    with pytest.raises(AdbControllerError, match="no answer"):
+        run_adb(impatient, ["shell", "input", "tap", "1", "1"], 0.1)
+
+
+def test_a_question_is_asked_again_after_a_disconnection(phone, device):
+    phone.fault("vanish-shell", 1, "Exists")
+    assert file_utils.check_directory_exists("/sdcard", official_env(device).controller)
+
+
+def test_silence_that_a_judge_swallows_is_still_a_fault(phone, impatient):
+    env = official_env(impatient)
+    phone.fault("shell-hang", 2, "cat")
+    with pytest.raises(DeviceError, match="no answer"), answered(env):
+        assert not file_utils.check_file_content("/sdcard/x", "", env.controller, timeout_sec=0.1)
 
 
 def test_a_failing_command_runs_once(device):
