@@ -110,8 +110,8 @@ def appops(call: Call) -> None:
         case ["set", package, operation, "allow" | "ignore" | "deny" | "default" as mode]:
             system.app_ops.setdefault(package, {})[_operation(operation)] = mode
         case ["get", package, operation]:
-            mode = system.app_ops.get(package, {}).get(_operation(operation), "")
-            call.print(f"{_operation(operation)}: {mode}" if mode else "No operations.")
+            held = system.app_ops.get(package, {}).get(_operation(operation))
+            call.print(f"{_operation(operation)}: {held}" if held else "No operations.")
         case ["write-settings"]:
             system.write_app_ops()
             call.print("Current settings written.")
