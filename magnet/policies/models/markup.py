@@ -5,8 +5,13 @@ values are cut from the reply itself, so text to be typed and code come through 
 """
 
 import re
+import unicodedata
 
-_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "＂＇"}
+_PLAIN = {
+    code: ord(usual)
+    for code in (*range(0xFE10, 0xFE70), *range(0xFF01, 0xFF5F))  # small, upright and wide forms
+    if len(usual := unicodedata.normalize("NFKC", chr(code))) == 1 and usual not in "\"'"
+}
 _PLAIN |= str.maketrans("。、【】◁▷\u3000\xa0\u200b\ufeff", ".,[]<>    ")
 
 _SQUARE = r"\[/?[A-Z][A-Z_]{2,40}\]"
@@ -16,7 +21,7 @@ TOKEN = rf"(?:<[^\s<>][^<>\n]{{0,80}}>|{_SQUARE})"
 CONTROL = rf"(?:<\|[^<>\n]{{1,80}}>|<[^\s<>]{{1,80}}\|>|<\[\w+\]>|{_SQUARE})"
 """A token of a shape that prose and HTML do not have."""
 
-QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "＂": "＂", "＇": "＇", "「": "」"}
+QUOTES = {'"': '"', "'": "'", "“": "”", "”": "”", "‘": "’", "＂": "＂", "＇": "＇", "「": "」"}
 
 _TOPIC = re.compile("think|thought|reason", re.IGNORECASE)
 _ENDS = re.compile(r"/|(?<![a-z])end|end(?![a-z])", re.IGNORECASE)
@@ -26,7 +31,7 @@ _OPEN_ARGUMENT = re.compile(r"""[(,]\s*\w+\s*=\s*['"“‘](?:(?!['"”’]\s*[,
 _JSON_PIECE = re.compile(
     rf"""(?P<string>"(?:\\.|[^"\\])*+")
         |[“”](?P<curly>(?:\\.|[^“”\\]|“[^“”]*+”)*+)”|＂(?P<wide>(?:\\.|[^＂\\])*+)＂
-        |(?P<token>{TOKEN})|.""",
+        |(?P<stray>{TOKEN}|,(?=\s*[\]}}]))|.""",
     re.VERBOSE | re.DOTALL,
 )
 
@@ -41,23 +46,35 @@ def bare(text: str) -> str:
     return re.sub(TOKEN, " ", plain(text)).strip()
 
 
-def reasoning_span(text: str) -> tuple[int, int, int]:
-    """Where the reasoning starts and ends, and where the answer starts."""
+def take_reasoning(text: str) -> tuple[str, str]:
+    """The first stretch of reasoning, and the reply without it."""
     seen = plain(text)
     if channel := _CHANNEL.match(seen):
         closing = re.compile(CONTROL).search(seen, channel.end())
-        return channel.end(), *(closing.span() if closing else (len(seen), len(seen)))
+        end, answer = closing.span() if closing else (len(seen), len(seen))
+        return text[channel.end() : end], text[answer:]
     tags = [tag for tag in re.finditer(TOKEN, seen) if _topic(tag)]
     closings = [tag for tag in tags if _ENDS.search(tag[0])]
-    if tags and tags[0] not in closings and re.fullmatch(_LEAD, seen[: tags[0].start()]):
-        start = tags[0].end()
-        if closing := next((c for c in closings if _topic(c) == _topic(tags[0])), None):
-            return start, *closing.span()
-        answer = re.compile("<tool_call>|<answer>").search(seen, start)
-        end = answer.start() if answer else len(seen)
-        return start, end, end
+    if opens_with_reasoning(text):
+        opening = tags[0]
+        if closing := next((c for c in closings if _topic(c) == _topic(opening)), None):
+            return text[opening.end() : closing.start()], text[closing.end() :]
+        call = re.compile("<tool_call>|<answer>").search(seen, opening.end())
+        end = call.start() if call else len(seen)
+        return text[opening.end() : end], text[end:]
     lone = next((tag for tag in closings if not _is_content(seen, *tag.span())), None)
-    return (0, *lone.span()) if lone else (0, 0, 0)
+    if lone is None:
+        return "", text
+    last = tags[max(0, tags.index(lone) - 1)]
+    if last not in closings and not bare(text[lone.end() :]):  # The answer came first.
+        return text[last.end() : lone.start()], text[: last.start()]
+    return text[: lone.start()], text[lone.end() :]
+
+
+def opens_with_reasoning(text: str) -> bool:
+    seen = plain(text)
+    first = next(filter(_topic, re.finditer(TOKEN, seen)), None)
+    return bool(first and not _ENDS.search(first[0]) and re.fullmatch(_LEAD, seen[: first.start()]))
 
 
 def as_json(text: str, seen: str, start: int) -> tuple[str, int]:

@@ -13,6 +13,8 @@ from magnet.policies.models import markup
 from magnet.policies.models.markup import CONTROL, TOKEN, plain
 
 MAX_REPLY = 200_000
+_MOST_THOUGHTS = 8
+_LOOK_BACK = 200
 
 
 class Malformed(Exception):
@@ -29,11 +31,11 @@ class Call:
     why: str = ""
 
 
-_WRAPPING = rf"(?:{TOKEN}|[\s`*#\[\]}},])*+"
-_LABEL = r"(?i:json|python|assistant|actions?[\s*]*:|actions?\]:?)"
+_WRAPPING = rf"(?:{TOKEN}|\[/?\w+\]|<<+|>>+|[\s`*#\[\]}},])*+"
+_LABEL = r"(?i:json|python|assistant|actions?[\s*]*:)"
 _OPENS_LINE = re.compile(rf"{_WRAPPING}(?:{_LABEL}{_WRAPPING}){{0,2}}")
 _CLOSES_SENTENCE = re.compile(_WRAPPING)
-_CLOSES_LINE = re.compile(rf"{_WRAPPING}[.;]?{_WRAPPING}")
+_CLOSES_LINE = re.compile(rf"{_WRAPPING}[.;!]?{_WRAPPING}")
 _STARTS_CALL = re.compile(rf"{CONTROL}|<[\w:]*(?:call|answer|action)\w*>", re.IGNORECASE)
 _ENDS_CALL = re.compile(rf"\n|</tool_call>|</answer>|{CONTROL}(?=\s*{TOKEN})")
 _VERB_KEYS = ("action_type", "action", "name", "type")
@@ -55,12 +57,11 @@ _UNQUOTED = re.compile(
     rf"({TOKEN}[-\d\s.,()\[\]]+{TOKEN}|\[[-\d\s.,\[\]]*\]|\([-\d\s.,]*\)|[-\w.]+){_NEXT}"
 )
 # Models leave quotes unescaped, so a string ends only where the next argument or the call does.
-_AFTER_STRING = (
-    rf"\s*,\s*\w+\s*=|\s*,?\s*\)[ \t]*(?:</\w+>|`|{CONTROL}|(?:{TOKEN}|[ \t\r*.;])*+(?:\n|\Z))"
-)
+_LINE_END = rf"(?:{TOKEN}|\[/\w+\]|[ \t\r*.;!>\]])*+(?:\n|\Z)"
+_AFTER_STRING = rf"\s*,\s*\w+\s*=|\s*,?\s*\)[ \t]*(?:</\w+>|`|{CONTROL}|{_LINE_END})"
 _ESCAPES = {"n": "\n", "t": "\t", "\\": "\\", "'": "'", '"': '"'}
 _KEYWORD = re.compile(
-    rf"(?:^|{CONTROL})(?:{TOKEN}|[ \t*`])*+(?:(?i:actions?)[ *]*:(?:{TOKEN}|[\s*`])*+)?"
+    rf"(?:^|{CONTROL})(?:{TOKEN}|[ \t*`]++){{0,12}}+(?:(?i:actions?)[ *]*:(?:{TOKEN}|[\s*`])*+)?"
     r"(?P<verb>[A-Z_]+)[ \t]*(?:<point>(?P<point>.*)</point>|\[(?P<value>.*?)\])?"
     rf"(?:(?!\[\w){TOKEN}|[ \t\r*`.])*+$",
     re.MULTILINE,
@@ -71,8 +72,12 @@ def split_reasoning(text: str) -> tuple[str, str]:
     """The reasoning and what follows. The token that opens the reasoning may be absent."""
     if len(text) > MAX_REPLY:
         raise Malformed(f"it is longer than the limit of {MAX_REPLY:,} characters")
-    start, end, answer = markup.reasoning_span(text)
-    return text[start:end].strip(), text[answer:].strip()
+    reasoning, answer = markup.take_reasoning(text)
+    for _ in range(_MOST_THOUGHTS):
+        if not markup.opens_with_reasoning(answer):
+            return reasoning.strip(), answer.strip()
+        reasoning, answer = markup.take_reasoning(answer)
+    return reasoning.strip(), ""
 
 
 def json_objects(text: str) -> Iterator[tuple[dict[str, object], bool]]:
@@ -103,6 +108,8 @@ def json_calls(text: str) -> Iterator[Call]:
 def tagged_calls(text: str) -> Iterator[Call]:
     """Tool calls written as <function=NAME><parameter=KEY>VALUE</parameter></function>."""
     seen = plain(text)
+    if _OBJECT_OR_CODE.search(seen.partition("<function")[0]):  # The tags may be text within it.
+        return
     for found in _TAGGED_CALL.finditer(text):
         arguments = dict(_TAGGED_ARGUMENT.findall(found["arguments"]))
         if _standing(seen, *found.span()):
@@ -128,8 +135,8 @@ def keyword_calls(text: str, verbs: Collection[str]) -> Iterator[Call]:
     seen = plain(text)
     for line in _KEYWORD.finditer(seen):
         if line["verb"].lower() in verbs:
-            turn = re.split(CONTROL, seen[: line.start("verb")])[-1]
-            lead = re.sub(rf"{TOKEN}(?:\w+\n)?|^assistant\n|[\s*`]", "", turn).lower()
+            turn = re.split(CONTROL, seen[: line.start("verb")].rstrip()[-_LOOK_BACK:])[-1]
+            lead = re.sub(rf"{TOKEN}(?:\w+$)?|^assistant$|[\s*`]", "", turn).lower()
             announced = not lead or lead.endswith(("action:", "actions:"))
             value = None if line["value"] is None else text[slice(*line.span("value"))]
             yield Call(line["verb"], {"point": line["point"], "value": value}, announced)

@@ -27,6 +27,8 @@ WRAPPERS = [
     "**Action：** @",
     "\ufeff`@`。",
     f"<seed:think>{DECOY}</seed:think>@",
+    f"<think>Hm.</think><think>{DECOY}</think>@",
+    f"@\n<reasoning>{DECOY}</reasoning>",
     f"◁think▷{DECOY}◁/think▷@",
     f"[THINK]{DECOY}[/THINK]@",
     f"{DECOY}</think_never_used_51bc>@",
@@ -69,6 +71,7 @@ def test_a_wrapper_does_not_make_a_quotation_an_action(sentence):
         ("qwen3-vl", "｛“action”：“click”，“coordinate”：［50，80］｝"),
         ("qwen3-vl", '{"action": "<|a|>click<|b|>", "coordinate": <|a|>[50, 80]<|b|>}'),
         ("qwen3-vl", '[TOOL_CALLS]mobile_use[ARGS]{"action": "click", "coordinate": [50, 80]}'),
+        ("qwen3-vl", '[reply]{"action"﹕"click", "coordinate": [50, 80],}[/reply]'),
         ("qwen3-vl", "<|begin_of_box|>（50，80）<|end_of_box|>"),
         (
             "qwen3-vl",
@@ -101,6 +104,12 @@ def test_text_to_be_typed_is_never_altered(text, wrapper):
         ("os-atlas", f"TYPE [{text}]"),
     ]:
         assert [move.text for move in moves(wrapper.replace("@", reply), dialect)] == [text]
+
+
+def test_a_call_in_text_to_be_typed_is_text():
+    text = "<tool_call><function=wait></function></tool_call>"
+    reply = json.dumps({"action": "type", "text": text})
+    assert [move.text for move in moves(reply, "qwen3-vl")] == [text]
 
 
 def test_a_program_in_a_reply_survives():
