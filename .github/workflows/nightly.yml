@@ -1,4 +1,4 @@
-# For a runner that has the emulator and AndroidWorld: see docs/nightly.md.
+# For a runner of your own that has the emulator and AndroidWorld: see docs/nightly.md.
 name: nightly
 
 on:
@@ -58,6 +58,11 @@ jobs:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
+          GOOGLE_API_KEY: ${{ secrets.GOOGLE_API_KEY }}
+          DASHSCOPE_API_KEY: ${{ secrets.DASHSCOPE_API_KEY }}
+          OPENROUTER_API_KEY: ${{ secrets.OPENROUTER_API_KEY }}
+          VLLM_API_KEY: ${{ secrets.VLLM_API_KEY }}
+          OLLAMA_API_KEY: ${{ secrets.OLLAMA_API_KEY }}
         run: |
           options=(--out night --min-success "$MIN_SUCCESS")
           for _ in $(seq "$EMULATORS"); do
