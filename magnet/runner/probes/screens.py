@@ -104,7 +104,7 @@ class ScreenProbes:
         self._settings.search_page()
         is_shown = "mInputShown=true" in self._device.adb.query("dumpsys input_method")
         screen = self._device.observe()
-        facts = {
+        facts: dict[str, object] = {
             "keyboard_shown": is_shown,
             "keyboard_found": screen.keyboard,
             "outline": outline(screen, screen.package),
