@@ -218,6 +218,14 @@ def test_an_emulator_that_never_gets_ready_is_stopped(sdk, pixel):
     assert alive(sdk) == ledger.entries() == []
 
 
+def test_a_grant_outlives_the_emulator(pixel):
+    operation = "com.android.settings MANAGE_EXTERNAL_STORAGE"
+    with fleet.lease("pixel") as serial:
+        adb.Adb(serial).shell(f"appops set --uid {operation} allow")
+    with fleet.lease("pixel") as serial:
+        assert "allow" in adb.Adb(serial).shell(f"appops get {operation}")
+
+
 def test_start_snapshot_copies_and_stop(sdk, pixel, emulator):
     (serial,) = emulator("start", "pixel", "--", "-grpc", "8554")[1]["serials"]
     phone = adb.Adb(serial)
@@ -227,6 +235,7 @@ def test_start_snapshot_copies_and_stop(sdk, pixel, emulator):
     assert "Stop it" in emulator("start", "pixel", "--copies=2")[1]["error"]
     (flags,) = calls(sdk, "emulator")
     assert {"-no-window", "-no-snapshot", "-grpc"} <= set(flags)
+    assert "-noaudio" not in flags
 
     phone.shell(f"echo saved > {NOTE}")
     assert emulator("snapshot", "save", "clean")[0] == 0

@@ -38,7 +38,7 @@ class Boot:
     extra: tuple[str, ...] = ()
 
     def flags(self) -> list[str]:
-        flags = ["-noaudio", "-no-boot-anim"]
+        flags = ["-no-boot-anim"]
         if not self.window:
             flags.append("-no-window")
             if "-gpu" not in self.extra:

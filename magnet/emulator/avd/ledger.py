@@ -93,7 +93,8 @@ class Started(BaseModel):
                 return False
             if not self.read_only:  # `kill` pulls the plug, and the last writes would be lost.
                 with suppress(DeviceError):
-                    adb.Adb(self.serial).run("sync", seconds=10)
+                    # Android holds a grant such as "all files" in memory for up to 30 minutes.
+                    adb.Adb(self.serial).run("appops write-settings; sync", seconds=20)
             tell(self.serial, "kill", seconds=3)
         except DeviceError:
             return False
