@@ -9,11 +9,12 @@ from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
+from android_env.components.errors import AdbControllerError
 from android_world.env import adb_utils, tools
 from android_world.env.setup_device import apps, setup
 from android_world.utils import app_snapshot
 
-from magnet.device import Device
+from magnet.device import Device, Fault
 from magnet.tasks.androidworld.apps import Inventory, package_of, unfinished_mark
 from magnet.tasks.androidworld.isolation import official
 from magnet.tasks.androidworld.main_screen import Visit, WrongScreen
@@ -43,7 +44,7 @@ def set_up_app(device: Device, env: Any, name: str) -> list[str]:
     app = setup.get_app_mapping(name)
     with official(f"setting up {name}"), _downloads_that_end():
         adb_utils.press_home_button(env.controller)
-        setup.maybe_install_app(app, env)
+        _install(env, app)
         _begin(device, name)
         with _past_absent_buttons() as buttons:
             app.setup(env)
@@ -64,6 +65,20 @@ def keep_app(device: Device, env: Any, name: str) -> list[str]:
     _save(env, name)
     _finish(device, name)
     return []
+
+
+def _install(env: Any, app: Any) -> None:
+    """Try each build, as AndroidWorld does. It would not say why none of them went in."""
+    refusals = []
+    for build in app.apk_names:
+        try:
+            setup.download_and_install_apk(build, env.controller.env)
+        except AdbControllerError as error:
+            refusals.append(" ".join(str(error).split()))
+        else:
+            return
+    if refusals:
+        raise Fault(f"it could not be installed: {'; '.join(refusals)}")
 
 
 def _check(device: Device, env: Any, name: str, buttons: _Buttons) -> list[str]:

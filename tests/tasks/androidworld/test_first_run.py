@@ -122,6 +122,10 @@ def test_an_introduction_is_no_main_screen(emulator, monkeypatch):
         main_screen.Visit(emulator, official_env(emulator), "markor", []).reach_main_screen()
 
 
+def test_a_refused_install_gives_androids_reason(setup):
+    assert "INSTALL_FAILED_USER_RESTRICTED" in setup("miniwob").failed["miniwob"]
+
+
 def test_a_read_only_copy_is_refused(emulator, capsys):
     assert main(["androidworld", "setup", "--device", "avd:x@clean"]) == 2
     assert "read-only" in capsys.readouterr().err
