@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from magnet.device import Action, Screen, Step
 from magnet.memory.store.entries import Repair, Use
@@ -18,6 +18,7 @@ class Situation:
     `history` holds the steps taken so far, whoever chose them. `problem` says why the last of
     them may not have landed, or why it was `refused` and nothing was sent. `locale` is the
     phone's, such as "pt-BR", where it tells. `judged` says that a check will follow the episode.
+    `stopped` says where and why recall left this step to someone else.
     """
 
     goal: str
@@ -29,6 +30,7 @@ class Situation:
     refused: bool = False
     locale: str = ""
     judged: bool = False
+    stopped: str = ""
 
 
 class Candidate(Record):
@@ -77,3 +79,10 @@ class Policy(Protocol):
     """Made afresh for each episode, and asked once for each step."""
 
     def decide(self, situation: Situation) -> Decision: ...
+
+
+@runtime_checkable
+class Continuing(Protocol):
+    """A policy that decides several steps at once. Nobody else is asked until they are through."""
+
+    def carry_on(self, situation: Situation) -> Decision | None: ...

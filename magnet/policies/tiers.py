@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from magnet.device.action import SECRET
 from magnet.policies.gate import consent
-from magnet.policies.protocol import Decision, Policy, Situation
+from magnet.policies.protocol import Continuing, Decision, Policy, Situation
 from magnet.policies.recall import Recall
 
 _PART = "{} Do only that, and then say that you are done. It is one part of this task: {}"
@@ -18,8 +18,12 @@ class Tiers:
     def __init__(self, recall: Recall | None, thinker: Policy | None) -> None:
         self._recall = recall
         self._thinker = thinker
+        self._subgoal: str | None = None  # The hole that the thinker was last asked to fill.
 
     def decide(self, situation: Situation) -> Decision:
+        thinker = self._thinker
+        if isinstance(thinker, Continuing) and (step := thinker.carry_on(self._posed(situation))):
+            return self._adopted(step, situation)
         recalled = self._recall.decide(situation) if self._recall else None
         if recalled and (recalled.action or recalled.failed):
             return recalled
@@ -30,12 +34,20 @@ class Tiers:
             edit = self._recall.mend if self._recall else None
             mend = "" if "`magnet memory" in why else _MEND.format(edit or _SHOW)
             return replace(recalled or Decision(None, "recall", ""), reason=f"{why}.{mend}")
-        subgoal = recalled.subgoal if recalled else None
-        goal = _part_of(situation.goal, subgoal) if subgoal else situation.goal
-        decision = self._thinker.decide(replace(situation, goal=goal))
-        action = decision.action
+        self._subgoal = recalled.subgoal if recalled else None
+        stopped = recalled.reason if recalled and recalled.workflow and not self._subgoal else ""
+        posed = replace(self._posed(situation), stopped=stopped)
+        return self._adopted(self._thinker.decide(posed), situation)
+
+    def _posed(self, situation: Situation) -> Situation:
+        subgoal = self._subgoal
+        return replace(situation, goal=_part_of(situation.goal, subgoal)) if subgoal else situation
+
+    def _adopted(self, decision: Decision, situation: Situation) -> Decision:
+        action, subgoal = decision.action, self._subgoal
         if subgoal and self._recall and action and action.goal_status == "complete":
             self._recall.fill_hole(situation)
+            self._subgoal = None
             return self.decide(situation)
         danger = consent(action, situation.screen, situation.locale) if action else None
         return replace(decision, confirm=decision.confirm or danger, subgoal=subgoal)

@@ -12,6 +12,7 @@ from magnet.device.formats.pictures import to_jpeg
 from magnet.device.screen import short_id
 from magnet.memory.store.record import Record
 from magnet.memory.targets.traits import label_of
+from magnet.memory.transitions.layout import Layout, spot_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -49,6 +50,7 @@ class Transition(Record):
     An action that `leads` only brought up another page. The lines add roles and switches to the
     labels, for predicting. `held` is what the episode's fields last held, and `caller` the app that
     was in front before this one. `lines_earlier` is the next page as it was left, if it comes back.
+    The app's map is drawn from `page`, `page_after` and the `door`, which is the control's name.
     """
 
     package: str
@@ -67,6 +69,9 @@ class Transition(Record):
     lines_earlier: tuple[Line, ...] = ()
     held: tuple[Line, ...] = ()
     caller: str = ""
+    page: Layout | None = None
+    page_after: Layout | None = None
+    door: str = ""
 
     @classmethod
     def of(
@@ -84,6 +89,12 @@ class Transition(Record):
         implied = (*_carried(was, became), *_offered(held, values), *_derived(was + became, values))
         known = (*values, *dict.fromkeys(text for text in implied if text not in values))
         old, new = labels(before, values), labels(after, values)
+
+        def is_value(text: str) -> bool:
+            return mark(text, values) != text
+
+        element = touched_element(before, action)
+        door = element and spot_of(before, element, is_value)
         return cls(
             package=before.package,
             action=action.model_copy(update={"text": action.text and mark(action.text, values)}),
@@ -100,6 +111,9 @@ class Transition(Record):
             lines_earlier=_marked(last_sight(became, map(lines, earlier[::-1])), known),
             held=tuple(line for line in _marked(held, known) if MARK.search(line.words)),
             caller=caller_of(before, earlier),
+            page=Layout.of(before, is_value),
+            page_after=Layout.of(after, is_value),
+            door=door.name if door else "",
         )
 
     @property
@@ -114,12 +128,18 @@ class Transition(Record):
         changed = set(self.lines_after) - set(self.lines_before)
         return {line for line in changed if line.role.startswith("switch=")}
 
+    @property
+    def _controls(self) -> set[str]:
+        """What it adds to the map."""
+        return {name for page in (self.page, self.page_after) if page for name in page.fixed}
+
     def repeats(self, other: Transition) -> bool:
         """The same cause and effect, allowing for a clock that ticked or a list that grew."""
         return (
             (self.package, self.cause, self.package_after)
             == (other.package, other.cause, other.package_after)
             and self._switches == other._switches
+            and self._controls <= other._controls
             and _overlap(self.before, other.before) >= SAME_SHARE
             and _overlap(self.appeared, other.appeared) >= SAME_SHARE
         )

@@ -81,17 +81,30 @@ class LookAhead:
         self._stalled_on: Screen | None = None
         self._weighed: tuple[int, Action | None] | None = None
 
+    def carry_on(self, situation: Situation) -> Decision | None:
+        """A reply's later steps are never irreversible, so they are not weighed."""
+        return None if self._always else self._thinker.carry_on(situation)
+
     def decide(self, situation: Situation) -> Decision:
+        if self._thinker.writes_programs and not self._always:
+            return self._where_in_doubt(situation)
         if self._always or self._has_newly_stalled(situation):
             return self.choose(situation, self._thinker.candidates(situation, CANDIDATES))
         first = self._thinker.decide(situation)
-        if first.action is None or not (first.confirm or harm(first.action, situation.screen)):
+        if first.action is None or not _is_risky(first, situation):
             return first
         if self._only_confirms(first.action, situation):
             return first
         chosen = self.choose(situation, (first, *self._thinker.candidates(situation, CANDIDATES)))
         self._weighed = (len(situation.history), chosen.action)
         return chosen
+
+    def _where_in_doubt(self, situation: Situation) -> Decision:
+        """The one reply names the candidates, so a step that the model is sure of costs nothing."""
+        proposed = self._thinker.with_alternatives(situation)
+        is_dear = _is_risky(proposed[0], situation) or _had_no_effect(situation)
+        is_open = len(_distinct(proposed, situation.screen)) > 1
+        return self.choose(situation, proposed) if is_dear and is_open else proposed[0]
 
     def _has_newly_stalled(self, situation: Situation) -> bool:
         """A second search on an unchanged screen would only find the same candidates."""
@@ -188,6 +201,10 @@ class LookAhead:
             Message("user", (*parts, f"Choose one of the {len(options)} candidates.")),
         ]
         return asking.ask(self._chooser, messages, lambda text: _choice(text, len(options)), 1)
+
+
+def _is_risky(decision: Decision, situation: Situation) -> bool:
+    return bool(decision.confirm or (decision.action and harm(decision.action, situation.screen)))
 
 
 def _had_no_effect(situation: Situation) -> bool:

@@ -4,6 +4,7 @@ Whatever stays the same through an episode comes first, so that providers can ca
 """
 
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +15,7 @@ from magnet.device.action import SECRET
 from magnet.memory import Target, Workflow
 from magnet.policies.models import Message, Picture
 from magnet.policies.planner.asking import quoted, render
+from magnet.policies.planner.atlas import Chart
 from magnet.policies.planner.recap import Recap
 from magnet.policies.planner.settings import ThinkerSettings
 from magnet.policies.planner.terse import terse_messages
@@ -28,7 +30,11 @@ _LARGEST_PATCH, _SMALLEST_PATCH = 448, 56
 
 @dataclass(frozen=True)
 class Briefing:
-    """`observation` is the observer's account of the screen, and `subtask` the planner's order."""
+    """`observation` is the observer's account of the screen, and `subtask` the planner's order.
+
+    With `programs` the reply may hold several steps, and if it `weighs`, alternatives to the first.
+    `doubts` speak against ending the task now.
+    """
 
     situation: Situation
     recap: Recap
@@ -38,6 +44,10 @@ class Briefing:
     observation: str = ""
     subtask: str = ""
     candidates: int = 1
+    programs: bool = False
+    weighs: bool = False
+    charts: Sequence[Chart] = ()
+    doubts: Sequence[str] = ()
 
     def messages(self, role: Role, view: View) -> list[Message]:
         profile, summarised = view.profile, self.settings.history == "summary"
@@ -45,7 +55,9 @@ class Briefing:
         if native and profile.terse:
             return terse_messages(self.situation, profile, self.subtask)
         system = render(
-            "native" if native else "system",
+            "native" if native else "program" if self.programs else "system",
+            programs=self.programs,
+            weighs=self.weighs,
             role=role,
             profile=profile,
             size=view.size,
@@ -65,6 +77,8 @@ class Briefing:
             "task",
             situation=self.situation,
             advice=() if role == "actor" else self.advice,
+            programs=self.programs,
+            charts=self.charts,
             summary=summary,
             lines=self.recap.lines(self.situation, since=covered),
             notes=self.recap.notes(self.situation),
@@ -103,6 +117,9 @@ class Briefing:
             hinted=hint is not None,
             observation=self.observation,
             subtask=self.subtask,
+            programs=self.programs,
+            doubts=self.doubts,
+            stopped=self.situation.stopped if self.programs else "",
             plan=() if role == "actor" else self.recap.plan(self.situation),
             candidates=1 if role == "planner" else self.candidates,
         )

@@ -1,7 +1,8 @@
 """What a model is told of the episode so far.
 
 The steps come from the situation, since recall may have taken any of them. The recap adds only
-what cannot be read there: the model's own remarks, and why a step was refused.
+what cannot be read there: the model's own remarks, why a step was refused, and how each
+reply's lines ended.
 """
 
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ class Line:
     action: str
     result: str
     thought: str
+    report: str = ""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Recap:
     def __init__(self, accounts: Sequence[str] = ()) -> None:
         self._accounts = accounts
         self._offered: dict[tuple[int, Action], Entry] = {}
+        self._reports: dict[int, str] = {}
         self.problems: dict[int, str | None] = {}
 
     def open_step(self, situation: Situation) -> None:
@@ -42,6 +45,10 @@ class Recap:
     def offer(self, situation: Situation, action: Action, entry: Entry) -> None:
         """Keep an entry, which counts only once its action turns up in the history."""
         self._offered[len(situation.history), action] = entry
+
+    def report(self, situation: Situation, report: str) -> None:
+        """How the lines ended that took the last step."""
+        self._reports[len(situation.history) - 1] = report
 
     def sequel(self, situation: Situation) -> Decision | None:
         last = self._taken(situation).get(len(situation.history) - 1)
@@ -59,7 +66,8 @@ class Recap:
             if problem := self.problems.get(index):
                 result = f"{' '.join(problem.split())} ({result})"
             thought = taken[index].remarks.thought if index in taken else ""
-            lines.append(Line(index + 1, action_in_words(before, action), result, thought))
+            words, report = action_in_words(before, action), self._reports.get(index, "")
+            lines.append(Line(index + 1, words, result, thought, report))
         return lines
 
     def notes(self, situation: Situation) -> list[str]:

@@ -16,6 +16,7 @@ class ThinkerSettings:
     check_done: ask once more where success is claimed straight after a doubtful step.
     procedural, stationary: which memories the models are shown.
     by_hand: act as a person does in a recording, who opens no app by name and taps before typing.
+    programs: let one general model that plans and acts write several steps in a reply.
     """
 
     history: History = "actions"
@@ -26,3 +27,4 @@ class ThinkerSettings:
     procedural: bool = True
     stationary: bool = True
     by_hand: bool = False
+    programs: bool = False

@@ -1,7 +1,9 @@
 """MAGNET's planner and actor, as a policy."""
 
+import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from magnet.device import Action, Screen
@@ -9,10 +11,13 @@ from magnet.memory import Memory, Target, Use
 from magnet.memory.targets.recognition import familiarity
 from magnet.memory.workflows.workflow import Workflow
 from magnet.policies.models import Message, Model, Picture, load_profile
-from magnet.policies.models.readers import Malformed, split_reasoning
+from magnet.policies.models.readers import Malformed, json_objects, split_reasoning
 from magnet.policies.models.replies import Move, Remarks, read_moves, read_remarks
 from magnet.policies.planner.asking import Doubt, ask, render
+from magnet.policies.planner.atlas import charts
 from magnet.policies.planner.briefing import Briefing
+from magnet.policies.planner.program import split_block
+from magnet.policies.planner.programs import Programs
 from magnet.policies.planner.recap import Entry, Recap, doubt_about
 from magnet.policies.planner.secrets import SecretKeeper
 from magnet.policies.planner.settings import ThinkerSettings
@@ -23,11 +28,16 @@ _QUESTION = re.compile(
     r"[?？]|^\W*(?:what|which|who|when|where|how|tell me)\b|\banswer with\b|什么|多少|告诉我", re.I
 )
 _NEEDS_NO_AIM = ("open_app", "answer", "status")
+_ENDINGS = (
+    Action(action_type="status", goal_status="complete"),
+    Action(action_type="answer", text=""),
+)
 _SAME_PAGE = 0.25  # the share of a control's neighbours; low, since a redesign renames many
 
 
 class Thinker:
-    """One call a step where planner and actor are one model, and two where they are not.
+    """One call a step where planner and actor are one model, and two where they are not. One that
+    `writes_programs` takes as many steps for a call as go without a surprise.
 
     `accounts` tell the earlier steps in words, for a recording whose screens have no tree.
     """
@@ -45,20 +55,43 @@ class Thinker:
         self._recap, self._secrets = Recap(accounts), SecretKeeper(planner)
         self._advice: tuple[Workflow, ...] | None = None
         self._doubted: set[int] = set()
+        is_advised = self._settings.procedural and self._settings.stationary
+        self._programs = Programs(memory if is_advised else None, self._recap, self._offer)
+
+    @property
+    def writes_programs(self) -> bool:
+        settings, is_one = self._settings, self._planner is self._actor
+        is_stepwise = settings.separate_calls or settings.by_hand or self._actor.profile.form
+        return settings.programs and is_one and not is_stepwise
 
     def decide(self, situation: Situation) -> Decision:
         return self.candidates(situation, 1)[0]
+
+    def carry_on(self, situation: Situation) -> Decision | None:
+        """The next step of the last reply, if it has one."""
+        self._recap.open_step(situation)
+        return self._recap.sequel(situation) or self._programs.carry_on(situation)
+
+    def with_alternatives(self, situation: Situation) -> tuple[Decision, ...]:
+        """What `decide` gives, and then the other steps that the same reply had doubts about."""
+        return self._decide(situation, 1, weighs=True)
 
     def candidates(self, situation: Situation, count: int) -> tuple[Decision, ...]:
         """From one to `count` distinct next steps, best first, for the calls of one `decide`.
 
         Any of them may be taken. A lone decision without an action says why there is none.
         """
-        self._recap.open_step(situation)
-        if sequel := self._recap.sequel(situation):
+        return self._decide(situation, count, weighs=False)
+
+    def _decide(self, situation: Situation, count: int, weighs: bool) -> tuple[Decision, ...]:
+        if sequel := self.carry_on(situation):
             return (sequel,)
         advice = self._workflows(situation.goal)
         briefing = Briefing(situation, self._recap, self._settings, advice, candidates=count)
+        if count == 1 and self.writes_programs:
+            known = charts(self._programs.maps, situation, advice)
+            doubts = self._doubts(situation)
+            briefing = replace(briefing, programs=True, weighs=weighs, charts=known, doubts=doubts)
         decisions: list[Decision] = []
         planned = None
         try:
@@ -80,7 +113,7 @@ class Thinker:
             *(Use(bank="procedural", id=one.id) for one in advice),
             *(Use(bank="stationary", id=t.id, variant=t.variants[0].id) for t in briefing.targets),
         )
-        return tuple(replace(decision, uses=uses) for decision in decisions)
+        return tuple(replace(one, uses=(*uses, *one.uses)) for one in decisions)
 
     def recap(self, situation: Situation) -> str:
         """What the planner reads of the goal, the routes from memory and the steps so far."""
@@ -116,6 +149,8 @@ class Thinker:
         view = View(briefing.situation.screen, profile)
 
         def read(text: str) -> list[Decision]:
+            if briefing.programs:
+                return self._read_program(text, view, briefing)
             moves = read_moves(text, profile)
             if planned and profile.form and any(move.claims_success for move in moves):
                 # Such a model says so when its one step is done, not the whole task.
@@ -124,6 +159,27 @@ class Thinker:
 
         messages = briefing.messages("actor" if planned else "agent", view)
         return ask(self._actor, messages, read, self._settings.retries)
+
+    def _read_program(self, text: str, view: View, briefing: Briefing) -> list[Decision]:
+        """Its lines or its one action, and then its alternatives."""
+        profile, situation = view.profile, briefing.situation
+        said, code = split_block(split_reasoning(text)[1])
+        moves = read_moves(said, profile) if said.strip() else []
+        if code is not None and moves:
+            moves, said, code = read_moves(text, profile), text, None
+            if not any("```" in (move.text or "") for move in moves):
+                raise Malformed('it holds both an "action" and lines, and takes only one of them')
+        remarks = read_remarks(said, profile)
+        if code is None:
+            decisions = self._decisions(moves, remarks, view, briefing)
+        else:
+            decisions = [self._programs.start(code, remarks, view, situation, briefing.advice)]
+        for fields, _ in json_objects(split_reasoning(said)[1]) if briefing.weighs else ():
+            with suppress(Malformed):  # the first step stands
+                others = read_moves(json.dumps({"candidates": fields.get("alternatives")}), profile)
+                several = replace(briefing, candidates=len(others) + 1)
+                decisions += self._decisions(others, remarks, view, several)
+        return decisions
 
     def _decisions(
         self, moves: list[Move], remarks: Remarks, view: View, briefing: Briefing
@@ -156,9 +212,20 @@ class Thinker:
             raise Malformed("apps cannot be opened by name here, so find the icon and tap it")
         if move.kind == "finish" and (move.text or "").strip() and _QUESTION.search(situation.goal):
             move = replace(move, kind="answer")
-        action = self._secrets.release(view.action_for(move), situation, self._recap.problems)
-        thought = " ".join((move.why or remarks.thought).split())
-        confirm = move.confirm and f"needs your consent, says the model ({move.confirm})"
+        remarks = replace(remarks, thought=move.why or remarks.thought)
+        return self._offer(view.action_for(move), remarks, move.confirm, situation, move.submit)
+
+    def _offer(
+        self,
+        action: Action,
+        remarks: Remarks,
+        confirm: str | None,
+        situation: Situation,
+        submits: bool = False,
+    ) -> Decision:
+        action = self._secrets.release(action, situation, self._recap.problems)
+        thought = " ".join(remarks.thought.split())
+        confirm = confirm and f"needs your consent, says the model ({confirm})"
         decision = Decision(
             action, "model", thought or "The model gave no reason.", confirm=confirm
         )
@@ -166,10 +233,16 @@ class Thinker:
         if action.action_type == "answer":
             done = Action(action_type="status", goal_status="complete")
             sequel = Decision(done, "model", "The answer has been given.")
-        elif action.action_type == "input_text" and move.submit:
+        elif action.action_type == "input_text" and submits:
             sequel = replace(decision, action=Action(action_type="keyboard_enter"))
         self._recap.offer(situation, action, Entry(replace(remarks, thought=thought), sequel))
         return decision
+
+    def _doubts(self, situation: Situation) -> list[str]:
+        """Told beforehand, they cost no second call."""
+        endings = _ENDINGS[: 1 + bool(_QUESTION.search(situation.goal))]
+        doubts = (doubt_about(ending, situation) for ending in endings)
+        return list(dict.fromkeys(filter(None, doubts))) if self._settings.check_done else []
 
     def _check(self, ending: Action, situation: Situation) -> None:
         step = len(situation.history)

@@ -11,6 +11,7 @@ from magnet.memory import Workflow, lexicon
 from magnet.memory.workflows.cues import Cue, Effect, Pick
 from magnet.memory.workflows.sandbox import Request, SecretName
 from magnet.memory.workflows.source import SourceError
+from magnet.policies.recall.pins import Pin
 
 Wanted = Literal["control", "field", "switch", "text", "key", "dial", "box", "option"]
 
@@ -47,7 +48,8 @@ class Row(NamedTuple):
 class Aim:
     """How a call names its control. With no `pick`, nothing is remembered of it.
 
-    `row` is the row itself or, with a `name`, the one that holds the control.
+    `row` is the row itself or, with a `name`, the one that holds the control. A `pin` is the
+    very element, which someone pointed at.
     """
 
     name: str = ""
@@ -58,6 +60,7 @@ class Aim:
     row: Row | None = None
     day: date | None = None
     today: date | None = None
+    pin: Pin | None = None
 
     @property
     def is_fixed(self) -> bool:

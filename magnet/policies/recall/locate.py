@@ -65,6 +65,8 @@ def locate(screen: Screen, target: Target | None, aim: Aim) -> Found | Missing:
 
 def matches(screen: Screen, target: Target | None, aim: Aim) -> list[Element]:
     """Every element in view that the aim's words pick."""
+    if aim.pin:
+        return aim.pin.find(screen)
     if aim.row and not aim.name:
         return rows.find_row(aim.row, rows.in_view(screen, target) or [])
     alike = widgets.parts(screen, aim) or (peers(screen, target) if target else None)

@@ -1,6 +1,6 @@
 """Work out the next move through a workflow from the screen. Nothing here keeps state."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from magnet.device import Action, Element, Screen
@@ -21,7 +21,7 @@ from magnet.policies.recall.probe import Probe, Search, tap
 from magnet.policies.recall.progress import Footing, Halt, Move, Progress, Taken
 from magnet.policies.recall.prompts import declining_button
 from magnet.policies.recall.reading import Next, Reader
-from magnet.policies.recall.recovery import Recovery
+from magnet.policies.recall.recovery import Reach, Recovery
 from magnet.policies.recall.scrolling import OPPOSITE, noting_end, scroll
 
 _FAMILIAR = 0.5
@@ -37,10 +37,11 @@ class Pilot:
     goal: str
     screen: Screen
     wary: bool = True
+    reach: Reach = field(default_factory=Reach)
 
     @property
     def _recovery(self) -> Recovery:
-        return Recovery(self.memory, self.goal, self.screen)
+        return Recovery(self.memory, self.goal, self.screen, self.reach)
 
     def next_move(self, progress: Progress) -> Move | Halt:
         while isinstance(result := self._advance(progress), Progress):
@@ -48,6 +49,8 @@ class Pilot:
         tried = result.progress.search.tried if isinstance(result, Move) else ()
         if sum(attempt in OPPOSITE for attempt in tried) > _MOST_SCROLLS:
             result = Halt(f"the list goes on past the limit of {_MOST_SCROLLS} scrolls")
+        if isinstance(result, Halt):
+            result = replace(result, at=progress)
         last = progress.last.call if progress.last else None
         due = progress.todo[0] if progress.todo and progress.checked else last
         return replace(result, call=result.call or due)
@@ -66,7 +69,7 @@ class Pilot:
         match call.verb:
             case "ask":
                 reason = f"it leaves this to a model or to you: {call.value}"
-                return Halt(reason, subgoal=call.value, at=progress)
+                return Halt(reason, subgoal=call.value)
             case "read":
                 return reader.read(progress, call, self._locate(progress, call))
             case "rows":
@@ -204,6 +207,8 @@ class Pilot:
         taken = Taken(call, self.screen, action_for(call, self.screen, found), element)
         after = replace(progress.past(), last=taken, checked=False, helped=False, search=Search())
         after = replace(after, commands=progress.commands + _commands(call, self.screen, element))
+        navigates = call.verb == "open_app" or (progress.only_navigates and call.cue.leads)
+        after = replace(after, only_navigates=navigates)
         if call.cue.heading is not None or (call.verb == "open_app" and not call.is_remembered):
             after = replace(after, opening=taken)
         if call.cue.effect.row_goes and not (call.aim and call.aim.row and call.aim.row.alike > 1):
@@ -215,7 +220,7 @@ class Pilot:
             call.in_words(self._name(call, found)),
             uses=(found.use,) if found and found.use else (),
             repair=found.repair if found else None,
-            reroutes=progress.search.found_new_way,
+            reroutes=progress.search.found_new_way or bool(progress.search.left),
             call=call,
         )
 
@@ -255,8 +260,15 @@ class Pilot:
         target, now = target_of(call, self.memory), progress.program.now
         aim = replace(call.aim or Aim(), today=now and now.date())
         found = locate(self.screen, target, aim)
-        if isinstance(found, Missing) and target and aim.is_fixed and progress.search.found_new_way:
-            found = by_name(self.screen, target) or found
+        search = progress.search
+        if (
+            isinstance(found, Missing)
+            and target
+            and aim.is_fixed
+            and (search.opened or search.left)
+        ):
+            named = by_name(self.screen, target)  # a synonym will do in a menu, but not elsewhere
+            found = named if named and (named.certain or search.found_new_way) else found
         if isinstance(found, Missing) and target is None and not found.final and call.is_literal:
             found = self._remembered(aim) or found
         if isinstance(found, Missing) or found.element is None or call.verb == "read":

@@ -16,7 +16,8 @@ class Search:
     """What has been tried since the last step. `opened` is what a menu or link was opened from.
 
     `scrolling` is set while the last try was a scroll, and `passed` stands for what that list has
-    shown on the way. `ends` are the ways that lead no further.
+    shown on the way. `ends` are the ways that lead no further. `left` are the pages of the
+    app's map that it has gone through.
     """
 
     tried: tuple[str, ...] = ()
@@ -24,9 +25,10 @@ class Search:
     scrolling: Way | None = None
     passed: frozenset[int] = frozenset()
     ends: frozenset[Way] = frozenset()
+    left: tuple[int, ...] = ()
 
     def then(self, attempt: str) -> "Search":
-        return Search((*self.tried, attempt), ends=self.ends)
+        return Search((*self.tried, attempt), ends=self.ends, left=self.left)
 
     @property
     def found_new_way(self) -> bool:

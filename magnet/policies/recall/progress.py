@@ -11,6 +11,7 @@ from magnet.memory.workflows.sandbox import READS, Program
 from magnet.memory.workflows.source import SourceError
 from magnet.policies.recall.calls import Call, call_of
 from magnet.policies.recall.namesakes import Census
+from magnet.policies.recall.pins import Pin
 from magnet.policies.recall.probe import Search
 
 
@@ -37,7 +38,7 @@ class Blame:
 class Halt:
     """A `fault` is the phone's doing, and no gap in memory. A check that `failed` ends the run.
 
-    A `subgoal` is a hole in the function, after which it goes on from `at`. With a `blame` the
+    It has come as far as `at`. A `subgoal` is a hole in the function there. With a `blame` the
     function itself has gone wrong, perhaps some lines past the `call` that was due.
     """
 
@@ -59,7 +60,8 @@ class Progress:
     the buttons pressed so far, and `above` the labels that were scrolled past on the way down.
     `doomed` are the calls that picked rows which must be gone by the end. `opening` is the call
     that opened the app, until the page to start from is in front. `censuses` are the lists that
-    were looked through, by the line that did.
+    were looked through, by the line that did. `pins` are names that stand for one element each.
+    While it `only_navigates`, it has picked and entered nothing since the app was opened.
     """
 
     program: Program
@@ -75,6 +77,8 @@ class Progress:
     doomed: tuple[Taken, ...] = ()
     opening: Taken | None = None
     censuses: Mapping[object, Census] = field(default_factory=dict)
+    pins: Mapping[str, Pin] = field(default_factory=dict)
+    only_navigates: bool = True
 
     @property
     def expects_dialog(self) -> bool:
@@ -112,10 +116,14 @@ class Progress:
         todo = []
         for request in requests[self.known :]:
             try:
-                todo.append(call_of(request, offered))
+                todo.append(self._pinned(call_of(request, offered)))
             except SourceError as error:
                 return _gone_wrong(request.workflow, error)
         return replace(self, todo=tuple(todo), known=len(requests))
+
+    def _pinned(self, call: Call) -> Call:
+        pin = self.pins.get(call.aim.name) if call.aim else None
+        return call.aiming(name=pin.name, pin=pin) if pin else call
 
 
 class Footing(IntEnum):

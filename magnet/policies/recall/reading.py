@@ -85,6 +85,7 @@ class Reader:
             return move
         is_shown = self._is_shown(call)
         looks_further = not (is_shown or call.is_remembered or progress.helped)
+        looks_further = looks_further and self.recovery.reach.seeks(call)
         if looks_further and (probe := scroll_on(self.screen, progress.search, ["down", "up"])):
             return self.recovery.probe(progress, probe, f"look for “{call.value}”")
         if is_shown == wanted:

@@ -1,15 +1,18 @@
 """Get past what the demonstration did not meet. After someone else's step, leave it to them."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from magnet.device import Element, Screen
 from magnet.memory import lexicon
+from magnet.memory.transitions.maps import Maps
 from magnet.policies.recall import search, start
 from magnet.policies.recall.calls import Call
 from magnet.policies.recall.knowledge import Knowledge
 from magnet.policies.recall.probe import BACK, WAIT, Probe, Search
 from magnet.policies.recall.progress import Footing, Halt, Move, Progress
 from magnet.policies.recall.prompts import asks_about_more, confirming_button
+from magnet.policies.recall.wayfinding import towards_control
 
 MOST_BACKS = 6
 _MOST_WAITS = 2
@@ -17,10 +20,23 @@ _RECENT_COMMANDS = 2
 
 
 @dataclass(frozen=True)
+class Reach:
+    """How far to look for a control that is not in view: by the `maps`, and only where it `seeks`.
+
+    Where it is `watched`, someone sees each irreversible step before it is taken.
+    """
+
+    maps: Maps = field(default_factory=Maps)
+    seeks: Callable[[Call], bool] = lambda _: True
+    watched: bool = False
+
+
+@dataclass(frozen=True)
 class Recovery:
     memory: Knowledge
     goal: str
     screen: Screen
+    reach: Reach = field(default_factory=Reach)
 
     def clear(self, progress: Progress) -> Move | None:
         """Answer a dialog that has come up since the demonstration."""
@@ -56,6 +72,11 @@ class Recovery:
             return Halt(problem)
         if not progress.search.found_new_way and (move := self.clear(progress)):
             return move
+        is_known_elsewhere = self.reach.watched and not self._is_mapped_here(call)
+        if (progress.search.left or is_known_elsewhere) and (way := self._by_map(progress, call)):
+            return self.probe(progress, way, problem)
+        if not self.reach.seeks(call):
+            return Halt(problem)
         is_going_up = progress.search.scrolling and progress.search.scrolling[1] == "up"
         if is_going_up or _was_scrolled_past(progress, call):
             call = replace(call, cue=cue.model_copy(update={"scrolls": "up"}))
@@ -69,10 +90,27 @@ class Recovery:
             probe = None
         if progress.is_harmless and cue.pick.by == "label" and is_in_app:
             probe = probe or search.another_tab(self.screen, progress.search)
-        if probe := probe or self.way_back(progress):
+        if probe := probe or self._by_map(progress, call) or self.way_back(progress):
             return self.probe(progress, probe, problem)
         is_left = last and last.call.cue.heading is not None and start.holds_entry(self.screen)
         return Halt(f"{problem}: {start.ELSEWHERE}" if is_left else problem)
+
+    def _by_map(self, progress: Progress, call: Call) -> Probe | None:
+        """Elsewhere, a step would no longer be about what was picked or entered on the way here."""
+        is_safe = progress.only_navigates and (progress.is_harmless or self.reach.watched)
+        is_in_app = call.cue.package in (self.screen.package, "")
+        has_begun = progress.last or self.reach.watched
+        if not (is_safe and is_in_app and has_begun):
+            return None
+        app = self.reach.maps.of(self.screen.package)
+        return towards_control(app, self.screen, self._names(call), progress.search)
+
+    def _is_mapped_here(self, call: Call) -> bool:
+        app = self.reach.maps.of(self.screen.package)
+        return app.page_of(self.screen) in app.having(self._names(call))
+
+    def _names(self, call: Call) -> set[str]:
+        return search.names_of(call, self.memory) if _is_one_control(call) else set()
 
     def way_back(self, progress: Progress) -> Probe | None:
         """An app whose first page is not known may have opened on another, which has a way up."""
@@ -116,6 +154,14 @@ class Recovery:
         elif probe.action.direction == "up":
             after = replace(after, above=progress.above - self.screen.page.texts)
         return Move(probe.action, after, Footing.SEARCHING, reason[0].upper() + reason[1:])
+
+
+def _is_one_control(call: Call) -> bool:
+    """Whether it names a control of the app's own, and no row of the user's."""
+    aim = call.aim
+    if aim is None or aim.beside or aim.nth or aim.row:
+        return False
+    return aim.is_fixed or (aim.pick is None and call.is_literal)
 
 
 def _was_scrolled_past(progress: Progress, call: Call) -> bool:

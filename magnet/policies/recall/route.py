@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from magnet.device import Action, Screen, Step
 from magnet.device.action import secret_reference
-from magnet.memory import Workflow
+from magnet.memory import Memory, Workflow
+from magnet.memory.transitions.maps import Maps
 from magnet.memory.workflows.sandbox import Program
 from magnet.policies.irreversible import harm
 from magnet.policies.protocol import Situation
@@ -15,6 +16,7 @@ from magnet.policies.recall.knowledge import Knowledge
 from magnet.policies.recall.pilot import Pilot
 from magnet.policies.recall.probe import Search
 from magnet.policies.recall.progress import Footing, Halt, Move, Progress, Taken
+from magnet.policies.recall.recovery import Reach
 from magnet.policies.recall.start import is_elsewhere
 
 _MOST_REWINDS = 2
@@ -36,6 +38,7 @@ class Route:
         self._rewinds = 0
         self._untaken = self._state  # as it was before the workflow's last own step
         self._memory, self._goal, self._wary = memory, goal, wary
+        self._reach = Reach(Maps(memory.database if isinstance(memory, Memory) else None))
         self._proposed: tuple[Screen, Move | Halt] | None = None
 
     @property
@@ -74,6 +77,7 @@ class Route:
         elif isinstance(self._state, Progress) and step.action.action_type not in _IDLE:
             self.strays += 1
             helped = replace(self._state, checked=True, helped=True, search=Search())
+            helped = replace(helped, only_navigates=False)
             self._state = _after_help(helped, step)
 
     def direct(self, screen: Screen) -> Move | None:
@@ -115,7 +119,8 @@ class Route:
         due = [call.cue for call in progress.todo[:1] if call.aim]
         last = [progress.last.call.cue] if progress.last else []
         own = screen.page.of_app(cue.package for cue in (*due, *last, *self.workflow.cues.values()))
-        return Pilot(self._memory, self._goal, without_goal(own, self._goal), self._wary)
+        seen = without_goal(own, self._goal)
+        return Pilot(self._memory, self._goal, seen, self._wary, self._reach)
 
     def _swallowed(self, screen: Screen) -> Call | None:
         """The last call, if a permission request, now closed, came up just in time to take it."""

@@ -116,13 +116,16 @@ def _scroll_or_open(call: Call, screen: Screen, search: Search, memory: Knowledg
     return further
 
 
+def names_of(call: Call, memory: Knowledge) -> set[str]:
+    """What a call's control has been called."""
+    if target := target_of(call, memory):
+        return {variant.look.label for variant in target.variants} - {""}
+    return {call.aim.name} - {""} if call.aim and call.is_literal else set()
+
+
 def _doors(call: Call, screen: Screen, memory: Knowledge) -> Iterator[Element]:
     """Menus, and controls that are remembered to have brought the target up."""
-    target = target_of(call, memory)
-    wanted = {variant.look.label for variant in target.variants} if target else set()
-    wanted |= {call.aim.name} if call.aim and call.is_literal and not target else set()
-    wanted.discard("")
-    if not wanted:
+    if not (wanted := names_of(call, memory)):
         return
     yield from (e for e in screen.page.elements if any(map(lexicon.opens_menu, e.labels)))
     for transition in memory.transitions(screen.package):

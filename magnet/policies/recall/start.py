@@ -78,11 +78,15 @@ def holds_entry(screen: Screen) -> bool:
     An editor saves its document, or asks.
     """
     fields = [e for e in screen.page.elements if e.editable and not _is_search(e)]
-    small = [field for field in fields if field.bounds.area < _DOCUMENT * screen.bounds.area]
+    small = [field for field in fields if not is_document(screen, field)]
     if any(field.value or screen.page.lists.scroller(field) for field in small):
         return True
     saves = any(lexicon.is_save(element.label) for element in screen.page.elements)
     return saves and not fields and any(element.scrollable for element in screen.page.elements)
+
+
+def is_document(screen: Screen, field: Element) -> bool:
+    return field.bounds.area >= _DOCUMENT * screen.bounds.area
 
 
 def is_tab(screen: Screen, element: Element) -> bool:

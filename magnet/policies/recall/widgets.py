@@ -45,6 +45,7 @@ def widget_for(call: Call, screen: Screen) -> Widget:
 
 def expanded(call: Call, widget: Widget, screen: Screen) -> tuple[Call, ...]:
     """The taps and entries that set a widget which needs no looking in between."""
+    call = call.aiming(pin=None)
     text, touch = str(call.value), replace(call, verb="tap", value=None)
     echoing = call.cue if call.is_remembered else call.cue.model_copy(update={"effect": _ECHOES})
     if widget == "calendar":

@@ -1,0 +1,93 @@
+"""The planner's replies that hold several steps: start one, and carry it on with no call."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from magnet.device import Action
+from magnet.device.action import secret_reference
+from magnet.memory import Memory, Target, Transition, UnknownEntry, Workflow
+from magnet.memory.transitions.maps import Maps
+from magnet.memory.workflows.source import SourceError
+from magnet.policies.models.readers import Malformed
+from magnet.policies.models.replies import Remarks
+from magnet.policies.planner.asking import render
+from magnet.policies.planner.program import read_steps
+from magnet.policies.planner.recap import Recap
+from magnet.policies.planner.run import Run, Stop
+from magnet.policies.planner.view import View
+from magnet.policies.protocol import Decision, Situation
+from magnet.policies.recall.knowledge import Knowledge
+from magnet.policies.recall.progress import Move
+
+Offer = Callable[[Action, Remarks, str | None, Situation], Decision]
+"""Make a decision of an action, with the model's remarks and its reason to want consent."""
+
+
+class Programs:
+    def __init__(self, memory: Memory | None, recap: Recap, offer: Offer) -> None:
+        self.maps = Maps(memory.database if memory else None)
+        self._memory: Knowledge = memory or _NoMemory()
+        self._recap, self._offer, self._remembers = recap, offer, memory is not None
+        self._under_way: tuple[Run, int, Action | None] | None = None
+
+    def start(
+        self,
+        code: str,
+        remarks: Remarks,
+        view: View,
+        situation: Situation,
+        advice: Sequence[Workflow],
+    ) -> Decision:
+        """The first step. Raises `Malformed` where there is none."""
+        steps, known = read_steps(code, view, situation.goal), advice if self._remembers else ()
+        try:
+            run = Run(steps, situation, self._memory, self.maps, known)
+        except SourceError as error:
+            raise Malformed(error.problem) from None
+        move = run.first(situation)
+        if isinstance(move, Stop):
+            told = " ".join(render("stop", stop=move).split("\n"))
+            raise Malformed(f"it took no step. {told}".rstrip("."))
+        return self._decision(run, move, remarks, situation)
+
+    def carry_on(self, situation: Situation) -> Decision | None:
+        """None once the lines are through or have stopped, or someone else has taken a step."""
+        if self._under_way is None:
+            return None
+        (run, step, action), self._under_way = self._under_way, None
+        if [taken.action for taken in situation.history[step:]] != [action]:
+            return None
+        move = run.next(situation)
+        try:
+            if isinstance(move, Move):
+                return self._decision(run, move, Remarks(), situation)
+        except Malformed as error:
+            move = run.refuse(str(error))
+        assert isinstance(move, Stop)
+        self._recap.report(situation, render("stop", stop=move))
+        return None
+
+    def _decision(self, run: Run, move: Move, remarks: Remarks, situation: Situation) -> Decision:
+        action = move.action
+        if action.secret:  # It is released as any other that the model types.
+            typed = {"text": secret_reference(action.secret), "secret": None}
+            action = action.model_copy(update=typed)
+        decision = self._offer(action, remarks, run.confirm(move), situation)
+        goes_on = action.action_type not in ("answer", "status")
+        self._under_way = (run, len(situation.history), decision.action) if goes_on else None
+        reason = decision.reason if remarks.thought else move.reason
+        return replace(decision, reason=reason, uses=move.uses, repair=move.repair)
+
+
+class _NoMemory:
+    def target(self, id: str) -> Target:
+        raise UnknownEntry("target", id)
+
+    def targets_named(self, package: str, name: str) -> list[Target]:
+        return []
+
+    def transitions(self, package: str) -> list[Transition]:
+        return []
+
+    def workflows_named(self, name: str) -> list[Workflow]:
+        return []

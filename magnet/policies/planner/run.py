@@ -1,0 +1,228 @@
+"""Carry out the lines of one reply with recall's runtime, up to the first surprise."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from magnet.device import Action, Screen, Step
+from magnet.device.action import SECRET
+from magnet.device.page.text import fold, mentions, plain
+from magnet.memory import Workflow
+from magnet.memory.transitions.maps import Maps
+from magnet.memory.workflows.sandbox import Program
+from magnet.policies.gate import consent
+from magnet.policies.planner.ending import unproved
+from magnet.policies.planner.listing import MAX_VALUE
+from magnet.policies.planner.program import DONE, END, GO_TO, Steps
+from magnet.policies.planner.stops import Stop, reads_of
+from magnet.policies.protocol import Situation
+from magnet.policies.recall.calls import Call
+from magnet.policies.recall.knowledge import Knowledge, callee
+from magnet.policies.recall.pilot import Pilot
+from magnet.policies.recall.probe import Search
+from magnet.policies.recall.progress import Footing, Halt, Move, Progress
+from magnet.policies.recall.recovery import Reach, Recovery
+from magnet.policies.recall.start import is_document
+from magnet.policies.recall.wayfinding import towards_page
+
+_COMPLETE = Action(action_type="status", goal_status="complete")
+_OF_A_CONTROL = ("target", "pick", "widget", "start", "end", "harm")
+
+
+class Run:
+    """Begun in the situation that the model saw. Only that screen bears an irreversible step."""
+
+    def __init__(
+        self,
+        steps: Steps,
+        situation: Situation,
+        memory: Knowledge,
+        maps: Maps,
+        advice: Sequence[Workflow] = (),
+    ) -> None:
+        self._steps, self._memory, self._maps, self._advice = steps, memory, maps, advice
+        self._began, self._seen = len(situation.history), situation.screen
+        program = Program.of(steps.workflow, {}, situation.now, partial(callee, memory))
+        self._start = Progress(program, pins=steps.pins)
+        self._last: Move | None = None
+
+    def first(self, situation: Situation) -> Move | Stop:
+        progress = self._start.resumed()
+        if isinstance(progress, Halt):
+            return self._stopped(progress, self._start)
+        return self._next(progress, situation)
+
+    def next(self, situation: Situation) -> Move | Stop:
+        """Its last move has been sent."""
+        assert self._last is not None
+        if situation.problem:
+            return self.refuse("its step did not go through")
+        return self._next(self._last.progress, situation)
+
+    def refuse(self, why: str) -> Stop:
+        """Stop at the line of its last move."""
+        assert self._last is not None
+        return self._stopped(Halt(why, call=self._last.call), self._last.progress)
+
+    def confirm(self, move: Move) -> str | None:
+        """Why the model itself wants the user's consent to this move."""
+        is_own = move.footing != Footing.SEARCHING and move.call is not None
+        return self._steps.confirms.get(self._line(move.call)) if is_own else None
+
+    def _next(self, progress: Progress, situation: Situation) -> Move | Stop:
+        reach = Reach(self._maps, partial(self._seeks, situation), watched=True)
+        pilot = Pilot(self._memory, situation.goal, situation.screen, wary=False, reach=reach)
+        result: Progress | Move | Halt = progress
+        while isinstance(result, Progress):
+            result = pilot.next_move(progress := result)
+            if isinstance(result, Halt) and result.at:
+                progress = result.at
+                copied = self._as_copied(pilot, progress) if progress.checked else None
+                result = copied or self._handed_back(result, progress, situation)
+        if isinstance(result, Halt):
+            return self._stopped(result, progress)
+        if why := self._objection(result, situation):
+            return self._stopped(Halt(why, call=result.call), result.progress)
+        self._last = result
+        return result
+
+    def _as_copied(self, pilot: Pilot, progress: Progress) -> Move | None:
+        """A line from a route in memory may need what is remembered of its control."""
+        own, call = self._steps.workflow, next(iter(progress.todo), None)
+        if call is None or call.workflow is not own or call.aim is None or call.aim.pin:
+            return None
+        said = {(s.function, *s.constants[:1]) for s in own.function.sites if s.line == call.line}
+        verified = (workflow for workflow in self._advice if workflow.standing != "unverified")
+        for cue in (cue for workflow in verified for cue in workflow.cues.values()):
+            is_it = (cue.verb, cue.name) in said or (call.aim.day and cue.widget == "calendar")
+            if not (is_it and cue.target and cue.package == pilot.screen.package):
+                continue
+            known = call.cue.model_copy(update={key: getattr(cue, key) for key in _OF_A_CONTROL})
+            copy = replace(call, cue=known).aiming(pick=cue.pick)
+            move = pilot.next_move(replace(progress, todo=(copy, *progress.todo[1:])))
+            if isinstance(move, Move) and move.footing == Footing.AS_SHOWN:
+                return move
+        return None
+
+    def _handed_back(
+        self, halt: Halt, progress: Progress, situation: Situation
+    ) -> Progress | Move | Halt:
+        asked = halt.subgoal if halt.call and halt.call.workflow is self._steps.workflow else None
+        if asked == DONE:
+            why = unproved(progress, situation, self._memory) if self._taken(situation) else None
+            done = Move(_COMPLETE, progress, Footing.AS_SHOWN, "The check holds", call=halt.call)
+            return replace(halt, reason=why) if why else done
+        if asked and asked.startswith(GO_TO):
+            step = self._go_to(asked.removeprefix(GO_TO), progress, situation)
+            return step if isinstance(step, Progress) else replace(step, call=halt.call)
+        return replace(halt, reason="") if asked == END else halt
+
+    def _go_to(
+        self, title: str, progress: Progress, situation: Situation
+    ) -> Progress | Move | Halt:
+        screen = situation.screen
+        app = self._maps.of(screen.package)
+        titles = list(map(plain, app.titles()))
+        if plain(title) not in titles:
+            return Halt(f"the map of the app in front has no page “{title}”")
+        page = titles.index(plain(title))
+        if app.page_of(screen) == page:
+            return replace(progress.past(), search=Search())
+        recovery = Recovery(self._memory, situation.goal, screen)
+        if probe := towards_page(app, screen, page, progress.search):
+            return recovery.probe(progress, probe)
+        return Halt(f"the map knows no harmless way from this page to “{title}”")
+
+    def _seeks(self, situation: Situation, call: Call) -> bool:
+        """A guessed name is not looked for, which would spend steps and leave the list moved."""
+        if call.workflow is not self._steps.workflow:
+            return True
+        if call.verb in ("expect", "expect_not") or call.aim is None or call.aim.day:
+            return False
+        aim, screen = call.aim, situation.screen
+        if aim.row or not (self._last and self._last.progress.last):
+            return True
+        name, app = (*aim.beside, aim.name)[0], self._maps.of(screen.package)
+        if not name or (call.harm and not aim.beside):
+            return False
+        earlier = (s.screen.page for s in situation.history if _is_same_page(s.screen, screen))
+        return (
+            mentions(fold(situation.goal), fold(name))
+            or any(page.count(name) for page in earlier)
+            or app.page_of(screen) in app.having([name])
+        )
+
+    def _objection(self, move: Move, situation: Situation) -> str | None:
+        """Why the model must see the screen before this move."""
+        action, taken = move.action, self._taken(situation)
+        danger = consent(action, situation.screen, situation.locale)
+        if move.footing == Footing.SEARCHING:
+            return self._surprise(move, bool(danger))
+        if move.footing == Footing.FINISHED:
+            return "it returned"
+        is_secret = action.secret or SECRET.search(action.text or "")
+        if move.footing == Footing.HEALED and (danger or is_secret or self.confirm(move)):
+            return "no control has that very name, and this step allows no guess"
+        if taken and (danger or self.confirm(move)):
+            return f"it {danger or 'needs consent'}, so check this screen, and then begin with it"
+        if action.action_type == "answer":
+            only_read = move.progress.answers and all(_scrolls(step) for step in taken)
+            if taken and not only_read:
+                return f"it would answer “{action.text}”. Check that against this screen first"
+            return None if (action.text or "").strip() else "the answer is empty"
+        return self._overwrites(move, situation)
+
+    def _surprise(self, probe: Move, is_dangerous: bool) -> str | None:
+        """Recall answers an unforeseen question, and waits twice. Here the model is at hand."""
+        attempt = probe.progress.search.tried[-1:]
+        if attempt in (("confirm",), ("dialog",)) or is_dangerous:
+            return "a dialog asks something that the lines did not foresee"
+        is_searching = self._last is not None and self._last.footing == Footing.SEARCHING
+        is_idle = probe.action.action_type == "wait" and (is_searching or self._last is None)
+        return probe.reason.rpartition(": ")[0] or probe.reason if is_idle else None
+
+    def _overwrites(self, move: Move, situation: Situation) -> str | None:
+        field = move.progress.last.element if move.progress.last else None
+        if not (move.action.clear_text and field and field.value):
+            return None
+        if field.value in move.progress.answers:
+            return None
+        if len(field.value) > MAX_VALUE:
+            return "you have not seen all that this field holds, so do not replace it"
+        screens = (*(step.screen for step in situation.history[: self._began]), self._seen)
+        is_seen = any(e.value == field.value for screen in screens for e in screen.elements)
+        is_own = any(step.action.text == field.value for step in self._taken(situation))
+        is_long = is_document(situation.screen, field) or "\n" in field.value
+        if is_seen or is_own or not is_long:
+            return None
+        return "it would replace a text that you have not seen"
+
+    def _taken(self, situation: Situation) -> tuple[Step, ...]:
+        return situation.history[self._began :]
+
+    def _line(self, call: Call | None) -> int:
+        """In the model's block. A call within another workflow goes by the line that called it."""
+        own = self._steps.workflow
+        if call is None or call.workflow is own:
+            return self._steps.places.get(call.line, 0) if call else 0
+        lines = (site.line for site in own.function.sites if site.function == call.workflow.name)
+        return self._steps.places.get(next(lines, 0), 0)
+
+    def _stopped(self, halt: Halt, progress: Progress) -> Stop:
+        reads, blame = reads_of(progress), halt.blame
+        if not halt.reason:
+            return Stop(reads=reads)
+        is_blamed = blame and blame.workflow is self._steps.workflow
+        line = self._steps.places.get(blame.line, 0) if blame and is_blamed else 0
+        line = line or self._line(halt.call)
+        code, *unrun = self._steps.lines[line - 1 :] if line else ("",)
+        why = blame.problem if blame else halt.reason
+        return Stop(why, line, code.strip(), tuple(filter(str.strip, unrun)), reads)
+
+
+def _scrolls(step: Step) -> bool:
+    return step.action.action_type == "scroll"
+
+
+def _is_same_page(one: Screen, other: Screen) -> bool:
+    return (one.package, one.page.title) == (other.package, other.page.title)

@@ -1,0 +1,107 @@
+"""The app's map, as recall and the planner use it."""
+
+import pytest
+
+from magnet.memory import Transition
+from magnet.memory.transitions.maps import MAX_TRANSITIONS, Maps
+from magnet.policies.models import open_model
+from magnet.policies.planner import Thinker, ThinkerSettings
+from tests.policies.toy import App, Hand, button, icon, label, recall
+from tests.scripted_endpoint import DONE
+
+OLD = {"Top": ["Garden", "House"], "Garden": ["Water", "Mow"], "House": ["Attic"]}
+NEW = OLD | {"Garden": ["Mow"], "Attic": ["Dust", "Water"]}
+
+
+class Rooms(App):
+    """A button opens the page of its name, or else is noted as pressed."""
+
+    def __init__(self, pages):
+        super().__init__()
+        self.pages, self.path, self.pressed = pages, ["Top"], []
+
+    def page(self):
+        here = self.path[-1]
+        up = [icon("Navigate up", self.back, "up")] if self.path[1:] else []
+        buttons = [button(name, lambda n=name: self.press(n), name) for name in self.pages[here]]
+        return [label(here), *up, *buttons, label(f"{len(self.pressed)} done")]
+
+    def press(self, name):
+        (self.path if name in self.pages else self.pressed).append(name)
+
+    def back(self):
+        self.path = self.path[:-1] or self.path
+
+
+def teach(store, pages, goal, *taps):
+    hand = Hand(Rooms(pages))
+    for name in taps:
+        hand.tap(name)
+    hand.teach(store, goal)
+
+
+def renamed(pages, old, new):
+    def name(text):
+        return new if text == old else text
+
+    return {name(page): list(map(name, buttons)) for page, buttons in pages.items()}
+
+
+def test_recall_finds_a_control_where_another_task_saw_it(store):
+    teach(store, OLD, "water", "Garden", "Water")
+    assert not recall(store, Rooms(NEW), "water").done
+
+    teach(store, NEW, "dust", "House", "Attic", "Dust")
+    app = Rooms(NEW)
+    result = recall(store, app, "water")
+    assert (result.done, app.pressed, app.path) == (True, ["Water"], ["Top", "House", "Attic"])
+    assert any(use.stale for decision in result.decisions for use in decision.uses)
+
+
+def test_a_map_leads_to_no_irreversible_step(store):
+    old, new = (renamed(pages, "Water", "Erase") for pages in (OLD, NEW))
+    teach(store, old, "erase", "Garden", "Erase")
+    teach(store, new, "dust", "House", "Attic", "Dust")
+    app = Rooms(new)
+    assert not recall(store, app, "erase").done
+    assert (app.pressed, app.path) == ([], ["Top", "Garden"])
+
+
+def test_a_name_that_two_pages_have_is_not_followed(store):
+    both = NEW | {"House": ["Attic", "Water"]}
+    teach(store, OLD, "water", "Garden", "Water")
+    teach(store, both, "dust", "House", "Attic", "Dust")
+    app = Rooms(both)
+    assert not recall(store, app, "water").done and not app.pressed
+
+
+@pytest.mark.parametrize("way", ["", 'go_to("Attic")\n'])
+def test_the_planner_is_shown_the_map_and_taken_along_it(store, endpoint, way):
+    teach(store, NEW, "dust", "House", "Attic", "Dust")
+    endpoint.script = [f'```python\nopen_app("Toy")\n{way}tap("Water")\n```', DONE]
+    model, app = open_model("openai:scripted"), Rooms(NEW)
+    recall(
+        store, app, "Wet it in Toy", Thinker(model, model, store, ThinkerSettings(programs=True))
+    )
+    assert app.pressed == ["Water"]
+    told = endpoint.requests[0].text
+    assert 'Page "Top", where it opens: "House" -> "House", "Garden"' in told
+    assert 'Page "Attic": "Navigate up", "Dust", "Water"' in told
+
+
+def test_a_map_holds_no_value_and_only_the_newest_transitions(store):
+    app = Rooms({"Top": ["Ada"], "Ada": ["Call Ada", "Notes"]})
+    hand = Hand(app).tap("Ada")
+    step = Transition.of(hand.steps[-1].screen, hand.steps[-1].action, app.screen(), None, ["Ada"])
+    names = {spot.name for spot in step.page_after.controls}
+    assert step.page_after.title == "*" and "Notes" in names and "Call Ada" not in names
+    older = step.model_copy(update={"page": None, "page_after": None})
+    with store.writing("run") as writer:
+        writer.add_transition(older)
+        assert not Maps(store.database).of("org.toy").pages
+        writer.add_transition(step)
+        assert len(Maps(store.database).of("org.toy").pages) == 2
+        for number in range(MAX_TRANSITIONS):
+            action = step.action.model_copy(update={"app_name": str(number)})
+            writer.add_transition(older.model_copy(update={"action": action}))
+    assert not Maps(store.database).of("org.toy").pages
