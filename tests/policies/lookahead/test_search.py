@@ -207,7 +207,7 @@ def test_the_settings_say_who_is_called_and_every_call_counts(endpoint, memory, 
         )
 
     endpoint.script = reply
-    chosen = Settings(model="openai:agent", **settings)
+    chosen = Settings(model="openai:agent", recall=False, **settings)
     mind = TieredMind(chosen, Models.open(chosen), memory, memory.snapshot())
     assert mind.policy().decide(START).confirm == "deletes"
     assert [request.body["model"] for request in endpoint.requests] == called
