@@ -142,6 +142,7 @@ def thinker_settings(settings: Settings) -> ThinkerSettings:
     return ThinkerSettings(
         history=settings.history,
         separate_calls=settings.separate_calls,
+        programs=settings.recall,
         procedural=settings.advice in ("procedural", "both"),
         stationary=settings.advice in ("stationary", "both"),
     )
