@@ -27,6 +27,13 @@ def open_suite(
     return yaml_suite(_file(name_or_path), device.info)
 
 
+def read_suite(name_or_path: str | Path) -> Suite:
+    """A YAML suite, whose tasks are known without a phone."""
+    if name_or_path in ANDROIDWORLD or needs_browser(name_or_path):
+        raise InputError(f"{name_or_path} is no YAML suite. Run it with `magnet sweep`.")
+    return yaml_suite(_file(name_or_path), None)
+
+
 def check_suite(name_or_path: str | Path) -> None:
     """Raise what can be known to be wrong with a suite before a phone is started for it."""
     if name_or_path in ANDROIDWORLD:

@@ -107,7 +107,7 @@ class ScriptedMind:
         return None if use.stale else use.id.startswith("old")
 
 
-def episode(folder, task, mind, device=None, budget=None, user=None, job=None):
+def episode(folder, task, mind, device=None, budget=None, user=None, job=None, rules=None):
     device = device or FakeDevice()
     journal = Journal(folder, job or Job(name="0001", task="tap"), device.info, None)
-    return Episode(task, device, mind, journal, budget or Budget(), user or User())
+    return Episode(task, device, mind, journal, budget or Budget(), user or User(), rules)

@@ -141,7 +141,7 @@ def test_without_out_an_unfinished_sweep_is_found_again():
 def test_shards_merge_into_the_whole_and_a_missing_one_counts(tmp_path):
     def results(run):
         episodes = write_reports(run).episodes
-        return [episode.model_dump(exclude={"seconds", "again"}) for episode in episodes]
+        return [episode.model_dump(exclude={"seconds"}) for episode in episodes]
 
     shards = [sweep(tmp_path / f"part{i}", shard=(i, 3)) for i in (1, 2, 3)]
     partial = write_reports(merge(shards[1:], tmp_path / "merged"))

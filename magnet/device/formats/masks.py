@@ -43,7 +43,7 @@ def masked_log(text: str, names: Mapping[str, str]) -> str:
     text = masked(text, names)
     for value, name in names.items():
         reference, value = secret_reference(name), value.strip()
-        leads = set(re.findall(rf"([^\n]{{0,{_LEAD}}}){re.escape(reference)}", text))
+        leads = {before[-_LEAD:].rpartition("\n")[2] for before in text.split(reference)[:-1]}
         pieces = []
         for number, piece in enumerate(re.split(f"({SECRET.pattern})", text)):
             if number % 3 == 0:

@@ -225,8 +225,7 @@ def result_in(run: RunFolder, log: EpisodeLog) -> EpisodeResult:
     request, started, result = run.plan.request, log.started, result_of(log)
     drift, again = started.drift or request.settings.drift, started.again
     if request.suite and not getattr(request, "own", None):
-        memory = Path(run.plan.offer.memory) if run.plan.offer.memory else None
-        settings = request.settings.model_copy(update={"drift": drift, "memory": memory})
+        settings = request.settings.model_copy(update={"drift": drift})
         job = ["--tasks", started.job.task, "--seed", str(started.job.seed or 0)]
         again = repeating(["sweep", request.suite, *job], settings, started.device)
     approve = _approving(log.folder, run) if log.waits else None

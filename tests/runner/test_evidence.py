@@ -1,0 +1,108 @@
+"""Crashes, logcat and video, on the simulated phone."""
+
+import time
+
+import cv2
+import pytest
+
+from magnet.device import Action
+from magnet.device.android import AndroidDevice, screenrecord, watcher
+from magnet.policies.protocol import Decision
+from magnet.runner.episode.loop import Rules
+from magnet.tasks.suites import open_suite
+from tests.runner.fakes import DONE, ScriptedMind, episode
+
+SETTINGS, NOTES = "com.android.settings", "net.gsantner.markor"
+OPEN = Action(action_type="open_app", app_name="Settings")
+TAP = Action(action_type="click", x=540, y=900)
+
+
+@pytest.fixture
+def device(phone, monkeypatch):
+    monkeypatch.setattr(watcher, "_STEADY", 0.02)
+    monkeypatch.setattr("magnet.device.android.device.REACTION", 0.1)
+    monkeypatch.setattr("magnet.device.android.loading.LAUNCHING", 0.3)
+    with AndroidDevice.connect(phone.address) as device:
+        yield device
+
+
+class Mind(ScriptedMind):
+    """A function in its script is called with the screen, and gives the action."""
+
+    def decide(self, situation):
+        if self.script and callable(self.script[0]):
+            self.script[0] = self.script[0](situation.screen)
+        return super().decide(situation)
+
+
+def run(tmp_path, device, keys, *script, **rules):
+    path = tmp_path / "suite.yaml"
+    path.write_text(f"tasks:\n  t: {{goal: Go., checks: {{shell: 'true'}}, {keys}}}")
+    task = open_suite(path, device).tasks["t"](0)
+    return episode(tmp_path / "run", task, Mind(*script), device, rules=Rules(**rules)).run()
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason", "trace"),
+    [
+        ("crash %s touch 1", "crashed: java.lang.", "\tat "),
+        ("crash %s start", "crashed: java.lang.", "Caused by"),
+        ("anr %s touch 1", "stopped responding: Input dispatching", "ANR in"),
+    ],
+)
+def test_a_crash_fails_an_episode_that_would_pass(tmp_path, device, fault, reason, trace):
+    finished = run(tmp_path, device, f"setup: sim fault {fault % SETTINGS}", OPEN, TAP, TAP, DONE)
+    assert (finished.outcome, finished.lesson) == ("failed", None)
+    assert finished.reason.startswith(f"{SETTINGS} {reason}") and trace in finished.crash.trace
+    assert trace in (tmp_path / "run" / finished.logcat).read_text()
+    assert not (tmp_path / "run" / "02.xml").exists()  # Nothing was sent to what was left.
+
+    again = run(tmp_path, device, "", OPEN, DONE)
+    assert (again.outcome, again.crash, again.logcat) == ("passed", None, None)
+
+
+def test_another_apps_crash_fails_nothing(tmp_path, device):
+    def crash(_):
+        device.shell(f"am crash {NOTES}")
+        return DONE
+
+    notes = Action(action_type="open_app", app_name="Markor")
+    setup = f"setup: ['monkey -p {NOTES} 1', input keyevent 3]"
+    unseen = run(tmp_path, device, setup, OPEN, crash)
+    assert (unseen.outcome, unseen.warning) == ("passed", None)
+    assert "FATAL EXCEPTION" in device.shell("logcat -d -b crash")
+    seen = run(tmp_path, device, f"apps: {SETTINGS}", notes, OPEN, crash)
+    assert (seen.outcome, seen.warning) == ("passed", f"{NOTES}, which is not under test, crashed.")
+
+
+def test_a_secret_is_in_neither_the_logcat_nor_the_video(tmp_path, device, monkeypatch):
+    def type_it(screen):
+        field = next(element for element in screen.elements if element.editable)
+        return Action(action_type="input_text", secret="PW", **field.bounds.centre._asdict())
+
+    def stop(_):
+        assert "screenrecord" not in device.shell("ps -A")
+        return Decision(None, "script", "Lost.")
+
+    monkeypatch.setenv("PW", "hunter2-hunter2")
+    setup = "setup: {open_link: 'sms:5550100'}"
+    finished = run(tmp_path, device, setup, type_it, stop, video=True)
+    assert (finished.outcome, finished.videos) == ("stuck", ("video-1.mp4",))
+    assert "The video ends where a secret was typed" in finished.warning
+    assert "hunter2" in device.shell("logcat -d")
+    assert "{secret:PW}" in (tmp_path / "run" / "logcat.txt").read_text()
+    assert not [file for file in (tmp_path / "run").iterdir() if b"hunt" in file.read_bytes()]
+
+
+def test_a_video_goes_on_past_the_time_limit(tmp_path, device, monkeypatch):
+    def dawdle(_):
+        deadline = time.monotonic() + 30
+        while "video-1" not in device.shell("ls /data/local/tmp") and time.monotonic() < deadline:
+            time.sleep(0.1)
+        return DONE
+
+    monkeypatch.setattr(screenrecord, "LONGEST", 1)
+    finished = run(tmp_path, device, "", OPEN, dawdle, video=True)
+    assert len(finished.videos) >= 2 and finished.warning is None
+    assert all(cv2.VideoCapture(str(tmp_path / "run" / name)).read()[0] for name in finished.videos)
+    assert "video" not in device.shell("ls /data/local/tmp; ps -A")
