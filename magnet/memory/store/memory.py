@@ -18,8 +18,8 @@ from magnet.memory.store.database import Database, connect
 from magnet.memory.store.entries import Use
 from magnet.memory.store.record import Record
 from magnet.memory.store.recordings import unpacked
-from magnet.memory.store.retention import Bank, Retention, counter
-from magnet.memory.store.rows import kept_variants, read_target, read_workflow
+from magnet.memory.store.retention import Bank, Ranking, counter, ranked
+from magnet.memory.store.rows import kept_variants, ranked_targets, read_target, read_workflow
 from magnet.memory.store.writer import Writer, goal_hash
 from magnet.memory.store.written import Written, is_written
 from magnet.memory.targets.target import Target
@@ -60,7 +60,7 @@ class Memory:
     """The memory in `folder`. Reading never changes it, and any number of processes may share it.
 
     A search keeps the `candidates` entries nearest by cosine, down to `floor`, and returns the
-    best retained of them.
+    best retained of them. A `ranking` takes retention's place wherever entries are read in order.
     """
 
     def __init__(
@@ -70,12 +70,13 @@ class Memory:
         *,
         candidates: int = CANDIDATES,
         floor: float = FLOOR,
+        ranking: Ranking | None = None,
     ) -> None:
         self.folder = Path(folder).expanduser()
         self.database = Database(self.folder)
         self._encoder, self._candidates, self._floor = encoder, candidates, floor
         self._indexes: dict[tuple[Bank, str | None], Index] = {}
-        self._written = Written()
+        self._written, self._ranking = Written(), ranking
 
     def __enter__(self) -> Self:
         return self
@@ -131,7 +132,7 @@ class Memory:
     def workflows(self) -> list[Workflow]:
         """All of them, best retained first."""
         with self.database.reading() as db:
-            stored = _ranked_workflows(db, db.execute("SELECT * FROM workflows"))
+            stored = self._ranked(db, db.execute("SELECT * FROM workflows"))
         return [*self._written.workflows, *stored]
 
     def workflows_from(self, origin: str) -> list[Workflow]:
@@ -139,7 +140,7 @@ class Memory:
         with self.database.reading() as db:
             ids = "SELECT workflow FROM workflow_origins WHERE origin = ?"
             query = f"SELECT * FROM workflows WHERE id IN ({ids})"
-            return _ranked_workflows(db, db.execute(query, (origin,)))
+            return self._ranked(db, db.execute(query, (origin,)))
 
     def workflows_fitting(self, goal: str) -> list[Workflow]:
         """Those with a wording whose anchors all occur in the goal, best retained first."""
@@ -152,13 +153,13 @@ class Memory:
                 for row in db.execute(query, [longest])
                 if all(anchor in text for anchor in json.loads(row["anchors"]))
             }
-            return self._written.fitting(goal, _ranked_workflows(db, rows.values()))
+            return self._written.fitting(goal, self._ranked(db, rows.values()))
 
     def workflows_named(self, name: str) -> list[Workflow]:
         """The ways to do one task share their function's name. Best retained first."""
         with self.database.reading() as db:
             rows = db.execute("SELECT * FROM workflows WHERE name = ?", [name])
-            return self._written.named(name) + _ranked_workflows(db, rows)
+            return self._written.named(name) + self._ranked(db, rows)
 
     def versions(self, id: str) -> list[Workflow]:
         """All that a workflow has had, oldest first."""
@@ -184,13 +185,13 @@ class Memory:
         ids = json.dumps([id for id, cosine in near.items() if cosine >= floor or id in tied])
         with self.database.reading() as db:
             query = "SELECT * FROM workflows WHERE id IN (SELECT value FROM json_each(?))"
-            stored = _ranked_workflows(db, db.execute(query, (ids,)))
+            stored = self._ranked(db, db.execute(query, (ids,)), near)
         return (self._written_near(goal, floor) + stored)[:k]
 
     def target(self, id: str) -> Target:
         """With the variants that are worth trying, best retained first."""
         with self.database.reading() as db:
-            return self._written.target(id) or read_target(db, id)
+            return self._written.target(id) or read_target(db, id, self._ranking)
 
     def targets_named(self, package: str, name: str) -> list[Target]:
         """An app's targets that have gone by this name, newest first."""
@@ -201,7 +202,7 @@ class Memory:
                 " GROUP BY target ORDER BY targets.created DESC LIMIT ?",
                 (package, plain(name), CANDIDATES),
             )
-            stored = [read_target(db, row[0]) for row in rows.fetchall()]
+            stored = [read_target(db, row[0], self._ranking) for row in rows.fetchall()]
         return self._written.targets_named(package, plain(name)) + stored
 
     def targets_near(self, text: str, k: int = 1, package: str | None = None) -> list[Target]:
@@ -212,6 +213,9 @@ class Memory:
         near = self._nearest("stationary", package, text, k, self._floor)
         tied = max(near.values(), default=0) - TIE
         with self.database.reading() as db:
+            if self._ranking:
+                best = ranked_targets(db, near, self._ranking)[:k]
+                return [read_target(db, id, self._ranking) for id in best]
             ranks = {
                 id: (cosine < tied, kept[0].retention.rank)
                 for id, cosine in near.items()
@@ -302,6 +306,15 @@ class Memory:
         """Supply the encoder's vectors for stored titles, goals or descriptions, in bulk."""
         self._embeddings.add(texts, vectors)
 
+    def _ranked(
+        self,
+        db: sqlite3.Connection,
+        rows: Iterable[sqlite3.Row],
+        cosines: dict[str, float] | None = None,
+    ) -> list[Workflow]:
+        best = ranked(db, "procedural", rows, self._ranking, cosines)
+        return [Workflow.model_validate_json(row["body"]) for row in best]
+
     def _written_near(self, goal: str, floor: float) -> list[Workflow]:
         """Nearest first."""
         if not (workflows := self._written.workflows):
@@ -328,12 +341,6 @@ class Memory:
         from magnet.memory.search.index import Embeddings
 
         return Embeddings(self.folder, self._encoder or default_encoder())
-
-
-def _ranked_workflows(db: sqlite3.Connection, rows: Iterable[sqlite3.Row]) -> list[Workflow]:
-    events = counter(db, "procedural")
-    ranked = sorted(rows, key=lambda row: Retention.of(row, events).rank)
-    return [Workflow.model_validate_json(row["body"]) for row in ranked]
 
 
 def _anchors_in(db: sqlite3.Connection, text: str) -> set[str]:
