@@ -20,6 +20,12 @@ class Step:
     screen: Screen
     action: Action
 
+    @property
+    def check(self) -> str | None:
+        """A check is a `wait` for a text that its screen shows. A replay must find it there too."""
+        text = self.action.text if self.action.action_type == "wait" else None
+        return text if text and self.screen.page.showing(text) else None
+
 
 @dataclass(frozen=True)
 class Trajectory:

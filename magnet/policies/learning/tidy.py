@@ -19,13 +19,17 @@ from magnet.policies.recall.widgets import is_wheel
 
 @dataclass(frozen=True)
 class Shown:
-    """An action between two screens. `scrolled` is the way that led to its element."""
+    """An action between two screens. `scrolled` is the way that led to its element.
+
+    `checks` are the texts that the user marked on the screen after it.
+    """
 
     before: Screen
     action: Action
     after: Screen | None
     scrolled: Direction | None = None
     passed: tuple[Screen, ...] = ()
+    checks: tuple[str, ...] = ()
 
     @cached_property
     def element(self) -> Element | None:
@@ -57,6 +61,19 @@ class Shown:
 
 
 def tidy(trajectory: Trajectory) -> list[Shown]:
+    """The way to each check is tidied apart, so that a page opened for one is no detour."""
+    kept: list[Shown] = []
+    start = 0
+    for at, step in enumerate(trajectory.steps):
+        if step.check:
+            end = Step(step.screen, Action(action_type="status", goal_status="complete"))
+            kept += _tidy(replace(trajectory, steps=(*trajectory.steps[start:at], end)))
+            kept[-1:] = [replace(last, checks=(*last.checks, step.check)) for last in kept[-1:]]
+            start = at + 1
+    return kept + _tidy(replace(trajectory, steps=trajectory.steps[start:]))
+
+
+def _tidy(trajectory: Trajectory) -> list[Shown]:
     steps = [
         replace(step, screen=without_goal(step.screen, trajectory.goal))
         for step in _in_their_apps(trajectory.steps)
