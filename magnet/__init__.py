@@ -7,10 +7,17 @@ if TYPE_CHECKING:
     from magnet.device import Screen
     from magnet.memory import Target
     from magnet.runner.agent import Agent
+    from magnet.runner.sweeps.api import evolve, sweep
 
-__all__ = ["Agent", "Screen", "Target"]
+__all__ = ["Agent", "Screen", "Target", "evolve", "sweep"]
 
-_HOMES = {"Agent": "magnet.runner.agent", "Screen": "magnet.device", "Target": "magnet.memory"}
+_HOMES = {
+    "Agent": "magnet.runner.agent",
+    "Screen": "magnet.device",
+    "Target": "magnet.memory",
+    "evolve": "magnet.runner.sweeps.api",
+    "sweep": "magnet.runner.sweeps.api",
+}
 
 
 def __getattr__(name: str) -> object:

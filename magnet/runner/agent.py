@@ -22,7 +22,8 @@ from magnet.runner.episode.journal import Journal, Watch
 from magnet.runner.episode.lessons import learn_from
 from magnet.runner.episode.limits import DEFAULT_STEPS
 from magnet.runner.episode.loop import Episode, Show, User
-from magnet.runner.episode.mind import Models, TieredMind
+from magnet.runner.episode.mind import Models, TieredMind, calls_kept
+from magnet.runner.own import Own
 from magnet.runner.reports import write_reports
 from magnet.runner.reports.summary import EpisodeResult, result_of
 from magnet.runner.settings import load_settings
@@ -38,14 +39,19 @@ class Agent:
     are; `device` may also be an open `Device`. `ask` puts a yes-or-no question to a person, `yes`
     consents to harmful steps on a physical phone, and `watch` is given each event as it happens.
     `show` lets a person take the step at which a run is stuck.
+
+    `model` may also be the user's own, as may `planner`, `actor` and `world_model`. A `policy`
+    takes every step, or with `recall=True` those that recall leaves. A `ranking` orders memory.
     """
 
     def __init__(
         self,
         device: str | Device | None = None,
-        model: str | None = None,
+        model: object = None,
         memory: str | Path | None = None,
         *,
+        policy: object = None,
+        ranking: object = None,
         yes: bool = False,
         ask: Callable[[str], bool | None] | None = None,
         show: Show | None = None,
@@ -54,8 +60,13 @@ class Agent:
     ) -> None:
         named = device if isinstance(device, str) else None
         self._given = None if isinstance(device, str) else device
-        self.settings = load_settings(device=named, model=model, memory=memory, **settings)
-        self._models = Models.open(self.settings)
+        if policy is not None and settings.get("recall") is None:
+            settings["recall"] = False
+        self._own, flags = Own.among(
+            settings | {"model": model, "policy": policy, "ranking": ranking}
+        )
+        self.settings = load_settings(device=named, memory=memory, **flags)
+        self._models = Models.open(self.settings, self._own)
         self._user, self._watch = User(ask, yes, show), watch
         self._opened = ExitStack()
         weakref.finalize(self, self._opened.close)
@@ -82,7 +93,7 @@ class Agent:
     @cached_property
     def memory(self) -> Memory:
         folder = self.settings.memory_folder(self.device.info.is_practice)
-        return self._opened.enter_context(Memory(folder))
+        return self._opened.enter_context(Memory(folder, ranking=self._own.ranking))
 
     def written(self) -> Written:
         """The functions of the `workflows` folder as it is now, checked."""
@@ -104,16 +115,16 @@ class Agent:
         path = Path(out).expanduser().absolute() if out else default_path(request)
         RunFolder.find(path, request)
         written, device, memory = self.written(), self.device, self.memory
-        mind = TieredMind(self.settings, self._models, memory, memory.snapshot())
+        mind = TieredMind(self.settings, self._models, memory, memory.snapshot(), self._own)
 
         with exclusively(path):
             offer = Offer(device=label(device.info), memory=str(memory.folder))
-            plan = Plan(request=request, offer=offer, old=mind.old)
+            plan = Plan.new(request, offer, mind.old, self.settings.drift)
             run = RunFolder.find(path, request) or RunFolder.create(path, plan)
             job = run.add_job(goal)
             journal = Journal(run.episode(job), job, device.info, mind.model_name, self._watch)
             episode = Episode(task, device, mind, journal, self.settings.budget, self._user)
-            with memory.beside(written):
+            with memory.beside(written), calls_kept(self._models, run.episode(job)):
                 episode.run()
                 try:
                     if self.settings.learn:

@@ -69,6 +69,7 @@ class Settings(BaseModel):
     workflows: Folder | None = None
     recall: bool = True
     learn: bool = True
+    keep_calls: bool = True
     max_steps: PositiveInt | None = None
     max_seconds: PositiveFloat = 1800
     max_tokens: PositiveInt | None = None

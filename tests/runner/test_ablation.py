@@ -19,9 +19,12 @@ def test_the_arms_differ_only_in_the_memories_shown(wifi_memory, tmp_path, monke
     with Memory(folder) as memory, ScriptedEndpoint(model) as endpoint:
         before = memory.digest()
         monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
-        status = main([*SWEEP, "--model=openai:scripted", f"--memory={folder}", f"--out={out}"])
+        command = [*SWEEP, "--model=openai:scripted", f"--memory={folder}", f"--out={out}"]
+        status = main(command)
         assert (status, memory.digest()) == (0, before)
     arms = json.loads(capsys.readouterr().out)["arms"]
+    assert main(command) == 2
+    assert "finished already" in capsys.readouterr().err
     assert list(arms) == ["none", "stationary", "procedural", "both"]
     assert all((out / arm / "report.html").exists() for arm in arms)
     texts = [request.text for request in endpoint.requests[1::2]]

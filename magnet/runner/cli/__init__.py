@@ -23,6 +23,7 @@ from magnet.runner.cli import (
     sweep,
     train,
 )
+from magnet.runner.cli.repeats import refuse_repeats
 
 app = typer.Typer(
     help="An Android agent runner that learns a task once, then repeats it with no model.",
@@ -72,4 +73,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows takes only its code page.
         sys.stdout.reconfigure(errors="backslashreplace")
     args = list(sys.argv[1:] if argv is None else argv)
-    return exits.guarded(lambda: app(args, prog_name="magnet"), as_json="--json" in args)
+
+    def carry_out() -> None:
+        command = typer.main.get_command(app)
+        refuse_repeats(command, args)
+        command(args, prog_name="magnet")
+
+    return exits.guarded(carry_out, as_json="--json" in args)

@@ -10,14 +10,13 @@ import typer
 
 from magnet.device import InputError
 from magnet.runner.cli import exits, options
+from magnet.runner.sweeps import DEFAULT_SEED
 from magnet.runner.terminal import console, print_json, printable
 
 if TYPE_CHECKING:
     from magnet.runner.reports import Summary
     from magnet.runner.settings import Settings
     from magnet.runner.sweeps.plan import Request
-
-DEFAULT_SEED = 30  # AndroidWorld's
 
 Suite = Annotated[
     str,
@@ -88,11 +87,16 @@ def sweep(
     as_json: options.Json = False,
 ) -> None:
     """Run a suite's tasks, then learn from them. The same command resumes."""
-    from magnet.runner.sweeps.plan import Request
+    from magnet.runner.sweeps.plan import Request, task_names
 
     part = None if shard is None else _part(shard)
     request = Request(
-        command="sweep", suite=suite, tasks=_names(tasks), seed=seed, repeats=repeats, shard=part
+        command="sweep",
+        suite=suite,
+        tasks=task_names(tasks or None),
+        seed=seed,
+        repeats=repeats,
+        shard=part,
     )
     settings = options.settings(context, **({"learn": False} if part else {}))
     if ablate:
@@ -142,12 +146,12 @@ def evolve(
     as_json: options.Json = False,
 ) -> None:
     """Sweep several times with new seeds, learning in between."""
-    from magnet.runner.sweeps.plan import Request
+    from magnet.runner.sweeps.plan import Request, task_names
 
     request = Request(
         command="evolve",
         suite=suite,
-        tasks=_names(tasks),
+        tasks=task_names(tasks or None),
         seed=seed,
         repeats=repeats,
         iterations=iterations,
@@ -254,13 +258,6 @@ def _exit(summary: Summary, gated: bool) -> NoReturn:
     if gated:
         raise typer.Exit(exits.FAILED if summary.shortfalls else exits.OK)
     raise typer.Exit(max(statuses, default=exits.OK))
-
-
-def _names(tasks: list[str] | None) -> tuple[str, ...] | None:
-    names = {name.strip() for listed in tasks or () for name in listed.split(",")} - {""}
-    if tasks and not names:
-        raise InputError("--tasks names no task. Write --tasks A,B, or leave it out for all.")
-    return tuple(sorted(names)) or None
 
 
 def _part(shard: str) -> tuple[int, int]:

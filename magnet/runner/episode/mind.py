@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from magnet.device import InputError
 from magnet.memory import Memory, Snapshot, UnknownEntry, Use
 from magnet.policies.protocol import Decision, Policy
+from magnet.runner.episode.calls import Followed, Purpose, Transcribed, Transcript
+from magnet.runner.episode.earners import earned_by
 from magnet.runner.episode.events import Sources, Spend
 from magnet.runner.episode.limits import Budget
+from magnet.runner.own import Own
 from magnet.runner.settings import Settings
 
 if TYPE_CHECKING:
@@ -27,23 +31,31 @@ class Models:
     actor: Model
     foresight: Foresight | None = None
     budget: Budget = field(default_factory=Budget)
+    transcript: Transcript = field(default_factory=Transcript)
 
     @classmethod
-    def open(cls, settings: Settings) -> Models | None:
+    def open(cls, settings: Settings, own: Own | None = None) -> Models | None:
         """Calls nothing. Where only one half is named, it is both."""
         planner = settings.planner or settings.model or settings.actor
         actor = settings.actor or settings.model or settings.planner
         if not planner or not actor:
-            if not settings.recall:
+            if own and own.policy and own.policy.needs_model:
+                raise InputError(f"policy={own.policy.name} takes a model. Pass one as model=.")
+            if not settings.recall and not (own and own.policy):
                 raise InputError("--no-recall leaves every step to a model. Name one with --model.")
             return None
-        first = _open(planner, settings, "price")
-        second = first if actor == planner else _open(actor, settings, "actor_price")
+        first = _open(planner, settings, "price", own)
+        second = first if actor == planner else _open(actor, settings, "actor_price", own)
 
         from magnet.runner.episode.foresight import Foresight
 
-        ahead = Foresight.open(settings, first, lambda spec: _open(spec, settings, "world_price"))
-        return cls(first, second, ahead, settings.budget)
+        transcript = Transcript(settings.keep_calls)
+
+        def open_world(spec: str) -> Model:
+            return Transcribed(_open(spec, settings, "world_price", own), transcript, "look-ahead")
+
+        ahead = Foresight.open(settings, Transcribed(first, transcript, "look-ahead"), open_world)
+        return cls(first, second, ahead, settings.budget, transcript)
 
     @property
     def name(self) -> str:
@@ -55,6 +67,7 @@ class Models:
         from magnet.policies.models import total_usage
 
         world = self.foresight.model if self.foresight else None
+        world = world.model if isinstance(world, Transcribed) else world
         usage = total_usage(self.planner, self.actor, world)
         return Spend(
             calls=usage.calls,
@@ -63,48 +76,63 @@ class Models:
             unpriced_calls=usage.unpriced_calls,
         )
 
-    def author(self, spent: Spend | None = None) -> Author:
+    def for_steps(self) -> tuple[Model, Model]:
+        """The planner and the actor, with their calls kept."""
+        planner = Transcribed(self.planner, self.transcript, "step")
+        actor = Transcribed(self.actor, self.transcript, "step")
+        return planner, planner if self.planner is self.actor else actor
+
+    def author(self, spent: Spend | None = None, purpose: Purpose = "learning") -> Author:
         """What it spends counts towards the caps of an episode that has `spent` so much."""
         from magnet.policies.planner import Author
 
+        model = Transcribed(self.planner, self.transcript, purpose)
         if spent is None:
-            return Author(self.planner)
+            return Author(model)
         earlier = self.spend() - spent
 
         def is_out_of_budget() -> bool:
             return bool(self.budget.exceeded(0, 0, self.spend() - earlier))
 
-        return Author(self.planner, is_out_of_budget)
+        return Author(model, is_out_of_budget)
 
 
 @dataclass(frozen=True)
 class TieredMind:
-    """Recall first, then the models. `old` stands for what memory held before the run."""
+    """Recall, then the models or the user's policy. `old` is what memory held before the run."""
 
     settings: Settings
     models: Models | None
     memory: Memory
     old: Snapshot
+    own: Own = field(default_factory=Own)
 
     @property
     def model_name(self) -> str | None:
-        return self.models.name if self.models else None
+        return scored_name(self.models, self.own)
 
     def policy(self) -> Policy:
         from magnet.policies.recall import Recall
         from magnet.policies.tiers import Tiers
 
-        if self.models is None:
-            return Tiers(Recall(self.memory), None)
+        models, helper = self.models, self._helper()
+        reword = models.author(purpose="rewording").reword if models else None
+        recall = Recall(self.memory, reword, has_model=helper is not None)
+        tiers = Tiers(recall if self.settings.recall or helper is None else None, helper)
+        return Followed(tiers, models.transcript) if models else tiers
+
+    def _helper(self) -> Policy | None:
+        """What takes the steps that recall leaves."""
+        models = self.models
+        if self.own.policy:
+            return self.own.policy.begin(self.memory, models.for_steps()[0] if models else None)
+        if models is None:
+            return None
 
         from magnet.policies.planner import Thinker
 
-        settings, models = self.settings, self.models
-        thinking = thinker_settings(settings)
-        thinker = Thinker(models.planner, models.actor, self.memory, thinking)
-        recall = Recall(self.memory, models.author().reword, has_model=True)
-        careful = models.foresight.around(thinker, self.memory) if models.foresight else thinker
-        return Tiers(recall if settings.recall else None, careful)
+        thinker = Thinker(*models.for_steps(), self.memory, thinker_settings(self.settings))
+        return models.foresight.around(thinker, self.memory) if models.foresight else thinker
 
     def spend(self) -> Spend:
         return self.models.spend() if self.models else Spend()
@@ -133,7 +161,29 @@ class TieredMind:
             source = self.memory.workflow(decision.workflow).source if decision.workflow else ""
             code = source.split("\n")[decision.line - 1].strip() if decision.line and source else ""
         is_first = decision.workflow in names
-        return Sources(names=names, replaced=replaced, code=code, source=source * is_first)
+        return Sources(
+            names=names,
+            replaced=replaced,
+            code=code,
+            source=source * is_first,
+            earned_by=self._earner(decision.workflow) if is_first else "",
+        )
+
+    def _earner(self, id: str | None) -> str:
+        with suppress(UnknownEntry):
+            return earned_by(self.memory, self.memory.workflow(id or ""), self.model_name)
+        return ""
+
+
+def scored_name(models: Models | None, own: Own) -> str | None:
+    """Whom a run's figures belong to."""
+    if own.policy is None:
+        return models.name if models else None
+    return f"policy {own.policy.name}" + (f" with {models.name}" if models else "")
+
+
+def calls_kept(models: Models | None, folder: Path) -> AbstractContextManager[None]:
+    return models.transcript.kept_in(folder) if models else nullcontext()
 
 
 def thinker_settings(settings: Settings) -> ThinkerSettings:
@@ -148,7 +198,7 @@ def thinker_settings(settings: Settings) -> ThinkerSettings:
     )
 
 
-def _open(spec: str, settings: Settings, price_key: str) -> Model:
+def _open(spec: str, settings: Settings, price_key: str, own: Own | None) -> Model:
     from magnet.policies.models import ModelOptions, open_model
 
     price = getattr(settings, price_key)
@@ -160,7 +210,9 @@ def _open(spec: str, settings: Settings, price_key: str) -> Model:
         settings.model_seed,
         settings.reasoning_effort,
     )
-    model = open_model(spec, options)
+    model = (
+        own.models[spec].open(price) if own and spec in own.models else open_model(spec, options)
+    )
     if (settings.max_cost or settings.max_sweep_cost) and not model.priced:
         raise InputError(
             f"A cap on cost needs the price of {spec}. Set MAGNET_{price_key.upper()}=IN,OUT "

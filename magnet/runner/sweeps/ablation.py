@@ -7,8 +7,9 @@ from magnet.device import InputError
 from magnet.device.formats.files import replace_file
 from magnet.memory.store.record import Record
 from magnet.runner.reports import words
-from magnet.runner.reports.summary import Figures
+from magnet.runner.reports.summary import Figures, summarise
 from magnet.runner.settings import Advice, Settings, data_folder
+from magnet.runner.sweeps.folder import FinishedAlready, RunFolder
 from magnet.runner.sweeps.launch import run_sweep
 from magnet.runner.sweeps.plan import Request, new_id
 from magnet.runner.terminal import console
@@ -51,13 +52,17 @@ def ablate(
     if out is None:
         console().print(f'To resume, add --out "{path}"')
     arms: dict[Advice, Figures] = {}
-    left = settings.max_sweep_cost
+    left, has_run = settings.max_sweep_cost, False
     for advice in get_args(Advice):
         console().print(f"Memory: {advice}", style="bold")
         changes = {"advice": advice, "max_sweep_cost": left, **_OFF}
-        summary = run_sweep(
-            request, settings.model_copy(update=changes), path / advice, None, yes, ray
-        )
+        try:
+            summary = run_sweep(
+                request, settings.model_copy(update=changes), path / advice, None, yes, ray
+            )
+            has_run = True
+        except FinishedAlready:
+            summary = summarise(RunFolder.open(path / advice))
         figures = arms[advice] = summary.iterations[-1]
         left = None if left is None else max(0, left - summary.cost)
         measured = summary.complete and set(figures.outcomes) != {"error"}
@@ -65,4 +70,6 @@ def ablate(
             break
     ablation = Ablation(label=summary.label, folder=str(path), complete=measured, arms=arms)
     replace_file(path / "ablation.json", f"{ablation.model_dump_json(indent=2)}\n".encode())
+    if measured and not has_run:
+        raise FinishedAlready(path)
     return ablation

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -18,8 +19,8 @@ from magnet.runner.settings import data_folder
 from magnet.runner.sweeps.plan import Plan, Request, differences, new_id, slug
 
 PLAN, EPISODES, COPIES = "run.json", "episodes", ".memory"
-REPORT, PATCHES = "report.html", "report-patches"
-MADE = (PLAN, EPISODES, COPIES, "summary.json", "summary.md", "junit.xml", REPORT, PATCHES)
+REPORT, PATCHES, SUMMARY = "report.html", "report-patches", "summary.json"
+MADE = (PLAN, EPISODES, COPIES, SUMMARY, "summary.md", "junit.xml", REPORT, PATCHES)
 
 
 @dataclass(frozen=True)
@@ -97,12 +98,31 @@ class RunFolder:
         done = sum(1 for log in self.logs(last) if log.learned or not learns)
         return done == len(self.plan.jobs(last))
 
+    def is_reported(self) -> bool:
+        """Whether it is finished, and the command that finished it lived to write its reports."""
+        with suppress(OSError, ValueError, KeyError):
+            return self.is_finished() and bool(
+                json.loads((self.path / SUMMARY).read_bytes())["complete"]
+            )
+        return False
 
-def default_path(request: Request) -> Path:
+
+class FinishedAlready(InputError):
+    """Repeating it would run nothing, and old results must not pass for new ones."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path} is finished already, so nothing was run. Name another --out to run again, "
+            "or use `magnet report` to see its results or put them to a gate."
+        )
+
+
+def default_path(request: Request, resumes: bool = True) -> Path:
     """Where an unfinished run of this request lies, or else a new folder."""
     runs = data_folder() / "runs"
     name = "-".join([request.command, *([slug(Path(request.suite).stem)] if request.suite else [])])
-    for path in sorted(runs.glob(f"{name}-[0-9]*") if request.suite else [], reverse=True):
+    earlier = runs.glob(f"{name}-[0-9]*") if request.suite and resumes else []
+    for path in sorted(earlier, reverse=True):
         with suppress(InputError):
             if run := RunFolder.find(path, request):
                 if run.is_finished():

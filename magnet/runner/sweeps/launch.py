@@ -1,24 +1,27 @@
-"""A sweep from the command line: choose phones and a folder, run, and always report."""
+"""A whole sweep: choose phones and a folder, run, and always report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
-from magnet.device import Fault
+from magnet.device import Device, Fault, InputError
 from magnet.memory.store.written import Written
 from magnet.runner import phones
 from magnet.runner.authoring.folder import read_written
-from magnet.runner.episode.mind import Models
+from magnet.runner.episode.earners import Entrant
+from magnet.runner.episode.mind import Models, scored_name
+from magnet.runner.own import Own
 from magnet.runner.reports import Gates, Summary, write_reports
 from magnet.runner.reports.console import progress
 from magnet.runner.settings import Settings
 from magnet.runner.sweeps import cluster
 from magnet.runner.sweeps.dispatch import Dispatcher
-from magnet.runner.sweeps.folder import RunFolder, default_path, exclusively
+from magnet.runner.sweeps.folder import FinishedAlready, RunFolder, default_path, exclusively
 from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.pool import local_pool
 from magnet.runner.sweeps.schedule import begin, iterate
+from magnet.runner.sweeps.threads import thread_pool
 from magnet.runner.terminal import ask, attended, console, printable
 from magnet.tasks.suites import BUILT_IN, check_suite, needs_browser, needs_simulated_phone
 
@@ -30,10 +33,19 @@ def run_sweep(
     gates: Gates | None,
     yes: bool,
     ray: str | None = None,
+    own: Own | None = None,
+    opened: Sequence[Device] = (),
 ) -> Summary:
-    """A sweep that a fault stops is returned unfinished, after saying why."""
+    """A sweep that a fault stops is returned unfinished, after saying why.
+
+    The user's `own` objects, and phones that they have `opened`, keep it in this process.
+    """
+    own = own or Own()
+    if ray is not None and (own or opened):
+        raise InputError("Your own objects stay in this process, so they cannot go to a cluster.")
     check_suite(request.suite)
-    models = Models.open(settings)
+    models = Models.open(settings, own)
+    request = request.model_copy(update={"own": own.names})
     if needs_browser(request.suite) and not settings.device:
         settings = settings.model_copy(update={"device": (phones.BROWSER,)})
     simulated_only = needs_simulated_phone(request.suite)
@@ -43,11 +55,14 @@ def run_sweep(
         unplaced = written.model_dump_json(exclude={"workflows": {"__all__": {"place"}}})
         digest = sha256(unplaced.encode()).hexdigest()
         request = request.model_copy(update={"workflows_digest": digest})
-    carry_out = partial(_carry_out, models, written, settings.max_sweep_cost, out, gates)
+    carry_out = partial(_carry_out, models, own, written, settings.max_sweep_cost, out, gates)
     if ray is None:
-        devices = phones.choose(settings, simulated_only)
+        devices = () if opened else phones.choose(settings, simulated_only)
         request = _settled(request, settings, devices)
         asking = ask if attended() else None
+        if own or opened:
+            phones_used = opened or devices
+            return carry_out(request, lambda _: thread_pool(request, phones_used, own, yes, asking))
         return carry_out(request, lambda path: local_pool(request, devices, path, yes, asking))
 
     named = bool(settings.device)
@@ -64,6 +79,7 @@ def run_sweep(
 
 def _carry_out(
     models: Models | None,
+    own: Own,
     written: Written,
     max_cost: float | None,
     out: Path | None,
@@ -71,18 +87,19 @@ def _carry_out(
     request: Request,
     open_pool: Callable[[Path], Dispatcher],
 ) -> Summary:
-    path = out.expanduser().absolute() if out else default_path(request)
-    RunFolder.find(path, request)
+    path = out.expanduser().absolute() if out else default_path(request, resumes=own.is_named)
+    if (earlier := RunFolder.find(path, request)) and earlier.is_reported():
+        raise FinishedAlready(path)
 
     with exclusively(path), open_pool(path) as pool:
         run = begin(path, request, pool.offer)
-        if run.is_finished():
-            console().print(f"{path} is finished already. Name another --out to run again.")
+        entrant = Entrant(scored_name(models, own), None if own.is_named else run.plan.id)
+        scored = None if request.settings.memory else entrant
         try:
             for iteration in run.plan.iterations:
                 title = f"Iteration {iteration}" if request.iterations else Path(request.suite).name
                 shown = partial(progress, title)
-                iterate(run, iteration, pool, models, shown, max_cost, written)
+                iterate(run, iteration, pool, models, shown, max_cost, written, scored)
         except Fault as error:
             if write_reports(run).complete:  # Only learning failed, which no summary would show.
                 raise

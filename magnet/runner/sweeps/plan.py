@@ -1,12 +1,16 @@
 """What a run set out to do: the contents of its run.json."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
+from importlib.metadata import PackageNotFoundError, version
 from secrets import token_hex
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, NonNegativeInt, PositiveInt
 
+from magnet.device import InputError
 from magnet.memory import Snapshot
 from magnet.memory.store.record import Record
 from magnet.runner.episode.events import Job
@@ -17,7 +21,8 @@ class Request(Record):
     """What was asked for. A run resumes only under the same request, on any number of phones.
 
     `suite_digest` stands for the text of a suite file, and `workflows_digest` for the functions of
-    the user's folder. `shard` is (I, N) counting from 1.
+    the user's folder. `shard` is (I, N) counting from 1. `own` names a policy and a ranking rule
+    that were passed in Python.
     """
 
     command: Literal["run", "sweep", "evolve", "demo"]
@@ -25,11 +30,12 @@ class Request(Record):
     suite_digest: str = ""
     workflows_digest: str = ""
     tasks: tuple[str, ...] | None = None
-    seed: int = 0
-    repeats: int = 1
-    iterations: int = 0
+    seed: NonNegativeInt = 0
+    repeats: PositiveInt = 1
+    iterations: NonNegativeInt = 0
     shard: tuple[int, int] | None = None
     settings: Settings = Settings()
+    own: dict[str, str] = Field(default_factory=dict)
 
 
 class Offer(Record):
@@ -47,13 +53,25 @@ def new_id() -> str:
 
 
 class Plan(Record):
-    """`old` stands for the entries that memory held before iteration 0."""
+    """`old` stands for the entries that memory held before iteration 0.
+
+    `magnet_version` is the one that began the run, and `drift` the redesign that it gave its phone.
+    """
 
     format: Literal[1] = 1
     id: str = Field(default_factory=new_id)
+    magnet_version: str = ""
+    drift: str | None = None
     request: Request
     offer: Offer
     old: Snapshot
+
+    @classmethod
+    def new(cls, request: Request, offer: Offer, old: Snapshot, drift: str | None) -> Self:
+        installed = ""
+        with suppress(PackageNotFoundError):
+            installed = version("magnet-android")
+        return cls(magnet_version=installed, drift=drift, request=request, offer=offer, old=old)
 
     @property
     def iterations(self) -> range:
@@ -73,6 +91,15 @@ class Plan(Record):
         return jobs[index - 1 :: count]
 
 
+def task_names(tasks: Iterable[str] | None) -> tuple[str, ...] | None:
+    """Each may be several, with commas between."""
+    if tasks is None:
+        return None
+    if not (names := {name.strip() for listed in tasks for name in listed.split(",")} - {""}):
+        raise InputError("--tasks names no task. Write --tasks A,B, or leave it out for all.")
+    return tuple(sorted(names))
+
+
 def slug(text: str) -> str:
     """A short piece of a file name that every system accepts."""
     return re.sub(r"[^A-Za-z0-9_]+", "-", text)[:48].strip("-") or "task"
@@ -88,6 +115,12 @@ def differences(old: Record | Settings, new: Record | Settings) -> list[str]:
             found.append("the suite file is not the same")
         elif was != now and name == "workflows_digest":
             found.append("the functions in --workflows are not the same")
+        elif was != now and name == "own":
+            found += [
+                f"{key} was {_shown(was.get(key))} and is now {_shown(now.get(key))}"
+                for key in sorted({*was, *now})
+                if was.get(key) != now.get(key)
+            ]
         elif was != now:
             found.append(f"{name} was {_shown(was)} and is now {_shown(now)}")
     return found

@@ -9,7 +9,7 @@ from pydantic import Field, TypeAdapter
 
 from magnet.device import Device, DeviceInfo, Fault, InputError
 from magnet.memory.store.record import Record
-from magnet.runner.episode.events import cause_of
+from magnet.runner.episode.events import Finished, cause_of
 from magnet.runner.phones import open_phone
 from magnet.runner.sweeps.executor import Order
 from magnet.runner.sweeps.lifeline import Parent
@@ -98,11 +98,13 @@ def _work(parent: Parent, assignment: Assignment) -> None:
         parent.send(ready.model_dump_json())
         while True:
             finished = worker.run_one(Order.model_validate_json(parent.receive()))
-            troubled = finished.outcome == "error" or finished.warning is not None
-            parent.send(Done(well=not troubled or _answers(device)).model_dump_json())
+            parent.send(Done(well=is_well(device, finished)).model_dump_json())
 
 
-def _answers(device: Device) -> bool:
+def is_well(device: Device, finished: Finished) -> bool:
+    """After an episode that had trouble, whether the phone still answers."""
+    if finished.outcome != "error" and finished.warning is None:
+        return True
     try:
         device.observe()
     except Fault:

@@ -7,13 +7,16 @@ from pathlib import Path
 
 from magnet.device import Fault, InputError
 from magnet.memory import Memory
+from magnet.memory.store.provenance import keep_only
 from magnet.memory.store.written import Written
+from magnet.runner.episode.earners import Entrant
 from magnet.runner.episode.events import EpisodeLog
 from magnet.runner.episode.lessons import learn_from
-from magnet.runner.episode.mind import Models
+from magnet.runner.episode.mind import Models, calls_kept
 from magnet.runner.sweeps.executor import Executor, Order
 from magnet.runner.sweeps.folder import COPIES, RunFolder
 from magnet.runner.sweeps.plan import Offer, Plan, Request, differences
+from magnet.runner.terminal import console
 
 Tick = Callable[[EpisodeLog], None]
 Progress = Callable[[int, int], AbstractContextManager[Tick]]
@@ -28,7 +31,8 @@ def begin(path: Path, request: Request, offer: Offer) -> RunFolder:
         reasons = " ".join(sorted(set(offer.unsupported.values())))
         raise InputError(f"No task of {request.suite} can run on {offer.device}. {reasons}")
     with Memory(offer.memory) as memory:
-        return RunFolder.create(path, Plan(request=request, offer=offer, old=memory.snapshot()))
+        plan = Plan.new(request, offer, memory.snapshot(), request.settings.drift)
+        return RunFolder.create(path, plan)
 
 
 def iterate(
@@ -39,11 +43,13 @@ def iterate(
     progress: Progress,
     max_cost: float | None = None,
     written: Written | None = None,
+    entrant: Entrant | None = None,
 ) -> None:
     """Do whatever is left of an iteration.
 
     Every episode reads the same copy of memory, and lessons are folded in the plan's order. So the
-    result is the same whichever phone ran what, and however often the run was cut short.
+    result is the same whichever phone ran what, and however often the run was cut short. With an
+    `entrant`, that copy holds only what it or the user earned.
     """
     plan = run.plan
     done = {log.started.job for log in run.logs(iteration)}
@@ -52,7 +58,7 @@ def iterate(
     written = written or Written()
     with Memory(plan.offer.memory) as memory, memory.beside(written):
         if left:
-            copy = _copy(memory, copies / str(iteration), embed=models is not None)
+            copy = _copy(memory, copies / str(iteration), models is not None, entrant)
             cost = sum(log.spend.cost for i in range(iteration + 1) for log in run.logs(i))
 
             def orders() -> Iterator[Order]:
@@ -81,16 +87,22 @@ def iterate(
             copies.rmdir()
         if plan.request.settings.learn:
             for log in run.logs(iteration):
-                learn_from(log, plan.id, memory, models)
+                with calls_kept(models, log.folder):
+                    learn_from(log, plan.id, memory, models)
 
 
-def _copy(memory: Memory, folder: Path, embed: bool) -> Path:
+def _copy(memory: Memory, folder: Path, embed: bool, entrant: Entrant | None) -> Path:
     """The memory as the iteration found it, whatever other commands write meanwhile."""
     if not folder.exists():
         draft = folder.with_suffix(".part")
         shutil.rmtree(draft, ignore_errors=True)
         if embed:
             memory.embed()
-        memory.copy_to(draft).close()
+        with memory.copy_to(draft) as copy:
+            if entrant and (count := keep_only(copy, entrant.accepts)):
+                console().print(
+                    f"What other models earned in {count} of memory's workflows is left out. "
+                    f'To use it, pass --memory "{memory.folder}"'
+                )
         draft.rename(folder)
     return folder

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from magnet.device import Device
 from magnet.memory import Memory
 from magnet.runner.episode.events import Finished, label
-from magnet.runner.episode.journal import Journal
+from magnet.runner.episode.journal import Journal, Watch
 from magnet.runner.episode.loop import Episode, User
-from magnet.runner.episode.mind import Models, TieredMind
+from magnet.runner.episode.mind import Models, TieredMind, calls_kept, scored_name
+from magnet.runner.own import Own
 from magnet.runner.sweeps.executor import Order
 from magnet.runner.sweeps.plan import Offer, Request
 from magnet.tasks.suites import open_suite
@@ -25,11 +26,13 @@ class Worker:
         device: Device,
         yes: bool = False,
         ask: Callable[[str], bool | None] | None = None,
+        own: Own | None = None,
     ) -> None:
         self._settings, self._device, self._user = request.settings, device, User(yes=yes)
-        self._models = Models.open(request.settings)
+        self._own = own or Own()
+        self._models = Models.open(request.settings, own)
         self._suite = open_suite(request.suite, device, ask)
-        self.model_name = self._models.name if self._models else None
+        self.model_name = scored_name(self._models, self._own)
         self.offer = Offer(
             device=label(device.info),
             memory=str(request.settings.memory_folder(device.info.is_practice)),
@@ -43,15 +46,19 @@ class Worker:
             self.run_one(order)
             yield order
 
-    def run_one(self, order: Order) -> Finished:
+    def run_one(self, order: Order, watch: Watch | None = None) -> Finished:
         job = order.job
-        journal = Journal(order.folder, job, self._device.info, self.model_name)
+        journal = Journal(order.folder, job, self._device.info, self.model_name, watch)
         try:
             task = self._suite.tasks[job.task](job.seed or 0)
         except Exception as error:
             reason = f"The task could not be made from seed {job.seed}: {error}"
             return journal.finish(Finished(outcome="error", reason=reason))
-        with Memory(order.memory) as memory, memory.beside(order.written):
-            mind = TieredMind(self._settings, self._models, memory, order.old)
+        with (
+            Memory(order.memory, ranking=self._own.ranking) as memory,
+            memory.beside(order.written),
+            calls_kept(self._models, order.folder),
+        ):
+            mind = TieredMind(self._settings, self._models, memory, order.old, self._own)
             budget = self._settings.budget
             return Episode(task, self._device, mind, journal, budget, self._user).run()
