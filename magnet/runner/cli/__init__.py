@@ -19,6 +19,7 @@ from magnet.runner.cli import (
     exits,
     memory,
     record,
+    research,
     run,
     sweep,
     train,
@@ -39,6 +40,9 @@ app.command()(run.run)
 app.command()(sweep.sweep)
 app.command()(sweep.evolve)
 app.command()(sweep.report)
+app.command()(research.compare)
+app.command()(research.export)
+app.command()(research.continual)
 app.command()(record.mcp)
 app.command()(doctor.doctor)
 app.add_typer(memory.app, name="memory")

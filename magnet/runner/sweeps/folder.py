@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
@@ -115,6 +115,15 @@ class FinishedAlready(InputError):
             f"{path} is finished already, so nothing was run. Name another --out to run again, "
             "or use `magnet report` to see its results or put them to a gate."
         )
+
+
+def runs_in(paths: Iterable[Path]) -> list[RunFolder]:
+    """Each path is a run, or a folder of runs. One that is named twice comes once."""
+    folders = []
+    for path in (path.expanduser().resolve() for path in paths):
+        inside = [] if (path / PLAN).exists() else sorted(path.glob(f"*/{PLAN}"))
+        folders += [plan.parent for plan in inside] or [path]
+    return [RunFolder.open(folder) for folder in dict.fromkeys(folders)]
 
 
 def default_path(request: Request, resumes: bool = True) -> Path:

@@ -8,7 +8,7 @@ from magnet.device import InputError
 from magnet.memory import Memory
 from magnet.runner.episode.events import read_log
 from magnet.runner.episode.lessons import learn_from
-from magnet.runner.episode.mind import Models
+from magnet.runner.episode.mind import Models, calls_kept
 from magnet.runner.reports import Gates, Summary, write_reports
 from magnet.runner.sweeps.folder import RunFolder, exclusively
 from magnet.runner.sweeps.plan import Plan, differences
@@ -32,7 +32,8 @@ def report_on(
             with Memory(memory) as opened:
                 for iteration in run.plan.iterations:
                     for log in run.logs(iteration):
-                        learn_from(log, run.plan.id, opened, models)
+                        with calls_kept(models, log.folder):
+                            learn_from(log, run.plan.id, opened, models)
         return write_reports(run, gates)
 
 

@@ -1,0 +1,1 @@
+"""Runs side by side: what `magnet compare` works out, and its page."""

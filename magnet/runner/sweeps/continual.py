@@ -1,0 +1,72 @@
+"""The continual-learning experiment: a new memory, seeded from demos, evolves on another suite."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from magnet.device import Fault, InputError
+from magnet.device.demo import save_demo
+from magnet.memory import Memory
+from magnet.runner import phones
+from magnet.runner.datasets.importing import import_paths
+from magnet.runner.episode.mind import Models
+from magnet.runner.reports import Summary
+from magnet.runner.settings import Settings
+from magnet.runner.sweeps.folder import PLAN, RunFolder, exclusively
+from magnet.runner.sweeps.launch import run_sweep
+from magnet.runner.sweeps.plan import Request
+from magnet.runner.terminal import console, printable
+from magnet.tasks.scripted import demonstrate
+from magnet.tasks.suites import STARTER, check_suite, open_suite
+
+ERRANDS = STARTER.with_name("errands.yaml")
+SHOWN = ("add_contact", "wifi_off", "bluetooth_on", "create_note")
+DRIFT = "appearance:1"
+_SEEDS = ".seeded-from"
+
+
+def run_continual(
+    request: Request, settings: Settings, demos: Sequence[Path], path: Path
+) -> Summary:
+    """With no suite it is the small one, and with no `demos` some of starter's are scripted."""
+    if not request.suite:
+        request = request.model_copy(update={"suite": str(ERRANDS)})
+        small = {"drift": settings.drift or DRIFT, "device": settings.device or (phones.SIM,)}
+        settings = settings.model_copy(update=small)
+    check_suite(request.suite)
+    Models.open(settings)
+    assert settings.memory
+    with exclusively(path):
+        _claim(path, settings.memory, demos)
+        if not (path / PLAN).exists():
+            RunFolder.find(path, request)
+            with Memory(settings.memory) as memory:
+                import_paths(memory, demos or _scripted(path / "demos"))
+                stats = memory.stats()
+            console().print(f"Seeded {stats.workflows} workflows and {stats.targets} targets.")
+    return run_sweep(request, settings, path, None, yes=False)
+
+
+def _claim(path: Path, memory: Path, demos: Sequence[Path]) -> None:
+    """Old-memory usage means nothing unless these demos are all that memory began with."""
+    sources = "\n".join(str(demo.expanduser().resolve()) for demo in demos)
+    if not memory.exists():
+        (path / _SEEDS).write_text(sources, "utf-8")
+    elif not (path / _SEEDS).exists() or (path / _SEEDS).read_text("utf-8") != sources:
+        raise InputError(f"{memory} was not seeded from these demos. Name another --out.")
+
+
+def _scripted(folder: Path) -> list[Path]:
+    console().print("Scripted demonstrations of starter, before the redesign", style="bold")
+    with phones.open_phone(phones.SIM) as device:
+        suite = open_suite("starter", device)
+        for task in (task for task in SHOWN if not (folder / task).exists()):
+            shown = demonstrate(suite, task, 0, device)
+            if shown.outcome != "passed":
+                raise Fault(f"The scripted demonstration of {task} ended as {shown.outcome}.")
+            draft = folder / f".{task}.part"
+            shutil.rmtree(draft, ignore_errors=True)
+            save_demo(shown, draft)
+            draft.rename(folder / task)
+            console().print(printable(f"  {shown.goal}"))
+    return [folder / task for task in SHOWN]
