@@ -27,7 +27,8 @@ def show(comparison: Comparison, out: Console) -> None:
     sides, letters = comparison.sides, _letters(comparison)
     for side in sides:
         out.print(printable(f"{letters[side.name]}: {side.name}"), style="bold")
-        for line in _about(side):
+        changes = [f"From A: {'; '.join(side.changes)}."] if side.changes else []
+        for line in *_about(side), *changes:
             out.print(printable(f"   {line}"))
     out.print()
     columns = ("", "Passed", "Success", "95% interval", "Errors", "Calls", "Tokens", "Cost")
@@ -117,8 +118,6 @@ def _about(side: Side) -> list[str]:
     if side.workflows_by:
         whose = (f"{who} ({words.counted(n, 'episode')})" for who, n in side.workflows_by.items())
         lines.append(f"Workflows that ran were earned by {', '.join(whose)}.")
-    if side.changes:
-        lines.append(f"From A: {'; '.join(side.changes)}.")
     return lines
 
 
