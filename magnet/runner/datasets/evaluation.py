@@ -135,6 +135,11 @@ def _begin(path: Path, exam: Exam, splits: Splits) -> None:
             f"{path} holds another evaluation: {'; '.join(changes)}. "
             "Repeat its command to resume it, or name another --out."
         )
+    if (path / SUMMARY).exists():
+        raise InputError(
+            f"{path} is finished already, so nothing was run. Its scores are in {SUMMARY}. "
+            "Name another --out to run again."
+        )
 
 
 def _mark_all(

@@ -9,7 +9,7 @@ from typing import Literal
 
 import yaml
 
-from magnet.device import InputError
+from magnet.device import InputError, Step, Trajectory
 from magnet.device.demo import load_demo
 from magnet.memory.store.record import Record
 from magnet.policies.planner.terse import terse_messages, terse_reply
@@ -102,7 +102,7 @@ def _logs(runs: Sequence[RunFolder]) -> Iterator[EpisodeLog]:
 def _why_not(log: EpisodeLog) -> str | None:
     if log.finished.outcome != "passed":
         return log.finished.outcome
-    return None if log.finished.lesson else "passed before any step"
+    return None if any(goal.finished.lesson for goal in log.goals()) else "passed before any step"
 
 
 def _went_through(step: Stepped) -> bool:
@@ -164,9 +164,16 @@ def _with_copies(turn: Turn, episode: Path, images: Path) -> Turn:
 
 def _short(log: EpisodeLog, images: Path) -> Iterator[_Chat]:
     """Every step, whoever took it, under a prompt made afresh from the trajectory."""
-    profile, demo = Recipe().profile, load_demo(log.folder)
-    history = []
-    for number, (step, logged) in enumerate(zip(demo.steps, log.steps, strict=False)):
+    for part in (part for part in log.parts if part.briefed.goal):
+        yield from _short_goal(load_demo(part.folder), part.steps, part.first - 1, images)
+
+
+def _short_goal(
+    demo: Trajectory, steps: Sequence[Stepped], first: int, images: Path
+) -> Iterator[_Chat]:
+    profile = Recipe().profile
+    history: list[Step] = []
+    for number, (step, logged) in enumerate(zip(demo.steps, steps, strict=False), first):
         if _went_through(logged) and step.screen.screenshot:
             prompt = terse_messages(Situation(demo.goal, step.screen, tuple(history)), profile)
             reply = Part(text=terse_reply(step.action, step.screen, profile))

@@ -18,7 +18,7 @@ from magnet.device.formats.files import replace_file
 from magnet.device.formats.pictures import to_jpeg
 from magnet.memory.store.record import Record
 from magnet.policies.protocol import Decision, Policy, Situation
-from magnet.runner.episode.events import cause_of
+from magnet.runner.episode.events import LOG, cause_of
 from magnet.runner.episode.verdicts import without_secrets
 
 if TYPE_CHECKING:
@@ -61,31 +61,30 @@ class Transcript:
     def __init__(self, is_on: bool = True) -> None:
         self._is_on = is_on
         self._folder: Path | None = None
-        self._step: int | None = None
         self._secrets: set[str] = set()
 
     @contextmanager
     def kept_in(self, folder: Path) -> Iterator[None]:
-        self._folder, self._step = folder if self._is_on else None, None
+        self._folder = folder if self._is_on else None
         try:
             yield
         finally:
             self._folder = None
 
-    def follow(self, goal: str, steps: Iterable[Step], step: int | None = None) -> None:
-        """The calls that come are about this step of this episode, and hide its secrets."""
+    def follow(self, goal: str, steps: Iterable[Step]) -> None:
+        """The calls that come hide the secrets that these name."""
         typed = (one.action.secret for one in steps if one.action.secret)
         self._secrets.update(SECRET.findall(goal), typed)
-        self._step = step
 
     def complete(self, model: Model, purpose: Purpose, messages: Sequence[Message]) -> Reply:
         if (folder := self._folder) is None:
             return model.complete(messages)
         turns = tuple(turn_of(message, folder / PICTURES, self._hide) for message in messages)
+        step = None if purpose == "learning" else _steps_so_far(folder)
         began, before = monotonic(), model.usage
 
         def keep(**result: object) -> None:
-            call = Call(step=self._step, purpose=purpose, model=model.name, messages=turns)
+            call = Call(step=step, purpose=purpose, model=model.name, messages=turns)
             effort = {
                 "tokens": (model.usage - before).tokens,
                 "seconds": round(monotonic() - began, 3),
@@ -137,13 +136,13 @@ class Transcribed:
 
 @dataclass(frozen=True)
 class Followed:
-    """A `Policy` whose calls are filed under their step."""
+    """A `Policy` whose calls are kept without its episode's secrets."""
 
     policy: Policy
     transcript: Transcript
 
     def decide(self, situation: Situation) -> Decision:
-        self.transcript.follow(situation.goal, situation.history, len(situation.history))
+        self.transcript.follow(situation.goal, situation.history)
         return self.policy.decide(situation)
 
 
@@ -165,6 +164,11 @@ def read_calls(folder: Path) -> list[Call]:
         return [Call.model_validate_json(line) for line in lines]
     except ValidationError:
         raise InputError(f"{path} is damaged, or from another version of magnet.") from None
+
+
+def _steps_so_far(folder: Path) -> int:
+    """Only the log counts them across a task's goals, and with those that the user took."""
+    return (folder / LOG).read_bytes().count(b'\n{"event":"stepped"')
 
 
 def _saved(picture: Picture, folder: Path) -> str:

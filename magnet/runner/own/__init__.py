@@ -52,5 +52,5 @@ class Own:
     @property
     def is_named(self) -> bool:
         """Whether all that decides has a `name`. Two objects of one class may hold any weights."""
-        deciders = (*self.models.values(), *([self.policy] if self.policy else []))
-        return all(one.is_named for one in deciders)
+        is_policy_named = self.policy is None or self.policy.is_named
+        return is_policy_named and all(model.is_named for model in self.models.values())

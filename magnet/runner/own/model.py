@@ -100,15 +100,9 @@ class _Adapted:
 
     def _estimate(self, messages: Sequence[Message], reply: Reply) -> Usage:
         read, written = prompt_tokens(messages), text_tokens(reply.text)
-        cost = self._tariff.cost(read, written)
-        return Usage(
-            calls=1,
-            prompt_tokens=read,
-            completion_tokens=written,
-            cost=cost or 0,
-            estimated_calls=1,
-            unpriced_calls=int(cost is None),
-        )
+        counts = Usage(calls=1, prompt_tokens=read, completion_tokens=written, estimated_calls=1)
+        cost = self._tariff.cost(counts)
+        return counts + Usage(cost=cost or 0, unpriced_calls=int(cost is None))
 
 
 def _profile(thing: object, name: str) -> Profile:

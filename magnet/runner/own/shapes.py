@@ -80,4 +80,4 @@ def working_part(
     needs = required(work)
     if len(needs) != 1 and not (needs and set(needs) <= set(named)):
         raise InputError(f"{key}={name_of(thing)} takes ({', '.join(needs)}). {forms}")
-    return work  # type: ignore[no-any-return]
+    return work

@@ -113,7 +113,8 @@ def test_it_resumes_after_a_fault_and_refuses_another_exam(aitz, endpoint, magne
     endpoint.script = [searcher] * 2
     scores = magnet(*command)
     assert (scores["results"][0]["steps"], scores["results"][0]["step_success"]) == (3, 1)
-    assert magnet(*command) == scores == json.loads((tmp_path / "out/summary.json").read_bytes())
+    assert "finished already" in magnet(*command, status=2)["error"]
+    assert scores == json.loads((tmp_path / "out/summary.json").read_bytes())
     assert "ablate was False" in magnet(*command, "--ablate", status=2)["error"]
 
 
