@@ -1,7 +1,7 @@
 """Make a `Policy` of anything that can choose an action."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import ValidationError
@@ -74,7 +74,8 @@ class _Adapted:
         except Exception as error:
             raise Fault(raised(self.name, error)) from error
         if isinstance(chosen, Decision):
-            return chosen
+            is_the_models = chosen.by in ("model", "look-ahead")  # It may wrap magnet's planner.
+            return chosen if is_the_models else replace(chosen, by="policy")
         if chosen is None:
             return Decision(None, "policy", f"The policy {self.name} chose no action.")
         if isinstance(chosen, Mapping):

@@ -71,7 +71,7 @@ def working_part(
     thing: object, key: str, methods: Sequence[str], forms: str, named: Collection[str] = ()
 ) -> Callable[..., Any]:
     """The method that does its work, or itself. That takes one argument, or some of `named`."""
-    work = next((getattr(thing, name) for name in methods if hasattr(thing, name)), thing)
+    work = next(filter(callable, (getattr(thing, name, None) for name in methods)), thing)
     if not callable(work):
         shown = repr(thing) if isinstance(thing, str | int | float) else name_of(thing)
         raise InputError(f"{key}={shown} is no function and has no method {methods[0]}. {forms}")
