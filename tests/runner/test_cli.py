@@ -105,7 +105,7 @@ def test_an_unknown_goal_is_stuck_and_says_what_to_do(magnet):
 
 def test_what_a_model_worked_out_is_recalled_only_once_it_was_checked(magnet, monkeypatch):
     def model(request):
-        opened = "Network" in request.text
+        opened = 'In front: "com.android.settings"' in request.text
         return DONE if opened else act("open_app", app_name="Settings")
 
     goal = "Open the settings."

@@ -196,7 +196,7 @@ class Opener:
     def complete(self, messages):
         text = " ".join(part for m in messages for part in m.parts if isinstance(part, str))
         action = Action(action_type="open_app", app_name="Settings")
-        if "Network & internet" in text or not self.is_good:
+        if 'In front: "com.android.settings"' in text or not self.is_good:
             ending = "complete" if self.is_good else "infeasible"
             action = Action(action_type="status", goal_status=ending)
         return json.dumps({"action": action.model_dump(exclude_defaults=True)})
