@@ -10,6 +10,7 @@ from magnet.device import Fault
 from magnet.device.demo import load_demo
 from magnet.memory import Memory, UnknownEntry, Workflow
 from magnet.memory.store.writer import fingerprint
+from magnet.runner.episode.earners import origins_of
 from magnet.runner.episode.events import EpisodeLog, Learned, Spend, cause_of, conclude
 from magnet.runner.episode.mind import Models
 from magnet.runner.episode.repairs import repairs_of
@@ -29,9 +30,10 @@ def learn_from(
     kept: list[int] = []
     for goal in log.goals() if approved or not log.finished.held else ():
         goal = _vouched_for(goal) if approved else goal
-        origin = f"{goal.folder.resolve()} (run {run_id})"
+        origin, earlier = origins_of(goal, run_id)
+        is_known = memory.has(origin) or memory.has(earlier)
         try:
-            workflow = None if memory.has(origin) else _fold(goal, origin, memory, models)
+            workflow = None if is_known else _fold(goal, origin, memory, models)
         except (Fault, OSError):
             raise
         except Exception as error:  # One odd trajectory must not cost a night's other lessons.
@@ -78,6 +80,8 @@ def _fold(log: EpisodeLog, origin: str, memory: Memory, models: Models | None) -
     decisions = [step.decision for step in log.steps if step.sent or not step.problem]
     outcome = "passed" if log.finished.held and lesson == "vouched" else demo.outcome
     trajectory = replace(demo, steps=steps, outcome=outcome)
+    if models:
+        models.transcript.follow(demo.goal, demo.steps)
     author = models.author(log.finished.spend) if models else None
     standing = None if lesson == "demote" else lesson
     return fold(memory, origin, trajectory, decisions, standing, author)
