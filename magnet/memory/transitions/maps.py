@@ -19,7 +19,8 @@ MAX_TRANSITIONS = 400
 
 _NEWEST = """
 SELECT json_extract(
-    body, '$.page', '$.page_after', '$.package_after', '$.door', '$.action.action_type', '$.leads')
+    body, '$.page', '$.page_after', '$.package_after', '$.door', '$.action.action_type', '$.leads',
+    '$.target', '$.appeared')
 FROM transitions WHERE created IN (
     SELECT created FROM transitions WHERE package = ? ORDER BY created DESC LIMIT ?)
 ORDER BY created DESC"""
@@ -43,10 +44,14 @@ class Link(NamedTuple):
 
 @dataclass
 class AppMap:
-    """`pages` come in the order in which they were last seen, after the one that it opens on."""
+    """`pages` come in the order in which they were last seen, after the one that it opens on.
+
+    `revealed` has, for each target that only led somewhere, the texts that it brought up.
+    """
 
     pages: list[Layout] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+    revealed: dict[str, set[str]] = field(default_factory=dict)
 
     def add(self, sight: Layout) -> int:
         """The number of the page that this is a sight of."""
@@ -69,13 +74,14 @@ class AppMap:
     def titles(self) -> list[str]:
         """A name of its own for each page: its title, or else the control that leads to it."""
         doors = {link.end: link.door for link in reversed(self.links) if link.door and link.leads}
-        names: list[str] = []
+        names: dict[str, str] = {}
         for number, page in enumerate(self.pages):
             name = page.title if page.title != ANY_TITLE and "0" not in page.title else ""
             name = name or doors.get(number, "")
-            is_own = name and plain(name) not in map(plain, names)
-            names.append(name if is_own else f"{name or 'untitled'} {number + 1}")
-        return names
+            if not name or plain(name) in names:
+                name = f"{name or 'untitled'} {number + 1}"
+            names[plain(name)] = name
+        return list(names.values())
 
     def way(self, start: int, end: int) -> list[Link] | None:
         """The fewest harmless steps. A page with a button that goes up can be left by Back."""
@@ -83,8 +89,9 @@ class AppMap:
         leading = [link for link in self.links if link.leads and link.door]
         for link in leading:
             onward[link.start].append(link)
+        ups = set(filter(lexicon.goes_back, {name for page in self.pages for name in page.fixed}))
         for link in leading:
-            if any(map(lexicon.goes_back, self.pages[link.end].fixed)):
+            if ups & self.pages[link.end].fixed:
                 onward[link.end].append(Link(link.end, link.start, "navigate_back", "", True))
         ways: dict[int, list[Link]] = {start: []}
         waiting = deque([start])
@@ -131,12 +138,14 @@ class Maps:
         return self._maps[package]
 
     def _drawn(self, package: str) -> AppMap:
-        drawn, links = AppMap(), {}
+        drawn = AppMap()
+        links: dict[object, Link] = {}
         if first := next((o.page for o in self.openings() if o.package == package), None):
             drawn.add(first)
-        for before, after, package_after, door, action_type, leads in self._rows(
-            _NEWEST, (package, MAX_TRANSITIONS)
-        ):
+        for row in self._rows(_NEWEST, (package, MAX_TRANSITIONS)):
+            before, after, package_after, door, action_type, leads, target, appeared = row
+            if leads and target:
+                drawn.revealed.setdefault(target, set()).update(appeared)
             if before is None or action_type == "open_app":  # older releases kept no pages
                 continue
             start = drawn.add(Layout.model_validate(before))

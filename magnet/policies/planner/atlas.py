@@ -10,7 +10,7 @@ from magnet.memory.transitions.maps import AppMap, Link, Maps
 from magnet.policies.planner.asking import quoted
 from magnet.policies.protocol import Situation
 
-MAX_CHARACTERS = 6000
+MAX_CHARACTERS = 4000  # for each app
 _MOST_APPS = 3
 _MOST_CONTROLS = 30
 
@@ -21,24 +21,24 @@ class Chart(NamedTuple):
 
 
 def charts(maps: Maps, situation: Situation, advice: Sequence[Workflow]) -> list[Chart]:
-    """Of the apps that the goal names, the one in front, and those of the nearest workflows."""
+    """Of the apps that the goal names, or else the nearest workflow's, and those that have been in
+    front. They change only on entering another app, so that providers can cache them."""
     names = {opening.package: opening.name for opening in reversed(maps.openings())}
-    goal, screen = fold(situation.goal), situation.screen
+    goal = fold(situation.goal)
     named = [o.package for o in maps.openings() if mentions(goal, fold(o.name))]
-    advised = (cue.package for workflow in advice for cue in workflow.cues.values())
-    in_front = [] if screen.page.is_home else [screen.package]
-    packages = dict.fromkeys((*named, *in_front, *(() if named or in_front else advised)))
-    drawn = [(package, app) for package in packages if (app := maps.of(package)).pages]
-    room = MAX_CHARACTERS // max(1, len(drawn[:_MOST_APPS]))
+    advised = [cue.package for workflow in advice[:1] for cue in workflow.cues.values()]
+    screens = (*(step.screen for step in situation.history), situation.screen)
+    visited = (screen.package for screen in screens if not screen.page.is_home)
+    packages = [p for p in dict.fromkeys((*(named or advised), *visited)) if maps.of(p).pages]
     return [
-        Chart(names.get(package, package), list(_pages(app, goal, room, package in names)))
-        for package, app in drawn[:_MOST_APPS]
+        Chart(names.get(package, package), list(_pages(maps.of(package), goal, package in names)))
+        for package in packages[-_MOST_APPS:]
     ]
 
 
-def _pages(app: AppMap, goal: str, room: int, has_first: bool) -> Iterator[str]:
+def _pages(app: AppMap, goal: str, has_first: bool) -> Iterator[str]:
     """Where not all fit, those that share the most words with the goal."""
-    titles, wanted = app.titles(), set(words(goal))
+    titles, wanted, room = app.titles(), set(words(goal)), MAX_CHARACTERS
 
     def rank(number: int) -> tuple[bool, int]:
         said = words(" ".join((plain(titles[number]), *app.pages[number].names)))

@@ -13,13 +13,16 @@ from typing import Any
 
 from magnet.device.action import SECRET
 from magnet.memory import Workflow
+from magnet.policies.models.markup import TOKEN
 from magnet.policies.models.readers import Malformed
 from magnet.policies.planner.view import View
 from magnet.policies.recall.pins import Pin
 
 DONE, END, GO_TO = "done", "end", "go to "
 
-_OPENING = re.compile(r"^[ \t]*```(?:python|py)[ \t]*\r?\n", re.MULTILINE | re.IGNORECASE)
+_OPENING = re.compile(
+    rf"^(?:{TOKEN}|[ \t])*```(?:python|py)[ \t]*\r?\n", re.MULTILINE | re.IGNORECASE
+)
 _CLOSING = re.compile(r"^[ \t]*```", re.MULTILINE)
 _AIMED = ("tap", "long_press", "fill", "set_switch", "set_value", "read")
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)

@@ -28,6 +28,7 @@ class Programs:
         self.maps = Maps(memory.database if memory else None)
         self._memory: Knowledge = memory or _NoMemory()
         self._recap, self._offer, self._remembers = recap, offer, memory is not None
+        self._seen: set[int] = set()  # The steps that were taken on a screen that the model saw.
         self._under_way: tuple[Run, int, Action | None] | None = None
 
     def start(
@@ -41,13 +42,14 @@ class Programs:
         """The first step. Raises `Malformed` where there is none."""
         steps, known = read_steps(code, view, situation.goal), advice if self._remembers else ()
         try:
-            run = Run(steps, situation, self._memory, self.maps, known)
+            run = Run(steps, situation, self._memory, self.maps, known, self._seen)
         except SourceError as error:
             raise Malformed(error.problem) from None
         move = run.first(situation)
         if isinstance(move, Stop):
             told = " ".join(render("stop", stop=move).split("\n"))
             raise Malformed(f"it took no step. {told}".rstrip("."))
+        self._seen.add(len(situation.history))
         return self._decision(run, move, remarks, situation)
 
     def carry_on(self, situation: Situation) -> Decision | None:

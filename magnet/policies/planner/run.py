@@ -1,21 +1,25 @@
 """Carry out the lines of one reply with recall's runtime, up to the first surprise."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from magnet.device import Action, Screen, Step
 from magnet.device.action import SECRET
 from magnet.device.page.text import fold, mentions, plain
-from magnet.memory import Workflow
+from magnet.memory import Workflow, lexicon
 from magnet.memory.transitions.maps import Maps
+from magnet.memory.transitions.transition import touched_element
 from magnet.memory.workflows.sandbox import Program
 from magnet.policies.gate import consent
+from magnet.policies.planner.changes import action_in_words
 from magnet.policies.planner.ending import unproved
 from magnet.policies.planner.listing import MAX_VALUE
 from magnet.policies.planner.program import DONE, END, GO_TO, Steps
 from magnet.policies.planner.stops import Stop, reads_of
 from magnet.policies.protocol import Situation
+from magnet.policies.recall.actions import same_action
 from magnet.policies.recall.calls import Call
 from magnet.policies.recall.knowledge import Knowledge, callee
 from magnet.policies.recall.pilot import Pilot
@@ -30,7 +34,9 @@ _OF_A_CONTROL = ("target", "pick", "widget", "start", "end", "harm")
 
 
 class Run:
-    """Begun in the situation that the model saw. Only that screen bears an irreversible step."""
+    """Begun in the situation that the model saw. An irreversible step is taken only on that
+    screen, or in a dialog that is word for word an earlier one. `seen` numbers the steps that the
+    model has taken by sight."""
 
     def __init__(
         self,
@@ -38,9 +44,11 @@ class Run:
         situation: Situation,
         memory: Knowledge,
         maps: Maps,
-        advice: Sequence[Workflow] = (),
+        advice: Sequence[Workflow],
+        seen: Collection[int],
     ) -> None:
         self._steps, self._memory, self._maps, self._advice = steps, memory, maps, advice
+        self._seen_steps = seen
         self._began, self._seen = len(situation.history), situation.screen
         program = Program.of(steps.workflow, {}, situation.now, partial(callee, memory))
         self._start = Progress(program, pins=steps.pins)
@@ -57,7 +65,9 @@ class Run:
         assert self._last is not None
         if situation.problem:
             return self.refuse("its step did not go through")
-        return self._next(self._last.progress, situation)
+        progress = self._last.progress
+        is_quiet = _saves_document(self._last, situation.screen)
+        return self._next(replace(progress, checked=True) if is_quiet else progress, situation)
 
     def refuse(self, why: str) -> Stop:
         """Stop at the line of its last move."""
@@ -163,7 +173,7 @@ class Run:
         is_secret = action.secret or SECRET.search(action.text or "")
         if move.footing == Footing.HEALED and (danger or is_secret or self.confirm(move)):
             return "no control has that very name, and this step allows no guess"
-        if taken and (danger or self.confirm(move)):
+        if taken and (danger or self.confirm(move)) and not self._is_asked_again(move, situation):
             return f"it {danger or 'needs consent'}, so check this screen, and then begin with it"
         if action.action_type == "answer":
             only_read = move.progress.answers and all(_scrolls(step) for step in taken)
@@ -171,6 +181,22 @@ class Run:
                 return f"it would answer “{action.text}”. Check that against this screen first"
             return None if (action.text or "").strip() else "the answer is empty"
         return self._overwrites(move, situation)
+
+    def _is_asked_again(self, move: Move, situation: Situation) -> bool:
+        """The step that the model has just taken by sight brought up a question that it has seen,
+        after that same command, and this is the answer that it gave then."""
+        (first, *later), screen = self._taken(situation), situation.screen
+        if later or not screen.page.dialog:
+            return False
+        return any(
+            command.screen.page.title == first.screen.page.title
+            and action_in_words(command.screen, command.action)
+            == action_in_words(first.screen, first.action)
+            and answer.screen.page.content == screen.page.content
+            and same_action(move.action, answer.action, screen)
+            for step, (command, answer) in enumerate(pairwise(situation.history), 1)
+            if step in self._seen_steps
+        )
 
     def _surprise(self, probe: Move, is_dangerous: bool) -> str | None:
         """Recall answers an unforeseen question, and waits twice. Here the model is at hand."""
@@ -182,7 +208,7 @@ class Run:
         return probe.reason.rpartition(": ")[0] or probe.reason if is_idle else None
 
     def _overwrites(self, move: Move, situation: Situation) -> str | None:
-        field = move.progress.last.element if move.progress.last else None
+        field = touched_element(situation.screen, move.action)
         if not (move.action.clear_text and field and field.value):
             return None
         if field.value in move.progress.answers:
@@ -218,6 +244,13 @@ class Run:
         code, *unrun = self._steps.lines[line - 1 :] if line else ("",)
         why = blame.problem if blame else halt.reason
         return Stop(why, line, code.strip(), tuple(filter(str.strip, unrun)), reads)
+
+
+def _saves_document(move: Move, screen: Screen) -> bool:
+    """An editor's Save shows nothing, so that is no surprise."""
+    aim = move.call.aim if move.call and move.call.verb == "tap" else None
+    is_editor = any(e.editable and is_document(screen, e) for e in screen.page.elements)
+    return is_editor and aim is not None and lexicon.is_save(aim.name)
 
 
 def _scrolls(step: Step) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from magnet.device import Element, Screen
 from magnet.memory import lexicon
-from magnet.memory.transitions.maps import Maps
+from magnet.memory.transitions.maps import AppMap, Maps
 from magnet.policies.recall import search, start
 from magnet.policies.recall.calls import Call
 from magnet.policies.recall.knowledge import Knowledge
@@ -83,7 +83,11 @@ class Recovery:
         probe = search.clear_the_way(self.screen, progress.search, dialog_expected=True)
         is_in_app = cue.package in (self.screen.package, "")
         if last:  # before the first step, the screen in front is none of our business
-            probe = probe or search.look_further(call, self.screen, progress.search, self.memory)
+            is_astray = self.reach.watched and not progress.only_navigates
+            app = AppMap() if is_astray else self.reach.maps.of(self.screen.package)
+            probe = probe or search.look_further(
+                call, self.screen, progress.search, self.memory, app
+            )
         elif is_in_app:
             probe = search.scroll_for(call, self.screen, progress.search, self.memory)
         else:

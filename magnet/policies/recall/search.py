@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from magnet.device import Direction, Element, Screen
 from magnet.memory import lexicon
+from magnet.memory.transitions.maps import AppMap
 from magnet.policies.irreversible import harm_of
 from magnet.policies.recall.calls import Call
 from magnet.policies.recall.knowledge import Knowledge, target_of
@@ -76,14 +77,16 @@ def another_tab(screen: Screen, search: Search) -> Probe | None:
     return None
 
 
-def look_further(call: Call, screen: Screen, search: Search, memory: Knowledge) -> Probe | None:
+def look_further(
+    call: Call, screen: Screen, search: Search, memory: Knowledge, app: AppMap
+) -> Probe | None:
     if search.opened is not None and search.opened != screen.page.content:
         return Probe(BACK, search.then("back"), "it is not in there, so go back")
     search = noting_end(screen, search)
     if screen.package == call.cue.package or not call.cue.package:
         if screen.keyboard and "keyboard" not in search.tried:
             return Probe(BACK, search.then("keyboard"), "close the keyboard")
-        if probe := _scroll_or_open(call, screen, search, memory):
+        if probe := _scroll_or_open(call, screen, search, memory, app):
             return probe
     return None if "wait" in search.tried else Probe(WAIT, search.then("wait"), "wait for it")
 
@@ -102,12 +105,14 @@ def _dismiss(screen: Screen, button: Element | None, search: Search) -> Probe | 
     return press(screen, button, after, f"dismiss the prompt with “{button.label}”")
 
 
-def _scroll_or_open(call: Call, screen: Screen, search: Search, memory: Knowledge) -> Probe | None:
+def _scroll_or_open(
+    call: Call, screen: Screen, search: Search, memory: Knowledge, app: AppMap
+) -> Probe | None:
     """Try first what is likelier: rows move along their list, and buttons move into menus."""
     further = scroll_for(call, screen, search, memory)
     if further and (call.cue.scrolls or search.scrolling or not call.is_remembered):
         return further
-    for door in () if screen.page.dialog else _doors(call, screen, memory):
+    for door in () if screen.page.dialog else _doors(call, screen, memory, app):
         attempt = f"open {door.label}"
         if attempt not in search.tried and not harm_of(screen, door):
             after = replace(search.then(attempt), opened=screen.page.content)
@@ -123,13 +128,12 @@ def names_of(call: Call, memory: Knowledge) -> set[str]:
     return {call.aim.name} - {""} if call.aim and call.is_literal else set()
 
 
-def _doors(call: Call, screen: Screen, memory: Knowledge) -> Iterator[Element]:
+def _doors(call: Call, screen: Screen, memory: Knowledge, app: AppMap) -> Iterator[Element]:
     """Menus, and controls that are remembered to have brought the target up."""
     if not (wanted := names_of(call, memory)):
         return
     yield from (e for e in screen.page.elements if any(map(lexicon.opens_menu, e.labels)))
-    for transition in memory.transitions(screen.package):
-        if transition.leads and transition.target and wanted & set(transition.appeared):
-            match = memory.target(transition.target).find(screen)
-            if match and match.certain and match.element:
-                yield match.element
+    for target in (target for target, texts in app.revealed.items() if wanted & texts):
+        match = memory.target(target).find(screen)
+        if match and match.certain and match.element:
+            yield match.element

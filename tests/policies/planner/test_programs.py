@@ -84,6 +84,22 @@ def test_each_irreversible_step_is_taken_on_a_screen_that_the_model_saw(play, en
     assert [decision.confirm for decision in result.decisions] == [None, "deletes", "deletes", None]
 
 
+@pytest.mark.parametrize(("question", "calls"), [("Remove it?", 4), ("Remove {}?", 5)])
+def test_only_the_very_same_confirmation_is_given_unseen(play, endpoint, question, calls):
+    class Asking(Shelf):
+        def ask(self, _, **answers):
+            super().ask(question.format(len(self.names)), **answers)
+
+    app, elm, oak = (
+        Asking("Ash", "Elm", "Oak"),
+        *(f'tap("Remove", beside="{n}")' for n in ("Elm", "Oak")),
+    )
+    end = 'tap("OK")\nexpect_not("Oak")\ndone()'
+    replies = ('open_app("Toy")', elm, f'tap("OK")\n{oak}', f"{oak}\n{end}", end)
+    assert play(app, "Remove Elm and Oak", *map(lines, replies)).done
+    assert (app.names, len(endpoint.requests)) == (["Ash"], calls)
+
+
 def test_a_step_that_the_model_marks_waits_to_be_seen_and_asks_for_consent(play):
     app, save = Form("Name", "City"), 'tap("Save", confirm="it is public")'
     result = play(app, GOAL, lines(ADD.replace('tap("Save")', save)), lines(save), DONE)
