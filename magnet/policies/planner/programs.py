@@ -13,7 +13,8 @@ from magnet.policies.models.replies import Remarks
 from magnet.policies.planner.asking import render
 from magnet.policies.planner.program import read_steps
 from magnet.policies.planner.recap import Recap
-from magnet.policies.planner.run import Run, Stop
+from magnet.policies.planner.run import Run
+from magnet.policies.planner.stops import Stop
 from magnet.policies.planner.view import View
 from magnet.policies.protocol import Decision, Situation
 from magnet.policies.recall.knowledge import Knowledge

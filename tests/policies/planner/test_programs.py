@@ -5,6 +5,7 @@ import random
 import pytest
 
 from magnet.device import Step
+from magnet.memory import Workflow
 from magnet.policies.learning import fold
 from magnet.policies.lookahead import LookAhead, WorldModel
 from magnet.policies.models import load_profile, open_model
@@ -246,3 +247,15 @@ def test_the_model_is_told_where_recall_stopped_and_recall_goes_on_after_it(play
     assert (result.done, app.saved, len(endpoint.requests)) == (True, [("Ada", "Oslo")], 1)
     assert "stopped at line 4" in endpoint.requests[0].text
     assert [d.by for d in result.decisions].count("model") == 1
+
+
+def test_done_in_a_hole_ends_only_the_hole(play, endpoint, store):
+    body = '    open_app("Toy")\n    ask("Begin a record for Ada")\n    tap("Save")\n'
+    source = f'def add() -> None:\n    """Add her."""\n{body}'
+    with store.writing("a person") as writer:
+        writer.put_workflow(Workflow(id="add", source=source, standing="vouched", author="person"))
+    app = Form("Name")
+    result = play(app, "Add her.", lines('tap("New record")\nfill("Name", "Ada")'), lines("done()"))
+    assert (result.done, app.saved) == (True, [("Ada",)])
+    assert [d.by for d in result.decisions if d.subgoal] == ["model", "model"]
+    assert result.decisions[-1].by == "recall"
