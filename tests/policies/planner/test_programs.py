@@ -1,6 +1,7 @@
 """Several steps in one reply. The model is scripted, so this tests only the plumbing."""
 
 import random
+from functools import partial
 
 import pytest
 
@@ -13,6 +14,7 @@ from magnet.policies.models.readers import Malformed
 from magnet.policies.planner.program import read_steps, split_block
 from magnet.policies.planner.view import View
 from magnet.policies.protocol import Situation
+from magnet.policies.recall import Recall
 from magnet.policies.tiers import Tiers
 from tests.policies.planner.stage import page
 from tests.policies.toy import Form, Hand, Shelf, button, label, recall
@@ -249,7 +251,8 @@ def test_the_model_is_told_where_recall_stopped_and_recall_goes_on_after_it(play
     assert [d.by for d in result.decisions].count("model") == 1
 
 
-def test_done_in_a_hole_ends_only_the_hole(play, endpoint, store):
+def test_done_in_a_hole_ends_only_the_hole(play, store, monkeypatch):
+    monkeypatch.setattr("tests.policies.toy.Recall", partial(Recall, has_model=True))
     body = '    open_app("Toy")\n    ask("Begin a record for Ada")\n    tap("Save")\n'
     source = f'def add() -> None:\n    """Add her."""\n{body}'
     with store.writing("a person") as writer:
