@@ -167,7 +167,8 @@ def idle_part(names: list[str], seed: int) -> tuple[dict[str, object], dict[str,
         "tasks": len(names),
         "three_phases": len(complete),
         "same_idle_score": len(same),
-        "same_goal": sum(results[name][0].goal == results[name][1].goal for name in complete),
+        # One task names its folder after this computer's clock.
+        "other_goal": [name for name, (a, b) in results.items() if a.goal != b.goal],
         "idle_scores_above_0": scoring,
     }
     passes = {name for name, score in scoring.items() if score == 1}
