@@ -12,7 +12,8 @@ from magnet.memory.workflows.cues import Cue, Effect
 from magnet.memory.workflows.values import Ref, Value, evaluate, has_fixed_text, refs_in
 from magnet.policies.learning.claims import Claim, Claims, Span, key
 from magnet.policies.learning.draft import Draft, Reading
-from magnet.policies.learning.typed import moment_refs
+from magnet.policies.learning.tidy import Shown
+from magnet.policies.learning.typed import from_goal, from_parts, moment_refs
 from magnet.policies.recall.effects import is_file, shows_typed
 from magnet.policies.recall.labels import is_details
 from magnet.policies.recall.locate import Missing, locate
@@ -45,7 +46,35 @@ def with_expectations(drafts: list[Draft], claims: Claims) -> list[Draft]:
     return result
 
 
-def goals_check(last: Draft, claims: Claims) -> Draft | None:
+def with_checks(calls: list[Draft], steps: list[Shown], claims: Claims) -> list[Draft]:
+    """An `expect` for each check that the user marked, and for one that the goal asks for."""
+    turn = {id(step.before): at for at, step in enumerate(steps)}
+    asked, rest, result = _goals_check(calls[-1], claims), list(calls), list[Draft]()
+    for at, step in enumerate(steps):
+        while rest and turn.get(id(rest[0].shown.before), at) <= at:
+            result.append(rest.pop(0))
+        for text in dict.fromkeys(step.checks):
+            texts, screen = (_checked(text, claims),), step.after or step.before
+            if rest or not (asked and asked.texts == texts):
+                result.append(Draft("expect", Cue(verb="expect"), screen, None, step, texts=texts))
+    return [*result, *filter(None, [asked])]
+
+
+def _checked(text: str, claims: Claims) -> Value:
+    """The goal's values in it vary. A word that the goal only happens to use does not."""
+    places, values = claims.places(text, any_case=True), claims.values()
+    is_value = any(claims.filling(span) or claims.is_quoted(span) for span in places)
+    if places and not is_value and not re.search(r"\d", text):
+        return (text,)
+    if places and (whole := from_goal(claims, text, "expected")):
+        return whole
+    set_here = {key(claim.span) for claim in claims.made}
+    wholes = (r for r in moment_refs(claims) if r.form in _WHOLE_MOMENTS and r.slot in set_here)
+    moments = [(shown, ref) for ref in wholes if (shown := evaluate((ref,), values))]
+    return from_parts(claims, text, moments)
+
+
+def _goals_check(last: Draft, claims: Claims) -> Draft | None:
     """An `expect` for a clause such as "check that the total is $35.50", where the last screen
     bears out each of its words."""
     wording = "|".join(map(re.escape, lexicon.goal_phrases("checks")))

@@ -13,7 +13,7 @@ from magnet.policies.goals.kinds import value_of
 from magnet.policies.learning.agreement import joined, widened, wording_of
 from magnet.policies.learning.claims import Claims, Span, span_of
 from magnet.policies.learning.draft import Draft, Drafts, Loop, leaves, mapped, renaming
-from magnet.policies.learning.expectations import goals_check, with_expectations
+from magnet.policies.learning.expectations import with_checks, with_expectations
 from magnet.policies.learning.explain import Explainer
 from magnet.policies.learning.loops import fold_items, fold_rows
 from magnet.policies.learning.tidy import tidy
@@ -58,32 +58,52 @@ def study(trajectory: Trajectory) -> Lesson:
 
 
 def together(new: Lesson, old: Lesson) -> Lesson | None:
-    """None where they are different tasks, or different routes.
-
-    Routes may part at a link. Where they part at a value, something unseen decides it, and the
-    call is a hole. Not so where the old one got to the same value later, after a slip.
-    """
+    """None where they are different tasks, or different routes. It has the checks of both."""
     if wording_of(new.pattern) != wording_of(old.pattern):
         return None
     pairs = zip(slots_of(old.pattern), slots_of(new.pattern), strict=True)
     olds = mapped(old.drafts, renaming({theirs.name: ours.name for theirs, ours in pairs}))
+    (ours, our_checks), (theirs, their_checks) = _apart(new.drafts), _apart(olds)
+    if (drafts := _joint(ours, theirs)) is None:
+        return None
+    checks = their_checks | our_checks if _outline(ours) == _outline(theirs) else our_checks
+    for before, where in enumerate(sorted(checks, key=lambda where: where[0])):
+        drafts.insert(where[0] + before, checks[where])
+    return Lesson(new.goal, widened(new.pattern, old.pattern), drafts, new.values)
+
+
+def _apart(drafts: Drafts) -> tuple[Drafts, dict[tuple[int, object, object], Draft]]:
+    """The calls that are no checks, and each check by the number of those before it."""
+    rest: Drafts = []
+    checks: dict[tuple[int, object, object], Draft] = {}
+    for draft in drafts:
+        if isinstance(draft, Draft) and draft.verb == "expect":
+            checks[len(rest), (draft.texts or ())[:1], draft.readings] = draft
+        else:
+            rest.append(draft)
+    return rest, checks
+
+
+def _joint(new: Drafts, olds: Drafts) -> Drafts | None:
+    """Routes may part at a link. Where they part at a value, something unseen decides it, and the
+    call is a hole. Not so where the old one got to the same value later, after a slip."""
+    own = list(leaves(new))
     calls: list[Draft] = []
-    for ours, theirs in zip(new.calls, leaves(olds), strict=False):
+    for ours, theirs in zip(own, leaves(olds), strict=False):
         if (call := joined(ours, theirs)) is None:
             break
         calls.append(call)
-    if len(calls) < len(new.calls) or _outline(new.drafts) != _outline(olds):
+    if len(calls) < len(own) or _outline(new) != _outline(olds):
         later = {reading for draft in leaves(olds) if draft.picked_by for reading in draft.readings}
         refuted = [
             call if call.is_hole and not (call.cue.leads or later & {*ours.readings}) else ours
-            for call, ours in zip(calls, new.calls, strict=False)
+            for call, ours in zip(calls, own, strict=False)
         ]
-        if all(call is ours for call, ours in zip(refuted, new.calls, strict=False)):
+        if all(call is ours for call, ours in zip(refuted, own, strict=False)):
             return None
         calls = refuted
     rest = iter(calls)
-    drafts = mapped(new.drafts, lambda draft: next(rest, draft))
-    return Lesson(new.goal, widened(new.pattern, old.pattern), drafts, new.values)
+    return mapped(new, lambda draft: next(rest, draft))
 
 
 def _outline(drafts: Drafts) -> list[object]:
@@ -98,8 +118,7 @@ def _study(trajectory: Trajectory) -> Lesson:
         claims.fix(words)
     steps = tidy(trajectory)
     explainer = Explainer(steps, claims)
-    calls = with_expectations(explainer.explain(), claims)
-    calls += filter(None, [goals_check(calls[-1], claims)])
+    calls = with_checks(with_expectations(explainer.explain(), claims), steps, claims)
     drafts = fold_rows(calls, claims)
     provisional, slots = claims.values() | explainer.read_texts, claims.slots()
     values = {slot.name: value_of(slot, slot.example, claims.today) for slot in slots.values()}
