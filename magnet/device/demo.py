@@ -103,42 +103,57 @@ class DemoWriter:
         return Trajectory(self._goal, steps, self._outcome, self._now, self._fixed)
 
     def append(self, step: Step) -> None:
-        if len(self._steps) >= MAX_STEPS:
-            raise InputError(f"A demo holds at most {MAX_STEPS} steps. Record shorter tasks.")
+        self._check_length(len(self._steps) + 1)
         with self._saving():
-            stem = next(stem for stem in self._stems if not any(self.folder.glob(f"{stem}.*")))
-            hierarchy, screenshot = f"{stem}.xml", None
-            (self.folder / hierarchy).write_bytes(step.screen.hierarchy.encode(errors="replace"))
-            if picture := step.screen.screenshot:
-                screenshot = stem + picture_suffix(picture)
-                (self.folder / screenshot).write_bytes(picture)
-            saved = _SavedStep(hierarchy=hierarchy, screenshot=screenshot, action=step.action)
-            self._steps.append((step, saved))
+            self._steps.append(self._written(step))
 
     def remove(self, index: int) -> None:
         """Take out a step, counted from 0, and delete its files."""
-        with self._saving():
-            _, saved = self._steps.pop(index)
-        for name in filter(None, (saved.hierarchy, saved.screenshot)):
-            (self.folder / name).unlink(missing_ok=True)
+        steps = list(self.trajectory.steps)
+        del steps[index]
+        self.revise(self._goal, steps, self._fixed)
 
     def revise(self, goal: str, steps: Sequence[Step], fixed: tuple[str, ...]) -> None:
-        """Make the folder hold these, writing only from the first step that differs."""
-        pairs = zip(steps, self.trajectory.steps, strict=False)
-        same = sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs))
-        replaced = len(self._steps) - same
-        for step in steps[same:]:  # First, so that a crash in between loses no step.
-            self.append(step)
-        for _ in range(replaced):
-            self.remove(same)
-        if (goal, fixed) != (self._goal, self._fixed):
+        """Make the folder hold these, all at once. Only the steps that differ are written."""
+        self._check_length(len(steps))
+        was = self._goal, self._fixed, self._steps
+        held = [_content(step) for step, _ in self._steps]
+        if (goal, fixed, list(map(_content, steps))) == (self._goal, self._fixed, held):
+            return
+        spare, new = dict(zip(held, self._steps, strict=True)), []
+        try:
             with self._saving():
-                self._goal, self._fixed = goal, fixed
+                for step in steps:
+                    new.append(spare.pop(_content(step), None) or self._written(step))
+                self._goal, self._fixed, self._steps = goal, fixed, new
+        except Fault:
+            self._goal, self._fixed, self._steps = was
+            raise
+        finally:
+            kept = {saved.hierarchy for _, saved in self._steps}
+            for _, saved in (*was[2], *new):
+                files = () if saved.hierarchy in kept else (saved.hierarchy, saved.screenshot)
+                for name in filter(None, files):
+                    (self.folder / name).unlink(missing_ok=True)
 
     def finish(self, outcome: Outcome) -> Trajectory:
         with self._saving():
             self._outcome = outcome
         return self.trajectory
+
+    @staticmethod
+    def _check_length(steps: int) -> None:
+        if steps > MAX_STEPS:
+            raise InputError(f"A demo holds at most {MAX_STEPS} steps. Record shorter tasks.")
+
+    def _written(self, step: Step) -> tuple[Step, _SavedStep]:
+        stem = next(stem for stem in self._stems if not any(self.folder.glob(f"{stem}.*")))
+        hierarchy, screenshot = f"{stem}.xml", None
+        (self.folder / hierarchy).write_bytes(step.screen.hierarchy.encode(errors="replace"))
+        if picture := step.screen.screenshot:
+            screenshot = stem + picture_suffix(picture)
+            (self.folder / screenshot).write_bytes(picture)
+        return step, _SavedStep(hierarchy=hierarchy, screenshot=screenshot, action=step.action)
 
     @contextmanager
     def _saving(self) -> Iterator[None]:
@@ -156,6 +171,11 @@ class DemoWriter:
             replace_file(self.folder / MANIFEST, f"{text}\n".encode())
         except OSError as error:
             raise Fault(f"Cannot save the demo in {self.folder}: {error.strerror}.") from error
+
+
+def _content(step: Step) -> tuple[Action, str, bytes | None]:
+    """Equal screens may still differ in their keys and their pictures."""
+    return step.action, step.screen.hierarchy, step.screen.screenshot
 
 
 def _read_manifest(folder: Path) -> _Manifest:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from xml.etree import ElementTree
 
 from magnet.device.action import secret_reference
@@ -13,11 +14,13 @@ from magnet.device.screen import Screen
 _TEXT_ATTRIBUTES = ("text", "content-desc", "hint")
 _DOT = "•"
 _SEPARATORS = r"[\s().\-]"
+_STEM = re.compile(r"(?:.*/)?([^/@]{4,})\.[A-Za-z][A-Za-z0-9]{0,3}")
 
 
 class Secrets:
     def __init__(self) -> None:
         self._names: dict[str, str] = {}  # By value.
+        self._words: set[str] = set()  # The values that count only as whole words.
 
     def __bool__(self) -> bool:
         return bool(self._names)
@@ -32,21 +35,34 @@ class Secrets:
         self.conceal(name, value)
         return value
 
-    def conceal(self, name: str, value: str) -> None:
-        if value.strip():
-            self._names[value] = name
+    def conceal(self, name: str, value: str, *, as_word: bool = False) -> None:
+        """An app shows a file's name without its ending too, so that is hidden as well."""
+        if not value.strip():
+            return
+        if not as_word:
+            self._words.discard(value)
+        elif value not in self._names:
+            self._words.add(value)
+        self._names[value] = name
+        if (stem := _STEM.fullmatch(value.strip())) and stem[1] not in self._names:
+            self.conceal(name, stem[1], as_word=True)
+
+    def hide(self, text: str) -> str:
+        """The text with `{secret:NAME}` in place of each value."""
+        values = sorted(self._names, key=len, reverse=True)
+        forms = (_pattern(value, value in self._words) for value in values)
+
+        def placeholder(match: re.Match[str]) -> str:
+            number = match.lastindex
+            return secret_reference(self._names[values[number - 1]]) if number else match[0]
+
+        placed = (re.escape(secret_reference(name)) for name in set(self._names.values()))
+        return re.sub("|".join((*placed, *forms)), placeholder, text) if text and values else text
 
     def scrub(self, screen: Screen) -> Screen:
         """The screen with `{secret:NAME}` in place of each value, and those places blanked."""
         if not self._names and not any(e.password and _is_peeking(e.text) for e in screen.elements):
             return screen
-        values = sorted(self._names, key=len, reverse=True)
-        forms = (f"({_as_shown(value)}|{_as_shown(value.upper())})" for value in values)
-        pattern = re.compile("|".join(forms) or "(?!)")
-
-        def placeholder(match: re.Match[str]) -> str:
-            return secret_reference(self._names[values[(match.lastindex or 1) - 1]])
-
         root = parse_tree(screen.hierarchy)
         areas = []
         for node in root.iter():
@@ -55,8 +71,8 @@ class Secrets:
             if exposed:
                 node.set("text", _DOT * len(shown))
             for attribute in _TEXT_ATTRIBUTES:
-                text, found = pattern.subn(placeholder, node.get(attribute, ""))
-                if found:
+                said = node.get(attribute, "")
+                if (text := self.hide(said)) != said:
                     node.set(attribute, text)
                     exposed = True
             if exposed:
@@ -73,6 +89,12 @@ class Secrets:
 def _is_peeking(shown: str) -> bool:
     """A password field shows its last character for a moment."""
     return _DOT in shown and bool(shown.strip(_DOT))
+
+
+@lru_cache(maxsize=256)
+def _pattern(value: str, as_word: bool) -> str:
+    forms = f"({_as_shown(value)}|{_as_shown(value.upper())})"
+    return f"(?<![A-Za-z0-9]){forms}(?![A-Za-z0-9])" if as_word else forms
 
 
 def _as_shown(value: str) -> str:

@@ -7,6 +7,7 @@ from magnet.policies.learning import fold
 from magnet.runner.phones import open_phone
 from magnet.tasks.scripted import demonstrate
 from magnet.tasks.suites import open_suite
+from tests.runner.browser import browser, page  # noqa: F401
 
 
 @pytest.fixture(scope="session")

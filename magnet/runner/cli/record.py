@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,8 +15,10 @@ from magnet.runner.cli import exits, options
 from magnet.runner.terminal import attended, console, print_json, printable
 
 if TYPE_CHECKING:
-    from magnet.memory import Memory
+    from magnet.memory import Memory, Workflow
+    from magnet.memory.workflows.workflow import Standing
     from magnet.runner.recording.recording import Recording
+    from magnet.runner.recording.review import Preview
 
 
 def record(
@@ -44,8 +47,9 @@ def record(
     from magnet.memory import Memory
     from magnet.runner import phones
     from magnet.runner.agent import checked_goal
-    from magnet.runner.recording import dialogue, review
+    from magnet.runner.recording import dialogue
     from magnet.runner.recording.recording import Recording, default_folder
+    from magnet.runner.reports.memory_words import command
 
     goal, settings = checked_goal(goal), options.settings(context)
     folder = out.expanduser().absolute() if out else default_folder(goal)
@@ -64,22 +68,22 @@ def record(
         recording = Recording(goal, phone.now(), folder)
         try:
             if web:
-                kept = dialogue.record_on_page(phone, recording, port)
+                remote = dialogue.record_on_page(phone, recording, store, port)
+                kept = remote.workflow and remote.learned and (remote.workflow, remote.learned)
             else:
                 dialogue.record_touches(phone, recording, "the task")
                 _require_steps(recording)
-                kept = dialogue.correct(recording) if attended() else True
+                is_wanted = dialogue.correct(recording, store) if attended() else True
         except (MagnetError, KeyboardInterrupt):
-            _set_aside(recording)
+            _set_aside(recording, store)
             raise
+        if not web:
+            kept = _keep(recording, store) if is_wanted else None
         if kept:
-            trusted = web or attended() or not review.doubted(recording)
-            runs = _keep(recording, store, trusted, shown=attended() and not web, as_json=as_json)
-            given = {"device": device, "memory": memory}
-            flags = "".join(f' --{flag} "{value}"' for flag, value in given.items() if value)
-            if runs:
-                replay = f'Replay it, with any values: magnet run "{recording.goal}"{flags}'
-                console(stderr=as_json).print(printable(replay))
+            if _report(recording, store, *kept, shown=attended() and not web, as_json=as_json):
+                flags = ("--device", device) if device else ()
+                replay = command("run", recording.goal, *flags, memory=memory and store.folder)
+                console(stderr=as_json).print(printable(f"Replay it, with any values: {replay}"))
             return
         recording.discard()
     console(stderr=as_json).print("Discarded. Nothing was kept.")
@@ -123,33 +127,53 @@ def _require_steps(recording: Recording) -> None:
         )
 
 
-def _set_aside(recording: Recording) -> None:
+def _set_aside(recording: Recording, memory: Memory) -> None:
+    from magnet.runner.reports.memory_words import command
+
+    recording.transcript.close_entry()  # It may show that an earlier step held a password.
     if not recording.steps:
         recording.discard()
         return
-    console().print(
-        f"\nThe steps so far are saved. If they did the task, learn them with:\n"
-        f'  magnet memory approve "{recording.folder}"'
-    )
+    with suppress(MagnetError):
+        recording.save()
+    approve = command("memory", "approve", recording.folder, memory=memory.folder)
+    console().print("\nThe steps so far are saved. If they did the task, learn them with:")
+    console().print(printable(f"  {approve}"))
 
 
-def _keep(recording: Recording, memory: Memory, trusted: bool, shown: bool, as_json: bool) -> bool:
-    """Whether it can be replayed. One with doubtful steps that nobody reviewed awaits approval."""
-    from magnet.runner.recording import dialogue, review
-    from magnet.runner.reports.memory_words import needs
+def _keep(recording: Recording, memory: Memory) -> tuple[Workflow, Preview]:
+    """One with doubtful steps that nobody reviewed awaits approval."""
+    from magnet.runner.recording import review
 
-    learned, out = review.preview(recording), console(stderr=as_json)
-    workflow = review.keep(recording, memory, "vouched" if trusted else "unverified")
+    standing: Standing = "vouched" if attended() or not review.doubted(recording) else "unverified"
+    learned = review.preview(recording, memory, standing)
+    return review.keep(recording, memory, standing), learned
+
+
+def _report(
+    recording: Recording,
+    memory: Memory,
+    workflow: Workflow,
+    learned: Preview,
+    shown: bool,
+    as_json: bool,
+) -> bool:
+    """Whether it can be replayed."""
+    from magnet.runner.recording import dialogue
+    from magnet.runner.reports.memory_words import command, needs
+
+    out, trusted = console(stderr=as_json), workflow.standing != "unverified"
     if not shown:
-        dialogue.show(recording, replace(learned, needs=()), out)
-    out.print(printable(f"Kept as {workflow.id} in {memory.folder}"), style="green")
+        dialogue.show(recording, replace(learned, needs=(), effect=""), out)
+    out.print(
+        printable(f"Kept as {workflow.name} ({workflow.id}) in {memory.folder}"), style="green"
+    )
     out.print(printable(f"The demo is in {recording.folder}"))
-    for need in needs(workflow):
+    for need in needs(workflow, memory=memory.folder):
         out.print(printable(need), style="yellow")
     if not trusted:
-        out.print(
-            f"If its steps are right, let it be recalled: magnet memory approve {workflow.id}"
-        )
+        approve = command("memory", "approve", workflow.id, memory=memory.folder)
+        out.print(printable(f"If its steps are right, let it be recalled: {approve}"))
     if as_json:
         print_json(
             {

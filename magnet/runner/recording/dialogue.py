@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rich.console import Console
 from rich.live import Live
@@ -11,6 +11,7 @@ from rich.text import Text
 
 from magnet.device import Device, InputError, Step
 from magnet.device.android import AndroidDevice
+from magnet.memory import Memory
 from magnet.runner import phones
 from magnet.runner.recording import review
 from magnet.runner.recording.recording import DONE, Recording, in_words
@@ -24,7 +25,7 @@ NO_WINDOW = "The simulated phone has no window, so it is shown on a page."
 _POLL = 0.1
 _CHOICES = (
     "Enter keeps it. Or: `remove N` (a recorded step), `goal NEW WORDING`, "
-    "`fix SLOT` (keep its words as they are), `discard`."
+    "`fix SLOT` (keep its words as they are), `undo`, `discard`."
 )
 
 
@@ -35,11 +36,16 @@ def record_touches(device: AndroidDevice, recording: Recording, what: str) -> No
     def so_far() -> Text:
         return Text("\n".join(_numbered(recording.steps)))
 
+    def check(text: str) -> None:
+        recorder.check(text, lambda problem: out.print(printable(problem), style="red"))
+
     with TouchRecorder(device, recording) as recorder:
         out.print(f"Recording. Do {what} on the phone, then press Enter here.", style="bold")
+        out.print("To mark a check on the way, type `check TEXT` while the phone shows the text.")
         if device.info.kind == "simulated":
             out.print("This phone has no window, so to do it by hand you need the page (--web).")
-        entered = threading.Thread(target=_await_enter, args=(sys.stdin.fileno(),), daemon=True)
+        listening = sys.stdin.fileno(), check
+        entered = threading.Thread(target=_await_enter, args=listening, daemon=True)
         entered.start()
         with Live(console=out, transient=True, get_renderable=so_far, redirect_stdout=False):
             while entered.is_alive() and not recorder.broken.is_set():
@@ -47,15 +53,15 @@ def record_touches(device: AndroidDevice, recording: Recording, what: str) -> No
 
 
 def record_on_page(
-    device: AndroidDevice, recording: Recording, port: int = 0, reviewed: bool = True
-) -> bool:
-    """Until the user keeps the recording or discards it. True if they keep it."""
-    remote = Remote(device, recording, reviewed)
+    device: AndroidDevice, recording: Recording, memory: Memory | None, port: int = 0
+) -> Remote:
+    """Until the user keeps the recording or discards it. With no memory there is no review."""
+    remote = Remote(device, recording, memory is not None, memory)
     with PageServer(remote, port) as server:
         console().print(f"Record at {server.url}", style="bold")
         while not server.over.wait(_POLL):  # In steps, or Windows would not take Ctrl-C.
             pass
-    return remote.stage == "kept"
+    return remote
 
 
 def show(recording: Recording, learned: review.Preview, out: Console) -> None:
@@ -68,14 +74,16 @@ def show(recording: Recording, learned: review.Preview, out: Console) -> None:
         out.print(printable(f"     {slot} was “{slot.example}”"), style="cyan")
     for line in learned.source.splitlines():
         out.print(printable(f"     {line}"))
+    if learned.effect:
+        out.print(printable(learned.effect))
     for note in (*learned.needs, *learned.notes):
         out.print(printable(note), style="yellow")
 
 
-def correct(recording: Recording) -> bool:
+def correct(recording: Recording, memory: Memory | None = None) -> bool:
     """Show the workflow and take corrections. True if the user keeps it."""
     out = console()
-    show(recording, review.preview(recording), out)
+    show(recording, review.preview(recording, memory), out)
     while True:
         out.print(_CHOICES, style="dim")
         word, _, rest = _answer("> ").partition(" ")
@@ -91,12 +99,14 @@ def correct(recording: Recording) -> bool:
                     review.reword(recording, rest)
                 case "fix":
                     review.keep_fixed(recording, rest)
+                case "undo":
+                    recording.undo()
                 case _:
                     continue
         except InputError as error:
             out.print(printable(str(error)), style="red")
         else:
-            show(recording, review.preview(recording), out)
+            show(recording, review.preview(recording, memory), out)
 
 
 def show_step(device: Device, goal: str, reason: str, helped: bool) -> Sequence[Step]:
@@ -116,7 +126,7 @@ def show_step(device: Device, goal: str, reason: str, helped: bool) -> Sequence[
         record_touches(device, recording, "that step")
     else:
         out.print("Take that step and choose Finish." if answer == "w" else NO_WINDOW)
-        if not record_on_page(device, recording, reviewed=False):
+        if record_on_page(device, recording, None).stage != "kept":
             return ()
     for value, name in recording.transcript.privacy.known.items():
         device.conceal(name, value)
@@ -138,7 +148,13 @@ def _answer(prompt: str) -> str:
     return line.strip()
 
 
-def _await_enter(descriptor: int) -> None:
+def _await_enter(descriptor: int, check: Callable[[str], None]) -> None:
     """Past `sys.stdin`, whose lock a waiting thread would hold when Python exits."""
-    while os.read(descriptor, 1) not in (b"", b"\n"):
-        pass
+    while True:
+        line = b""
+        while (byte := os.read(descriptor, 1)) not in (b"", b"\n"):
+            line += byte
+        word, _, text = line.decode(sys.stdin.encoding, "replace").strip().partition(" ")
+        if word.lower() != "check":
+            return
+        check(text)

@@ -67,6 +67,17 @@ def literally(touch: Touch) -> Action:
     )
 
 
+def character(gesture: Gesture, screen: Screen) -> str:
+    """What a key says on it, if that is one character."""
+    if isinstance(gesture, KeyPress):
+        labels = [gesture.key.lower()]
+    else:
+        area = screen.keyboard or screen.bounds
+        nodes = (n for n in _nodes(screen) if n[0].contains(gesture.start) and area.encloses(n[0]))
+        labels = [label for _, _, label in nodes]
+    return next((label for label in reversed(labels) if len(label) == 1), "")
+
+
 def is_editing_command(screen: Screen, point: Point) -> bool:
     """Whether this is in the menu that a long press on a field brings up."""
     element = screen.at(point)

@@ -1,4 +1,5 @@
 // Whatever comes from the phone or the user is shown with textContent, never as markup.
+// Typed text is never put into the browser's storage: it may be a password.
 "use strict";
 
 const LONG_PRESS_MS = 500, TYPING_PAUSE_MS = 250, LOOK_MS = 700, DRAG_PIXELS = 8;
@@ -8,77 +9,124 @@ const STAGES = {
   kept: "Kept. You can close this page.",
   discarded: "Discarded. You can close this page.",
 };
+const TYPING = ["type", "add", "hold"];
 const $ = (id) => document.getElementById(id);
 const glass = $("screen"), box = $("text");
+const hasKeyboard = matchMedia("(pointer: fine)").matches;
 
 let view = null;
 let queue = Promise.resolve();
 let waiting = 0;  // Commands that have not been answered.
 let touches = 0;  // Those among them that may move the focus.
+let refused = false;  // The last of the user's commands failed, so what followed it is astray.
 let edited = false;  // The box holds text that the phone has not been sent.
 let mirrored = null;  // The field that the box stands for.
+let known = "";  // The part of the box that the phone has, or has been sent.
+let untouched = true;  // Nothing was typed since the box was last filled from the phone.
 let pause = null;
 
+// `command.unless` is asked when its turn has come, and may give another command in its place.
 function send(command) {
-  const quiet = command.do === "look", moves = !quiet && command.do !== "type";
+  const quiet = command.do === "look", moves = !quiet && !TYPING.includes(command.do);
   waiting += 1;
   touches += moves;
   if (!quiet) document.body.classList.add("busy");
   queue = queue.then(async () => {
+    const due = command.unless?.() ?? command;
     let answer = null;
     try {
-      const body = JSON.stringify(command.later ? command.later() : command);
-      const reply = await fetch("do", { method: "POST", body });
+      const reply = await fetch("do", { method: "POST", body: JSON.stringify(due) });
       if (reply.ok) answer = await reply.json();
       else complain(reply.statusText);
     } catch {
-      complain("magnet has stopped. The steps so far are in the demo folder.");
+      complain(`magnet has stopped. The steps so far are in ${view?.folder ?? "the demo folder"}.`);
     }
     waiting -= 1;
     touches -= moves;
     if (!waiting) document.body.classList.remove("busy");
-    if (answer) show(answer, quiet);
+    if (due.do !== "look") refused = !answer || Boolean(answer.problem) || due.do === "hold";
+    if (refused && due.do === "type") release();
+    if (answer) show(answer, due.do === "look" || due.do === "hold");
   });
 }
 
 function complain(problem) {
-  $("problem").textContent = problem ?? "";
+  $("problem").replaceChildren(...withCode(problem ?? ""));
   $("problem").hidden = !problem;
 }
 
 // Sends what was typed, then a command after which the box may stand for another field.
 function act(command) {
-  flush();
-  box.value = "";
+  const followsText = flush() || waiting > 0;
+  const needsText = command.key === "ENTER" || command.do.endsWith("_field");
+  release();
+  send({ ...command, unless: () => (needsText && followsText && refused && view.held ? { do: "look" } : null) });
+  if (hasKeyboard) box.focus({ preventScroll: true });
+}
+
+// The box stands for no field any more. What is new in it stays.
+function release() {
+  box.value = edited ? unsent() : "";
   mirrored = null;
-  send(command);
-  box.focus();
+  known = "";
+}
+
+function unsent() {
+  return box.value.startsWith(known) ? box.value.slice(known.length) : box.value;
+}
+
+function typing() {
+  if (mirrored !== null) return { do: "type", text: box.value, field: mirrored };
+  const text = box.value, isAhead = touches > 0;
+  return { do: "add", text, unless: () => (isAhead && refused ? { do: "hold", text } : null) };
 }
 
 function flush() {
   clearTimeout(pause);
-  if (!edited) return;
-  const text = box.value, ahead = mirrored === null;
+  if (!edited) return false;
   edited = false;
-  // Text typed ahead of the phone goes after what its field turns out to hold.
-  send({ do: "type", later: () => ({ do: "type", text: (ahead ? view.focus?.value ?? "" : "") + text }) });
+  if (mirrored === null && !box.value) return false;
+  send(typing());
+  known = box.value;
+  return true;
 }
 
 function typed() {
   clearTimeout(pause);
-  // A password is sent whole, with the next click or Enter.
+  // A password is sent whole, with the next click, Tab or Enter.
   if (edited && mirrored !== null && !view.focus?.secret) pause = setTimeout(flush, TYPING_PAUSE_MS);
 }
 
-function mirror(focus) {
-  $("field").textContent = !focus ? "Click a text field, then type."
-    : focus.secret ? `Type the password for “${focus.label}”. It goes to the phone with your next click or Enter, and is not recorded.`
-    : `Type into ${focus.label ? `“${focus.label}”` : "the field"}`;
+function mirror(focus, isAstray) {
+  if (!touches && mirrored !== null && focus?.id !== mirrored) release();
+  if (isAstray && !touches && mirrored === null && edited && box.value) {
+    send({ do: "hold", text: box.value });
+    [box.value, edited] = ["", false];
+  }
+  const isOutdated = mirrored === null ? !waiting || edited : untouched && !waiting;
+  if (focus && !touches && isOutdated) {
+    const text = focus.value + (mirrored === null && edited ? box.value : "");
+    if (box.value !== text) box.value = text;
+    [mirrored, known, untouched] = [focus.id, focus.value, !edited];
+    typed();
+  }
   box.classList.toggle("secret", Boolean(focus?.secret));
-  if (touches || !focus || focus.id === mirrored || (waiting && !edited)) return;
-  box.value = focus.value + (mirrored === null && edited ? box.value : "");
-  mirrored = focus.id;
-  typed();
+  caption();
+}
+
+function caption() {
+  const focus = view?.focus, isStranded = !focus && !touches && edited && box.value !== "";
+  $("field").classList.toggle("alarm", isStranded);
+  $("field").textContent = isStranded ? "Not typed yet: no field on the phone has the focus. Click one."
+    : !focus ? "Click a text field, then type."
+    : focus.secret ? `Type the password for “${focus.label}”. It goes to the phone with your next click, Tab or Enter, and is not recorded.`
+    : `Type into ${focus.label ? `“${focus.label}”` : "the field"}`;
+}
+
+// Text between backticks is a command to copy.
+function withCode(text) {
+  return text.split("`").map((part, at) => (
+    at % 2 ? Object.assign(document.createElement("code"), { textContent: part }) : part));
 }
 
 // A list is left alone while its words stand, so that a button keeps the focus.
@@ -86,20 +134,23 @@ function fill(list, texts, button, press) {
   const key = JSON.stringify([texts, button]);
   if (list.dataset.key === key) return;
   list.dataset.key = key;
+  const grew = texts.length > list.children.length;
   list.replaceChildren(...texts.map((text, index) => {
     const item = document.createElement("li"), row = document.createElement("div");
-    row.append(text);
+    const words = document.createElement("span");
+    words.append(...(list.id === "notes" ? withCode(text) : [text]));
+    row.append(words);
     if (button) {
       const control = document.createElement("button");
       control.textContent = button;
       control.ariaLabel = `${button}: ${text}`;
-      control.onclick = () => { list.inert = true; press(index); queue.then(() => { list.inert = false; }); };
+      control.onclick = () => { list.inert = true; press(index, text); queue.then(() => { list.inert = false; }); };
       row.append(control);
     }
     item.append(row);
     return item;
   }));
-  if (view.stage === "recording") list.lastChild?.scrollIntoView({ block: "nearest" });
+  if (grew && view.stage === "recording") list.parentNode.scrollTop = list.parentNode.scrollHeight;
 }
 
 function show(next, quiet) {
@@ -108,25 +159,47 @@ function show(next, quiet) {
   if (!quiet || view.problem || last?.fromLooking) complain(view.problem);
   view.fromLooking = quiet && Boolean(view.problem);
   document.body.dataset.stage = view.stage;
+  if (view.stage !== last?.stage) { checking(false); scrollTo(0, 0); }
   $("stage").textContent = STAGES[view.stage];
   $("goal").textContent = view.goal;
+  $("folder").textContent = view.folder ? `The demo is in ${view.folder}` : "";
   if (view.goal !== last?.goal) $("new-goal").value = view.goal;
   if (view.picture && view.picture !== last?.picture) glass.src = `screen?${view.picture}`;
   glass.hidden = !view.picture;
   $("dark").hidden = Boolean(view.picture);
   $("empty").hidden = view.steps.length > 0;
+  $("held").hidden = !view.held;
+  $("held-text").textContent = `Not typed into any field: “${view.held}”`;
+  $("type-held").disabled = !view.focus;
+  $("undo").disabled = !view.undo;
+  $("undo").textContent = `Undo ${view.undo ?? ""}`.trim();
+  if (String(view.texts) !== String(last?.texts)) $("texts").replaceChildren(...view.texts.map((text) => new Option(text)));
   const open = view.stage === "recording" || view.stage === "review";
-  fill($("steps"), view.steps, open && "Remove", (index) => act({ do: "remove", number: index + 1 }));
-  mirror(view.focus);
+  fill($("steps"), view.steps, open && "Remove", (index, words) => act({ do: "remove", number: index + 1, words }));
+  mirror(view.focus, !quiet && refused);
   const learned = view.learned;
   $("learned").hidden = !learned;
   if (!learned) return;
   $("wording").textContent = learned.wording;
+  $("effect").textContent = learned.effect;
   fill($("slots"), learned.slots.map((slot) => `[${slot.name}] was “${slot.example}”`),
     open && "Keep fixed", (index) => send({ do: "fix", text: view.learned.slots[index].name }));
   fill($("workflow"), learned.source.split("\n").slice(0, -1));
   fill($("notes"), [...learned.needs, ...learned.notes]);
   $("keep").disabled = !learned.source;
+}
+
+function checking(isOn) {
+  $("check").hidden = !isOn;
+  $("typing").hidden = isOn;
+  glass.classList.toggle("picking", isOn);
+  $("expected").value = "";
+  if (hasKeyboard) (isOn ? $("expected") : box).focus({ preventScroll: true });
+}
+
+function check(command) {
+  act(command);
+  queue.then(() => { if (!refused) checking(false); });
 }
 
 function pixel(event, down = 0) {
@@ -144,25 +217,56 @@ glass.onpointerdown = (down) => {
     glass.onpointerup = null;
     const dragged = Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) > DRAG_PIXELS;
     const held = up.timeStamp - down.timeStamp >= LONG_PRESS_MS;
-    act({ do: dragged ? "swipe" : held ? "long_press" : "tap", start: pixel(down), end: pixel(up) });
+    const stroke = { start: pixel(down), end: pixel(up) };
+    if (!dragged && !$("check").hidden) check({ do: "pick", ...stroke });
+    else act({ do: dragged ? "swipe" : held ? "long_press" : "tap", ...stroke });
   };
 };
+glass.oncontextmenu = (event) => event.preventDefault();  // A finger's long press would open it.
 glass.addEventListener("wheel", (event) => {
   event.preventDefault();
   if (touches || Math.abs(event.deltaY) < DRAG_PIXELS) return;
   act({ do: "swipe", start: pixel(event), end: pixel(event, -0.3 * Math.sign(event.deltaY)) });
 }, { passive: false });
 
-box.oninput = () => { edited = true; typed(); };
+box.oninput = () => { [edited, untouched] = [true, false]; typed(); caption(); };
 box.onkeydown = (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  if (event.isComposing) return;
+  if (event.key === "Escape") $("finish").focus();
+  else if (event.key === "Tab") act({ do: event.shiftKey ? "previous_field" : "next_field" });
+  else if (event.key === "Enter" && !event.shiftKey) act({ do: "press", key: "ENTER" });
+  else return;
   event.preventDefault();
-  act({ do: "press", key: "ENTER" });
 };
+
+// Keys that are pressed anywhere else go into the box, but for the space that presses a button.
+document.addEventListener("keydown", (event) => {
+  const isText = event.ctrlKey || event.metaKey ? event.key === "v" : event.key.length === 1;
+  const presses = event.key === " " && event.target.matches("button");
+  if (!isText || presses || event.target.matches("input, textarea")) return;
+  if (document.body.dataset.stage === "recording") ($("check").hidden ? box : $("expected")).focus();
+});
+
+// The second click of a double click would land on whatever has taken the button's place.
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.matches("main button")) return;
+  event.stopPropagation();
+  event.preventDefault();
+}, true);
+
 for (const button of document.querySelectorAll("[data-key]")) {
   button.onclick = () => act({ do: "press", key: button.dataset.key });
 }
-$("finish").onclick = () => act({ do: "finish" });
+for (const name of ["finish", "resume", "undo", "type-held", "drop-held"]) {
+  $(name).onclick = () => act({ do: name.replace("-", "_") });
+}
+$("add-check").onclick = () => checking($("check").hidden);
+$("cancel").onclick = () => checking(false);
+$("check").onkeydown = (event) => { if (event.key === "Escape") checking(false); };
+$("check").onsubmit = (event) => {
+  event.preventDefault();
+  check({ do: "check", text: $("expected").value });
+};
 $("keep").onclick = () => {
   if ($("new-goal").value.trim() !== view.goal) $("reword").requestSubmit();
   else send({ do: "keep" });
@@ -174,6 +278,15 @@ $("reword").onsubmit = (event) => {
   event.preventDefault();
   send({ do: "reword", text: $("new-goal").value });
 };
+
+// What is in the box leaves with the page. For what is still queued or unsaved, the browser asks.
+addEventListener("pagehide", () => {
+  if (edited) navigator.sendBeacon("do", JSON.stringify(touches ? { do: "hold", text: unsent() } : typing()));
+});
+addEventListener("beforeunload", (event) => {
+  const isReworded = view?.stage === "review" && $("new-goal").value.trim() !== view.goal;
+  if (isReworded || (waiting > 1 && document.body.classList.contains("busy"))) event.preventDefault();
+});
 
 send({ do: "look" });
 setInterval(() => {

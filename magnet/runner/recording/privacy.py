@@ -1,57 +1,76 @@
-"""Keep passwords out of a recording: their names go in, and nothing that could spell them."""
+"""Notice which fields take a password, name them, and remember what went into them."""
 
 import os
 import re
 import string
-from xml.etree import ElementTree
 
-from magnet.device import Action, Bounds, Element, Screen
-from magnet.device.action import SECRET, secret_reference
-from magnet.device.formats.hierarchy import node_bounds, parse_screen, parse_tree
-from magnet.device.formats.pictures import blank
+from magnet.device import Action, Element, Screen
+from magnet.device.action import SECRET
 from magnet.device.screen import short_id
-from magnet.device.secrets import Secrets
 from magnet.memory import lexicon
 from magnet.runner.recording.fields import FieldId, fields, held
 
-_MASK = "•" * 8  # Whatever the length.
-_SHORTEST = 4  # Hiding a shorter value wherever it stands would garble every screen.
 _PASSWORD_WORDS = ("PASS", "PWD", "PIN")
 _FOUR_DIGITS = re.compile(r"(?<=\D)\d{4}")
 _PIN_REACH = 24  # Characters, in which the goal may say that the digits after them are a PIN.
+_LONGEST_NAME = 4  # Words. A longer hint that speaks of a password does not ask for one.
 _VAGUE = ("android", "app", "apps", "mobile", "client")
 
 
 class Privacy:
-    """A field that was once seen as a password field stays one, as when its eye icon is tapped."""
+    """A field that was once seen as a password field stays one, as when its eye icon is tapped.
+
+    What is known here stays in this process.
+    """
 
     def __init__(self, goal: str) -> None:
         self.wanted: list[str] = list(dict.fromkeys(SECRET.findall(goal)))
         self.known: dict[str, str] = {}  # Names, by value.
+        self.lengths: set[int] = set()  # Of the passwords that showed only dots.
         self._goal_spells_pin = _spells_pin(SECRET.sub("", goal))
-        self._secrets = Secrets()
         self._fields: dict[FieldId, str | None] = {}
+        self._revealed: set[tuple[int, FieldId]] = set()
         self._used: set[str] = set()
         for name in self.wanted:
             self.learn(name, os.environ.get(name, ""))
 
     def learn(self, name: str, value: str) -> None:
-        if len(value.strip("•* ")) >= _SHORTEST and "•" not in value:
-            self.known[value] = name
-            self._secrets.conceal(name, value)
+        """A value that has grown takes the place of its beginning."""
+        if "•" in value or not value.strip("* "):
+            return
+        own = (old for old, its in self.known.items() if its == name)
+        begun = {old for old in own if value.startswith(old) and old != os.environ.get(name)}
+        self.known = {v: n for v, n in self.known.items() if v not in begun} | {value: name}
 
     def notice(self, screen: Screen) -> None:
+        """Also learn what an eye icon shows."""
         for field in fields(screen):
-            if field.password:
-                self._fields.setdefault(FieldId.of(screen, field), None)
+            id, shown = FieldId.of(screen, field), held(field)
+            if field.password or self._asks_for_one(field):
+                self._fields.setdefault(id, None)
+            if id in self._fields and not field.password:
+                self._revealed.add((hash(screen.hierarchy), id))
+                if shown and not any(value.startswith(shown) for value in self.known):
+                    self.learn(self.name_for(screen, field), shown)
 
     def secret_fields(self, screen: Screen) -> list[Element]:
         return [f for f in fields(screen) if f.password or FieldId.of(screen, f) in self._fields]
 
+    def certain_fields(self, screen: Screen) -> list[Element]:
+        """Of an earlier screen. A field with no name may only stand where a later one did."""
+        return [
+            field
+            for field in self.secret_fields(screen)
+            if field.password
+            or field.resource_id
+            or field.hint
+            or (hash(screen.hierarchy), FieldId.of(screen, field)) in self._revealed
+        ]
+
     def is_pin_key(self, screen: Screen, action: Action) -> bool:
         """Whether this touches a digit of a PIN, other than one that the goal gives away."""
         element = screen.at(action.point) if action.point else None
-        if element is None or self._goal_spells_pin or not _is_pin_pad(screen):
+        if element is None or self._goal_spells_pin or not is_pin_pad(screen):
             return False
         return any(map(_digit, screen.page.labels(screen.page.holder(element))))
 
@@ -77,36 +96,13 @@ class Privacy:
         self._used.add(name)
         return name
 
-    def hide(self, text: str) -> str:
-        for value in sorted(self.known, key=len, reverse=True):
-            text = text.replace(value, secret_reference(self.known[value]))
-        return text
-
-    def fit_to_keep(self, screen: Screen) -> Screen:
-        """The screen as it may be saved. Its dump states its size, in case it has no picture."""
-        root, picture = parse_tree(screen.hierarchy), screen.screenshot
-        root.attrib |= {"width": str(screen.width), "height": str(screen.height)}
-        secret = self.secret_fields(screen)
-        filled = [field for field in secret if held(field)]
-        for field in filled:
-            if name := self._fields.get(FieldId.of(screen, field)):
-                self.learn(name, field.text)
-        for node in root.iter():
-            for field in filled:
-                if (node_bounds(node), node.get("text")) == (field.bounds, field.text):
-                    node.attrib |= {"text": _MASK, "password": "true"}
-                    if field.text in field.description:
-                        node.set("content-desc", "")
-        is_typing = any(field.focused for field in secret) or (filled and screen.keyboard)
-        if is_typing or _is_pin_pad(screen):
-            picture = None  # A key may still be lit, or enlarged above the keyboard.
-            _blank_keys(root, screen)
-        elif picture and filled:
-            picture = blank(picture, [field.bounds for field in filled])
-        return self._secrets.scrub(parse_screen(ElementTree.tostring(root, "unicode"), picture))
+    def _asks_for_one(self, field: Element) -> bool:
+        """An app may show the text from the start. A PIN that the goal spells is no secret."""
+        is_name = 0 < len(field.label.split()) <= _LONGEST_NAME
+        return is_name and not self._goal_spells_pin and lexicon.names_secret(field.label)
 
 
-def _is_pin_pad(screen: Screen) -> bool:
+def is_pin_pad(screen: Screen) -> bool:
     """Apps often draw dots of their own in place of a password field."""
     labels = screen.page.texts
     return set(string.digits) <= set(map(_digit, labels)) and any(map(lexicon.names_secret, labels))
@@ -118,23 +114,9 @@ def _digit(label: str) -> str:
     return key[1] if key else ""
 
 
-def _blank_keys(root: ElementTree.Element, screen: Screen) -> None:
-    """Leave of the keyboard only its outline: its previews and its layer tell what was pressed."""
-    if screen.keyboard is None:
-        return
-    apps = {element.package for element in screen.elements}
-    root[:] = [window for window in root if window.get("package", "") in apps]
-    outline = {"package": "inputmethod", "resource-id": "android:id/inputArea", "clickable": "true"}
-    ElementTree.SubElement(root, "node", outline, bounds=_written(screen.keyboard))
-
-
 def _spells_pin(goal: str) -> bool:
     starts = (digits.start() for digits in _FOUR_DIGITS.finditer(goal))
     return any(lexicon.names_secret(goal[max(0, at - _PIN_REACH) : at]) for at in starts)
-
-
-def _written(bounds: Bounds) -> str:
-    return "[{},{}][{},{}]".format(*bounds)
 
 
 def _words(text: str) -> list[str]:

@@ -1,7 +1,9 @@
 """A demo in the making: its steps, and the folder that always holds them."""
 
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from magnet.device import Action, InputError, Screen, Step, Trajectory
 from magnet.device.action import secret_reference
@@ -26,15 +28,26 @@ _VERBS = {
 }
 
 
+class Undo(NamedTuple):
+    """`what` completes "Undo …"."""
+
+    what: str
+    run: Callable[[], None]
+
+
 class Recording:
-    """Feed `transcript`, then call `save`. With no folder, nothing is written."""
+    """Feed `transcript`, then call `save`. With no folder, nothing is written.
+
+    `doubted` are the screens that may have been paired with the wrong gesture.
+    """
 
     def __init__(self, goal: str, now: datetime | None, folder: Path | None) -> None:
         self.transcript = Transcript(goal)
         self.now = now
         self.folder: Path | None = None
         self.fixed: tuple[str, ...] = ()
-        self.doubted: list[Step] = []
+        self.doubted: list[Screen] = []
+        self.undos: list[Undo] = []
         self._end: list[Step] = []
         self._writer: DemoWriter | None = None
         if folder:
@@ -42,7 +55,7 @@ class Recording:
 
     @property
     def goal(self) -> str:
-        return self.transcript.privacy.hide(self.transcript.goal)
+        return self.transcript.hide(self.transcript.goal)
 
     @property
     def steps(self) -> list[Step]:
@@ -50,7 +63,9 @@ class Recording:
 
     @property
     def trajectory(self) -> Trajectory:
-        return Trajectory(self.goal, (*self.steps, *self._end), "passed", self.now, self.fixed)
+        goal, steps = self.goal, tuple(kept.step for kept in self.transcript.kept(*self._end))
+        fixed = tuple(words for words in self.fixed if words in goal)
+        return Trajectory(goal, steps, "passed", self.now, fixed)
 
     def save_in(self, folder: Path) -> None:
         self.folder, self._made_folder = folder, not folder.exists()
@@ -58,25 +73,59 @@ class Recording:
         self.save()
 
     def save(self) -> None:
-        """Half of a secret cannot be told from other text, so then an entry waits for its end."""
+        """The first letters of a secret cannot be told from other text, so then an entry waits
+        for its end."""
+        is_waiting = self.transcript.privacy.wanted and self.transcript.is_typing
         if self._writer:
-            steps = self.transcript.closed if self.transcript.privacy.wanted else self.steps
-            self._writer.revise(self.goal, [*steps, *self._end], self.fixed)
+            whole, closed = self.trajectory, self.transcript.closed
+            kept = self.transcript.kept() if is_waiting else ()
+            steps = [k.step for k in kept if k.source in closed] if is_waiting else whole.steps
+            self._writer.revise(whole.goal, steps, whole.fixed)
 
     def end(self, screen: Screen | None) -> None:
         """`screen` shows what the last step did."""
         if screen:
             self.transcript.saw(screen)
         self.transcript.close_entry()
-        self._end = [Step(self.transcript.privacy.fit_to_keep(screen), DONE)] if screen else []
+        self._end = [Step(screen, DONE)] if screen else []
+        self.save()
+
+    def resume(self) -> None:
+        """Take back `end`."""
+        self._end = []
         self.save()
 
     def remove(self, number: int) -> None:
         """Take out a step, counted from 1."""
+        transcript = self.transcript
         if not 1 <= number <= len(self.steps):
             raise InputError(f"There is no step {number}. The steps are 1 to {len(self.steps)}.")
-        self.transcript.close_entry()
-        del self.transcript.closed[number - 1]
+        transcript.close_entry()
+        source = transcript.kept()[number - 1].source
+        at = next(n for n, step in enumerate(transcript.closed) if step is source)
+
+        def put_back() -> None:
+            transcript.close_entry()
+            transcript.closed.insert(at, transcript.removed.pop())
+
+        transcript.removed.append(transcript.closed.pop(at))
+        self.undos.append(Undo(f"removing step {number}", put_back))
+        self.save()
+
+    def revise(self, what: str, goal: str, fixed: tuple[str, ...]) -> None:
+        was = self.transcript.goal, self.fixed
+
+        def restore() -> None:
+            self.transcript.goal, self.fixed = was
+
+        self.transcript.goal, self.fixed = goal, fixed
+        self.undos.append(Undo(what, restore))
+        self.save()
+
+    def undo(self) -> None:
+        if not self.undos:
+            raise InputError("There is nothing to undo.")
+        self.undos.pop().run()
         self.save()
 
     def mark_passed(self) -> None:
@@ -102,7 +151,11 @@ def in_words(step: Step) -> str:
     action, element = step.action, Shown(step.screen, step.action, None).element
     label = label_of(step.screen, element) if element else ""
     place = f"“{label}”" if label else f"({action.x}, {action.y})" if action.point else ""
+    if step.check:
+        return f"Check that the screen shows “{step.check}”"
     if action.action_type == "input_text":
+        if action.text == "":
+            return f"Clear {place or 'the focused field'}"
         text = secret_reference(action.secret) if action.secret else f"“{action.text}”"
         return f"Type {text} into {place or 'the focused field'}"
     verb = _VERBS.get(action.action_type, action.action_type.capitalize())

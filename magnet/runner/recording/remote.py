@@ -7,22 +7,29 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, TypeAdapter
 
-from magnet.device import Action, ActionRefused, InputError, MagnetError, Point
+from magnet.device import Action, ActionRefused, Element, InputError, MagnetError, Point
 from magnet.device.android import AndroidDevice
+from magnet.device.page.lists import in_reading_order
+from magnet.device.touch.strokes import scroll_stroke
 from magnet.device.touch.touches import Gesture, KeyPress, Touch
+from magnet.memory import Memory, Workflow
 from magnet.memory.store.record import Record
 from magnet.runner.recording import review
-from magnet.runner.recording.fields import FieldId, held
+from magnet.runner.recording.fields import FieldId, fields, held
 from magnet.runner.recording.gestures import BACK, HOME, literally, meaning
-from magnet.runner.recording.recording import Recording, in_words
+from magnet.runner.recording.recording import Recording, Undo, in_words
 
 Stage = Literal["recording", "review", "kept", "discarded"]
 
+_DOT = "•"
+_FINISH = "Finish"
 _KEYS = {"BACK": BACK, "HOMEPAGE": HOME, "ENTER": Action(action_type="keyboard_enter")}
 
 
 class Stroke(Record):
-    do: Literal["tap", "long_press", "swipe"]
+    """A `pick` touches nothing, and checks the text at its start."""
+
+    do: Literal["tap", "long_press", "swipe", "pick"]
     start: tuple[NonNegativeInt, NonNegativeInt]
     end: tuple[NonNegativeInt, NonNegativeInt]
 
@@ -33,19 +40,30 @@ class Press(Record):
 
 
 class Words(Record):
-    """Set the focused field to the text, make it the goal, or fix the slot of that name."""
+    """`type` sets the focused field to the text, `add` adds to it, and `hold` keeps it for later.
 
-    do: Literal["type", "reword", "fix"]
+    `field` is the one that the user meant. In a password, dots stand for what was typed before.
+    The others make the text the goal, fix the slot of that name, or check that the screen shows it.
+    """
+
+    do: Literal["type", "add", "hold", "reword", "fix", "check"]
     text: str
+    field: str | None = None
 
 
 class Remove(Record):
+    """`words` are the step's as the page shows it, which another tab may have outdated."""
+
     do: Literal["remove"]
     number: int
+    words: str | None = None
 
 
 class Plain(Record):
-    do: Literal["look", "finish", "keep", "discard"]
+    do: Literal[
+        "look", "next_field", "previous_field", "type_held", "drop_held",
+        "finish", "resume", "undo", "keep", "discard",
+    ]  # fmt: skip
 
 
 Command = Stroke | Press | Words | Remove | Plain
@@ -60,26 +78,45 @@ class Focus(Record):
 
 
 class View(Record):
-    """All that the page shows. `picture` changes when the screen's picture does."""
+    """All that the page shows. `picture` changes when the screen's picture does.
+
+    `texts` are those that could be checked, and `held` was typed but has reached no field.
+    """
 
     stage: Stage
     goal: str
+    folder: str | None
     steps: tuple[str, ...]
     size: tuple[int, int]
     picture: str | None
     focus: Focus | None
+    texts: tuple[str, ...]
+    held: str
+    undo: str | None
     learned: review.Preview | None
     problem: str | None
 
 
 class Remote:
-    """Without `reviewed`, finishing keeps the steps at once."""
+    """Without `reviewed`, finishing keeps the steps at once.
 
-    def __init__(self, device: AndroidDevice, recording: Recording, reviewed: bool = True) -> None:
+    With a `memory`, the stage is `kept` only once `workflow` has been written into it.
+    """
+
+    def __init__(
+        self,
+        device: AndroidDevice,
+        recording: Recording,
+        reviewed: bool = True,
+        memory: Memory | None = None,
+    ) -> None:
         self._device, self._recording, self._reviewed = device, recording, reviewed
-        self._transcript = recording.transcript
+        self._memory, self._transcript = memory, recording.transcript
         self._lock = threading.Lock()
-        self._learned: review.Preview | None = None
+        self._passwords: dict[FieldId, str] = {}
+        self._held, self._holds_secret = "", False
+        self.learned: review.Preview | None = None
+        self.workflow: Workflow | None = None
         self.stage: Stage = "recording"
         self.screen = device.observe()
         self._transcript.saw(self.screen)
@@ -99,44 +136,86 @@ class Remote:
             return self._view(problem)
 
     def _do(self, command: Command) -> None:
-        recording, live = self._recording, self.stage == "recording"
         match command:
             case Plain(do="look"):
-                if live:
+                if self.stage == "recording":
                     self._look()
-                return
             case Plain(do="discard"):
                 self.stage = "discarded"
-            case Remove(number=number):
-                recording.remove(number)
-            case Stroke() if live:
-                touch = Touch(command.do, Point(*command.start), Point(*command.end), 0, 0)
-                means = meaning(touch, self.screen)
-                self._send(touch, next((a for a in (BACK, HOME) if a == means), literally(touch)))
-            case Press(key=key) if live:
-                self._send(KeyPress(key, 0, 0), _KEYS[key])
-            case Words(do="type", text=text) if live:
-                self._type(text)
-            case Plain(do="finish") if live:
-                with suppress(MagnetError):  # The steps are worth keeping without the phone.
-                    self.screen = self._device.observe()
-                recording.end(self.screen)
-                self.stage = "review" if self._reviewed else "kept"
-            case Words(do="reword", text=text) if not live:
-                review.reword(recording, text)
-            case Words(do="fix", text=name) if not live:
-                review.keep_fixed(recording, name)
-            case Plain(do="keep") if self._learned and self._learned.source:
+            case Plain(do="drop_held"):
+                self._held, self._holds_secret = "", False
+            case Words(do="hold", text=text):
+                self._held += text
+            case Plain(do="keep") if self.learned and self.learned.source:
+                if self._memory:
+                    self.workflow = review.keep(self._recording, self._memory)
                 self.stage = "kept"
             case _:
+                try:
+                    if not self._correct(command):
+                        self._record(command)
+                finally:  # A change counts even if the demo could not be saved.
+                    is_due = self.stage == "review"
+                    self.learned = review.preview(self._recording, self._memory) if is_due else None
+
+    def _correct(self, command: Command) -> bool:
+        recording, is_review = self._recording, self.stage == "review"
+        match command:
+            case Remove(number=number, words=words):
+                if words and words not in map(in_words, recording.steps[number - 1 : number]):
+                    raise InputError("Nothing was removed, as the steps have changed. Look again.")
+                recording.remove(number)
+            case Plain(do="undo"):
+                recording.undo()
+            case Words(do="reword", text=text) if is_review:
+                review.reword(recording, text)
+            case Words(do="fix", text=name) if is_review:
+                review.keep_fixed(recording, name)
+            case Plain(do="resume") if is_review:
+                recording.undos[:] = [undo for undo in recording.undos if undo.what != _FINISH]
+                self._resume()
+            case _:
+                return False
+        return True
+
+    def _record(self, command: Command) -> None:
+        match command if self.stage == "recording" else None:
+            case Stroke(do="pick", start=start):
+                self._check(self._text_at(Point(*start)))
+            case Stroke(do="tap" | "long_press" | "swipe" as kind, start=start, end=end):
+                self._touch(Touch(kind, Point(*start), Point(*end), 0, 0))
+            case Press(key=key):
+                self._send(KeyPress(key, 0, 0), _KEYS[key])
+            case Words(do="type" | "add") as typing:
+                self._type(typing)
+            case Plain(do="type_held"):
+                text, self._held = self._held, ""
+                self._type(Words(do="add", text=text))
+            case Plain(do="next_field" | "previous_field" as way):
+                self._move_focus(forward=way == "next_field")
+            case Words(do="check", text=text):
+                self._check(text)
+            case Plain(do="finish"):
+                with suppress(MagnetError):  # The steps are worth keeping without the phone.
+                    self.screen = self._device.observe()
+                self.stage = "review" if self._reviewed else "kept"
+                self._recording.undos.append(Undo(_FINISH, self._resume))
+                self._recording.end(self.screen)
+            case _:
                 raise InputError(f"Cannot {command.do.replace('_', ' ')} now.")
-        if self.stage == "review":
-            self._learned = review.preview(recording)
+
+    def _resume(self) -> None:
+        self.stage = "recording"
+        self._recording.resume()
 
     def _look(self) -> None:
         self.screen = self._device.observe()
         self._transcript.saw(self.screen)
         self._recording.save()
+
+    def _touch(self, touch: Touch) -> None:
+        means = meaning(touch, self.screen)
+        self._send(touch, next((a for a in (BACK, HOME) if a == means), literally(touch)))
 
     def _send(self, gesture: Gesture, action: Action) -> None:
         before = self.screen
@@ -148,36 +227,107 @@ class Remote:
             self._transcript.saw(self.screen)
             self._recording.save()
 
-    def _type(self, text: str) -> None:
-        if (field := self.screen.focused_field) is None:
-            raise ActionRefused("Nothing was typed: click a text field first.")
-        privacy = self._transcript.privacy
-        if field in privacy.secret_fields(self.screen) or privacy.hide(text) != text:
+    def _check(self, text: str) -> None:
+        self._transcript.check(self.screen, text)
+        self._recording.save()
+
+    def _text_at(self, point: Point) -> str:
+        if element := self.screen.at(point):
+            page = self.screen.page
+            labels = page.labels(element) or page.labels(page.holder(element))
+            if text := element.value or next(iter(labels), ""):
+                return text
+        raise InputError("No check was added: there is no text at that place.")
+
+    def _move_focus(self, forward: bool) -> None:
+        """By a tap, as a replay will. A field that is out of view is scrolled to, once."""
+        for may_scroll in (True, False):
+            screen, now = self.screen, self.screen.focused_field
+            order = in_reading_order([f for f in fields(screen) if f.enabled])[
+                :: 1 if forward else -1
+            ]
+            following = order[order.index(now) + 1 :] if now in order else order
+            if following and (point := screen.page.aim(following[0])):
+                return self._touch(Touch("tap", point, point, 0, 0))
+            if not (may_scroll and now and screen.page.lists.scroller(now)):
+                break
+            stroke = scroll_stroke(screen, "down" if forward else "up", now.bounds.centre)
+            swipe = Touch("swipe", *stroke, 0, 0)
+            self._device.act(literally(swipe))
+            self.screen = self._device.observe()
+            if self.screen != screen:
+                self._transcript.did(swipe, screen, self.screen)
+        raise InputError(f"There is no {'next' if forward else 'earlier'} field in view.")
+
+    def _type(self, typing: Words) -> None:
+        """What does not reach its field is held back."""
+        field, text = self.screen.focused_field, typing.text
+        id = field and FieldId.of(self.screen, field)
+        try:
+            if field is None or typing.field not in (None, str(id)):
+                why = "its field has lost the focus" if typing.field else "click a text field first"
+                raise ActionRefused(f"Nothing was typed: {why}.")
+            self._set(field, self._contents(field) + text if typing.do == "add" else text)
+        except MagnetError:
+            self._held += text.lstrip(_DOT)
+            self._holds_secret |= typing.field in map(str, self._passwords)
+            raise
+        self._holds_secret &= bool(self._held)
+        self._look()
+
+    def _set(self, field: Element, text: str) -> None:
+        if self._is_secret(field):
+            id = FieldId.of(self.screen, field)
+            text = _filled_in(text, self._passwords.setdefault(id, ""))
+            self._device.type_privately(text)
+            self._passwords[id] = text
+        elif self._transcript.hide(text) != text:
             self._device.type_privately(text)
         elif text != held(field):
             adds = text.startswith(held(field))  # Setting it anew would turn its emoji into dots.
             typed = text.removeprefix(held(field)) if adds else text
             self._device.act(Action(action_type="input_text", text=typed, clear_text=not adds))
         self._transcript.set_text(self.screen, text)
-        self._look()
+
+    def _is_secret(self, field: Element) -> bool:
+        return field in self._transcript.privacy.secret_fields(self.screen)
+
+    def _contents(self, field: Element) -> str:
+        """A password never goes back to the page. One that was not typed here is replaced."""
+        if not self._is_secret(field):
+            return held(field)
+        typed = self._passwords.get(FieldId.of(self.screen, field), "")
+        return _DOT * len(typed) if held(field) else ""
 
     def _view(self, problem: str | None) -> View:
-        screen, focus = self.screen, None
+        screen, recording, focus = self.screen, self._recording, None
         if field := screen.focused_field:
-            secret = field in self._transcript.privacy.secret_fields(screen)
             focus = Focus(
                 id=str(FieldId.of(screen, field)),
-                label=field.label,
-                value="" if secret else held(field),
-                secret=secret,
+                label=field.label or screen.page.caption(field),
+                value=self._contents(field),
+                secret=self._is_secret(field),
             )
         return View(
             stage=self.stage,
-            goal=self._recording.goal,
-            steps=tuple(map(in_words, self._recording.steps)),
+            goal=recording.goal,
+            folder=recording.folder and str(recording.folder),
+            steps=tuple(map(in_words, recording.steps)),
             size=(screen.width, screen.height),
             picture=hashlib.sha256(screen.screenshot).hexdigest() if screen.screenshot else None,
             focus=focus,
-            learned=self._learned,
+            texts=tuple(text for text in screen.page.texts if self._transcript.hide(text) == text),
+            held=_DOT * len(self._held)
+            if self._holds_secret
+            else self._transcript.hide(self._held),
+            undo=recording.undos[-1].what if recording.undos else None,
+            learned=self.learned,
             problem=problem,
         )
+
+
+def _filled_in(text: str, typed: str) -> str:
+    """With the characters that were typed before in place of the dots at its start and its end."""
+    start = min(len(text) - len(text.lstrip(_DOT)), len(typed))
+    end = min(len(text[start:]) - len(text[start:].rstrip(_DOT)), len(typed) - start)
+    return typed[:start] + text[start : len(text) - end] + typed[len(typed) - end :]

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from time import monotonic
-from typing import Self
+from typing import NamedTuple, Self
 
+from magnet.device import InputError
 from magnet.device.android import AndroidDevice
 from magnet.device.touch.touches import Gesture, Touch
 from magnet.runner.recording.film import Film
@@ -23,12 +24,18 @@ _IN_FLIGHT = 0.3
 _PRESSING = 0.3  # A finger that rests on the glass has changed nothing yet.
 
 
+class _Check(NamedTuple):
+    text: str
+    at: float
+    refused: Callable[[str], None]
+
+
 class TouchRecorder:
     """Records while its block runs. `broken` is set if the phone is lost; leaving then raises."""
 
     def __init__(self, device: AndroidDevice, recording: Recording) -> None:
         self._device, self._recording = device, recording
-        self._gestures: queue.SimpleQueue[Gesture | None] = queue.SimpleQueue()
+        self._gestures: queue.SimpleQueue[Gesture | _Check | None] = queue.SimpleQueue()
         self._last: Pairing | None = None
         self._fed = self._lifted = 0.0
         self._errors: list[Exception] = []
@@ -55,6 +62,10 @@ class TouchRecorder:
             raise self._errors[0]
         if kind is None:
             self._recording.end(None if locked else self._device.observe())
+
+    def check(self, text: str, refused: Callable[[str], None]) -> None:
+        """Mark a check on the screen as it is now. `refused` is told why, if it is not added."""
+        self._gestures.put(_Check(text, monotonic(), refused))
 
     def _start(self, work: Callable[[], None]) -> threading.Thread:
         def guarded() -> None:
@@ -83,12 +94,24 @@ class TouchRecorder:
             with suppress(queue.Empty):
                 if (gesture := self._gestures.get(timeout=_IDLE)) is None:
                     break
-                self._take(gesture)
+                if isinstance(gesture, _Check):
+                    self._mark(gesture)
+                else:
+                    self._take(gesture)
             if self._gestures.empty():
                 self._feed(self.film.frames(), monotonic() - _HELD)
                 self._recording.save()
         self._feed(self.film.frames(), monotonic())
         self._recording.save()
+
+    def _mark(self, check: _Check) -> None:
+        frames = self.film.frames(until=check.at)
+        frame = next((frame for frame in frames if frame.asked >= check.at), frames[-1])
+        self._feed(frames, frame.asked)
+        try:
+            self._recording.transcript.check(self.film.pictured(frame, frame.got), check.text)
+        except InputError as error:
+            check.refused(str(error))
 
     def _take(self, gesture: Gesture) -> None:
         touch = gesture if isinstance(gesture, Touch) else None
@@ -115,7 +138,7 @@ class TouchRecorder:
             pressed = before.screen.at(touch.start)
             on_keypad = pressed and len(pressed.label) == 1  # Its keys stay where they are.
             if step.action.point and step.action.action_type != "scroll" and not on_keypad:
-                self._recording.doubted.append(step)
+                self._recording.doubted.append(step.screen)
 
     def _feed(self, frames: list[Frame], until: float) -> None:
         """Show the transcript what came between the gestures, once and in order."""

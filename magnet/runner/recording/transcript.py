@@ -3,13 +3,14 @@
 import math
 from dataclasses import dataclass
 
-from magnet.device import Action, Element, Point, Screen, Step
-from magnet.device.action import SECRET
+from magnet.device import Action, Element, InputError, Point, Screen, Step
+from magnet.device.page.text import clean
 from magnet.device.touch.touches import Gesture, Touch
 from magnet.policies.learning.tidy import Shown, with_apps_opened
 from magnet.runner.recording.fields import FieldId, as_meant, field_at, held
-from magnet.runner.recording.gestures import Key, is_editing_command, meaning
+from magnet.runner.recording.gestures import Key, character, is_editing_command, meaning
 from magnet.runner.recording.privacy import Privacy
+from magnet.runner.recording.slips import Censor, Kept
 
 _DOUBLE_TAP = 0.15  # Seconds from one finger's lifting to the next one's landing.
 _DOUBLE_TAP_SLOP = 50  # Pixels.
@@ -28,27 +29,43 @@ class _Entry:
     value: str
     secret: str | None
     told: str = ""  # The exact text, where it passed through this computer.
+    spelled: str = ""  # What the keys of a password said.
     keyed: bool = False
     entered: Screen | None = None  # The screen on which Enter was pressed.
 
 
 class Transcript:
-    """Every screen in `steps` is fit to be saved."""
+    """`steps` are fit to be saved. `closed` and `removed` are as they came, and never leave it.
+
+    A later step may show that an earlier one held a secret, so `steps` are worked out anew.
+    """
 
     def __init__(self, goal: str) -> None:
         self.goal = goal
         self.privacy = Privacy(goal)
         self.closed: list[Step] = []
+        self.removed: list[Step] = []
         self.left_out_pin = False
+        self._censor = Censor(self.privacy)
         self._entry: _Entry | None = None
         self._screen: Screen | None = None
         self._tap: Touch | None = None
 
     @property
     def steps(self) -> list[Step]:
+        return [kept.step for kept in self.kept()]
+
+    @property
+    def is_typing(self) -> bool:
+        return self._entry is not None
+
+    def kept(self, *ending: Step) -> list[Kept]:
         """With the entry that is still being typed."""
-        entry = self._entry
-        return self._with_entry(entry) if entry else list(self.closed)
+        steps = self._with_entry(entry) if (entry := self._entry) else self.closed
+        return self._censor.kept([*steps, *ending], self.removed, self.goal)
+
+    def hide(self, text: str) -> str:
+        return self._censor.secrets().hide(text)
 
     def saw(self, screen: Screen, by_itself: bool = False) -> None:
         """`by_itself`: no touch can have caused a change, so text that appears was typed.
@@ -74,10 +91,12 @@ class Transcript:
         tap, self._tap = self._tap, None
         if isinstance(what, Key):
             self._press(what, screen, screen.focused_field)
+            self._spell(gesture, screen, after)
         elif what is None:
             return
         elif typing := self._secret_key(what, screen, after, sure):
             self._press(Key.EDIT, *typing)
+            self._spell(gesture, screen, after)
         elif self.privacy.is_pin_key(screen, what):
             self.left_out_pin = True
         elif not self._edits(what, screen):
@@ -99,6 +118,23 @@ class Transcript:
         self._press(Key.EDIT, screen, screen.focused_field)
         if self._entry:
             self._entry.told = text
+            if self._entry.secret:
+                self.privacy.learn(self._entry.secret, text)
+
+    def check(self, screen: Screen, text: str) -> None:
+        """The screen must show this text here, on every run."""
+        self.saw(screen)
+        step = Step(screen, Action(action_type="wait", text=clean(text)))
+        if not self.steps:
+            raise InputError("Take a step first. A check tests what the steps before it did.")
+        if self.hide(text) != text:
+            raise InputError("A check cannot hold a secret. Choose another text.")
+        if not step.check:
+            typed = screen.page.fields_holding(text)
+            why = "only in a field, which proves nothing" if typed else "not on the screen"
+            raise InputError(f"No check was added: “{clean(text)}” is {why}.")
+        self.close_entry()
+        self.closed.append(step)
 
     def acted(self, screen: Screen, action: Action) -> None:
         """Take an action as it stands, but for a password, which is replaced by its name."""
@@ -120,7 +156,9 @@ class Transcript:
         if entry is None:
             return
         if entry.secret:
-            self.privacy.learn(entry.secret, entry.told or entry.value)
+            self.privacy.lengths.add(len(entry.value))
+            for value in (entry.spelled, entry.value):
+                self.privacy.learn(entry.secret, value)
         self.closed = self._with_entry(entry)
 
     @property
@@ -128,7 +166,23 @@ class Transcript:
         return bool(self.closed) and self.closed[-1].action.action_type == "click"
 
     def _add(self, screen: Screen, action: Action) -> None:
-        self.closed.append(Step(self.privacy.fit_to_keep(screen), action))
+        """After a check of a message that has gone since, the screen that showed it is kept."""
+        last, point = self.closed[-1] if self.closed else None, action.point
+        if last and last.check and point and not screen.page.showing(last.check):
+            then, now = last.screen.at(point), screen.at(point)
+            if then and now and (then.bounds, then.label) == (now.bounds, now.label):
+                screen = last.screen
+        self.closed.append(Step(screen, action))
+
+    def _spell(self, gesture: Gesture, screen: Screen, after: Screen) -> None:
+        """A password is read from its keys, only so that it is known where else it turns up."""
+        if (entry := self._entry) is None or not entry.secret:
+            return
+        was, now = entry.field.find(screen), entry.field.find(after)
+        if key := character(gesture, screen):
+            entry.spelled += key
+        elif was and now and len(held(now)) < len(held(was)):
+            entry.spelled = entry.spelled[:-1]
 
     def _press(self, key: Key, screen: Screen, field: Element | None) -> None:
         entry = self._entry
@@ -137,7 +191,7 @@ class Transcript:
         if self._entry is None and field:
             self._open(screen, field)
         if self._entry and key is Key.ENTER:
-            self._entry.entered = self.privacy.fit_to_keep(screen)
+            self._entry.entered = screen
         elif self._entry:
             self._entry.keyed = True
         elif key is Key.ENTER:
@@ -147,7 +201,7 @@ class Transcript:
         is_secret = field in self.privacy.secret_fields(screen)
         self._entry = _Entry(
             FieldId.of(screen, field),
-            self.privacy.fit_to_keep(screen),
+            screen,
             screen.page.aim(field) or field.bounds.centre,
             initial=held(field),
             value=held(field),
@@ -227,14 +281,7 @@ class Transcript:
             text, clear = text.removeprefix(entry.initial), False
         else:
             text = as_meant(text, meant)
-        parts = SECRET.split(self.privacy.hide(text))
-        pieces = [{"secret" if n % 2 else "text": part} for n, part in enumerate(parts) if part]
-        return [
-            Action.model_validate(
-                {"action_type": "input_text", "clear_text": clear and not n} | one
-            )
-            for n, one in enumerate(pieces or [{"text": ""}])
-        ]
+        return [Action(action_type="input_text", text=text, clear_text=clear)]
 
     def _moved_on(self, id: FieldId, before: Screen) -> bool:
         """Whether Enter only took the cursor to the form's next field."""

@@ -1,8 +1,12 @@
 """A memory's entries as table rows, lines of text and JSON."""
 
 import ast
+import os
+import shlex
+import subprocess
 import textwrap
 from difflib import unified_diff
+from pathlib import Path
 
 from magnet.device.screen import short_id
 from magnet.memory import Look, Workflow
@@ -12,15 +16,25 @@ from magnet.memory.store.retention import Retention
 _AUTHORS = {"synthesiser": "the synthesiser", "model": "a model", "person": "a person"}
 
 
-def needs(workflow: Workflow, is_stored: bool = True) -> tuple[str, ...]:
+def command(*words: object, memory: Path | None = None) -> str:
+    """A command to paste. It names its memory, or it would change the default one."""
+    parts = ["magnet", *map(str, words), *(("--memory", str(memory.resolve())) if memory else ())]
+    return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
+
+
+def needs(
+    workflow: Workflow, is_stored: bool = True, memory: Path | None = None
+) -> tuple[str, ...]:
     """What keeps it from doing its task alone, and what the user can do about that."""
     id, notes = workflow.id if is_stored else "ID", []
+    edit, improve, approve = (
+        f"`{command('memory', verb, id, memory=memory)}`" for verb in ("edit", "improve", "approve")
+    )
     if workflow.review:
         first = "Write" if is_stored else "Reword the goal now. Or keep it, then write"
         notes.append(
             f"It will not run until it is reviewed: {workflow.review}. {first} the test with "
-            f"`magnet memory edit {id}`, have a model write it with `magnet memory improve {id}`, "
-            f"or allow it as it is with `magnet memory approve {id}`."
+            f"{edit}, have a model write it with {improve}, or allow it as it is with {approve}."
         )
     holes = [
         f"line {site.line}" + "".join(f" (“{text}”)" for text in site.constants[:1] if text)
@@ -28,10 +42,10 @@ def needs(workflow: Workflow, is_stored: bool = True) -> tuple[str, ...]:
         if site.function == "ask"
     ]
     if holes:
-        by_model = f", or have a model do so with `magnet memory improve {id}`"
+        by_model = f", or have a model do so with {improve}"
         notes.append(
             f"It needs a model or you on each run, at {', '.join(holes)}. Replace each `ask` with "
-            f"`magnet memory edit {id}`{by_model * (workflow.author != 'person')}."
+            f"{edit}{by_model * (workflow.author != 'person')}."
         )
     return tuple(notes)
 

@@ -1,6 +1,7 @@
 """Small screens in a real dump's shape, with what the simulated phone does not have."""
 
 import io
+from functools import cache
 from xml.sax.saxutils import quoteattr
 
 import PIL.Image
@@ -41,12 +42,17 @@ def keyboard(*more):
     return node((0, 1380, 1000, 2000), *keys, *more, package=IME)
 
 
-def screen(*elements, windows=(), picture=False, package="com.example.shop"):
+@cache
+def white():
     shot = io.BytesIO()
     PIL.Image.new("RGB", (1000, 2000), "white").save(shot, "PNG")
+    return shot.getvalue()
+
+
+def screen(*elements, windows=(), picture=False, package="com.example.shop"):
     app = node((0, 0, 1000, 2000), *elements, package=package)
     dump = f'<hierarchy rotation="0">{app}{"".join(windows)}</hierarchy>'
-    return parse_screen(dump, shot.getvalue() if picture else None)
+    return parse_screen(dump, white() if picture else None)
 
 
 def typing(text, picture=False, **more):

@@ -10,26 +10,14 @@ import pytest
 
 from magnet import Agent
 from magnet.device import InputError, adb
-from magnet.device.browser.chromium import find_chromium
 from magnet.device.formats.hierarchy import parse_screen
 from magnet.runner.recording.recording import Recording
 from magnet.runner.recording.remote import Plain, Remote, Stroke, Words
 from magnet.runner.recording.server import PageServer
 from magnet.tasks.scripted.hand import Hand
+from tests.runner.browser import LAPTOP
 
-LAPTOP = {"width": 1280, "height": 640}
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def page():
-    api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    if find_chromium() is None:
-        pytest.skip("Chromium is not installed")
-    with api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium())
-        yield browser.new_page(viewport=LAPTOP)
-        browser.close()
 
 
 def test_a_task_recorded_on_the_page_is_replayed_with_new_values(page, phone, tmp_path):
@@ -87,7 +75,7 @@ def test_a_task_recorded_on_the_page_is_replayed_with_new_values(page, phone, tm
             page.screenshot(path=tmp_path / "recording.png")
             assert fits()
             page.mouse.click(*place("Save"))
-            page.get_by_role("button", name="Finish").click()
+            page.get_by_role("button", name="Finish", exact=True).click()
             page.locator("#new-goal").fill(f"Save Ada, surname {MARKUP}, as a contact.")
             page.get_by_role("button", name="Reword").click()
             page.get_by_text("Save [first_name], surname [last_name], as a contact.").wait_for()
