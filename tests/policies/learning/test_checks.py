@@ -38,7 +38,7 @@ def test_checks_stand_where_they_were_marked_and_vary_with_the_goal(tmp_path):
     with Memory(tmp_path) as memory:
         workflow = fold(memory, "demo", order("Tea", "Ordered Tea", "Total 4.50"), (), "vouched")
         assert body(workflow)[2:] == [
-            *('expect(f"Ordered {item}")', 'tap("Details")', 'expect("Total 4.50")', "back()")
+            *('expect("Ordered " + item)', 'tap("Details")', 'expect("Total 4.50")', "back()")
         ]
         assert replay(workflow, order("Jam", "Total"), memory).kind == "replays"
         verdict = replay(workflow, order("Jam", "Total", receipt="Total 9.00"), memory)
@@ -50,4 +50,4 @@ def test_a_later_recording_adds_its_checks_and_loses_none(tmp_path):
         for origin, demo in enumerate([order("Tea"), order("Jam", "Ordered Jam"), order("Oil")]):
             fold(memory, str(origin), demo, (), "vouched")
         (workflow,) = memory.workflows()
-        assert (workflow.version > 1, body(workflow)[-1]) == (True, 'expect(f"Ordered {item}")')
+        assert (workflow.version > 1, body(workflow)[-1]) == (True, 'expect("Ordered " + item)')
