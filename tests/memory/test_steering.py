@@ -1,8 +1,10 @@
 import pytest
 
 from magnet.device import InputError
+from magnet.memory import Look, Repair
 from magnet.memory.store import catalog, steering
-from tests.memory.samples import looks, relabel, teach
+from magnet.memory.store.repairs import repairs
+from tests.memory.samples import buttons, looks, relabel, teach
 
 
 def test_rollback_restores_the_old_look_for_good(memory):
@@ -16,6 +18,25 @@ def test_rollback_restores_the_old_look_for_good(memory):
     assert repair.rolled_back and repair.before.patch and repair.after.patch
     with pytest.raises(InputError, match="no repair to roll back"):
         steering.roll_back(memory)
+
+
+def test_one_look_that_two_tasks_repaired_is_one_repair(memory):
+    target = teach(memory)
+    old = memory.target(target).variants[0].id
+
+    def meet(task, *labels):
+        screen = buttons(*labels)
+        with memory.writing(task) as writer:
+            look = Look.of(screen, screen.elements[1])
+            writer.repair(Repair(target=target, replaces=old, look=look))
+
+    meet("first", "Done", "Ada")
+    meet("second", "Done", "Bo")
+    meet("third", "Keep")
+    assert [repair.origins for repair in repairs(memory)] == [("third",), ("first", "second")]
+    assert steering.roll_back(memory, 2).number == 1
+    meet("fourth", "Done", "Cy")
+    assert sorted(looks(memory, target)) == ["Keep", "Save"]
 
 
 def test_an_earlier_repair_can_be_undone_alone(memory):

@@ -10,6 +10,7 @@ from magnet.memory.packs.privacy import Values, texts_of
 from magnet.memory.store import catalog
 from magnet.memory.store.memory import Memory
 from magnet.memory.store.record import Record
+from magnet.memory.store.repairs import JoinedRepair, repairs
 from magnet.memory.workflows.workflow import Workflow
 
 
@@ -83,12 +84,12 @@ def forget(memory: Memory, ids: Sequence[str]) -> Forgotten:
     return Forgotten(workflows=tuple(w.id for w in workflows), targets=tuple(gone))
 
 
-def roll_back(memory: Memory, number: int | None = None) -> catalog.KeptRepair:
-    """Undo a repair, by default the latest. Its look is no longer tried, nor learned again."""
+def roll_back(memory: Memory, number: int | None = None) -> JoinedRepair:
+    """Undo a repair, by default the latest. No state of its look is tried or learned again."""
     fitting = [
         repair
-        for repair in catalog.repairs(memory)
-        if repair.number == number or (number is None and not repair.rolled_back)
+        for repair in repairs(memory)
+        if number in repair.numbers or (number is None and not repair.rolled_back)
     ]
     if not fitting:
         which = "to roll back" if number is None else f"number {number}"
@@ -96,10 +97,10 @@ def roll_back(memory: Memory, number: int | None = None) -> catalog.KeptRepair:
     repair = fitting[0]
     with memory.database.writing() as db:
         for change, side in ("withdrawn = 1", "after"), ("stale = 0", "before"):
-            db.execute(
+            db.executemany(
                 f"UPDATE variants SET {change} WHERE (target, id) ="
                 f" (SELECT target, {side} FROM repairs WHERE number = ?)",
-                (repair.number,),
+                [(number,) for number in repair.numbers],
             )
     return repair.model_copy(update={"rolled_back": True})
 

@@ -93,7 +93,9 @@ class Writer:
             "SELECT id, withdrawn FROM variants WHERE target = ? AND fingerprint = ?",
             (repair.target, fingerprint(look)),
         ).fetchone()
-        if known and known["withdrawn"]:
+        query = "SELECT look FROM variants WHERE target = ? AND withdrawn"
+        refused = [Look.model_validate_json(r[0]) for r in self._db.execute(query, [repair.target])]
+        if known["withdrawn"] if known else any(map(look.has_design_of, refused)):
             return
         variant = known["id"] if known else fingerprint(look)
         if self._add_variant(repair.target, Variant(id=variant, look=look)):

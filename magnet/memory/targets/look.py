@@ -117,6 +117,19 @@ class Look(Record):
         is_blanked = self.kind == "text" and not self.label and not self.shows_value
         return not (self.is_picture or is_blanked or (self.listed and not self.bounds.width))
 
+    def has_design_of(self, other: Look) -> bool:
+        """Whether two sightings of one control differ only in state, place, value or company."""
+        parts = ("package", "kind", "class_name", "resource_id", "container")
+        if any(getattr(self, part) != getattr(other, part) for part in parts):
+            return False
+        is_value = self.shows_value and other.shows_value
+        if self.theme.differs_from(other.theme) or not (is_value or self.label == other.label):
+            return False
+        is_drawn = self.kind == "icon" or self.is_picture
+        if is_drawn and self.patch and other.patch and self.highlighted == other.highlighted:
+            return patches.are_alike(self.patch, other.patch)
+        return True
+
     def without_values(self) -> Look:
         """This look with nothing that could be the user's data.
 

@@ -114,6 +114,11 @@ def is_alike(patch: bytes, image: Image, bounds: Bounds) -> bool:
     return bool(max(old.std(), new.std()) < 1 or abs(_correlation(old, new)) >= SAME)
 
 
+def are_alike(patch: bytes, other: bytes) -> bool:
+    image = _decoded(other)
+    return is_alike(patch, image, Bounds(0, 0, *image.size))
+
+
 def shows(patch: bytes, image: Image, bounds: Bounds) -> bool:
     """Whether a place shows the patch down to its details, such as a word in a wide field."""
     is_blank = not np.ptp(_template(patch, 1.0))

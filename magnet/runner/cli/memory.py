@@ -87,12 +87,12 @@ def show(
         raise typer.BadParameter("--version needs a workflow's id or name.")
     with open_memory(memory, device) as store:
         if id is not None:
-            id = catalog.full_id(store, id)
+            id, named = catalog.full_id(store, id), store.folder if memory or device else None
             for workflow in catalog.workflows(store, id):
                 if version is not None:
                     old = catalog.version(store, id, version)
                     workflow = workflow.model_copy(update={"workflow": old})
-                result, lines = words.workflow_json(workflow), words.workflow_lines(workflow)
+                result, lines = words.workflow_json(workflow), words.workflow_lines(workflow, named)
             for target in catalog.targets(store, (id,)):
                 result, lines = words.target_json(target), words.target_lines(target)
         if page or id is None:
@@ -107,9 +107,12 @@ def stats(
     memory: options.Memory = None, device: Device = None, as_json: options.Json = False
 ) -> None:
     """Count what the memory holds."""
+    from magnet.memory.store.repairs import repairs
+
     with open_memory(memory, device) as store:
         options.note_new_memory(store.folder)
         result = {"memory": store.folder, **store.stats().model_dump()}
+        result["repairs"] = len(repairs(store))
     say(result, (f"{k.replace('_', ' in '):<14}{v}" for k, v in result.items()), as_json)
 
 
@@ -168,12 +171,13 @@ def history(
 ) -> None:
     """List the workflows' versions and the repairs. Also write a page that shows each change."""
     from magnet.memory.store import catalog
+    from magnet.memory.store.repairs import repairs as kept_repairs
     from magnet.runner.reports import memory_words as words
     from magnet.runner.reports.memory_page import write_history
 
     with open_memory(memory, device) as store:
         id = None if id is None else catalog.full_id(store, id)
-        versions, repairs = catalog.versions(store, id), catalog.repairs(store, id)
+        versions, repairs = catalog.versions(store, id), kept_repairs(store, id)
         if page or ((repairs or len(versions) > 1) and not as_json):
             page = write_history(store, page, id)
     if as_json:
@@ -219,13 +223,15 @@ def rollback(
             repair = steering.roll_back(store, None if what is None else int(what))
             result = words.repair_json(repair)
             lines = [
-                f"Rolled back repair {repair.number}: target {repair.target} is no longer taken "
-                f"to look like {words.look_name(repair.after)}."
+                f"Rolled back repair {repair.number} in {store.folder}: "
+                f"{words.control_name(repair.description, repair.before or repair.after)} "
+                f"({repair.target}) is no longer taken to look like "
+                f"{words.look_name(repair.after)}."
             ]
         else:
             workflow = steering.restore(store, catalog.full_id(store, what), version)
             result = words.function_json(workflow)
-            lines = [words.now_at(workflow), *words.needs(workflow)]
+            lines = [words.now_at(workflow), *words.needs(workflow, memory=store.folder)]
     say({"rolled_back": result}, lines, as_json)
 
 

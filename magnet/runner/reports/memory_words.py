@@ -2,31 +2,35 @@
 
 import ast
 import os
+import re
 import shlex
 import subprocess
 import textwrap
 from difflib import unified_diff
 from pathlib import Path
 
-from magnet.device.screen import short_id
 from magnet.memory import Look, Workflow
-from magnet.memory.store.catalog import KeptRepair, KeptTarget, KeptVersion, KeptWorkflow
+from magnet.memory.store.catalog import KeptTarget, KeptVersion, KeptWorkflow
+from magnet.memory.store.repairs import JoinedRepair
 from magnet.memory.store.retention import Retention
+from magnet.memory.targets.descriptions import without_purpose, without_verb
+from magnet.memory.targets.labels import id_words
 
 _AUTHORS = {"synthesiser": "the synthesiser", "model": "a model", "person": "a person"}
+_STAMP = re.compile(r"-?(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)\d\d-[0-9a-f]{6}")
 
 
 def command(*words: object, memory: Path | None = None) -> str:
     """A command to paste. It names its memory, or it would change the default one."""
-    parts = ["magnet", *map(str, words), *(("--memory", str(memory.resolve())) if memory else ())]
+    parts = ["magnet", *map(str, words), *(("--memory", str(memory.absolute())) if memory else ())]
     return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
 
 
 def needs(
-    workflow: Workflow, is_stored: bool = True, memory: Path | None = None
+    workflow: Workflow, is_stored: bool = True, memory: Path | None = None, handle: str = ""
 ) -> tuple[str, ...]:
     """What keeps it from doing its task alone, and what the user can do about that."""
-    id, notes = workflow.id if is_stored else "ID", []
+    id, notes = handle or (workflow.id if is_stored else "ID"), []
     edit, improve, approve = (
         f"`{command('memory', verb, id, memory=memory)}`" for verb in ("edit", "improve", "approve")
     )
@@ -58,8 +62,19 @@ def steps(workflow: Workflow) -> list[str]:
     return [line for line in textwrap.dedent("\n".join(lines)).split("\n") if line.strip()]
 
 
+def author(workflow: Workflow) -> str:
+    return _AUTHORS[workflow.author]
+
+
 def authorship(workflow: Workflow) -> str:
-    return f"version {workflow.version}, written by {_AUTHORS[workflow.author]}"
+    return f"version {workflow.version}, written by {author(workflow)}"
+
+
+def origin_name(origin: str) -> str:
+    """A demo, pack or episode by its last folders, without the hashes that keep origins apart."""
+    path = re.sub(r"#[0-9a-f]{8,}$| \(run [^()]*\)$", "", origin).replace("\\", "/")
+    name = "/".join([part for part in path.split("/") if part != "episodes"][-2:])
+    return _STAMP.sub(r" \1-\2-\3 \4:\5", name).replace("/ ", "/").strip()
 
 
 def now_at(workflow: Workflow) -> str:
@@ -82,7 +97,7 @@ def workflow_row(kept: KeptWorkflow) -> dict[str, str]:
     }
 
 
-def workflow_lines(kept: KeptWorkflow) -> list[str]:
+def workflow_lines(kept: KeptWorkflow, memory: Path | None = None) -> list[str]:
     """What is said about it is a comment, so that the whole can be saved and imported."""
     workflow = kept.workflow
     about = [
@@ -90,7 +105,7 @@ def workflow_lines(kept: KeptWorkflow) -> list[str]:
         *[f"Example:  {workflow.goal}"] * bool(workflow.goal),
         f"Standing: {workflow.standing}; {authorship(workflow)}; {fared(kept.retention)}",
         f"Origin:   {kept.retention.origin}",
-        *needs(workflow),
+        *needs(workflow, memory=memory),
     ]
     return [*(f"# {line}" for line in about), "", *source_lines(workflow.source)]
 
@@ -167,18 +182,18 @@ def target_json(target: KeptTarget) -> dict[str, object]:
     return {**target.model_dump(exclude={"variants"}), "variants": variants}
 
 
-def repair_row(repair: KeptRepair) -> dict[str, str]:
+def repair_row(repair: JoinedRepair) -> dict[str, str]:
     return {
         "Number": f"{repair.number}{' (rolled back)' if repair.rolled_back else ''}",
         "Target": repair.target,
         "Before": look_name(repair.before),
         "After": look_name(repair.after),
-        "Changed": _changed(repair.before, repair.after),
-        "Origin": repair.origin,
+        "Changed": changed(repair.before, repair.after),
+        "Origin": "; ".join(repair.origins),
     }
 
 
-def _changed(before: Look | None, after: Look) -> str:
+def changed(before: Look | None, after: Look) -> str:
     """Two looks often bear one name, so that the names alone do not show the repair."""
     if before is None:
         return ""
@@ -187,7 +202,7 @@ def _changed(before: Look | None, after: Look) -> str:
     return ", ".join(found) or "picture"
 
 
-def repair_json(repair: KeptRepair) -> dict[str, object]:
+def repair_json(repair: JoinedRepair) -> dict[str, object]:
     before = repair.before and _look_json(repair.before)
     return {**dict(repair), "before": before, "after": _look_json(repair.after)}
 
@@ -197,7 +212,14 @@ def look_name(look: Look | None) -> str:
         return "an unknown look"
     if look.label:
         return f"“{look.label}”"
-    return short_id(look.resource_id) or look.class_name.rpartition(".")[2] or "no label"
+    return id_words(look.resource_id) or look.class_name.rpartition(".")[2] or "no label"
+
+
+def control_name(description: str, look: Look) -> str:
+    """What a target's description calls it, such as “Save”, or else what its look does."""
+    if (short := without_purpose(description)) != description:
+        return without_verb(short)
+    return "A row" if look.listed and not look.label else look_name(look)
 
 
 def uses(retention: Retention) -> int:

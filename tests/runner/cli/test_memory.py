@@ -61,7 +61,7 @@ def test_stored_text_stays_text(magnet, memory, tmp_path):
     page = Path(magnet("show", "--page", tmp_path / "page.html", "--json")["page"])
     html = page.read_text("utf-8")
     assert "<script>" not in html and "&lt;script&gt;{{ 7*7 }}" in html
-    assert html.count("data:image/png") == 5  # a step, two looks, and a repair's two sides
+    assert html.count("data:image/") == 2  # each look once, wherever it is shown
 
 
 def test_a_page_never_replaces_another_kind_of_file(magnet, memory):
