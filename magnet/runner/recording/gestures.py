@@ -57,6 +57,16 @@ def meaning(gesture: Gesture, screen: Screen) -> Action | Key | None:
     return literally(gesture)
 
 
+def is_idle(gesture: Gesture, screen: Screen) -> bool:
+    """Whether it is known to change nothing: Home on the home screen, or a tap on no control."""
+    means, page = meaning(gesture, screen), screen.page
+    if not isinstance(means, Action) or means.action_type != "click" or means.point is None:
+        return means is None or (means == HOME and page.is_home)
+    element = screen.at(means.point)
+    is_unlisted = page.dialog or page.has_blank_pane or not page.has_flags
+    return not (is_unlisted or (element and (element.editable or page.tree.holder(element))))
+
+
 def literally(touch: Touch) -> Action:
     x, y = touch.start
     if touch.kind != "swipe":

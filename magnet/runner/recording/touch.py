@@ -13,15 +13,17 @@ from magnet.device.android import AndroidDevice
 from magnet.device.touch.touches import Gesture, Touch
 from magnet.runner.recording.film import Film
 from magnet.runner.recording.gestures import HOME, Key, meaning
-from magnet.runner.recording.pairing import REACTION, Frame, Pairing, pair
+from magnet.runner.recording.pairing import REACTION, Frame, Pairing
 from magnet.runner.recording.recording import Recording
+from magnet.runner.recording.timing import Contact, Moment, moment_of, pair_by
 
 # All in seconds.
 _IDLE = 0.3
 _HELD = 1.0  # A finger may be down this long before its gesture is reported.
 _CAUSED = 0.6  # For which a change on the screen is put down to the last touch.
 _IN_FLIGHT = 0.3
-_PRESSING = 0.3  # A finger that rests on the glass has changed nothing yet.
+_PATIENCE = 8.0  # For which a gesture may wait for later ones to tell when the phone looks.
+_AROUND = 3.0
 
 
 class _Check(NamedTuple):
@@ -36,6 +38,7 @@ class TouchRecorder:
     def __init__(self, device: AndroidDevice, recording: Recording) -> None:
         self._device, self._recording = device, recording
         self._gestures: queue.SimpleQueue[Gesture | _Check | None] = queue.SimpleQueue()
+        self._contacts: list[Contact] = []
         self._last: Pairing | None = None
         self._fed = self._lifted = 0.0
         self._errors: list[Exception] = []
@@ -85,6 +88,7 @@ class TouchRecorder:
     def _listen(self) -> None:
         try:
             for gesture in self._touches:
+                self._contacts.append(Contact(gesture))
                 self._gestures.put(gesture)
         finally:
             self._gestures.put(None)
@@ -115,12 +119,11 @@ class TouchRecorder:
 
     def _take(self, gesture: Gesture) -> None:
         touch = gesture if isinstance(gesture, Touch) else None
-        lands = min(gesture.up, gesture.down + _PRESSING) if touch else gesture.down
-        if touch and touch.kind == "swipe":
-            lands = gesture.down
-        frames = self.film.frames(until=lands + REACTION)
-        pairing = pair(frames, lands, self._last)
-        before, after = pairing.before, pairing.after
+        lands = Contact(gesture).lands
+        frames, moment = self._frames_for(lands)
+        near = [frame for frame in frames if frame.got > lands - _AROUND] or frames[-1:]
+        pairing, before = pair_by(moment, near, lands, self._last)
+        after = pairing.after
         self._feed(frames, before.asked)
         meant = meaning(gesture, before.screen)
         stays = before.screen.page.is_home and meant == HOME
@@ -139,6 +142,18 @@ class TouchRecorder:
             on_keypad = pressed and len(pressed.label) == 1  # Its keys stay where they are.
             if step.action.point and step.action.action_type != "scroll" and not on_keypad:
                 self._recording.doubted.append(step.screen)
+
+    def _frames_for(self, lands: float) -> tuple[list[Frame], Moment]:
+        """Evenly spaced taps fit a dump that looks early as well as one that looks a tap later.
+        Their first and their last tell which it is."""
+        until = lands + REACTION
+        while True:
+            frames = self.film.frames(until)
+            moment, read = moment_of(frames, list(self._contacts)), frames[-1].asked
+            has_paused = read > max(contact.lifts for contact in self._contacts) + _CAUSED
+            if moment.is_known or has_paused or not until <= read < lands + _PATIENCE:
+                return frames, moment
+            until = read + _IDLE
 
     def _feed(self, frames: list[Frame], until: float) -> None:
         """Show the transcript what came between the gestures, once and in order."""
