@@ -12,6 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 from trials import opened
 
 from magnet.device.android import AndroidDevice
@@ -73,6 +74,7 @@ def measure(rotation: int, options: argparse.Namespace, folder: Path) -> dict:
                 misses.append(job.name)
                 print(f"{job.name}: {ending.outcome}: {ending.reason}", file=sys.stderr)
     return {
+        "load": round(psutil.getloadavg()[0], 1),
         "tasks": len(tasks),
         "touches": len(gaps) + len(tasks),
         "median_gap_ms": round(statistics.median(gaps) * 1000),
@@ -82,6 +84,7 @@ def measure(rotation: int, options: argparse.Namespace, folder: Path) -> dict:
         "replays": len(replays),
         "passed": len(replays) - len(misses),
         "missed": misses,
+        "bad_and_not_warned_of": sorted({name.rpartition("-")[0] for name in misses} - {*doubted}),
     }
 
 

@@ -9,7 +9,7 @@ const STAGES = {
   kept: "Kept. You can close this page.",
   discarded: "Discarded. You can close this page.",
 };
-const TYPING = ["type", "add", "hold"];
+const TYPING = ["type", "add"];
 const $ = (id) => document.getElementById(id);
 const glass = $("screen"), box = $("text");
 const hasKeyboard = matchMedia("(pointer: fine)").matches;
@@ -18,24 +18,21 @@ let view = null;
 let queue = Promise.resolve();
 let waiting = 0;  // Commands that have not been answered.
 let touches = 0;  // Those among them that may move the focus.
-let refused = false;  // The last of the user's commands failed, so what followed it is astray.
 let edited = false;  // The box holds text that the phone has not been sent.
 let mirrored = null;  // The field that the box stands for.
 let known = "";  // The part of the box that the phone has, or has been sent.
 let untouched = true;  // Nothing was typed since the box was last filled from the phone.
 let pause = null;
 
-// `command.unless` is asked when its turn has come, and may give another command in its place.
 function send(command) {
   const quiet = command.do === "look", moves = !quiet && !TYPING.includes(command.do);
   waiting += 1;
   touches += moves;
   if (!quiet) document.body.classList.add("busy");
   queue = queue.then(async () => {
-    const due = command.unless?.() ?? command;
     let answer = null;
     try {
-      const reply = await fetch("do", { method: "POST", body: JSON.stringify(due) });
+      const reply = await fetch("do", { method: "POST", body: JSON.stringify(command) });
       if (reply.ok) answer = await reply.json();
       else complain(reply.statusText);
     } catch {
@@ -44,9 +41,8 @@ function send(command) {
     waiting -= 1;
     touches -= moves;
     if (!waiting) document.body.classList.remove("busy");
-    if (due.do !== "look") refused = !answer || Boolean(answer.problem) || due.do === "hold";
-    if (refused && due.do === "type") release();
-    if (answer) show(answer, due.do === "look" || due.do === "hold");
+    if (command.do === "type" && answer?.problem) release();
+    if (answer) show(answer, quiet);
   });
 }
 
@@ -57,10 +53,9 @@ function complain(problem) {
 
 // Sends what was typed, then a command after which the box may stand for another field.
 function act(command) {
-  const followsText = flush() || waiting > 0;
-  const needsText = command.key === "ENTER" || command.do.endsWith("_field");
+  flush();
   release();
-  send({ ...command, unless: () => (needsText && followsText && refused && view.held ? { do: "look" } : null) });
+  send(command);
   if (hasKeyboard) box.focus({ preventScroll: true });
 }
 
@@ -76,19 +71,13 @@ function unsent() {
 }
 
 function typing() {
-  if (mirrored !== null) return { do: "type", text: box.value, field: mirrored };
-  const text = box.value, isAhead = touches > 0;
-  return { do: "add", text, unless: () => (isAhead && refused ? { do: "hold", text } : null) };
+  return { do: mirrored === null ? "add" : "type", text: box.value, field: mirrored };
 }
 
 function flush() {
   clearTimeout(pause);
-  if (!edited) return false;
-  edited = false;
-  if (mirrored === null && !box.value) return false;
-  send(typing());
-  known = box.value;
-  return true;
+  if (edited && (mirrored !== null || box.value)) send(typing());
+  [edited, known] = [false, box.value];
 }
 
 function typed() {
@@ -97,12 +86,8 @@ function typed() {
   if (edited && mirrored !== null && !view.focus?.secret) pause = setTimeout(flush, TYPING_PAUSE_MS);
 }
 
-function mirror(focus, isAstray) {
+function mirror(focus) {
   if (!touches && mirrored !== null && focus?.id !== mirrored) release();
-  if (isAstray && !touches && mirrored === null && edited && box.value) {
-    send({ do: "hold", text: box.value });
-    [box.value, edited] = ["", false];
-  }
   const isOutdated = mirrored === null ? !waiting || edited : untouched && !waiting;
   if (focus && !touches && isOutdated) {
     const text = focus.value + (mirrored === null && edited ? box.value : "");
@@ -117,7 +102,7 @@ function mirror(focus, isAstray) {
 function caption() {
   const focus = view?.focus, isStranded = !focus && !touches && edited && box.value !== "";
   $("field").classList.toggle("alarm", isStranded);
-  $("field").textContent = isStranded ? "Not typed yet: no field on the phone has the focus. Click one."
+  $("field").textContent = isStranded ? "Not typed yet: no field has the focus. Click one on the phone."
     : !focus ? "Click a text field, then type."
     : focus.secret ? `Type the password for “${focus.label}”. It goes to the phone with your next click, Tab or Enter, and is not recorded.`
     : `Type into ${focus.label ? `“${focus.label}”` : "the field"}`;
@@ -176,7 +161,7 @@ function show(next, quiet) {
   if (String(view.texts) !== String(last?.texts)) $("texts").replaceChildren(...view.texts.map((text) => new Option(text)));
   const open = view.stage === "recording" || view.stage === "review";
   fill($("steps"), view.steps, open && "Remove", (index, words) => act({ do: "remove", number: index + 1, words }));
-  mirror(view.focus, !quiet && refused);
+  mirror(view.focus);
   const learned = view.learned;
   $("learned").hidden = !learned;
   if (!learned) return;
@@ -199,7 +184,7 @@ function checking(isOn) {
 
 function check(command) {
   act(command);
-  queue.then(() => { if (!refused) checking(false); });
+  queue.then(() => { if (!view.problem) checking(false); });
 }
 
 function pixel(event, down = 0) {

@@ -94,7 +94,7 @@ def pair(frames: Sequence[Frame], lands: float, last: Pairing | None) -> Pairing
 
     while at + 1 < len(begun) and _goes_on(begun[at], begun[at + 1], after):
         at += 1
-    if not typed and begun[at].state != old and not _is_at_rest(frames, at, since):
+    if not typed and begun[at].state != old and not _is_seen_twice(frames, at):
         # The page may have been sliding in, and may still have stood after the finger lifted.
         while at + 1 < len(frames) and frames[at + 1].state == frames[at].state:
             at += 1
@@ -119,11 +119,14 @@ def _is_key_ahead(frame: Frame, earlier: Frame) -> bool:
     return held(now) not in ("", held(was)) and abs(new - old) <= 1
 
 
+def _is_seen_twice(frames: Sequence[Frame], at: int) -> bool:
+    return at > 0 and frames[at - 1].screen == frames[at].screen
+
+
 def _is_at_rest(frames: Sequence[Frame], at: int, since: float) -> bool:
     """Seen twice, or late enough. A busy computer stretches a dump, so the quickest one counts."""
     quickest = min(frame.got - frame.asked for frame in frames)
-    twice = at > 0 and frames[at - 1].screen == frames[at].screen
-    return twice or frames[at].asked + quickest / 2 >= since + _SLIDING
+    return _is_seen_twice(frames, at) or frames[at].asked + quickest / 2 >= since + _SLIDING
 
 
 def picture_for(

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, TypeAdapter
 
-from magnet.device import Action, ActionRefused, Element, InputError, MagnetError, Point
+from magnet.device import Action, InputError, MagnetError, Point, Step
 from magnet.device.android import AndroidDevice
 from magnet.device.page.lists import in_reading_order
 from magnet.device.touch.strokes import scroll_stroke
@@ -15,13 +15,13 @@ from magnet.device.touch.touches import Gesture, KeyPress, Touch
 from magnet.memory import Memory, Workflow
 from magnet.memory.store.record import Record
 from magnet.runner.recording import review
-from magnet.runner.recording.fields import FieldId, fields, held
+from magnet.runner.recording.box import Focus, TextBox
+from magnet.runner.recording.fields import fields
 from magnet.runner.recording.gestures import BACK, HOME, literally, meaning
 from magnet.runner.recording.recording import Recording, Undo, in_words
 
 Stage = Literal["recording", "review", "kept", "discarded"]
 
-_DOT = "•"
 _FINISH = "Finish"
 _KEYS = {"BACK": BACK, "HOMEPAGE": HOME, "ENTER": Action(action_type="keyboard_enter")}
 
@@ -70,13 +70,6 @@ Command = Stroke | Press | Words | Remove | Plain
 COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 
 
-class Focus(Record):
-    id: str
-    label: str
-    value: str
-    secret: bool
-
-
 class View(Record):
     """All that the page shows. `picture` changes when the screen's picture does.
 
@@ -113,8 +106,9 @@ class Remote:
         self._device, self._recording, self._reviewed = device, recording, reviewed
         self._memory, self._transcript = memory, recording.transcript
         self._lock = threading.Lock()
-        self._passwords: dict[FieldId, str] = {}
-        self._held, self._holds_secret = "", False
+        self._box = TextBox(device, recording.transcript)
+        self._failed: Command | None = None  # The user's last command, if it did.
+        self._tabbed: Step | None = None
         self.learned: review.Preview | None = None
         self.workflow: Workflow | None = None
         self.stage: Stage = "recording"
@@ -133,6 +127,8 @@ class Remote:
                     self._do(command)
             except MagnetError as error:
                 problem = str(error)
+            if command.do != "look":
+                self._failed = command if problem else None
             return self._view(problem)
 
     def _do(self, command: Command) -> None:
@@ -143,9 +139,9 @@ class Remote:
             case Plain(do="discard"):
                 self.stage = "discarded"
             case Plain(do="drop_held"):
-                self._held, self._holds_secret = "", False
+                self._box.take_held()
             case Words(do="hold", text=text):
-                self._held += text
+                self._box.hold(text)
             case Plain(do="keep") if self.learned and self.learned.source:
                 if self._memory:
                     self.workflow = review.keep(self._recording, self._memory)
@@ -184,13 +180,18 @@ class Remote:
                 self._check(self._text_at(Point(*start)))
             case Stroke(do="tap" | "long_press" | "swipe" as kind, start=start, end=end):
                 self._touch(Touch(kind, Point(*start), Point(*end), 0, 0))
+            case Press(key="ENTER") if self._failed and self._failed.do in ("type", "add"):
+                raise InputError("Enter was not pressed, as the text before it was not typed.")
             case Press(key=key):
                 self._send(KeyPress(key, 0, 0), _KEYS[key])
-            case Words(do="type" | "add") as typing:
-                self._type(typing)
+            case Words(do="type" | "add" as how, text=text, field=field):
+                self._box.type(self.screen, text, how == "add", field)
+                self._look()
             case Plain(do="type_held"):
-                text, self._held = self._held, ""
-                self._type(Words(do="add", text=text))
+                self._box.type(self.screen, self._box.take_held(), adds=True)
+                self._look()
+            case Plain(do="previous_field") if self._box.is_astray and self.screen.focused_field:
+                self._box.is_astray = False
             case Plain(do="next_field" | "previous_field" as way):
                 self._move_focus(forward=way == "next_field")
             case Words(do="check", text=text):
@@ -218,8 +219,9 @@ class Remote:
         self._send(touch, next((a for a in (BACK, HOME) if a == means), literally(touch)))
 
     def _send(self, gesture: Gesture, action: Action) -> None:
-        before = self.screen
+        before, self._box.is_astray = self.screen, True
         self._device.act(action)
+        self._box.is_astray = False
         try:
             self.screen = self._device.observe()
         finally:
@@ -241,14 +243,18 @@ class Remote:
 
     def _move_focus(self, forward: bool) -> None:
         """By a tap, as a replay will. A field that is out of view is scrolled to, once."""
+        closed, self._box.is_astray = self._transcript.closed, True
+        if closed and closed[-1] is self._tabbed and not self._transcript.is_typing:
+            closed.pop()  # That field was only passed through.
         for may_scroll in (True, False):
             screen, now = self.screen, self.screen.focused_field
-            order = in_reading_order([f for f in fields(screen) if f.enabled])[
-                :: 1 if forward else -1
-            ]
-            following = order[order.index(now) + 1 :] if now in order else order
+            order = in_reading_order([field for field in fields(screen) if field.enabled])
+            order = order if forward else order[::-1]
+            following = order[order.index(now) + 1 :] if now and now in order else order
             if following and (point := screen.page.aim(following[0])):
-                return self._touch(Touch("tap", point, point, 0, 0))
+                self._touch(Touch("tap", point, point, 0, 0))
+                self._tabbed = next(reversed(self._transcript.closed), None)
+                return
             if not (may_scroll and now and screen.page.lists.scroller(now)):
                 break
             stroke = scroll_stroke(screen, "down" if forward else "up", now.bounds.centre)
@@ -257,77 +263,23 @@ class Remote:
             self.screen = self._device.observe()
             if self.screen != screen:
                 self._transcript.did(swipe, screen, self.screen)
-        raise InputError(f"There is no {'next' if forward else 'earlier'} field in view.")
-
-    def _type(self, typing: Words) -> None:
-        """What does not reach its field is held back."""
-        field, text = self.screen.focused_field, typing.text
-        id = field and FieldId.of(self.screen, field)
-        try:
-            if field is None or typing.field not in (None, str(id)):
-                why = "its field has lost the focus" if typing.field else "click a text field first"
-                raise ActionRefused(f"Nothing was typed: {why}.")
-            self._set(field, self._contents(field) + text if typing.do == "add" else text)
-        except MagnetError:
-            self._held += text.lstrip(_DOT)
-            self._holds_secret |= typing.field in map(str, self._passwords)
-            raise
-        self._holds_secret &= bool(self._held)
-        self._look()
-
-    def _set(self, field: Element, text: str) -> None:
-        if self._is_secret(field):
-            id = FieldId.of(self.screen, field)
-            text = _filled_in(text, self._passwords.setdefault(id, ""))
-            self._device.type_privately(text)
-            self._passwords[id] = text
-        elif self._transcript.hide(text) != text:
-            self._device.type_privately(text)
-        elif text != held(field):
-            adds = text.startswith(held(field))  # Setting it anew would turn its emoji into dots.
-            typed = text.removeprefix(held(field)) if adds else text
-            self._device.act(Action(action_type="input_text", text=typed, clear_text=not adds))
-        self._transcript.set_text(self.screen, text)
-
-    def _is_secret(self, field: Element) -> bool:
-        return field in self._transcript.privacy.secret_fields(self.screen)
-
-    def _contents(self, field: Element) -> str:
-        """A password never goes back to the page. One that was not typed here is replaced."""
-        if not self._is_secret(field):
-            return held(field)
-        typed = self._passwords.get(FieldId.of(self.screen, field), "")
-        return _DOT * len(typed) if held(field) else ""
+        raise InputError(
+            f"There is no {'next' if forward else 'earlier'} field in view. Click one."
+        )
 
     def _view(self, problem: str | None) -> View:
-        screen, recording, focus = self.screen, self._recording, None
-        if field := screen.focused_field:
-            focus = Focus(
-                id=str(FieldId.of(screen, field)),
-                label=field.label or screen.page.caption(field),
-                value=self._contents(field),
-                secret=self._is_secret(field),
-            )
+        screen, recording = self.screen, self._recording
         return View(
             stage=self.stage,
             goal=recording.goal,
-            folder=recording.folder and str(recording.folder),
+            folder=str(recording.folder) if recording.folder else None,
             steps=tuple(map(in_words, recording.steps)),
             size=(screen.width, screen.height),
             picture=hashlib.sha256(screen.screenshot).hexdigest() if screen.screenshot else None,
-            focus=focus,
+            focus=self._box.focus(screen),
             texts=tuple(text for text in screen.page.texts if self._transcript.hide(text) == text),
-            held=_DOT * len(self._held)
-            if self._holds_secret
-            else self._transcript.hide(self._held),
+            held=self._box.held,
             undo=recording.undos[-1].what if recording.undos else None,
             learned=self.learned,
             problem=problem,
         )
-
-
-def _filled_in(text: str, typed: str) -> str:
-    """With the characters that were typed before in place of the dots at its start and its end."""
-    start = min(len(text) - len(text.lstrip(_DOT)), len(typed))
-    end = min(len(text[start:]) - len(text[start:].rstrip(_DOT)), len(typed) - start)
-    return typed[:start] + text[start : len(text) - end] + typed[len(typed) - end :]

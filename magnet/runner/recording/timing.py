@@ -60,7 +60,7 @@ class Moment(NamedTuple):
 
     @property
     def guesses(self) -> tuple[float, ...]:
-        return (self.likeliest,) if self.is_known else (self.likeliest, self.earliest, self.latest)
+        return (self.likeliest, self.earliest, self.latest)[: 1 if self.seconds <= _QUICK else 3]
 
     def pinned(self, frame: Frame, share: float) -> Frame:
         """The frame as a quick phone would have given it. One that was held up stays vague."""

@@ -179,7 +179,11 @@ def test_no_typed_text_is_lost(user):
     user.sees("Type “Grac” into")
     user.type("e")
     user.sees("Type “Grace” into")
-    assert user.element("First name").value == "Grace"
+    user.type(*["Tab"] * 5, "astray", "Enter")
+    user.sees("Not typed into any field: “astray”")
+    assert [step for step in user.steps if "Scroll" not in step] == [
+        "Type “Grace” into “First name”"
+    ]
 
 
 def test_a_marked_check_is_learned_and_the_review_shows_the_real_memory(user):

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from magnet.runner.recording.pairing import Frame, Pairing, Shot, pair, picture_for
-from tests.runner.recording.screens import button, screen, typing
+from magnet.runner.recording.timing import Contact, moment_of, pair_by
+from tests.runner.recording.screens import BUTTON, button, screen, tap, typing
 
 TAPS = 6
 
@@ -25,12 +26,12 @@ def pairings(gap, latency, moment, offset):
     period = max(0.05, latency / 3)
     starts = (offset * period + period * n for n in range(int((6 + gap * TAPS) / period)))
     frames = [
-        Frame(at, at + latency, page(sum(tap + 0.1 <= at + latency * moment for tap in taps)))
+        Frame(at, at + latency, page(sum(one + 0.1 <= at + latency * moment for one in taps)))
         for at in starts
     ]
     last = None
-    for tap in taps:
-        yield (last := pair(frames, tap, last))
+    for one in taps:
+        yield (last := pair(frames, one, last))
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
@@ -49,12 +50,12 @@ def test_a_key_without_effect_shifts_no_later_pairing(leaves, latency, moment, o
     taps = [2 + 0.3 * number for number in range(TAPS)]
     period = max(0.05, latency / 3)
     frames = [
-        Frame(at, at + latency, shown[sum(tap + lag <= at + latency * moment for tap in taps)])
+        Frame(at, at + latency, shown[sum(one + lag <= at + latency * moment for one in taps)])
         for at in ((offset + n) * period for n in range(int(6 / period)))
     ]
     last = None
-    for tap in taps:
-        last = replace(pair(frames, tap, last), typed=True)
+    for one in taps:
+        last = replace(pair(frames, one, last), typed=True)
     assert last.before.screen == shown[-2]
 
 
@@ -63,6 +64,33 @@ def test_a_screen_that_was_never_read_is_doubted(moment):
     found = list(pairings(gap=0.3, latency=1.5, moment=moment, offset=0.3))
     assert any(one.before.screen != page(n) for n, one in enumerate(found))
     assert not all(one.sure for one in found)
+
+
+def timed(latency, moment, offset, lag, gap=0.3):
+    """Whether each tap got its own page, and whether the pairing was sure of that."""
+    contacts = [Contact(tap(BUTTON, 2 + gap * number)) for number in range(TAPS)]
+    starts = ((offset + n) * latency / 3 for n in range(int(18 / latency)))
+    frames = [
+        Frame(at, at + latency, page(sum(c.lands + lag <= at + latency * moment for c in contacts)))
+        for at in starts
+    ]
+    found, last = moment_of(frames, contacts), None
+    for number, contact in enumerate(contacts):
+        last, read = pair_by(found, frames, contact.lands, last)
+        yield read.screen == page(number), last.sure
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.floats(0.1, 0.32), st.floats(0, 1), st.floats(0, 1), st.floats(0, 0.12))
+def test_taps_are_paired_whenever_a_slow_dump_looks(latency, moment, offset, lag):
+    assert all(is_right for is_right, _ in timed(latency, moment, offset, lag))
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.floats(0.3, 1.5), st.floats(0, 1), st.floats(0, 1), st.floats(0, 0.12))
+def test_a_slower_phone_is_paired_rightly_or_doubted(latency, moment, offset, lag):
+    right, sure = zip(*timed(latency, moment, offset, lag), strict=True)
+    assert all(right) or not all(sure)
 
 
 def test_a_tap_that_did_nothing_keeps_its_screen():
