@@ -120,7 +120,10 @@ def stats(
 def approve(
     what: Annotated[
         str,
-        typer.Argument(metavar="ID|NAME|RUN", help="A workflow, or an unverified run's folder."),
+        typer.Argument(
+            metavar="ID|NAME|RUN",
+            help="A workflow, or a run or episode that is unverified or has repairs to accept.",
+        ),
     ],
     memory: options.Memory = None,
     device: Device = None,
@@ -131,8 +134,13 @@ def approve(
 
     with open_memory(memory, device) as store:
         if Path(what).exists() or Path(what).name != what:
+            from magnet.runner.approval import approve_repairs
             from magnet.runner.datasets.importing import approve_run
 
+            if (repairs := approve_repairs(store, Path(what))) is not None:
+                result = {"approved": [], "repairs": [one.model_dump() for one in repairs]}
+                say(result, map(str, repairs), as_json)
+                return
             approved = approve_run(store, Path(what))
         else:
             approved = [steering.approve(store, catalog.full_id(store, what))]
