@@ -46,7 +46,7 @@ class Sweep:
     def result(self):
         episodes = json.loads(self.process.communicate()[0])["episodes"]
         with Memory(self.memory) as memory:
-            return [episode | {"seconds": 0} for episode in episodes], memory.digest()
+            return [episode | {"seconds": 0, "again": ""} for episode in episodes], memory.digest()
 
 
 def teach(folder):

@@ -29,8 +29,7 @@ tasks:
     steps:
       - include: steps/new_contact.yaml
         with: {who: "{name}", phone: "{number}"}
-      - call: send_text
-        with: {to: "{name}", text: See you at 7:30.}
+      - goal: "Text {name} this: See you at 7:30."
       - check:
           - matches: 'See you at \d+:\d\d'
           - {shell: content query --uri content://sms/sent, contains: "{number}"}

@@ -3,33 +3,50 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Callable
-from contextlib import ExitStack
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
 from magnet.device import Device, InputError
 from magnet.device.action import SECRET
 from magnet.device.secrets import Secrets
-from magnet.device.trajectory import MAX_GOAL
+from magnet.device.trajectory import MAX_GOAL, call_goal
 from magnet.memory import Memory
 from magnet.memory.store.written import Written
 from magnet.runner import phones
 from magnet.runner.authoring.folder import read_written
-from magnet.runner.episode.events import label
+from magnet.runner.episode.events import Finished, Job, label
 from magnet.runner.episode.journal import Journal, Watch
 from magnet.runner.episode.lessons import learn_from
 from magnet.runner.episode.limits import DEFAULT_STEPS
 from magnet.runner.episode.loop import Episode, Show, User
 from magnet.runner.episode.mind import Models, TieredMind, calls_kept
+from magnet.runner.episode.retries import with_retries
 from magnet.runner.own import Own
 from magnet.runner.reports import write_reports
-from magnet.runner.reports.summary import EpisodeResult, result_of
+from magnet.runner.reports.commands import nearby, repeating
+from magnet.runner.reports.summary import EpisodeResult, result_in
 from magnet.runner.settings import load_settings
+from magnet.runner.sweeps import DEFAULT_SEED
 from magnet.runner.sweeps.folder import RunFolder, default_path, exclusively
 from magnet.runner.sweeps.plan import Offer, Plan, Request
+from magnet.tasks.protocol import Task
+from magnet.tasks.suites import read_suite
 from magnet.tasks.yaml.suite import expect_task
+
+_REQUEST = Request(command="run")
+
+
+@dataclass(frozen=True)
+class SuiteTask:
+    """A task of a YAML suite, and the seed that its values are drawn from."""
+
+    suite: str | Path
+    name: str
+    seed: int = DEFAULT_SEED
 
 
 class Agent:
@@ -111,29 +128,73 @@ class Agent:
         for name in SECRET.findall(goal):  # Missed only at its step, it leaves a form half filled.
             Secrets().resolve(name)
         task = goal if expect is None else expect_task(goal, expect, DEFAULT_STEPS)
-        request = Request(command="run")
-        path = Path(out).expanduser().absolute() if out else default_path(request)
-        RunFolder.find(path, request)
-        written, device, memory = self.written(), self.device, self.memory
-        mind = TieredMind(self.settings, self._models, memory, memory.snapshot(), self._own)
+        words = ["run", *(["--expect", expect] if expect else []), goal]
+        return self._carry_out(lambda: task, Job(name="", task=goal), words, out)
 
+    def call(self, name: str, /, **arguments: object) -> EpisodeResult:
+        """Run a workflow by its name."""
+        return self.run(call_goal(name, arguments))
+
+    def run_task(self, task: SuiteTask, out: str | Path | None = None) -> EpisodeResult:
+        """Set up, do and judge one task of a YAML suite, trying again as `retries` allows."""
+        suite = read_suite(task.suite)
+        (name,) = suite.select([task.name])
+        words = ["sweep", nearby(task.suite), "--tasks", name, "--seed", str(task.seed)]
+        job = Job(name="", task=name, seed=task.seed)
+        make = partial(suite.tasks[name], task.seed)
+        return self._carry_out(make, job, words, out, self.settings.retries)
+
+    def plan(self) -> Plan:
+        """For a new run of this agent's episodes."""
+        offer = Offer(device=label(self.device.info), memory=str(self.memory.folder))
+        return Plan.new(_REQUEST, offer, self.memory.snapshot(), self.settings.drift)
+
+    @contextmanager
+    def filed(self, job: Job, out: Path | None) -> Iterator[tuple[RunFolder, Job]]:
+        """The run that an episode goes into, and its place there. Afterwards it is reported on."""
+        path = out or default_path(_REQUEST)
+        plan = self.plan()
         with exclusively(path):
-            offer = Offer(device=label(device.info), memory=str(memory.folder))
-            plan = Plan.new(request, offer, mind.old, self.settings.drift)
-            run = RunFolder.find(path, request) or RunFolder.create(path, plan)
-            job = run.add_job(goal)
-            journal = Journal(run.episode(job), job, device.info, mind.model_name, self._watch)
-            episode = Episode(task, device, mind, journal, self.settings.budget, self._user)
-            with memory.beside(written), calls_kept(self._models, run.episode(job)):
-                episode.run()
-                try:
-                    if self.settings.learn:
-                        learn_from(run.log(job), plan.id, memory, self._models)
-                finally:
-                    write_reports(run)
-        if episode.bad_input:
-            raise episode.bad_input
-        return result_of(run.log(job)).model_copy(update={"folder": str(run.episode(job))})
+            run = RunFolder.find(path, _REQUEST) or RunFolder.create(path, plan)
+            try:
+                yield run, run.add_job(job)
+            finally:
+                write_reports(run)
+
+    def _carry_out(
+        self,
+        make: Callable[[], Task | str],
+        job: Job,
+        words: list[str],
+        out: str | Path | None,
+        retries: int = 0,
+    ) -> EpisodeResult:
+        """`words` are those of the command that would do the same."""
+        path = Path(out).expanduser().absolute() if out else None
+        if path:
+            RunFolder.find(path, _REQUEST)
+        written, device, memory, settings = self.written(), self.device, self.memory, self.settings
+        mind = TieredMind(settings, self._models, memory, memory.snapshot(), self._own)
+        again = None if self._own else repeating(words, settings, device.info)
+        episodes: list[Episode] = []
+
+        def attempt(job: Job, folder: Path) -> Finished:
+            facts = {"drift": settings.drift, "again": again}
+            journal = Journal(folder, job, device.info, mind.model_name, self._watch, **facts)
+            episodes.append(
+                Episode(make(), device, mind, journal, settings.budget, self._user, settings.rules)
+            )
+            with calls_kept(self._models, folder):
+                return episodes[-1].run()
+
+        with self.filed(job, path) as (run, job), memory.beside(written):
+            with_retries(partial(attempt, job), run.episode(job), retries, device)
+            if settings.learn:
+                with calls_kept(self._models, run.episode(job)):
+                    learn_from(run.log(job), run.plan.id, memory, self._models)
+        if episodes[-1].bad_input:
+            raise episodes[-1].bad_input
+        return result_in(run, run.log(job)).inside(run.path)
 
 
 def checked_goal(goal: str) -> str:

@@ -20,7 +20,7 @@ from pydantic import (
 
 from magnet.device import InputError
 from magnet.device.formats.files import explain, read_text
-from magnet.runner.episode.limits import Budget
+from magnet.runner.episode.limits import Budget, Rules
 
 FILE = "magnet.toml"
 _MAX_BYTES = 1_000_000
@@ -70,6 +70,9 @@ class Settings(BaseModel):
     recall: bool = True
     learn: bool = True
     keep_calls: bool = True
+    repairs: Literal["accept", "fail"] = "accept"
+    retries: Annotated[int, Field(ge=0, le=100)] = 0
+    video: bool = False
     max_steps: PositiveInt | None = None
     max_seconds: PositiveFloat = 1800
     max_tokens: PositiveInt | None = None
@@ -79,6 +82,10 @@ class Settings(BaseModel):
     @property
     def budget(self) -> Budget:
         return Budget(self.max_steps, self.max_seconds, self.max_tokens, self.max_cost)
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(accepts_repairs=self.repairs == "accept", video=self.video)
 
     def memory_folder(self, simulated: bool) -> Path:
         """What was learned on a simulated phone is kept away from real ones."""

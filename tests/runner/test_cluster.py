@@ -19,8 +19,8 @@ needs_ray = pytest.mark.skipif(
 EVOLVE = "evolve mine.yaml --tasks=wifi_off --drift=appearance:1 --iterations=1 --repeats=2 --json"
 
 
-def start(memory, *more, env=None):
-    arguments = [*EVOLVE.split(), f"--memory={memory.name}", f"--out={memory.name}-out", *more]
+def start(memory, *more, env=None, command=EVOLVE):
+    arguments = [*command.split(), f"--memory={memory.name}", f"--out={memory.name}-out", *more]
     return subprocess.Popen(
         [sys.executable, "-m", "magnet", *arguments],
         stdout=subprocess.PIPE,
@@ -34,7 +34,7 @@ def start(memory, *more, env=None):
 def finish(process, memory):
     stdout, stderr = process.communicate(timeout=250)
     assert process.returncode == 0, stderr
-    episodes = [episode | {"seconds": 0} for episode in json.loads(stdout)["episodes"]]
+    episodes = [episode | {"seconds": 0, "again": ""} for episode in json.loads(stdout)["episodes"]]
     out = memory.with_name(f"{memory.name}-out") / "episodes"
     with Memory(memory) as opened:
         files = sorted(path.relative_to(out) for path in out.rglob("*"))
@@ -55,9 +55,8 @@ def test_a_sweep_that_loses_a_node_ends_like_a_local_one(wifi_memory, tmp_path):
         result, said = finish(sweep, remote)
         assert len(list(nodes.folder.glob("cache/magnet/cluster/*"))) == 1  # The lost node's.
 
-        unoffered = start(
-            remote, f"--ray={nodes.address}", "--drift=", "--device=avd:x", env=nodes.environment
-        )
+        elsewhere = (f"--ray={nodes.address}", "--device=avd:x")
+        unoffered = start(remote, *elsewhere, env=nodes.environment, command="sweep mine.yaml")
         assert "No node offers avd:x; the cluster has sim" in unoffered.communicate()[1]
     assert "Going on without sim" in said
     assert result == finish(alone, local)[0]

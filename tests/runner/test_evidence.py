@@ -8,7 +8,7 @@ import pytest
 from magnet.device import Action
 from magnet.device.android import AndroidDevice, screenrecord, watcher
 from magnet.policies.protocol import Decision
-from magnet.runner.episode.loop import Rules
+from magnet.runner.episode.limits import Rules
 from magnet.tasks.suites import open_suite
 from tests.runner.fakes import DONE, ScriptedMind, episode
 

@@ -39,7 +39,7 @@ def finish(args, memory):
     summary = json.loads(stdout)
     with Memory(memory) as opened:
         return (
-            [episode | {"seconds": 0} for episode in summary["episodes"]],
+            [episode | {"seconds": 0, "again": ""} for episode in summary["episodes"]],
             [(i["success_rate"], i["old_stationary"]) for i in summary["iterations"]],
             opened.digest(),
         )

@@ -4,6 +4,7 @@ import pytest
 
 from magnet.device import Action, Fault, InputError
 from magnet.emulator.sim import apk
+from magnet.runner.sweeps.node import pack_suite, unpack
 from magnet.tasks.suites import open_suite, read_suite
 from magnet.tasks.yaml.suite_file import load_suite, suite_files
 
@@ -117,6 +118,17 @@ def test_a_step_that_android_refuses_is_a_fault(suite_file, device, step, said):
     body = f"apps: {NOTES}, setup: {{{step}}}, goal: Go., checks: {{screen: x}}"
     with pytest.raises(Fault, match=said):
         posed(suite_file, device, body).set_up(device)
+
+
+def test_a_suite_travels_to_a_node_with_the_files_that_it_names(tmp_path):
+    (tmp_path / "here" / "suites").mkdir(parents=True)
+    (tmp_path / "here" / "app.apk").write_bytes(b"PK")
+    (tmp_path / "here" / "shared.yaml").write_text("steps: {setup: {install: app.apk}}")
+    path = tmp_path / "here" / "suites" / "all.yaml"
+    path.write_text("tasks: {t: {steps: [{include: ../shared.yaml}, {check: {screen: x}}]}}")
+    name, packed = pack_suite(path)
+    unpack(packed, tmp_path / "there")
+    assert suite_files(tmp_path / "there" / name)[-1].resolve() == tmp_path / "there" / "app.apk"
 
 
 def test_includes_tags_and_skips(suite_file, tmp_path):

@@ -53,7 +53,7 @@ class Logcat:
             "magnet-last:"
         )
         self._known = Counter(entry.line for entry in entries(trouble))
-        self._last_line = last.strip().rpartition("\n")[2]
+        self._last_line = last.rstrip("\r\n").rpartition("\n")[2]
         self._pids: dict[str, str] = {}
 
     def crashes(self) -> list[Crash]:
@@ -69,12 +69,12 @@ class Logcat:
         return found
 
     def text(self, packages: Collection[str]) -> str:
-        lines = self._read(f"{_LOGCAT} -t {_MOST_LINES}").splitlines()
-        if self._last_line in lines:
+        lines = self._read(f"{_LOGCAT} -t {_MOST_LINES}").removesuffix("\n").split("\n")
+        if self._last_line and self._last_line in lines:
             lines = lines[len(lines) - lines[::-1].index(self._last_line) :]
         if self._is_personal:
             lines = self._about(packages, lines)
-        return self._hide("".join(f"{line}\n" for line in lines))
+        return self._hide("".join(f"{line}\n" for line in lines if line))
 
     def _about(self, packages: Collection[str], lines: list[str]) -> list[str]:
         """The lines of these apps' processes, and what the system says of starting and ending."""

@@ -18,6 +18,7 @@ from magnet.runner.cli import (
     evaluate,
     exits,
     memory,
+    prune,
     record,
     research,
     run,
@@ -40,6 +41,7 @@ app.command()(run.run)
 app.command()(sweep.sweep)
 app.command()(sweep.evolve)
 app.command()(sweep.report)
+app.command()(prune.prune)
 app.command()(research.compare)
 app.command()(research.export)
 app.command()(research.continual)

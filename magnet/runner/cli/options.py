@@ -121,6 +121,17 @@ Learn = Annotated[
     bool | None,
     typer.Option("--learn/--no-learn", help="With --no-learn, memory is left as it is."),
 ]
+Repairs = Annotated[
+    str | None,
+    typer.Option(
+        "--repairs",
+        metavar="accept|fail",
+        help="With fail, an episode that needs a repair fails, until `magnet memory approve`.",
+    ),
+]
+Video = Annotated[
+    bool | None, typer.Option("--video/--no-video", help="Record the screen of each episode.")
+]
 Ablate = Annotated[
     bool,
     typer.Option("--ablate", help="Compare the model with no memory, each memory, and both."),

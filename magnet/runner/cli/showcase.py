@@ -47,7 +47,7 @@ def showcase(out: Path | None) -> Summary:
 
         say(f"\nThe apps are redesigned ({DRIFT}): new theme, icons, ids, wording and positions.")
         with phones.open_phone(phones.SIM, DRIFT) as device:
-            worker = Worker(request, device)
+            worker = Worker(request, device, drift=DRIFT)
             for iteration in run.plan.iterations[1:]:
                 iterate(run, iteration, worker, None, partial(progress, f"Iteration {iteration}"))
         say(

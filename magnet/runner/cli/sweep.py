@@ -25,6 +25,16 @@ Suite = Annotated[
     ),
 ]
 Tasks = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Run only these tasks.")]
+Tags = Annotated[
+    list[str] | None, typer.Option(metavar="A,B", help="Run only tasks with one of these tags.")
+]
+ExcludeTags = Annotated[
+    list[str] | None, typer.Option(metavar="A,B", help="Leave out the tasks with these tags.")
+]
+Retries = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Try a task up to N more times. One that then passes is flaky."),
+]
 Seed = Annotated[
     int, typer.Option(metavar="N", min=0, help="The first seed that task values are drawn from.")
 ]
@@ -51,6 +61,8 @@ def sweep(
     context: typer.Context,
     suite: Suite,
     tasks: Tasks = None,
+    tags: Tags = None,
+    exclude_tags: ExcludeTags = None,
     seed: Seed = DEFAULT_SEED,
     repeats: Repeats = 1,
     shard: Annotated[
@@ -75,6 +87,9 @@ def sweep(
     workflows: options.Workflows = None,
     recall: options.Recall = None,
     learn: options.Learn = None,
+    repairs: options.Repairs = None,
+    retries: Retries = None,
+    video: options.Video = None,
     max_steps: options.MaxSteps = None,
     max_seconds: options.MaxSeconds = None,
     max_tokens: options.MaxTokens = None,
@@ -87,13 +102,13 @@ def sweep(
     as_json: options.Json = False,
 ) -> None:
     """Run a suite's tasks, then learn from them. The same command resumes."""
-    from magnet.runner.sweeps.plan import Request, task_names
+    from magnet.runner.sweeps.plan import Request, selection
 
     part = None if shard is None else _part(shard)
     request = Request(
         command="sweep",
         suite=suite,
-        tasks=task_names(tasks or None),
+        **selection(tasks or None, tags or None, exclude_tags or None),
         seed=seed,
         repeats=repeats,
         shard=part,
@@ -116,6 +131,8 @@ def evolve(
         int, typer.Option(metavar="N", min=0, max=1000, help="Run iterations 0 to N.")
     ] = 3,
     tasks: Tasks = None,
+    tags: Tags = None,
+    exclude_tags: ExcludeTags = None,
     seed: Seed = DEFAULT_SEED,
     repeats: Repeats = 1,
     device: options.Devices = None,
@@ -134,6 +151,9 @@ def evolve(
     memory: options.Memory = None,
     workflows: options.Workflows = None,
     recall: options.Recall = None,
+    repairs: options.Repairs = None,
+    retries: Retries = None,
+    video: options.Video = None,
     max_steps: options.MaxSteps = None,
     max_seconds: options.MaxSeconds = None,
     max_tokens: options.MaxTokens = None,
@@ -146,12 +166,12 @@ def evolve(
     as_json: options.Json = False,
 ) -> None:
     """Sweep several times with new seeds, learning in between."""
-    from magnet.runner.sweeps.plan import Request, task_names
+    from magnet.runner.sweeps.plan import Request, selection
 
     request = Request(
         command="evolve",
         suite=suite,
-        tasks=task_names(tasks or None),
+        **selection(tasks or None, tags or None, exclude_tags or None),
         seed=seed,
         repeats=repeats,
         iterations=iterations,

@@ -33,6 +33,14 @@ class Budget:
         return None
 
 
+@dataclass(frozen=True)
+class Rules:
+    """Whether an episode that needed repairs may pass, and whether it is filmed."""
+
+    accepts_repairs: bool = True
+    video: bool = False
+
+
 def is_loop(history: Sequence[Step], screen: Screen, action: Action) -> bool:
     """Whether this very action was tried enough on this very screen, in a row or in a cycle.
 

@@ -1,7 +1,6 @@
 """The one episode loop: set a task up, pursue each of its goals, judge, and tear down."""
 
 import os
-from dataclasses import dataclass
 from time import monotonic, sleep
 
 from loguru import logger
@@ -13,22 +12,16 @@ from magnet.runner.episode import verdicts
 from magnet.runner.episode.events import Briefed, Finished, cause_of
 from magnet.runner.episode.evidence import Evidence
 from magnet.runner.episode.journal import Journal
-from magnet.runner.episode.limits import DEFAULT_STEPS, Budget
+from magnet.runner.episode.limits import DEFAULT_STEPS, Budget, Rules
 from magnet.runner.episode.parties import Mind, Show, User
 from magnet.runner.episode.pursuit import Pursuit, Setting
 from magnet.runner.episode.repairs import repairs_in
 from magnet.tasks.protocol import Brief, Explained, NamesApps, ReadsFields, Staged, Task, Watched
 
-__all__ = ["Episode", "Mind", "Rules", "Show", "User"]
+__all__ = ["Episode", "Mind", "Show", "User"]
 
 _GOOD = ("passed", "unverified")
 _BETWEEN_JUDGEMENTS = 0.25  # seconds
-
-
-@dataclass(frozen=True)
-class Rules:
-    accepts_repairs: bool = True
-    video: bool = False
 
 
 class Episode:
@@ -170,7 +163,7 @@ class Episode:
         if task is None or not self._brief.is_checked:
             return verdicts.unchecked(ask)
         deadline = monotonic() + self._brief.patience
-        while (score := task.judge(self._device, pursuit and pursuit.answer)) != 1:
+        while (score := task.judge(self._device, pursuit.answer if pursuit else None)) != 1:
             if monotonic() >= deadline or self._evidence.crash:
                 break
             sleep(_BETWEEN_JUDGEMENTS)

@@ -4,6 +4,8 @@ import os
 import shlex
 import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from magnet.device import DeviceInfo
 from magnet.runner.settings import Settings
@@ -13,6 +15,9 @@ _FLAGS = (
     "model",
     "planner",
     "actor",
+    "temperature",
+    "model_seed",
+    "reasoning_effort",
     "look_ahead",
     "look_ahead_when",
     "world_model",
@@ -35,6 +40,13 @@ def pasted(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
+def nearby(path: str | Path) -> str:
+    """From the working folder if it lies there, so that it also holds in another checkout."""
+    with suppress(ValueError, OSError):
+        return str(Path(path).relative_to(Path.cwd()))
+    return str(path)
+
+
 def repeating(words: Sequence[str], settings: Settings, device: DeviceInfo) -> str:
     """`magnet WORDS` with the settings of an episode. It leaves memory alone."""
     named = settings.device[0] if len(settings.device) == 1 else None
@@ -46,7 +58,7 @@ def repeating(words: Sequence[str], settings: Settings, device: DeviceInfo) -> s
         if name in _FLAGS and isinstance(value, bool):
             flags.append(f"--{flag}" if value else f"--no-{flag}")
         elif name in _FLAGS:
-            flags += [f"--{flag}", text]
+            flags += [f"--{flag}", nearby(text) if name in ("memory", "workflows") else text]
         elif name not in _BESIDE_THE_POINT:
             variable = f"MAGNET_{name.upper()}"
             is_windows = os.name == "nt"

@@ -18,8 +18,9 @@ def markdown(summary: Summary) -> str:
         blocks.append(_table(words.iterations(summary)))
     if (troubles := words.troubles(summary)).rows:
         blocks += ["### To look into", _table(troubles)]
-    crashed = (one for e in summary.last for one in (*e.attempts, e) if one.crash)
-    for crash in list(dict.fromkeys(one.crash for one in crashed if one.crash))[:_TRACES]:
+    earlier = (attempt.crash for episode in summary.last for attempt in episode.attempts)
+    crashes = filter(None, (*(episode.crash for episode in summary.last), *earlier))
+    for crash in list({(one.package, one.cause): one for one in crashes}.values())[:_TRACES]:
         blocks += [f"The trace of {_text(crash.package)}:", _code(crash.trace)]
     if commands := [e.again for e in summary.last if e.again and (e.flaky or not e)]:
         blocks += ["To repeat them:", _code("\n".join(commands))]

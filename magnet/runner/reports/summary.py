@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import sqrt
 from pathlib import Path
 from statistics import fmean
+from typing import Self
 
 from pydantic import Field
 
@@ -14,7 +15,7 @@ from magnet.memory.store.record import Record
 from magnet.memory.store.retention import Bank
 from magnet.runner.episode.events import ATTEMPTS, EpisodeLog, Job, Lesson
 from magnet.runner.reports import findings
-from magnet.runner.reports.commands import pasted, repeating
+from magnet.runner.reports.commands import nearby, pasted, repeating
 from magnet.runner.reports.findings import Attempt, Repaired
 from magnet.runner.sweeps.folder import EPISODES, RunFolder
 
@@ -66,6 +67,16 @@ class EpisodeResult(Record):
     drift: str | None = None
     again: str | None = None
     approve: str | None = None
+
+    def inside(self, run: Path) -> Self:
+        """With paths that lead to its files from anywhere."""
+
+        def placed(one: Self | Attempt) -> dict[str, object]:
+            return {"folder": str(run / one.folder), "logcat": one.logcat and str(run / one.logcat)}
+
+        attempts = tuple(one.model_copy(update=placed(one)) for one in self.attempts)
+        videos = tuple(str(run / video) for video in self.videos)
+        return self.model_copy(update=placed(self) | {"attempts": attempts, "videos": videos})
 
     def __bool__(self) -> bool:
         return self.outcome in ("passed", "unverified")
@@ -215,6 +226,7 @@ def summarise(run: RunFolder) -> Summary:
         not_run=tuple(not_run),
         unsupported=plan.offer.unsupported,
         workflows_by=dict(Counter(name for e in episodes for name in e.workflows_by)),
+        skipped=plan.offer.skipped,
         drift=", ".join(sorted({e.drift for e in episodes if e.drift})) or None,
         approve=_approving(run.path, run) if any(e.approve for e in episodes) else None,
     )
@@ -224,7 +236,7 @@ def result_in(run: RunFolder, log: EpisodeLog) -> EpisodeResult:
     """With the commands that only its run can give."""
     request, started, result = run.plan.request, log.started, result_of(log)
     drift, again = started.drift or request.settings.drift, started.again
-    if request.suite and not getattr(request, "own", None):
+    if request.suite and not request.own:
         settings = request.settings.model_copy(update={"drift": drift})
         job = ["--tasks", started.job.task, "--seed", str(started.job.seed or 0)]
         again = repeating(["sweep", request.suite, *job], settings, started.device)
@@ -233,8 +245,8 @@ def result_in(run: RunFolder, log: EpisodeLog) -> EpisodeResult:
 
 
 def _approving(folder: Path, run: RunFolder) -> str:
-    memory = ["--memory", run.plan.offer.memory] if run.plan.offer.memory else []
-    return pasted(["magnet", "memory", "approve", str(folder), *memory])
+    memory = ["--memory", nearby(run.plan.offer.memory)] if run.plan.offer.memory else []
+    return pasted(["magnet", "memory", "approve", nearby(folder), *memory])
 
 
 def result_of(log: EpisodeLog) -> EpisodeResult:

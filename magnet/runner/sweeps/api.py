@@ -13,7 +13,7 @@ from magnet.runner.reports import Gates, Summary
 from magnet.runner.settings import load_settings
 from magnet.runner.sweeps import DEFAULT_SEED
 from magnet.runner.sweeps.launch import run_sweep
-from magnet.runner.sweeps.plan import Request, task_names
+from magnet.runner.sweeps.plan import Request, selection
 
 
 def sweep(
@@ -28,7 +28,8 @@ def sweep(
     """Run a suite's tasks, learn from them, write the reports into `out` and return the summary.
 
     Further keywords are `Agent`'s `policy`, `model`, `ranking`, `device` and `yes`, every setting,
-    and `min_success` and `baseline`, which fill the summary's `shortfalls`.
+    `tags` and `exclude_tags`, and `min_success` and `baseline`, which fill the summary's
+    `shortfalls`.
     """
     if keywords.get("policy") is not None and keywords.get("recall") is None:
         keywords["recall"] = False
@@ -63,9 +64,9 @@ def _carry_out(
     out: str | Path | None,
     keywords: dict[str, Any],
 ) -> Summary:
-    names = task_names([tasks] if isinstance(tasks, str) else tasks)
+    chosen = selection(tasks, keywords.pop("tags", None), keywords.pop("exclude_tags", None))
     try:
-        request = Request.model_validate(asked | {"suite": str(suite), "tasks": names})
+        request = Request.model_validate(asked | chosen | {"suite": str(suite)})
     except ValidationError as error:
         raise explain(error, Request, "Bad option") from None
     yes, ray = bool(keywords.pop("yes", False)), keywords.pop("ray", None)

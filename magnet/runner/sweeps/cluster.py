@@ -21,7 +21,7 @@ from magnet.runner.phones import SIM, repeatable
 from magnet.runner.sweeps.dispatch import Dispatcher
 from magnet.runner.sweeps.executor import Order
 from magnet.runner.sweeps.lifeline import GRACE_SECONDS
-from magnet.runner.sweeps.node import Host, pack, unpack
+from magnet.runner.sweeps.node import Host, pack, pack_suite, unpack
 from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.process import Assignment, Ready
 from magnet.tasks.suites import BUILT_IN
@@ -148,7 +148,7 @@ class _Remote:
     def start(self) -> Ready:
         request = self._assignment.request
         suite = None if request.suite in BUILT_IN else Path(request.suite).expanduser()
-        file = (suite.name, suite.read_bytes()) if suite else ("", b"")
+        file = pack_suite(suite) if suite else ("", b"")
         self._get(self._host.ping.remote(), _PLACE_SECONDS)
         started = self._host.start.remote(self._assignment.model_dump_json(), *file)
         ready = Ready.model_validate_json(self._get(started))

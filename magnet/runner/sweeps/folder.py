@@ -18,7 +18,7 @@ from magnet.runner.episode.events import EpisodeLog, Job, read_log
 from magnet.runner.settings import data_folder
 from magnet.runner.sweeps.plan import Plan, Request, differences, new_id, slug
 
-PLAN, EPISODES, COPIES = "run.json", "episodes", ".memory"
+PLAN, EPISODES, COPIES, LOCKS = "run.json", "episodes", ".memory", ".locks"
 REPORT, PATCHES, SUMMARY = "report.html", "report-patches", "summary.json"
 MADE = (PLAN, EPISODES, COPIES, SUMMARY, "summary.md", "junit.xml", REPORT, PATCHES)
 
@@ -74,10 +74,10 @@ class RunFolder:
     def episode(self, job: Job) -> Path:
         return self.path / EPISODES / job.name
 
-    def add_job(self, goal: str) -> Job:
-        """One more goal, in a run that has no suite."""
-        jobs = (Job(name=f"{number:04}", task=goal) for number in count(1))
-        return next(job for job in jobs if not self.episode(job).exists())
+    def add_job(self, job: Job) -> Job:
+        """Named as the next one, in a run that has no suite."""
+        jobs = (job.model_copy(update={"name": f"{number:04}"}) for number in count(1))
+        return next(one for one in jobs if not self.episode(one).exists())
 
     def log(self, job: Job) -> EpisodeLog:
         if log := read_log(self.episode(job)):
@@ -146,7 +146,7 @@ def exclusively(path: Path) -> Iterator[None]:
     if path.is_file():
         raise InputError(f"{path} is a file. Name a folder with --out.")
     path.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(path / ".locks" / "run")
+    lock = FileLock(path / LOCKS / "run")
     try:
         lock.acquire(timeout=0)
     except Timeout:

@@ -24,6 +24,7 @@ from magnet.runner.sweeps.schedule import begin, iterate
 from magnet.runner.sweeps.threads import thread_pool
 from magnet.runner.terminal import ask, attended, console, printable
 from magnet.tasks.suites import BUILT_IN, check_suite, needs_browser, needs_simulated_phone
+from magnet.tasks.yaml.suite_file import suite_files
 
 
 def run_sweep(
@@ -119,5 +120,6 @@ def _settled(request: Request, settings: Settings, devices: tuple[str, ...]) -> 
     )
     digest = ""
     if request.suite not in BUILT_IN:
-        digest = sha256(Path(request.suite).expanduser().read_bytes()).hexdigest()
+        files = suite_files(Path(request.suite).expanduser())
+        digest = sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
     return request.model_copy(update={"settings": kept, "suite_digest": digest})

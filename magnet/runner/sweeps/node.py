@@ -4,6 +4,7 @@ Only JSON and zip archives come and go, so no disk is shared and no user data is
 """
 
 import io
+import os
 import shutil
 import zipfile
 from pathlib import Path
@@ -13,6 +14,7 @@ from platformdirs import user_cache_path
 from magnet.runner.sweeps.executor import Order
 from magnet.runner.sweeps.pool import LocalStation
 from magnet.runner.sweeps.process import Assignment
+from magnet.tasks.yaml.suite_file import suite_files
 
 
 def pack(folder: Path) -> bytes:
@@ -22,6 +24,16 @@ def pack(folder: Path) -> bytes:
         for path in sorted(folder.rglob("*")):
             archive.write(path, path.relative_to(folder))
     return buffer.getvalue()
+
+
+def pack_suite(path: Path) -> tuple[str, bytes]:
+    """A suite file with those that it includes and installs, and its own name among them."""
+    files = [Path(os.path.normpath(file.absolute())) for file in suite_files(path)]
+    root, buffer = os.path.commonpath([file.parent for file in files]), io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for file in dict.fromkeys(files):
+            archive.writestr(file.relative_to(root).as_posix(), file.read_bytes())
+    return files[0].relative_to(root).as_posix(), buffer.getvalue()
 
 
 def unpack(packed: bytes, folder: Path) -> None:
@@ -49,13 +61,12 @@ class Host:
         """Returns once the cluster has found a place for this host."""
 
     def start(self, assignment: str, suite_name: str, suite: bytes) -> str:
-        """`suite` is the text of a suite file, whose name is "" for a built-in suite."""
+        """`suite` is what `pack_suite` gave. The name is "" for a built-in suite."""
         given = Assignment.model_validate_json(assignment)
         request = given.request
         if suite_name:
             path = self._folder / "suite" / suite_name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(suite)
+            unpack(suite, self._folder / "suite")
             request = request.model_copy(update={"suite": str(path)})
         here = given.model_copy(update={"request": request, "lock": self._folder / "lock"})
         self._station = LocalStation(here, lambda _: None)

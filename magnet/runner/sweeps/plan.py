@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
 from secrets import token_hex
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
@@ -30,6 +30,8 @@ class Request(Record):
     suite_digest: str = ""
     workflows_digest: str = ""
     tasks: tuple[str, ...] | None = None
+    tags: tuple[str, ...] = ()
+    excluded_tags: tuple[str, ...] = ()
     seed: NonNegativeInt = 0
     repeats: PositiveInt = 1
     iterations: NonNegativeInt = 0
@@ -45,6 +47,7 @@ class Offer(Record):
     memory: str
     tasks: tuple[str, ...] = ()
     unsupported: dict[str, str] = Field(default_factory=dict)
+    skipped: dict[str, str] = Field(default_factory=dict)
     caveat: str = ""
 
 
@@ -91,13 +94,27 @@ class Plan(Record):
         return jobs[index - 1 :: count]
 
 
-def task_names(tasks: Iterable[str] | None) -> tuple[str, ...] | None:
-    """Each may be several, with commas between."""
-    if tasks is None:
-        return None
-    if not (names := {name.strip() for listed in tasks for name in listed.split(",")} - {""}):
-        raise InputError("--tasks names no task. Write --tasks A,B, or leave it out for all.")
-    return tuple(sorted(names))
+def listed(names: str | Iterable[str] | None, flag: str) -> tuple[str, ...]:
+    """Each may be several, with commas between. None is none, but an empty list is a mistake."""
+    if names is None:
+        return ()
+    given = [names] if isinstance(names, str) else names
+    if not (found := {name.strip() for several in given for name in several.split(",")} - {""}):
+        raise InputError(f"{flag} names nothing. Write {flag} A,B, or leave it out.")
+    return tuple(sorted(found))
+
+
+def selection(
+    tasks: str | Iterable[str] | None,
+    tags: str | Iterable[str] | None,
+    exclude_tags: str | Iterable[str] | None,
+) -> dict[str, Any]:
+    """The fields of a `Request` that choose its tasks."""
+    return {
+        "tasks": listed(tasks, "--tasks") or None,
+        "tags": listed(tags, "--tags"),
+        "excluded_tags": listed(exclude_tags, "--exclude-tags"),
+    }
 
 
 def slug(text: str) -> str:
@@ -112,7 +129,7 @@ def differences(old: Record | Settings, new: Record | Settings) -> list[str]:
         if isinstance(was, Settings):
             found += differences(was, now)
         elif was != now and name == "suite_digest":
-            found.append("the suite file is not the same")
+            found.append("the suite file is not the same, or a file that it names")
         elif was != now and name == "workflows_digest":
             found.append("the functions in --workflows are not the same")
         elif was != now and name == "own":

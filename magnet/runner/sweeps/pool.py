@@ -12,6 +12,7 @@ from magnet.runner.episode.journal import Journal
 from magnet.runner.sweeps import process
 from magnet.runner.sweeps.dispatch import Dispatcher
 from magnet.runner.sweeps.executor import Order
+from magnet.runner.sweeps.folder import LOCKS
 from magnet.runner.sweeps.lifeline import Child
 from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.process import Assignment, Done, Failure, Message, Question, Ready
@@ -36,7 +37,7 @@ def local_pool(
             request=request,
             device=device,
             repeated=devices.count(device) > 1,
-            lock=folder / ".locks" / f"worker-{number}",
+            lock=folder / LOCKS / f"worker-{number}",
             yes=yes,
             attended=ask is not None,
         )
@@ -71,7 +72,8 @@ class LocalStation:
         return reply
 
     def run(self, order: Order) -> None:
-        timeout = self.assignment.request.settings.max_seconds + _OVERTIME
+        settings = self.assignment.request.settings
+        timeout = (settings.max_seconds + _OVERTIME) * (1 + settings.retries)
         for _ in range(_ATTEMPTS):
             ready = self._ready or self.start()
             reply = self._say(order.model_dump_json(), timeout)

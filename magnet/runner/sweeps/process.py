@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 from filelock import FileLock
 from pydantic import Field, TypeAdapter
 
-from magnet.device import Device, DeviceInfo, Fault, InputError
+from magnet.device import Device, DeviceInfo, InputError
 from magnet.memory.store.record import Record
 from magnet.runner.episode.events import Finished, cause_of
+from magnet.runner.episode.retries import is_answering
 from magnet.runner.phones import open_phone
 from magnet.runner.sweeps.executor import Order
 from magnet.runner.sweeps.lifeline import Parent
@@ -103,13 +104,7 @@ def _work(parent: Parent, assignment: Assignment) -> None:
 
 def is_well(device: Device, finished: Finished) -> bool:
     """After an episode that had trouble, whether the phone still answers."""
-    if finished.outcome != "error" and finished.warning is None:
-        return True
-    try:
-        device.observe()
-    except Fault:
-        return False
-    return True
+    return (finished.outcome != "error" and finished.warning is None) or is_answering(device)
 
 
 if __name__ == "__main__":

@@ -29,6 +29,7 @@ def begin(path: Path, request: Request, offer: Offer) -> RunFolder:
         return run
     if not offer.tasks:
         reasons = " ".join(sorted(set(offer.unsupported.values())))
+        reasons = reasons or "Each is skipped, or left out by its tags."
         raise InputError(f"No task of {request.suite} can run on {offer.device}. {reasons}")
     with Memory(offer.memory) as memory:
         plan = Plan.new(request, offer, memory.snapshot(), request.settings.drift)

@@ -1,5 +1,6 @@
 """What the parts of a suite file are made of."""
 
+from collections.abc import Hashable
 from pathlib import Path
 from typing import Annotated, NamedTuple, Self, TypeVar
 
@@ -22,7 +23,7 @@ class Place(NamedTuple):
         return f"{self.path.as_posix()}:{self.line}"
 
 
-class PlacedMapping(dict[str, object]):
+class PlacedMapping(dict[Hashable, object]):
     """A mapping that knows where in which file it begins."""
 
     place: Place

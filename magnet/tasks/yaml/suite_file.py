@@ -11,11 +11,9 @@ from pydantic import BaseModel, ValidationError
 from magnet.device import InputError
 from magnet.device.formats.files import explain
 from magnet.device.trajectory import MAX_GOAL
-from magnet.tasks.yaml.checks import Check
 from magnet.tasks.yaml.fields import Placed
 from magnet.tasks.yaml.loader import read_yaml
 from magnet.tasks.yaml.parameters import draw
-from magnet.tasks.yaml.setup import Setup
 from magnet.tasks.yaml.spec import Step, StepsFile, SuiteSpec, TaskSpec
 from magnet.tasks.yaml.templates import (
     Values,
@@ -131,22 +129,20 @@ def _rehearse(name: str, task: TaskSpec) -> Iterator[Path]:
             raise ValueError(f"the parameter {parameter!r} needs a name of letters, digits and _")
     values = draw(task.params, random.Random(0))
     _fill_in([task.goal or ""], None, values)
-    parts: list[tuple[Setup | Check, Values]]
-    parts = [(part, values) for part in (*task.setup, *task.checks, *task.teardown)]
     for step, seen in task.walk(values):
         _fill_in([step.goal or "", *texts_in(tuple(step.arguments.values()))], None, seen)
-        parts += [(part, seen) for part in (*(step.setup or ()), *(step.check or ()))]
-    for part, seen in parts:
-        _fill_in(list(part.texts), part.shell if isinstance(part, Setup) else part.command, seen)
-        if isinstance(part, Setup):
-            part.rehearse(seen, task.apps)
-            yield from [part.file(part.install)] if part.install else []
-        elif part.matches:
-            try:
-                re.compile(fill_pattern(part.matches, seen))
-            except (re.error, OverflowError) as error:
-                raise ValueError(f"{part.matches!r} is no regular expression: {error}") from None
     stages = task.stages(values)
+    teardown = [(one, values) for one in task.teardown]
+    for setup, seen in (*(pair for stage in stages for pair in stage.setup), *teardown):
+        _fill_in(list(setup.texts), setup.shell, seen)
+        setup.rehearse(seen, task.apps)
+        yield from [setup.file(setup.install)] if setup.install else []
+    for check, seen in ((one.check, one.values) for stage in stages for one in stage.checks):
+        _fill_in(list(check.texts), check.command, seen)
+        try:
+            re.compile(fill_pattern(check.matches or "", seen))
+        except (re.error, OverflowError) as error:
+            raise ValueError(f"{check.matches!r} is no regular expression: {error}") from None
     if all(posed.check.unchanged for posed in stages[-1].checks):
         raise ValueError(
             "needs a check that the goal was reached, at its end: screen, control, shell or answer"
