@@ -1,0 +1,120 @@
+"""The suite in examples/, from the command line and from pytest."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from magnet.runner.cli import main
+
+ROOT = Path(__file__).parents[2]
+WORKFLOWS = ("--workflows", "examples/workflows")
+PLUGINS = ("-p", "magnet.runner.testing.plugin", "-p", "xdist.plugin", "-p", "no:cacheprovider")
+CRASH = "com.google.android.contacts crashed: java.lang."
+
+
+@pytest.fixture(autouse=True)
+def in_the_repository(monkeypatch):
+    monkeypatch.chdir(ROOT)
+
+
+def cases(path):
+    return {case.get("name"): case for case in ElementTree.parse(path).iter("testcase")}
+
+
+def marks(case):
+    return [part.tag for part in case if part.tag not in ("properties", "system-out")]
+
+
+def properties(case):
+    return {one.get("name"): one.get("value") for one in case.iter("property")}
+
+
+def run_pytest(folder, *args):
+    """With no other plugin, and this one whether or not it is installed."""
+    env = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": str(ROOT)}
+    command = [sys.executable, "-m", "pytest", *PLUGINS, *map(str, args)]
+    return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
+
+
+def test_from_the_command_line(tmp_path):
+    out = tmp_path / "out"
+    assert (
+        main(["sweep", "examples/suite.yaml", *WORKFLOWS, "--retries", "1", "--out", str(out)]) == 1
+    )
+    junit = cases(out / "junit.xml")
+    assert {name: marks(case) for name, case in junit.items()} == {
+        "wifi_off_and_on": [],
+        "text_a_new_contact": [],
+        "link_fills_the_draft": [],
+        "flaky_settings": ["flakyFailure"],
+        "crashing_contacts": ["failure", "rerunFailure"],
+        "call_a_contact": ["skipped"],
+    }
+    failure = junit["crashing_contacts"].find("failure")
+    assert failure.get("type") == "crash" and CRASH in failure.get("message")
+    assert "after step 2, line 5 of add_contact" in failure.text and "    at " in failure.text
+    assert "at try 2" in properties(junit["flaky_settings"])["flaky"]
+
+    episodes = json.loads((out / "summary.json").read_text("utf-8"))["episodes"]
+    flaky, crashed = episodes[-2:]
+    for logcat in crashed["logcat"], flaky["attempts"][0]["logcat"]:
+        assert (out / logcat).read_text().count("FATAL EXCEPTION") == 1
+    for page in (out / name for name in ("report.html", "summary.md")):
+        for words in CRASH, "FATAL EXCEPTION", "flaky", "places no calls", crashed["again"]:
+            assert words in page.read_text("utf-8")
+    assert main(shlex.split(crashed["again"])[1:]) == 1
+
+
+def test_a_check_half_way_stops_the_task_at_its_line(tmp_path, capsys):
+    suite = tmp_path / "suite.yaml"
+    text = (ROOT / "examples/suite.yaml").read_text("utf-8").partition("  text_a_new_contact")[0]
+    suite.write_text(text.replace("checked: false", "checked: true"))
+    assert main(["sweep", str(suite), *WORKFLOWS, "--tags", "smoke", "--json"]) == 1
+    (episode,) = json.loads(capsys.readouterr().out)["episodes"]
+    assert "check 1 failed: expected `Wi-Fi` to be checked, and it is not" in episode["reason"]
+    assert episode["where"].startswith(f"the check at {suite.as_posix()}:21, after goal 1")
+    assert episode["goal"] == "Turn Wi-Fi off."
+
+
+def test_from_pytest_on_two_phones(tmp_path):
+    out, junit = tmp_path / "out", tmp_path / "junit.xml"
+    flags = ["--magnet-workflows", "examples/workflows", "--magnet-retries", 1, "--magnet-out", out]
+    phones = ["--magnet-device", "sim"] * 2
+    done = run_pytest(ROOT, "examples", *flags, *phones, "-n", "auto", "--junitxml", junit)
+    assert done.returncode == 1 and "1 failed, 5 passed, 1 skipped" in done.stdout, done.stdout
+    assert "2 workers" in done.stdout and "flaky: examples/test_phone.py" in done.stdout
+    found = cases(junit)
+    crashed = found["test_suite[crashing_contacts]"]
+    assert CRASH in crashed.find("failure").get("message")
+    assert "FATAL EXCEPTION" in crashed.find("failure").text
+    assert "flaky" in properties(found["test_suite[flaky_settings]"])
+    report, _, episode = properties(crashed)["magnet_report"].partition("#")
+    assert report == (out / "report.html").as_uri()
+    page = (out / "report.html").read_text("utf-8")
+    assert f'id="{episode}"' in page and page.count('<details class="episode"') == 6
+
+
+def test_a_stuck_run_fails_its_assertion_and_a_report_is_replaced(tmp_path):
+    (tmp_path / "test_it.py").write_text("def test_it(agent):\n    assert agent.run('Sing.')\n")
+    for _ in range(2):
+        done = run_pytest(tmp_path, "--magnet-device", "sim", "--magnet-out", "out")
+        assert done.returncode == 1 and "assert <stuck: No verified workflow" in done.stdout
+    assert len(list((tmp_path / "out" / "episodes").iterdir())) == 1
+
+
+def test_the_plugin_leaves_other_projects_alone(tmp_path):
+    (tmp_path / "test_it.py").write_text(
+        "import sys, pytest\n"
+        "@pytest.fixture\ndef agent(): return 7\n"
+        "def test_it(agent):\n"
+        "    assert agent == 7 and not {'pydantic', 'magnet.device'} & sys.modules.keys()\n"
+    )
+    done = run_pytest(tmp_path, "-q")
+    assert done.returncode == 0 and "magnet" not in done.stdout
+    assert not list(Path(os.environ["XDG_DATA_HOME"]).iterdir())
