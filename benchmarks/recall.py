@@ -17,13 +17,12 @@ from pathlib import Path
 import app_updates
 import model_written
 import recordings
+from commands import would_start
 from trials import Trial, attempt, in_parallel, task_names, teach, tell, trial_of
 
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
 from magnet.policies.learning import fold
-from magnet.policies.recall.policy import fitting
-from magnet.policies.recall.route import Route
 from magnet.runner.episode.events import read_log
 
 DEMONSTRATIONS = 3
@@ -126,6 +125,18 @@ def miniwob(bench: Bench) -> dict | None:
     return _by_task(bench.tried("miniwob", names, bench.test_seeds(20), memory), 0.95)
 
 
+class _Partial(Memory):
+    """A memory in which no goal finds the `hidden` workflows."""
+
+    hidden: frozenset[str] = frozenset()
+
+    def workflows_fitting(self, goal):
+        return [one for one in super().workflows_fitting(goal) if one.id not in self.hidden]
+
+    def workflows_with(self, terms):
+        return [one for one in super().workflows_with(terms) if one.id not in self.hidden]
+
+
 def goals(bench: Bench) -> dict | None:
     """Offer each goal to a memory of all other tasks, and count where recall would start."""
     if not find_spec("android_world"):
@@ -136,20 +147,17 @@ def goals(bench: Bench) -> dict | None:
     lines = (bench.data / "androidworld/goals.jsonl").read_text("utf-8").splitlines()
     rows = [json.loads(line) for line in lines]
     kin, owners, started = _kin(rows), defaultdict(set), Counter()
-    with tempfile.TemporaryDirectory() as scratch, Memory(scratch) as memory:
+    with tempfile.TemporaryDirectory() as scratch, _Partial(scratch) as memory:
         for path in sorted((folder / "demos").iterdir()):
             demo = load_demo(path)
             if demo.outcome == "passed" and (
                 learned := fold(memory, path.name, demo, (), "checked")
             ):
                 owners[learned.id].add(path.name.rpartition("-")[0])
-        workflows = memory.workflows()
         for row in rows:
-            others = [w for w in workflows if not owners[w.id] & kin[row["task"]] and not w.review]
-            for one in fitting(others, row["goal"], ANDROIDWORLD_NOW.date()):
-                if Route(one.program(memory, ANDROIDWORLD_NOW), memory, row["goal"]).can_start:
-                    started[f"{row['task']} as {min(owners[one.workflow.id])}"] += 1
-                    break
+            memory.hidden = {id for id, tasks in owners.items() if tasks & kin[row["task"]]}
+            for workflow in would_start(memory, row["goal"], ANDROIDWORLD_NOW)[:1]:
+                started[f"{row['task']} as {min(owners[workflow.id])}"] += 1
     return {"goals": len(rows), "wrong_rate": started.total() / len(rows), "started": started}
 
 

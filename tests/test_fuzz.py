@@ -27,6 +27,7 @@ from magnet.memory.packs import sharing
 from magnet.memory.packs.pack import read_pack, write_pack
 from magnet.memory.search.encoder import NgramEncoder
 from magnet.memory.workflows.pattern import Items, Slot, SlotKind
+from magnet.policies.goals.context import Context
 from magnet.policies.goals.fit import fit
 from magnet.policies.learning import fold
 from magnet.policies.models.profiles import profiles
@@ -199,7 +200,7 @@ def test_goals(kinds, value, listed):
         ("Do ", Items(name="all", item=(a,), separator=", ")) if listed else ("Do ", b, " to ", c)
     )
     for each in pattern, ("Do ", a):
-        found = fit(each, f"Do {value}", NOW.date())
+        found = fit(each, f"Do {value}", Context.of(value, NOW))
         assert found is None or all(text in value for text in found.texts)
 
 

@@ -10,6 +10,7 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p
 
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
 _WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|{_LETTER}+", regex.V1)
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
 _IN_WORD = rf"(?<={_LETTER})(?:{_LETTER}|_)|(?<=_){_LETTER}"
 _RUNS_BACK = regex.compile(rf"{_IN_WORD}|(?<=\d[.,:])\d", regex.V1)
 _RUNS_ON = regex.compile(rf"{_IN_WORD}|(?<=\d)\.0*[1-9]", regex.V1)
@@ -52,6 +53,11 @@ def plain(label: str) -> str:
 def words(text: str) -> tuple[str, ...]:
     """The folded words. In a script without spaces, each character is one."""
     return tuple(_WORD.findall(fold(text)))
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it begins in a script without spaces."""
+    return bool(_UNSPACED.match(text))
 
 
 def mentions(text: str, part: str) -> bool:

@@ -233,3 +233,45 @@ goals:
   off: aus
   enables: aktiviere, aktivieren, einschalten
   disables: deaktiviere, deaktivieren, ausschalten
+
+sentences:
+  openers: bitte, hallo, jetzt, zuerst, ich möchte, ich will, ich würde gern, ich würde gerne, hilf
+    mir
+  requests: kannst du, könntest du, würdest du, können sie, könnten sie, würden sie
+  closers: bitte, danke, danke schön, vielen dank, für mich, jetzt
+  articles: der, die, das, den, dem, ein, eine, einen, einem, einer, mein, meine, meinen, meinem,
+    meiner, bitte, mal
+  pronouns: es, ihn, sie, mich, mir, uns
+  objects: es, ihn, sie
+  quantities: ein, eine, einen, mein, meine, meinen, alle, jede, jeden, kein, keine, keinen
+  naming: namens, genannt
+  copulas: ist, lautet
+  joiners: und
+  sequels: dann, danach, anschließend, zuletzt
+  commands: lösche, entferne, öffne, sende, schicke, speichere, teile, erstelle, verschiebe,
+    kopiere, schalte, rufe
+  denials: nicht, nie, niemals
+  asides: aber, ohne, dann, stattdessen, zweimal, oder, nur, weil, vielleicht
+  whens: sobald, nachdem, bevor
+  timings: vor, nach, bis, während, jeden, nächste, nächsten
+  afterthoughts: heute, morgen, gestern, später, nochmal, wieder, auch
+  questions: was, welche, welcher, welches, wer, wann, wo, wie, warum, ist, sind, soll ich, kann ich
+  reminders: erinnere mich
+  apps: app, anwendung
+  opens: öffne, starte
+  nothing: nichts
+  clock: uhr
+
+links:
+  to: zu, zum, zur, nach, an, auf, ins
+  from: von, vom, aus
+  in: in, im, ins, unter
+  at: am, um, für
+  with: mit, per
+  as: als
+  of: des, für
+
+synonyms:
+  hinzufügen: erstelle, neuen, neuem
+  ändern: ändere, setze * auf, stelle * auf
+  senden: sende, schicke, schicken, verschicke

@@ -270,6 +270,92 @@ goals:
   enables: enable, activate
   disables: disable, deactivate
 
+sentences:
+  openers: please, pls, plz, kindly, just, now, first, hey, hi, hello, hey there, hi there, hello
+    there, good morning, ok, okay, alright, so, magnet, excuse me, thanks, thank you, help me, help
+    me to, let's, let us, go ahead and, go and, i want to, i want you to, i wanna, i need to, i need
+    you to, i'd like to, i'd like you to, i would like to, i would like you to, i'd love to, i'd
+    love you to, i would love to, we need to, we want to, i'd appreciate it if you could, i would
+    appreciate it if you could, i'd appreciate it if you would, i would appreciate it if you would,
+    i'd be grateful if you could, i would be grateful if you could, it would be great if you could,
+    it'd be great if you could, i wonder if you could, i was wondering if you could, do me a favor
+    and, do me a favour and, be so kind as to, be a dear and, if you don't mind, if you please, if
+    you could, if you would, if possible, when you get a chance, when you have a moment, feel free
+    to, possibly, quickly
+  requests: can you, could you, would you, will you, can u, could u, would you mind, do you mind,
+    mind, do you think you could, would you be able to, would it be possible to, would it be
+    possible for you to, any chance you could
+  closers: please, pls, plz, thanks, thx, thank you, thanks a lot, thanks so much, thank you very
+    much, thank you so much, many thanks, thanks in advance, cheers, much appreciated, i appreciate
+    it, for me, for us, now, right now, right away, asap, if you don't mind, if you please, if you
+    would, if you could, if you can, if possible, when you get a chance, when you have a moment
+  tags: will you, would you, could you, can you, ok, okay
+  articles: a, an, the, my, our, this, that, these, those, its, their, his, her, following, please,
+    kindly, just
+  pronouns: it, them, me, us, him, her, you, myself, this, that, these, those, something, anything,
+    someone, somebody, anyone
+  objects: it, them
+  quantities: a, an, the, my, our, all, every, each, some, any, another, no, nobody, everybody,
+    everyone, no one
+  naming: named, called, titled, entitled, labelled, labeled
+  saying: saying, that says, which says, that reads
+  copulas: is, are, being, should be
+  owners: s
+  joiners: and
+  sequels: then, after that, afterwards, afterward, finally, lastly, also
+  commands: add, archive, block, call, change, clear, close, copy, create, delete, disable, do not,
+    don't, edit, email, enable, erase, export, forward, install, launch, mark, move, open, paste,
+    remove, rename, reply, reset, save, send, set, share, switch, text, turn, uninstall, wipe
+  givers: send, text, email, give, pay
+  denials: do not, don't, dont, never, not, no need to
+  asides: but, without, then, instead, twice, or, only, because, so that, as needed, maybe, perhaps,
+    should, would, actually, please, thanks, thank you
+  whens: when, once, while, as soon as, so long as, assuming, depending, providing, supposing, on
+    condition
+  timings: before, after, during, till, since, every, next, last
+  afterthoughts: today, tomorrow, tonight, yesterday, now, later, soon, again, too, also, as well,
+    first, asap, quickly, sometime, someday, eventually, no
+  questions: what, which, who, when, where, how, why, whether, tell me, is, are, was, were, did,
+    does, do i, do you, have i, have you, has, should, shall, can i, could i, may i
+  reminders: remind me, remember to, don't let me forget
+  apps: app, application
+  opens: open, launch, go to
+  nothing: nothing, none
+  past: ed
+
+links:
+  to: to, into, onto
+  from: from, out of
+  in: in, into, inside, within, under, on
+  at: at, on, for
+  with: with, using, via, through
+  by: by
+  as: as
+  of: of, for
+
+synonyms:
+  add: make * new, make a, make an
+  change: adjust, alter, set * to, switch * to, turn * to
+  change name: rename, retitle
+  search: search for, locate
+  show: view, display, see, show me, let me see, look at
+  open: launch, go to
+  name: title
+  number: phone number, telephone number, mobile number
+  message: text message, sms message, sms
+  chat: conversation
+  text: content, contents, body
+  all: all of, every, each
+  color: colour
+  minute: min, mins
+  second: sec, secs
+  hour: hr, hrs
+  start: begin
+  copy: duplicate
+  video: movie
+  select: choose, pick
+  details: info, information
+
 samples:
   wording: General, Advanced settings, Account, Privacy and security, Notifications, Network, Sound,
     Display, Language and region, Backup and sync, Send feedback, Rate this app, Manage categories,

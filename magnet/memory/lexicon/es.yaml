@@ -235,3 +235,45 @@ goals:
   answers: responde, respuesta
   enables: activa, activar, enciende
   disables: desactiva, desactivar
+
+sentences:
+  openers: por favor, porfa, hola, ahora, primero, quiero, quisiera, necesito, me gustaría, ayúdame
+    a
+  requests: puedes, podrías, puede, podría
+  closers: por favor, porfa, gracias, muchas gracias, ahora
+  articles: el, la, los, las, un, una, mi, mis, este, esta, por favor
+  pronouns: me, lo, le, nos, eso, esto
+  objects: lo
+  quantities: un, una, mi, mis, todo, todos, todas, cada, otro, otra, ningún
+  naming: llamado, llamada, titulado, titulada
+  saying: que diga
+  copulas: es
+  joiners: y
+  sequels: luego, después, a continuación, finalmente
+  commands: borra, elimina, abre, envía, guarda, comparte, crea, añade, mueve, copia, activa,
+    desactiva, llama
+  denials: no, nunca, jamás
+  asides: pero, sin, luego, dos veces, o, solo, porque, quizás
+  whens: cuando, mientras, en cuanto
+  timings: antes, después, hasta, durante, cada
+  afterthoughts: hoy, mañana, ayer, más tarde, otra vez, también
+  questions: qué, cuál, quién, cuándo, dónde, cómo, cuánto, cuántos, cuántas, por qué, dime
+  reminders: recuérdame
+  apps: app, aplicación
+  opens: abre
+  nothing: nada
+
+links:
+  to: a, al, hacia
+  from: desde
+  in: en
+  at: a las, a la, para
+  with: con
+  by: por
+  as: como
+  of: de, del, para
+
+synonyms:
+  añadir: añade, agrega, crea
+  cambiar: cambia, ajusta
+  enviar: envía, manda, mandar

@@ -39,6 +39,14 @@ _SECTIONS: dict[str, Collection[str]] = {
         *("fillers", "conditions", "checks", "qualifiers", "superlatives", "all", "answers"),
         *("switches", "flips", "on", "off", "enables", "disables"),
     ),
+    "sentences": (
+        *("openers", "requests", "closers", "tags", "particles", "articles", "pronouns", "objects"),
+        *("quantities", "breaks", "naming", "saying", "copulas", "owners", "joiners", "sequels"),
+        *("commands", "givers", "denials", "asides", "timings", "afterthoughts", "questions"),
+        *("reminders", "apps", "opens", "nothing", "past", "clock", "whens"),
+    ),
+    "links": ("to", "from", "in", "at", "with", "by", "as", "of"),
+    "synonyms": (),  # any phrase may be a key
     "samples": ("wording", "data"),
 }
 _VERB_PLACES = ("first", "last", "anywhere")
@@ -122,8 +130,13 @@ def _pairs(node: yaml.Node, known: Collection[str]) -> list[tuple[str, yaml.Node
     if node.value == "":
         return []
     if not isinstance(node, yaml.MappingNode):
-        raise _Mistake(node, f"expected keys with their words, such as `{min(known)}: ...`.")
-    return [(_one_of(str(key.value), known, key), value) for key, value in node.value]
+        raise _Mistake(
+            node, f"expected keys with their words, such as `{min(known, default='add')}: ...`."
+        )
+    return [
+        (_one_of(str(key.value), known, key) if known else _phrase(str(key.value), key), value)
+        for key, value in node.value
+    ]
 
 
 def _one_of(name: str, known: Collection[str], node: yaml.Node) -> str:

@@ -228,3 +228,46 @@ goals:
   answers: réponds, répondez, réponse
   enables: active, activer, activez, allume
   disables: désactive, désactiver, désactivez, éteins
+
+sentences:
+  openers: s'il te plaît, s'il vous plaît, stp, svp, merci de, veuillez, bonjour, salut, maintenant,
+    d'abord, je veux, je voudrais, j'aimerais, aide-moi à
+  requests: peux-tu, pourrais-tu, pouvez-vous, pourriez-vous, tu peux, est-ce que tu peux
+  closers: s'il te plaît, s'il vous plaît, stp, svp, merci, merci beaucoup, pour moi, maintenant
+  articles: le, la, les, l, un, une, mon, ma, mes, ce, cet, cette
+  pronouns: moi, lui, nous, ça, cela
+  objects: le, la, les
+  quantities: un, une, mon, ma, mes, tout, tous, toutes, chaque, aucun
+  naming: nommé, nommée, appelé, appelée, intitulé, intitulée
+  saying: disant
+  copulas: est
+  joiners: et
+  sequels: puis, ensuite, enfin, après ça
+  commands: supprime, efface, ouvre, envoie, enregistre, partage, crée, ajoute, déplace, copie,
+    active, désactive, appelle
+  denials: ne, pas, jamais
+  asides: mais, sans, puis, plutôt, deux fois, ou, seulement, parce que, peut-être
+  whens: quand, lorsque, dès que
+  timings: avant, après, jusqu'à, pendant, chaque
+  afterthoughts: aujourd'hui, demain, hier, ce soir, plus tard, encore, aussi
+  questions: quel, quelle, quels, quelles, qui, quand, où, comment, combien, pourquoi, est-ce que,
+    qu'est-ce, dis-moi
+  reminders: rappelle-moi
+  apps: app, appli, application
+  opens: ouvre, lance
+  nothing: rien
+
+links:
+  to: à, au, aux, vers
+  from: depuis
+  in: dans, sur, sous
+  at: à, pour
+  with: avec
+  by: par
+  as: en, comme
+  of: de, d, du, des, pour
+
+synonyms:
+  ajouter: ajoute, crée
+  modifier: modifie, change, changer, règle
+  envoyer: envoie, envoyez

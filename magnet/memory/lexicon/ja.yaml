@@ -207,3 +207,31 @@ goals:
   off: オフ
   enables: 有効
   disables: 無効
+
+sentences:
+  openers: すみません, まず, どうか
+  closers: ください, 下さい, お願いします, お願い, ありがとう, ありがとうございます, ほしい
+  tags: くれますか, もらえますか, いただけますか, くれる
+  articles: の, して, する, この, その, 私の
+  pronouns: それ, これ, 私
+  objects: それ
+  breaks: を, は, が
+  joiners: と, そして
+  sequels: それから, その後, 次に, 最後に
+  commands: 削除, 送信, 保存, 共有, 開い
+  denials: しないで, ないで, するな
+  asides: でも, または, 二回
+  whens: たら
+  afterthoughts: 今日, 明日, 後で
+  questions: 何, どう, いつ, どこ, 誰, どれ, いくつ, 教えて
+  reminders: リマインド
+  apps: アプリ
+  clock: 時, 分
+
+links:
+  to: に, へ
+  from: から
+  in: で
+
+synonyms:
+  変更: 設定, 変え

@@ -194,3 +194,30 @@ goals:
   answers: 대답, 답변
   enables: 켜, 켜기, 활성화
   disables: 꺼, 끄기, 비활성화
+
+sentences:
+  openers: 제발, 먼저, 저기
+  closers: 줘, 주세요, 줘요, 부탁해, 부탁해요, 부탁합니다, 고마워, 감사합니다
+  tags: 줄래, 줄래요, 주시겠어요, 줄 수 있어
+  articles: 의, 해, 하세요, 좀, 하기
+  pronouns: 그것, 이것, 그거, 이거
+  objects: 그것
+  breaks: 을, 를, 은, 는
+  joiners: 와, 과, 그리고
+  sequels: 그다음, 그 다음에, 그런 다음, 마지막으로
+  commands: 삭제, 전송, 저장, 공유, 열어
+  denials: 지 마, 지 말
+  asides: 하지만, 또는, 두 번
+  afterthoughts: 오늘, 내일, 나중에
+  questions: 무엇, 뭐, 어떻게, 언제, 어디, 누구, 몇, 알려
+  reminders: 상기
+  apps: 앱
+  clock: 시, 분
+
+links:
+  to: 에게, 한테, 에, 로, 으로
+  from: 부터, 에게서
+  in: 에서
+
+synonyms:
+  변경: 설정, 바꿔

@@ -93,5 +93,13 @@ CONCEPTS = frozenset(FAMILY) | _names(
     "number"
 )
 
+INTERCHANGEABLE = _names(
+    "add edit delete search share dial move sort refresh login logout register firstname lastname "
+    "username password email company wifi bluetooth airplane hotspot settings apps light dark hide "
+    "increase decrease min max photo folder favourite brightness phone"
+)
+"""Concepts whose words may stand for each other in a goal. Those of the others are only alike, as
+"play" and "record" are, or "chat" and "message"."""
+
 SYMBOLS = {"+": "add", "✓": "save", "✔": "save", "×": "cancel", "✕": "cancel", "⋮": "more"}
 """Symbols that stand for a concept when they are the whole label."""

@@ -232,3 +232,45 @@ goals:
   answers: responda, resposta
   enables: ative, ativar, ligue
   disables: desative, desativar, desligue
+
+sentences:
+  openers: por favor, olá, oi, agora, primeiro, quero, eu quero, preciso, gostaria de, me ajude a
+  requests: pode, poderia, você pode, você poderia, podes
+  closers: por favor, obrigado, obrigada, muito obrigado, muito obrigada, para mim, agora
+  articles: o, os, as, um, uma, meu, minha, meus, minhas, este, esta, por favor
+  pronouns: me, mim, ele, ela, isso, isto
+  objects: isso
+  quantities: um, uma, meu, minha, todo, todos, todas, cada, outro, outra, nenhum
+  naming: chamado, chamada, intitulado
+  saying: dizendo
+  copulas: é
+  joiners: e
+  sequels: depois, em seguida, então, por fim
+  commands: apague, exclua, abra, envie, salve, compartilhe, crie, adicione, mova, copie, ative,
+    desative, ligue
+  denials: não, nunca, jamais
+  asides: mas, sem, depois, duas vezes, ou, apenas, porque, talvez
+  whens: quando, assim que, enquanto
+  timings: antes, depois, até, durante, cada
+  afterthoughts: hoje, amanhã, ontem, mais tarde, de novo, também
+  questions: o que, qual, quais, quem, quando, onde, como, quanto, quantos, quantas, por que,
+    diga-me
+  reminders: lembre-me, me lembre
+  apps: app, aplicativo
+  opens: abra
+  nothing: nada
+
+links:
+  to: para, ao, à
+  from: desde
+  in: em, no, na, nos, nas
+  at: às
+  with: com
+  by: por
+  as: como
+  of: de, do, da, dos, das, a
+
+synonyms:
+  adicionar: adicione, crie
+  alterar: altere, mude, mudar, ajuste
+  enviar: envie, mande, mandar

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -37,6 +37,8 @@ FLOOR = 0.5
 REWORDED_FLOOR = 0.3
 # Entries whose cosines differ by less than this are equally near, and retention picks among them.
 TIE = 0.1
+_MOST_TERMS = 40
+_MOST_WORDINGS = 60
 
 
 class Snapshot(Record):
@@ -154,6 +156,27 @@ class Memory:
                 if all(anchor in text for anchor in json.loads(row["anchors"]))
             }
             return self._written.fitting(goal, self._ranked(db, rows.values()))
+
+    def workflows_with(self, terms: Sequence[Collection[str]]) -> list[Workflow]:
+        """Those with a wording that holds the most of these terms, in any of their spellings."""
+        terms = terms[:_MOST_TERMS]
+        spellings = [json.dumps(spelling)[1:-1] for term in terms for spelling in term]
+        held = " + ".join(f"({' OR '.join(['instr(anchors, ?)'] * len(term))})" for term in terms)
+        best = (
+            f"SELECT workflow, {held or 0} AS held FROM wordings"
+            " WHERE held ORDER BY held DESC, length(anchors) LIMIT ?"
+        )
+        query = f"SELECT * FROM workflows JOIN ({best}) ON id = workflow ORDER BY held DESC"
+        with self.database.reading() as db:
+            rows = db.execute(query, [*spellings, _MOST_WORDINGS]).fetchall()
+            held_by = {row["id"]: row["held"] for row in reversed(rows)}
+            stored = self._ranked(db, {row["id"]: row for row in rows}.values())
+        return [*self._written.workflows, *sorted(stored, key=lambda one: -held_by[one.id])]
+
+    def workflow_names(self) -> list[str]:
+        with self.database.reading() as db:
+            stored = [row[0] for row in db.execute("SELECT DISTINCT name FROM workflows")]
+        return [*(workflow.name for workflow in self._written.workflows), *stored]
 
     def workflows_named(self, name: str) -> list[Workflow]:
         """The ways to do one task share their function's name. Best retained first."""

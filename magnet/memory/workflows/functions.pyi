@@ -101,7 +101,7 @@ def swipe(direction: Literal["up", "down", "left", "right"], control: str | Row 
     """Move a finger across the screen, or across a control."""
 
 def answer(text: str) -> None:
-    """Give the answer to the goal's question."""
+    """Give the answer to the goal's question. A workflow that calls this one gets it back."""
 
 def now() -> datetime:
     """The phone's clock at the start of the run."""
@@ -113,7 +113,7 @@ def secret(name: str) -> Secret:
     """The environment variable with this name, for `fill`."""
 
 def split_name(name: str) -> tuple[str, str]:
-    """The given names and the family name."""
+    """Of "Gabriel da Silva", "Gabriel" and "da Silva"."""
 
 def split_extension(name: str) -> tuple[str, str]:
     """Of "a.md", "a" and ".md"."""

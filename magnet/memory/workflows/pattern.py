@@ -30,6 +30,9 @@ SlotKind = Literal[
     "choice",
 ]
 
+FREE_KINDS = ("text", "name", "identifier", "item")
+"""Those whose values have no form by which to tell where they end."""
+
 QUOTES = ('""', "''", "“”", "‘’", "「」", "《》")
 _AND = ", and "
 _PART = re.compile(

@@ -30,13 +30,6 @@ def secret(name: str) -> Secret:
     return Secret(name)
 
 
-def split_name(name: str) -> tuple[str, str]:
-    if re.fullmatch("[\u2e80-\ud7ff]{2,3}", name):  # the family name is its first character
-        return name[1:], name[0]
-    given = name.rpartition(" ")[0].rstrip() or name
-    return given, name.removeprefix(given).strip()
-
-
 def split_extension(name: str) -> tuple[str, str]:
     found = re.fullmatch(r"(.+)(\.\w{1,5})", name)
     if found is None:

@@ -22,6 +22,7 @@ from itertools import accumulate, count
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from magnet.device.action import SECRET
+from magnet.memory.workflows.names import split_name
 from magnet.memory.workflows.source import SourceError, reserved_names, stubs
 from magnet.memory.workflows.values import quoted
 from magnet.memory.workflows.workflow import Workflow
@@ -36,6 +37,13 @@ READS = ("read", "rows", "shows")
 
 _T = TypeVar("_T")
 _OF_A_SECRET = re.compile(r"\bSecret\b|a secret can")
+_OPAQUE = "a secret can be typed as it is, but not read or reformatted"
+# A workflow that answers a question returns that answer to its caller.
+_ASKED = """_asked_{0} = {0}
+def {0}(*values, **named):
+    _asked_{0}(*values, **named)
+    return _answer()
+"""
 
 Lookup = Callable[[str], Workflow | None]
 """Finds another workflow by its function's name."""
@@ -81,7 +89,9 @@ class Program:
         inputs: dict[str, object] = {}
         named = (f"{name}={_passed(value, inputs)}" for name, value in self.arguments.items())
         sources = [_prelude(), *(workflow.source for workflow in self.workflows)]
-        text = _Text(self.workflows, sources, f"{self.workflows[0].name}({', '.join(named)})")
+        asked = "".join(_ASKED.format(w.name) for w in self.workflows[1:] if w.function.answers)
+        call = f"{asked}{self.workflows[0].name}({', '.join(named)})"
+        text = _Text(self.workflows, sources, call)
         limits = monty.ResourceLimits(
             max_feed_duration_secs=MAX_SECONDS, max_memory=MAX_MEMORY, max_suspensions=2 * MAX_CALLS
         )
@@ -94,12 +104,15 @@ class Program:
                 for made in count():
                     if isinstance(state, monty.MontyComplete):
                         break
+                    if getattr(state, "function_name", None) == "_answer":
+                        state = cast(Any, state).resume({"return_value": _last_answer(requests)})
+                        continue
                     request = _request(state, text)
                     if made >= MAX_CALLS:
                         problem = f"it goes on past the limit of {MAX_CALLS:,} calls"
                         raise text.error(request.workflow, request.line, problem)
-                    result: object = self._clock(request, text) if request.verb == "now" else None
-                    if request.verb != "now":
+                    result = self._known(request, text)
+                    if result is None:
                         requests.append(request)
                     if request.verb in READS and (result := next(waiting, None)) is None:
                         break
@@ -108,10 +121,17 @@ class Program:
             raise text.explained(error, requests[-1] if requests else None) from None
         return requests
 
-    def _clock(self, request: Request, text: _Text) -> datetime:
-        if self.now is None:
-            raise text.error(request.workflow, request.line, "the phone's clock is not known")
-        return self.now
+    def _known(self, request: Request, text: _Text) -> object:
+        """The result of a call that needs no phone, and else None."""
+        name, where = request.arguments.get("name"), (request.workflow, request.line)
+        if request.verb == "split_name":
+            if not isinstance(name, str):
+                is_secret = isinstance(name, SecretName)
+                raise text.error(*where, _OPAQUE if is_secret else "split_name takes a text")
+            return split_name(name)
+        if request.verb == "now" and self.now is None:
+            raise text.error(*where, "the phone's clock is not known")
+        return self.now if request.verb == "now" else None
 
 
 def with_callees(workflow: Workflow, find: Lookup) -> tuple[Workflow, ...]:
@@ -146,7 +166,7 @@ def _surviving(attempt: Callable[[], _T]) -> _T:
 def _check_types(workflow: Workflow, find: Lookup) -> None:
     import pydantic_monty as monty
 
-    others = (f"def {w.function.signature} -> None: ..." for w in with_callees(workflow, find)[1:])
+    others = (f"{w.function.stub} ..." for w in with_callees(workflow, find)[1:])
     known = "\n".join((stubs(), *others))
     settings: dict[str, Any] = {"type_check_stubs": known, "type_check_format": "concise"}
     try:
@@ -188,7 +208,7 @@ class _Text:
             problem = f"it computes past the limit of {MAX_SECONDS} s, as in an endless loop"
             line = _next_loop(workflow, line)
         elif problem.startswith(("TypeError", "AttributeError")) and _OF_A_SECRET.search(problem):
-            problem = "a secret can be typed as it is, but not read or reformatted"
+            problem = _OPAQUE
         return self.error(workflow, line, problem)
 
     def _at(self, line: int) -> tuple[Workflow, int] | None:
@@ -221,6 +241,11 @@ def _request(state: Any, text: _Text) -> Request:
     if len(state.args) > len(positional) or not needed <= arguments.keys() <= names:
         raise text.error(workflow, line, f"{verb} takes {', '.join(sorted(names)) or 'nothing'}")
     return Request(verb, {name: _taken(value) for name, value in arguments.items()}, workflow, line)
+
+
+def _last_answer(requests: Sequence[Request]) -> object:
+    answers = (request for request in reversed(requests) if request.verb == "answer")
+    return next((request.arguments["text"] for request in answers), "")
 
 
 def _taken(value: Any) -> object:

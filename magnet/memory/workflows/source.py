@@ -58,7 +58,7 @@ class Site:
 
 @dataclass(frozen=True)
 class Function:
-    """`optional` names the parameters that have a default."""
+    """`optional` names the parameters that have a default. `returns` is its own annotation."""
 
     name: str
     types: Types
@@ -66,6 +66,16 @@ class Function:
     wordings: tuple[tuple[int, str], ...]
     sites: tuple[Site, ...]
     signature: str
+    returns: str = "None"
+
+    @property
+    def answers(self) -> bool:
+        """Whether it gives its answer to a workflow that calls it."""
+        return self.returns == "None" and any(site.function == "answer" for site in self.sites)
+
+    @property
+    def stub(self) -> str:
+        return f"def {self.signature} -> {'str' if self.answers else self.returns}:"
 
     def patterns(self, examples: Mapping[str, str]) -> tuple[Pattern, ...]:
         return tuple(self._pattern(line, wording, examples) for line, wording in self.wordings)
@@ -98,6 +108,13 @@ def reserved_names() -> frozenset[str]:
     return frozenset((*defined, *KINDS))
 
 
+@cache
+def phone_functions() -> frozenset[str]:
+    """Those of the stubs that come before the helpers, and see or touch the phone."""
+    names = [node.name for node in ast.parse(stubs()).body if isinstance(node, ast.FunctionDef)]
+    return frozenset(names[: names.index("secret")])
+
+
 @lru_cache(maxsize=1024)
 def read_function(source: str) -> Function:
     """Raises `SourceError` unless the source is one function, with at most imports before it."""
@@ -119,6 +136,7 @@ def read_function(source: str) -> Function:
         wordings=tuple(_wordings(node, source)),
         sites=tuple(sorted(_sites(node), key=lambda site: site.line)),
         signature=f"{node.name}({ast.unparse(given)})",
+        returns=ast.unparse(node.returns) if node.returns else "None",
     )
     function.patterns({})
     return function

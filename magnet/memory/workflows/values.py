@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from magnet.memory.workflows import prelude
+from magnet.memory.workflows.names import split_name
 
 AS_GIVEN = "as given"
 MINUTES = "minutes"
@@ -24,6 +25,7 @@ TEXT_FORMS = {
     ".extension": "split_extension($)[1]",
     "extension": "split_extension($)[1][1:]",
     "amount": "figure($)",
+    "round amount": 'figure($).removesuffix(".00")',
     "digits": "digits($)",
     "two digits": "$.zfill(2)",
     "capitalised": "$[:1].upper() + $[1:]",
@@ -125,5 +127,5 @@ def _text(part: str | Ref | Code, arguments: Mapping[str, object]) -> str:
 def _form(name: str) -> Callable[[object], object]:
     """Only this module's own table is evaluated, so what is written is what was tried."""
     code = f"lambda value: {FORMS[name].replace('$', 'value')}"
-    form: Callable[[object], object] = eval(code, dict(vars(prelude)))
+    form: Callable[[object], object] = eval(code, {**vars(prelude), "split_name": split_name})
     return form

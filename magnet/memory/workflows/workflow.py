@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
+from magnet.memory.lexicon import irreversible
 from magnet.memory.store.record import Record
 from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.pattern import Pattern
@@ -86,6 +87,13 @@ class Workflow(Record):
     def is_complete(self) -> bool:
         """Whether it can do its task with no help."""
         return not (self.holes or self.review)
+
+    @property
+    def is_irreversible(self) -> bool:
+        """Whether any of its calls is known to pay, send, delete, overwrite or grant access."""
+        taps = (s for s in self.function.sites if s.function == "tap" and s.line not in self.cues)
+        named = (name for site in taps for name in site.constants[:1] if name)
+        return any(cue.harm for cue in self.cues.values()) or any(map(irreversible, named))
 
     def outranks(self, standing: Standing) -> bool:
         return STANDINGS.index(self.standing) > STANDINGS.index(standing)

@@ -1,18 +1,21 @@
 """Turn the texts that a goal gave into the values that a function's parameters take."""
 
-from datetime import date
-
 from magnet.device.action import SECRET
 from magnet.memory.workflows.pattern import Items, Pattern, Slot
+from magnet.policies.goals.context import Context
 from magnet.policies.goals.fit import Fit
 from magnet.policies.goals.kinds import value_of
 
 
-def arguments_of(pattern: Pattern, fit: Fit, today: date | None) -> dict[str, object]:
+def arguments_of(pattern: Pattern, fit: Fit, context: Context) -> dict[str, object]:
     """A secret's reference stays as it is, whatever the type."""
 
     def value(slot: Slot, text: str) -> object:
-        return text if SECRET.fullmatch(text) else value_of(slot, text, today)
+        return (
+            text
+            if SECRET.fullmatch(text)
+            else value_of(slot, text, context.under(pattern).within(text))
+        )
 
     arguments: dict[str, object] = {}
     for part in pattern:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date
 from functools import lru_cache
 from itertools import islice
 from textwrap import shorten
 
-from magnet.memory.workflows.pattern import Items, Pattern, Slot, slots_of
+from magnet.memory.workflows.pattern import FREE_KINDS, Items, Pattern, Slot, slots_of
 from magnet.policies.goals import lists
 from magnet.policies.goals.asides import has_aside, is_command, is_prose
+from magnet.policies.goals.context import Context
 from magnet.policies.goals.kinds import accepts
 
 _ALIKE = ('"“”„「」', "'‘’", ".。", ",，、", ":：", ";；", "?？", "!！", "(（", ")）")
@@ -19,9 +19,7 @@ _SINGLE_QUOTATION = re.compile(r"'[^']+'|‘[^‘’]+’")
 # In a passage, a line that follows no sentence and heads no table is as good as a comma.
 _NEXT_LINE = re.compile(r"(?<=[^\s.!?;。！？；])\r?\n(?=[^\n:：|]+$)", re.MULTILINE)
 _NOT_IN_A_NUMBER = re.compile(r"(?<!\d)|(?!\d)")
-_FREE_KINDS = ("text", "name", "identifier", "item")
 _LONGEST_QUOTED = 80
-_NO_ITEMS = ("nothing", "none")
 _MOST_EFFORT = 3_600_000  # In characters read, over all the ways that are tried.
 _EFFORT_OF_A_TRY = 150
 
@@ -46,10 +44,10 @@ class Fit:
         return sum(map(len, self.texts))
 
 
-def fit(pattern: Pattern, goal: str, today: date | None = None) -> Fit | None:
+def fit(pattern: Pattern, goal: str, context: Context) -> Fit | None:
     if not pattern:
         return None
-    parser = _Parser(goal.strip(), today)
+    parser = _Parser(goal.strip(), context.under(pattern))
     fits = list(islice(parser.goal(pattern), 2))
     if len(fits) != 1 or fits[0].is_doubtful or parser.effort > _MOST_EFFORT:
         return None
@@ -58,17 +56,23 @@ def fit(pattern: Pattern, goal: str, today: date | None = None) -> Fit | None:
     return fits[0] if says_what_to_do or is_as_shown else None
 
 
-def misfit(pattern: Pattern, goal: str, today: date | None) -> str | None:
+def value(part: Slot | Items, text: str, context: Context, before: str = "") -> Fit | None:
+    """The text as the whole of one value, after the marks `before`. It may be doubtful."""
+    fits = list(islice(_Parser(text, context, before).whole((part,)), 2))
+    return fits[0] if len(fits) == 1 else None
+
+
+def misfit(pattern: Pattern, goal: str, context: Context) -> str | None:
     """Why a goal that has the pattern's fixed words does not fit, if one value is the cause."""
     for place, slot in enumerate(pattern):
         if not isinstance(slot, Slot) or slot.quoted:
             continue
         anything = Slot(name=slot.name, kind="text", quoted=True)
-        if found := fit((*pattern[:place], anything, *pattern[place + 1 :]), goal, today):
+        if found := fit((*pattern[:place], anything, *pattern[place + 1 :]), goal, context):
             value = f"“{shorten(found.values[slot.name], _LONGEST_QUOTED, placeholder='…')}”"
-            if slot.kind not in _FREE_KINDS:
+            if slot.kind not in FREE_KINDS:
                 return f"{value} is not one clear {slot.kind}"
-            is_passage = slot.kind == "text" and _sets_off("".join(map(str, pattern[:place])))
+            is_passage = slot.kind == "text" and sets_off("".join(map(str, pattern[:place])))
             where = " when you show the task, and from then on" if is_passage else ""
             return f"{value} may hold more than {slot}; if not, put double quotes around it{where}"
     return None
@@ -91,12 +95,18 @@ def _fixed(words: str) -> re.Pattern[str]:
 
 
 class _Parser:
-    """Lists every way to read the goal, giving up on goals that could be read in very many."""
+    """Lists every way to read the goal, giving up on goals that could be read in very many.
 
-    def __init__(self, text: str, today: date | None, before: str = "") -> None:
+    A text that is not the `whole` goal is an item of a list, after the separator `before`.
+    """
+
+    def __init__(
+        self, text: str, context: Context, before: str = "", *, is_whole: bool = True
+    ) -> None:
+        self.is_whole = is_whole
         self.text = text
         self.before = before
-        self.today = today
+        self.context = context
         self.effort = 0
 
     def goal(self, pattern: Pattern) -> Iterator[Fit]:
@@ -119,7 +129,7 @@ class _Parser:
             return
         part, rest = parts[0], parts[1:]
         until = _fixed(rest[0]) if rest and isinstance(rest[0], str) else None
-        if rest and until is None and isinstance(part, Slot) and part.kind not in _FREE_KINDS:
+        if rest and until is None and isinstance(part, Slot) and part.kind not in FREE_KINDS:
             until = _NOT_IN_A_NUMBER  # a date or the like shows by itself where it ends
         if isinstance(part, str):
             if match := _fixed(part).match(self.text, at):
@@ -134,7 +144,7 @@ class _Parser:
 
     def slot(self, slot: Slot, at: int, until: re.Pattern[str] | None) -> Iterator[tuple[int, Fit]]:
         """Quotation marks around a value say where it ends, also where the example had none."""
-        set_off = _sets_off(self.text[max(0, at - 8) : at] or self.before)
+        set_off = sets_off(self.text[max(0, at - 8) : at] or self.before)
         is_passage = slot.kind == "text" and set_off
         is_verbatim = slot.quoted or is_passage or '"' in slot.example
         for end in self.ends(at, until):
@@ -142,8 +152,10 @@ class _Parser:
             is_named = slot.kind != "text" and _SINGLE_QUOTATION.fullmatch(text)
             if not is_verbatim and (is_named or _QUOTATION.fullmatch(text)):
                 text, kind = text[1:-1], slot.model_copy(update={"quoted": True})
-            if accepts(kind, _NEXT_LINE.sub(", ", text) if is_passage else text, self.today):
-                doubt = has_aside(kind, text, set_off=set_off)
+            context = self.context.within(text)
+            if accepts(kind, _NEXT_LINE.sub(", ", text) if is_passage else text, context):
+                is_open = self.is_whole and (at == 0 or end == len(self.text))
+                doubt = has_aside(kind, text, context, set_off=set_off, is_open=is_open)
                 yield end, Fit({slot.name: text}, is_doubtful=doubt)
 
     def ends(self, at: int, until: re.Pattern[str] | None) -> Iterator[int]:
@@ -162,18 +174,20 @@ class _Parser:
         first = next(slots_of(items.item))
         is_running_text = "\n" not in items.separator and not first.quoted
         for end in self.ends(at, until):
-            if self.text[at:end] in _NO_ITEMS:
+            if self.text[at:end] in self.context.grammar.listed("nothing"):
                 yield end, Fit({})
                 continue
             texts = _split(self.text[at:end], items)
             read = [found for text in texts if (found := self.item(items, text))]
             if len(read) == len(texts):
-                goes_on = is_running_text and any(is_command(t, first.example) for t in texts[1:])
+                goes_on = is_running_text and any(
+                    is_command(t, first.example, self.context) for t in texts[1:]
+                )
                 doubt = goes_on or any(found.is_doubtful for found in read)
                 yield end, Fit({}, tuple(found.values for found in read), doubt)
 
     def item(self, items: Items, text: str) -> Fit | None:
-        inner = _Parser(text, self.today, items.separator)
+        inner = _Parser(text, self.context, items.separator, is_whole=False)
         fits = list(islice(inner.whole(items.item), 2))
         self.effort += inner.effort
         return fits[0] if len(fits) == 1 else None
@@ -184,7 +198,7 @@ def _joined(one: Fit, other: Fit) -> Fit:
     return Fit({**one.values, **other.values}, one.items + other.items, doubt)
 
 
-def _sets_off(words: str) -> bool:
+def sets_off(words: str) -> bool:
     return bool(re.search(r"[:：|]\s*$|\n[\W\d]*$", words))
 
 
@@ -194,7 +208,7 @@ def _ends_in_free_text(pattern: Pattern) -> bool:
     *before, final = (last.separator, *last.item) if isinstance(last, Items) else pattern
     if not isinstance(final, Slot) or final.kind != "text":
         return False
-    return is_prose(final.example) or _sets_off("".join(map(str, before)))
+    return is_prose(final.example) or sets_off("".join(map(str, before)))
 
 
 def _split(text: str, items: Items) -> list[str]:

@@ -3,6 +3,10 @@
 import re
 from datetime import date, time, timedelta
 
+from magnet.memory.workflows.pattern import SlotKind
+from magnet.policies.goals.context import Context
+from magnet.policies.goals.local_moments import local
+
 MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
@@ -22,6 +26,8 @@ _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?P<year>\d{4}))?"
 _DATES = (
     r"(?P<year>\d{4})[-/](?P<month>\d{1,2})[-/](?P<day>\d{1,2})",
+    r"(?P<day>1[3-9]|[23]\d)[./](?P<month>\d{1,2})[./](?P<year>\d{4})",
+    r"(?P<month>\d{1,2})/(?P<day>1[3-9]|[23]\d)/(?P<year>\d{4})",
     r"(?:(?P<year>\d{4})年)?(?P<month>\d{1,2})月(?P<day>\d{1,2})[日号]",
     rf"(?P<month>{MONTH}) {_DAY}{_YEAR}",
     rf"{_DAY} (?:of )?(?P<month>{MONTH}){_YEAR}",
@@ -34,19 +40,33 @@ _DATES = (
 _TIMES = (
     r"(?P<hour>\d{1,2})(?::(?P<minute>\d\d))? ?(?P<half>[ap])(?:m|\.m\.?)",
     r"(?P<noon>noon|midday)",
-    r"(?P<hour>\d{1,2}):(?P<minute>\d\d)",
+    r"(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::00)?",
     r"(?P<hour>\d{1,2})h(?P<minute>\d\d)?",
     r"(?P<half>[上下]午|晚上)?(?P<hour>\d{1,2})点(?:(?P<minute>\d{1,2})分)?",
 )
-_DURATIONS = (r"(?P<count>\d{1,4}) ?(?P<unit>min(?:ute)?s?|hours?|分钟|小时)",)
+_DURATIONS = (
+    r"(?P<hours>\d{1,4}) ?(?:hours?|hrs?|小时)(?: (?:and )?(?P<minutes>\d\d?) ?min(?:ute)?s?)?",
+    r"(?P<minutes>\d{1,4}) ?(?:min(?:ute)?s?|分钟)",
+)
 _ORDINALS = (r"(?P<number>\d{1,3})(?:st|nd|rd|th)", r"第(?P<number>\d{1,3})", "|".join(_PLACES))
 
-WORDINGS = {"date": _DATES, "time": _TIMES, "duration": _DURATIONS, "ordinal": _ORDINALS}
+_WORDINGS = {"date": _DATES, "time": _TIMES, "duration": _DURATIONS, "ordinal": _ORDINALS}
 
 
-def _parts(text: str, wordings: tuple[str, ...]) -> dict[str, str] | None:
-    for wording in wordings:
-        if match := re.fullmatch(wording, _plain(text), re.IGNORECASE):
+def wordings(kind: SlotKind, context: Context) -> tuple[str, ...]:
+    """Regular expressions for all that may be of this kind, in the goal's language or English."""
+    return (*_WORDINGS[kind], *local(context.grammar).wordings.get(kind, ()))
+
+
+def is_moment(text: str, context: Context) -> bool:
+    """Whether it is a date, a time or a length of time, however unclear."""
+    kinds: tuple[SlotKind, ...] = ("date", "time", "duration")
+    return any(_parts(text, wordings(kind, context)) for kind in kinds)
+
+
+def _parts(text: str, expressions: tuple[str, ...]) -> dict[str, str] | None:
+    for expression in expressions:
+        if match := re.fullmatch(expression, _plain(text), re.IGNORECASE):
             return match.groupdict("")
     return None
 
@@ -60,35 +80,36 @@ def month_number(name: str) -> int:
     return [month[:3] for month in MONTHS].index(name[:3].title()) + 1
 
 
-def parse_date(text: str, today: date | None) -> date | None:
-    parts = _parts(text, _DATES)
+def parse_date(text: str, context: Context) -> date | None:
+    parts, today = _parts(text, wordings("date", context)), context.today
     if parts is None:
         return None
-    if "month" in parts:
-        year = int(parts["year"]) if parts["year"] else today and today.year
-        month = int(parts["month"]) if parts["month"].isdigit() else month_number(parts["month"])
+    own = local(context.grammar)
+    if month := parts.get("month"):
+        year = int(parts["year"]) if parts.get("year") else today and today.year
+        number = int(month) if month.isdigit() else own.months.get(month) or month_number(month)
         try:
-            return date(year, month, int(parts["day"])) if year else None
+            return date(year, number, int(parts["day"])) if year else None
         except ValueError:
             return None
     if today is None:
         return None
     if "near" in parts:
-        days = _NEAR_DAYS[parts["near"]]
+        days = (_NEAR_DAYS | own.near_days)[parts["near"]]
     elif "weekday" in parts:
-        days = (_WEEKDAY_NUMBERS[parts["weekday"]] - today.weekday() - 1) % 7 + 1
+        days = ((_WEEKDAY_NUMBERS | own.weekdays)[parts["weekday"]] - today.weekday() - 1) % 7 + 1
         if days == 7 and "later" not in parts:
             return None  # said on a Sunday, "this Sunday" is today or a week away
         days += 7 * ("later" in parts)
     else:
         count = parts["count"].replace("a", "1")
         days = int(count) if count.isdigit() else _COUNTS.index(count) + 1
-        days *= 7 if parts["unit"] == "week" else 1
+        days *= 7 if "weeks" in parts or parts.get("unit") == "week" else 1
     return today + timedelta(days=days)
 
 
-def parse_time(text: str) -> time | None:
-    parts = _parts(text, _TIMES)
+def parse_time(text: str, context: Context) -> time | None:
+    parts = _parts(text, wordings("time", context))
     if parts is None:
         return None
     if "noon" in parts:
@@ -97,15 +118,15 @@ def parse_time(text: str) -> time | None:
     if half := parts.get("half"):
         if not 1 <= hour <= 12 or (half, hour) == ("晚上", 12):  # that midnight ends the day
             return None
-        hour = hour % 12 + (0 if half in ("a", "上午") else 12)
+        hour = hour % 12 + (0 if half in ("a", "上午", local(context.grammar).morning) else 12)
     return time(hour, minute) if hour < 24 and minute < 60 else None
 
 
-def parse_duration(text: str) -> timedelta | None:
-    parts = _parts(text, _DURATIONS)
+def parse_duration(text: str, context: Context) -> timedelta | None:
+    parts = _parts(text, wordings("duration", context))
     if parts is None:
         return None
-    return timedelta(minutes=int(parts["count"]) * (60 if parts["unit"][0] in "h小" else 1))
+    return timedelta(**{unit: int(count or 0) for unit, count in parts.items()})
 
 
 def parse_ordinal(text: str) -> int | None:

@@ -11,12 +11,11 @@ from magnet.device.action import SECRET
 from magnet.memory import Memory, Workflow, Writer, lexicon
 from magnet.memory.workflows.pattern import slots_of
 from magnet.memory.workflows.source import SourceError, read_function, split_functions
-from magnet.policies.learning.checking import check, replay
+from magnet.policies.learning.checking import check, fit_of_recording, replay
 from magnet.policies.learning.placing import Placement
 from magnet.policies.learning.tidy import tidy
 from magnet.policies.learning.versions import add_version, definition, is_own
 from magnet.policies.recall.knowledge import Knowledge
-from magnet.policies.recall.policy import Fitting, fit_of
 
 _DONE = Action(action_type="status", goal_status="complete")
 
@@ -145,7 +144,9 @@ def _with_free_name(source: str, draft: Workflow, shown: Trajectory, memory: Kno
     """Under another task's name, it would be called in place of that."""
 
     def is_free(name: str) -> bool:
-        return name == draft.name or all(_fit(w, shown) for w in memory.workflows_named(name))
+        return name == draft.name or all(
+            fit_of_recording(w, shown) for w in memory.workflows_named(name)
+        )
 
     wanted = read_function(source).name
     name = next(filter(is_free, chain([wanted], (f"{wanted}_{n}" for n in count(2)))))
@@ -159,7 +160,7 @@ def _examples(workflow: Workflow, recordings: Sequence[Trajectory]) -> dict[str,
     strict = workflow.model_copy(update={"examples": {}})
     for recording in recordings:
         lenient = workflow.model_copy(update={"examples": dict.fromkeys(names, recording.goal)})
-        if found := _fit(strict, recording) or _fit(lenient, recording):
+        if found := fit_of_recording(strict, recording) or fit_of_recording(lenient, recording):
             for values in (found.fit.values, *found.fit.items):
                 for name, text in values.items():
                     examples[name] = max(text, examples.get(name, ""), key=len)
@@ -181,12 +182,12 @@ def _by_a_model(shown: Trajectory, memory: Memory) -> list[Workflow]:
     """The stored functions that a model wrote for this goal, those on trial first."""
     kin = memory.workflows_fitting(shown.goal)
     own = (w for w in kin if w.author == "model" and w.standing != "unverified")
-    fits = (workflow for workflow in own if _fit(workflow, shown) and is_own(workflow, memory))
+    fits = (
+        workflow
+        for workflow in own
+        if fit_of_recording(workflow, shown) and is_own(workflow, memory)
+    )
     return sorted(fits, key=lambda workflow: workflow.standing != "trial")
-
-
-def _fit(workflow: Workflow, shown: Trajectory) -> Fitting | None:
-    return fit_of(workflow, shown.goal, shown.now and shown.now.date())
 
 
 def _is_called(workflow: Workflow, memory: Memory) -> bool:

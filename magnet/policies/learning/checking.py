@@ -12,12 +12,13 @@ from magnet.device import Action, Screen, Step, Trajectory
 from magnet.memory import Workflow
 from magnet.memory.workflows.sandbox import check_types
 from magnet.memory.workflows.source import SourceError
+from magnet.policies.goals.context import Context
+from magnet.policies.goals.fitting import Fitting, fit_of
 from magnet.policies.irreversible import harm
 from magnet.policies.learning.tidy import Shown, tidy
 from magnet.policies.learning.variation import swapped, swaps_for
 from magnet.policies.recall.actions import same_action
-from magnet.policies.recall.knowledge import Knowledge, callee
-from magnet.policies.recall.policy import fit_of
+from magnet.policies.recall.knowledge import Knowledge, callee, program_of
 from magnet.policies.recall.progress import Footing, Halt, Move
 from magnet.policies.recall.route import Route
 
@@ -50,11 +51,16 @@ def check(workflow: Workflow, memory: Knowledge, recordings: Iterable[Trajectory
     return None
 
 
+def fit_of_recording(workflow: Workflow, recording: Trajectory) -> Fitting | None:
+    first = recording.steps[0].screen if recording.steps else None
+    return fit_of(workflow, recording.goal, Context.of(recording.goal, recording.now, first))
+
+
 def replay(workflow: Workflow, recording: Trajectory, memory: Knowledge) -> Verdict:
-    found = fit_of(workflow, recording.goal, recording.now and recording.now.date())
+    found = fit_of_recording(workflow, recording)
     if found is None:
         return Verdict("stops", "none of its wordings fits in exactly one way")
-    route = Route(found.program(memory, recording.now), memory, recording.goal, wary=False)
+    route = Route(program_of(found, memory, recording.now), memory, recording.goal, wary=False)
     steps, verdict = tidy(recording), Verdict("replays")
     for number, step in enumerate(steps, 1):
         move = _proposal(route, [*step.passed, step.before], step)
@@ -144,7 +150,7 @@ def _parts(answer: str) -> list[str]:
 
 
 def _with_other_values(workflow: Workflow, recording: Trajectory, memory: Knowledge) -> str | None:
-    found = fit_of(workflow, recording.goal, recording.now and recording.now.date())
+    found = fit_of_recording(workflow, recording)
     swaps = swaps_for(found.pattern, found.fit) if found else {}
     if not swaps or not all(step.screen.hierarchy for step in recording.steps):
         return None

@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from magnet.memory import lexicon
+from magnet.memory.lexicon.grammar import Grammar
 from magnet.memory.workflows.lines import identifier
 from magnet.memory.workflows.pattern import QUOTES, Pattern, Slot, SlotKind
 from magnet.memory.workflows.values import TEXT_FORMS, Ref, evaluate
 from magnet.policies.goals import moments
+from magnet.policies.goals.context import Context
 from magnet.policies.goals.kinds import accepts, kind_of, value_of
 
 _EDGE = "A-Za-z0-9_"
@@ -42,6 +44,7 @@ class Claims:
     def __init__(self, goal: str, today: date | None) -> None:
         self.goal = goal.strip()
         self.today = today
+        self.context = Context(Grammar.of(self.goal), today)
         self.made: list[Claim] = []
         self._reserved: list[Span] = []
         self._fixed: list[Span] = []
@@ -124,18 +127,19 @@ class Claims:
 
     def moments(self, kind: SlotKind) -> list[Span]:
         """The dates, times, durations or ordinals that are not part of some other value."""
-        found = {span for wording in moments.WORDINGS[kind] for span in self.matches(wording)}
+        wordings = moments.wordings(kind, self.context)
+        found = {span for wording in wordings for span in self.matches(wording)}
         others = [claim.span for claim in self.made if claim.kind != kind]
         kept: list[Span] = []
         for span in sorted(found, key=lambda span: (span.start - span.end, span.start)):
-            understood = accepts(Slot(name="", kind=kind), self.text(span), self.today)
+            understood = accepts(Slot(name="", kind=kind), self.text(span), self.context)
             if understood and not any(map(span.meets, kept + others)):
                 kept.append(span)
         return sorted(kept)
 
     def is_part_of_moment(self, span: Span) -> bool:
         """Whether the span is a piece of a date or time, as 15 is of October 15."""
-        wordings = moments.WORDINGS["date"] + moments.WORDINGS["time"]
+        wordings = moments.wordings("date", self.context) + moments.wordings("time", self.context)
         wholes = (whole for wording in wordings for whole in self.matches(wording))
         return any(w != span and w.start <= span.start and span.end <= w.end for w in wholes)
 
@@ -144,7 +148,7 @@ class Claims:
         claims = [Claim(span, kind=kind) for kind in _MOMENT_KINDS for span in self.moments(kind)]
         return {
             key(c.span): value_of(
-                Slot(name="", kind=c.kind or "text"), self.text(c.span), self.today
+                Slot(name="", kind=c.kind or "text"), self.text(c.span), self.context
             )
             for c in (*claims, *self.made)
         }

@@ -1,10 +1,15 @@
 """Write what an episode or a demonstration taught into memory, in one transaction."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from magnet.device import Trajectory
+from magnet.device import InputError, Trajectory
 from magnet.memory import Memory, Use, Workflow, Writer
 from magnet.memory.workflows.workflow import Standing
+from magnet.policies.goals.by_name import is_call
+from magnet.policies.goals.context import Context
+from magnet.policies.goals.fitting import fitting
+from magnet.policies.goals.tasks import Tasks, tasks_of
 from magnet.policies.learning import credit
 from magnet.policies.learning.authoring import Author, Written, for_placement
 from magnet.policies.learning.controls import store_controls, users_rows
@@ -12,7 +17,6 @@ from magnet.policies.learning.placing import Placement, place
 from magnet.policies.learning.tidy import tidy
 from magnet.policies.learning.versions import add_version, is_own, with_wordings_of
 from magnet.policies.protocol import Decision
-from magnet.policies.recall.policy import fitting
 
 
 def why_not_learnable(trajectory: Trajectory) -> str | None:
@@ -37,21 +41,23 @@ def fold(
     """
     if memory.has(origin):
         return None
-    goal, today = trajectory.goal, trajectory.now and trajectory.now.date()
-    fits = fitting(memory.workflows_fitting(goal), goal, today)
-    ran = credit.followed(fits, trajectory, decisions, memory)
+    goal, (tasks, trajectory) = trajectory.goal, _understood(trajectory, decisions, memory)
+    fits = [one for ways in tasks for one in ways]
+    ran = credit.followed(fits, trajectory, decisions, memory) if len(tasks) == 1 else None
     is_recalled = bool(decisions) and all(decision.by == "recall" for decision in decisions)
     placement, written = None, None
-    is_known = ran or credit.kept_to_a_file(decisions)
+    is_known = ran or credit.kept_to_a_file(decisions) or (is_recalled and len(tasks) > 1)
+    is_known = is_known or is_call(trajectory.goal)  # It has no wording to be learned under.
     if standing and not is_known and not why_not_learnable(trajectory):
         placement = place(trajectory, standing, memory, is_demo=not decisions)
-        if author and standing != "unverified" and not is_recalled:
+        is_mended = _as_new_route(placement, [one.workflow for one in fits], decisions)
+        if author and standing != "unverified" and not (is_recalled or is_mended):
             written = for_placement(author, placement, trajectory, memory)
     with memory.writing(origin) as writer:
         if not writer.is_new:
             return None
         if standing in ("checked", "vouched"):
-            credit.note_pass(trajectory, decisions, standing, fits, writer)
+            credit.note_pass(replace(trajectory, goal=goal), decisions, standing, fits, writer)
         if standing != "unverified":
             uses = (use for decision in decisions for use in decision.uses)
             writer.record_uses(uses, passed=standing is not None)
@@ -63,6 +69,24 @@ def fold(
         if placement and standing:
             return _store(placement, written, trajectory, standing, memory, writer)
     return None
+
+
+def _understood(
+    trajectory: Trajectory, decisions: Sequence[Decision], memory: Memory
+) -> tuple[Tasks, Trajectory]:
+    """What a run teaches goes to the wording that its goal was taken for. A demo's is its own."""
+    goal, first = trajectory.goal, trajectory.steps[0].screen if trajectory.steps else None
+    context = Context.of(goal, trajectory.now, first)
+    if (exact := fitting(memory.workflows_fitting(goal), goal, context)) or not decisions:
+        return (exact,), trajectory
+    try:
+        tasks = tasks_of(memory, goal, context)
+    except InputError:  # it names a function of the user's folder, which is not at hand here
+        return (), trajectory
+    followed = {decision.workflow for decision in decisions}
+    ways = (one for one in tasks[0] if one.workflow.id in followed) if len(tasks) == 1 else ()
+    restated = next((one.restated(context) for one in ways), None)
+    return tasks, replace(trajectory, goal=restated or goal)
 
 
 def _store(
@@ -95,6 +119,21 @@ def _store(
         return kept
     revised = written.store(targets, memory, writer)
     return kept if kept.is_complete else revised
+
+
+def _as_new_route(
+    placement: Placement, known: Sequence[Workflow], decisions: Sequence[Decision]
+) -> bool:
+    """Whether the run only found a new way for a synthesised function that recall began. It takes
+    over that one's wordings, so a model would have nothing to add."""
+    begun = {decision.workflow for decision in decisions if decision.by == "recall"}
+    old, new = next((w for w in known if w.id in begun), None), placement.candidate
+    if not (old and new and old.is_complete and new.workflow.is_complete):
+        return False
+    if old.author != "synthesiser" or old.name != new.workflow.name:
+        return False
+    new.workflow = with_wordings_of(old, new.workflow)
+    return True
 
 
 def _confirmed(

@@ -13,12 +13,11 @@ from magnet.memory.workflows.lines import function_name
 from magnet.memory.workflows.workflow import Standing
 from magnet.policies.learning.agreement import wording_of
 from magnet.policies.learning.candidates import Candidate, with_earlier
-from magnet.policies.learning.checking import replay
+from magnet.policies.learning.checking import fit_of_recording, replay
 from magnet.policies.learning.draft import Draft
 from magnet.policies.learning.study import Lesson, study
 from magnet.policies.learning.versions import is_own
 from magnet.policies.recall.calls import TOUCHES
-from magnet.policies.recall.policy import fit_of
 
 _MOST_KIN = 8
 _TYPO = 0.7  # The least share of spelling that a text has with its correction.
@@ -104,8 +103,7 @@ class _Placer:
         is_advice = old.standing == "unverified" and old.author != "synthesiser"
         if is_advice and self._standing != "unverified":
             return False
-        today = self._shown.now and self._shown.now.date()
-        return bool(fit_of(old, self._lesson.goal, today)) or self._has_wording(old)
+        return bool(fit_of_recording(old, self._shown)) or self._has_wording(old)
 
     def _has_wording(self, old: Workflow) -> bool:
         return wording_of(self._lesson.pattern) in map(wording_of, old.patterns)

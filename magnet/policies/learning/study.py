@@ -8,6 +8,7 @@ from magnet.device import Trajectory
 from magnet.memory.targets.labels import personal
 from magnet.memory.workflows.pattern import Items, Pattern, Slot, slots_of
 from magnet.memory.workflows.values import TEXT_FORMS, Ref, evaluate
+from magnet.policies.goals.context import Context
 from magnet.policies.goals.fit import fit
 from magnet.policies.goals.kinds import value_of
 from magnet.policies.learning.agreement import joined, widened, wording_of
@@ -43,10 +44,10 @@ def study(trajectory: Trajectory) -> Lesson:
 
     Words of the instruction may be labels too, and so be taken for values.
     """
-    today, first = trajectory.now and trajectory.now.date(), _study(trajectory)
-    lesson = first
+    context = Context.of(trajectory.goal, trajectory.now)
+    lesson = first = _study(trajectory)
     for _ in range(_MOST_CANDIDATES):
-        if fit(lesson.pattern, lesson.goal, today):
+        if fit(lesson.pattern, lesson.goal, context):
             return lesson
         slots = slots_of(lesson.pattern)
         picked = [slot.example for slot in slots if slot.kind == "item" and not slot.quoted]
@@ -121,7 +122,7 @@ def _study(trajectory: Trajectory) -> Lesson:
     calls = with_checks(with_expectations(explainer.explain(), claims), steps, claims)
     drafts = fold_rows(calls, claims)
     provisional, slots = claims.values() | explainer.read_texts, claims.slots()
-    values = {slot.name: value_of(slot, slot.example, claims.today) for slot in slots.values()}
+    values = {slot.name: value_of(slot, slot.example, claims.context) for slot in slots.values()}
     values |= explainer.read_texts
     drafts = mapped(drafts, lambda draft: _settled(draft, slots, provisional, values))
     examples = {slot.example for slot in slots.values()}

@@ -19,6 +19,7 @@ from magnet.policies.learning.claims import Claim, Claims, Span, in_form, key, s
 
 NUMBER = r"[-+(]?[$€£¥]?\d(?:[\d()-]|[.,](?=\d)| (?=\d{3}))*"
 _NUMBER_FORMS = ("amount", "digits", "two digits")
+_ROUND = "round amount"
 _TOKEN = r"[A-Za-z0-9]\S*[_.@]\S*[A-Za-z0-9]|[-+]?\d{3,}"
 
 
@@ -32,6 +33,10 @@ def from_goal(claims: Claims, text: str, field: str) -> Value | None:
     own = [p for p in places if not any(m.start <= p.start and p.end <= m.end for m in inside)]
     if moments and not (own and claims.is_free(own[0])):
         return (claim_moment(claims, moments[0]),)
+    for span in claims.matches(NUMBER):
+        is_rounded = claims.text(span).endswith(".00") and all(map(span.meets, places))
+        if is_rounded and in_form(claims.text(span), _ROUND) == text:
+            return (Ref(slot=key(claims.add(Claim(span, name=field))), form=_ROUND),)
     if places := own or places:
         span, form = places[0], AS_GIVEN
         priced = Span(span.start - 1, span.end)

@@ -50,6 +50,16 @@ def with_wordings_of(old: Workflow, new: Workflow) -> Workflow:
     return new
 
 
+def add_wording(workflow: Workflow, wording: str, memory: Memory) -> Workflow:
+    """As a new version, so that it can be rolled back."""
+    wordings = [*(text for _, text in workflow.function.wordings), wording]
+    new = workflow.rewritten(_with_docstring(workflow.source, wordings))
+    with memory.writing(
+        f"a wording that you confirmed for {workflow.id} ({short_hash(wording)})"
+    ) as writer:
+        return add_version(new, memory, writer)
+
+
 def definition(source: str) -> ast.FunctionDef:
     return next(node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef))
 
@@ -65,6 +75,7 @@ def _parameters(pattern: Pattern) -> list[str]:
 
 def _with_docstring(source: str, wordings: list[str]) -> str:
     old, lines = definition(source).body[0], source.split("\n")
-    spelled = "".join(quoted(text)[1:-1] + "\n    " for text in wordings)
-    lines[old.lineno - 1 : old.end_lineno] = [f'    """{spelled}"""']
+    margin = lines[old.lineno - 1][: old.col_offset]
+    spelled = "".join(f"{quoted(text)[1:-1]}\n{margin}" for text in wordings)
+    lines[old.lineno - 1 : old.end_lineno] = [f'{margin}"""{spelled}"""']
     return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""Let a model write a workflow's function, or restate a goal."""
+"""Let a model write a workflow's function, or do a goal with known ones."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +11,7 @@ from magnet.memory.targets.labels import id_words
 from magnet.memory.workflows.source import stubs
 from magnet.policies.models import Message, Model, ModelError
 from magnet.policies.models.readers import split_reasoning
-from magnet.policies.planner.asking import ask_for, quoted, render
+from magnet.policies.planner.asking import quoted, render
 from magnet.policies.planner.changes import action_in_words
 from magnet.policies.planner.listing import list_items
 from magnet.policies.recall.rows import in_view
@@ -43,20 +43,19 @@ class Author:
         for _ in range(2):
             if (reply := self._complete(messages)) is None:
                 break
-            blocks = _CODE.findall(split_reasoning(reply)[1])
-            why = objection(blocks[-1]) if blocks else "It holds no ```python block."
-            if why is None:
-                return str(blocks[-1])
+            source = _code(reply)
+            if (why := objection(source) if source else "It holds no ```python block.") is None:
+                return source
             again = f"That function was thrown out. {why} Reply with the whole function, corrected."
             messages += [Message("assistant", (reply,)), Message("user", (again,))]
         return None
 
-    def reword(self, goal: str, candidates: Sequence[str]) -> str | None:
-        """The goal restated in one of the patterns, in one call, or None if none means the same."""
-        if not self._willing or not candidates:
+    def reword(self, goal: str, workflows: Sequence[Workflow]) -> str | None:
+        """Python that does the goal with these workflows, in one call, or None where none can."""
+        if not self._willing:
             return None
-        prompt = render("reword", goal=goal, patterns=candidates)
-        return ask_for(self._model, Message("user", (prompt,)), "goal", retries=0) or None
+        prompt = render("compose", goal=goal, workflows=workflows)
+        return _code(self._model.complete([Message("user", (prompt,))]).text)
 
     def _complete(self, messages: Sequence[Message]) -> str | None:
         if not self._willing or self._out_of_budget():
@@ -67,6 +66,10 @@ class Author:
             logger.warning("Learning goes on without the model: {}", error)
             self._willing = False
             return None
+
+
+def _code(reply: str) -> str | None:
+    return next(reversed(_CODE.findall(split_reasoning(reply)[1])), None)
 
 
 def _steps(recording: Trajectory) -> Iterator[tuple[list[str], str]]:

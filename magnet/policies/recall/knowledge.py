@@ -1,8 +1,12 @@
 """What recall asks of a memory, so that a candidate can be tried before it is stored."""
 
+from datetime import datetime
+from functools import partial
 from typing import Protocol
 
 from magnet.memory import Target, Transition, Workflow
+from magnet.memory.workflows.sandbox import Program
+from magnet.policies.goals.fitting import Fitting
 from magnet.policies.recall.calls import Call
 
 
@@ -27,3 +31,7 @@ def callee(memory: Knowledge, name: str) -> Workflow | None:
     """The best retained of the workflows with this name that recall may run."""
     named = memory.workflows_named(name)
     return next((w for w in named if w.standing != "unverified" and not w.review), None)
+
+
+def program_of(fitting: Fitting, memory: Knowledge, now: datetime | None) -> Program:
+    return Program.of(fitting.workflow, fitting.arguments, now, partial(callee, memory))

@@ -1,43 +1,31 @@
 """Recall as a policy: follow every workflow that fits the goal, and take the surest move."""
 
-from collections.abc import Callable, Iterable
-from datetime import date, datetime
+from collections.abc import Sequence
 from difflib import get_close_matches
-from functools import partial
-from typing import NamedTuple
 
+from loguru import logger
+
+from magnet.device import Screen
 from magnet.memory import Memory, Use, Workflow
 from magnet.memory.store.written import is_written
-from magnet.memory.workflows.pattern import Pattern
-from magnet.memory.workflows.sandbox import Program
+from magnet.memory.workflows.source import SourceError
 from magnet.policies.gate import consent
-from magnet.policies.goals.arguments import arguments_of
-from magnet.policies.goals.fit import Fit, fit, misfit
+from magnet.policies.goals.composing import Compose, composed
+from magnet.policies.goals.context import Context
+from magnet.policies.goals.courtesy import bare
+from magnet.policies.goals.fit import Fit, misfit
+from magnet.policies.goals.fitting import Fitting, resembling
+from magnet.policies.goals.tasks import Tasks, tasks_of
 from magnet.policies.irreversible import harm
 from magnet.policies.protocol import Decision, Situation
-from magnet.policies.recall.knowledge import Knowledge, callee
+from magnet.policies.recall.knowledge import callee, program_of
 from magnet.policies.recall.progress import Blame, Footing, Halt, Move
 from magnet.policies.recall.route import Route
 
-Reword = Callable[[str, list[str]], str | None]
-"""Restate a goal in one of the given wordings, or say that none means the same."""
-
 _MOST_ROUTES = 6
-_MOST_WORDINGS = 10
+_MOST_OFFERED = 10
 _UNFIT = "No verified workflow fits this goal"
 _ALIKE = 0.45  # The least share of spelling that makes a wording worth suggesting.
-
-
-class Fitting(NamedTuple):
-    """A workflow, the wording of it that a goal fits, and the goal's values."""
-
-    workflow: Workflow
-    pattern: Pattern
-    fit: Fit
-
-    def program(self, memory: Knowledge, now: datetime | None) -> Program:
-        arguments = arguments_of(self.pattern, self.fit, now and now.date())
-        return Program.of(self.workflow, arguments, now, partial(callee, memory))
 
 
 class Recall:
@@ -46,9 +34,9 @@ class Recall:
     After a stop, `mend` says how to edit the function, if it is a person's to edit.
     """
 
-    def __init__(self, memory: Memory, reword: Reword | None = None, *, has_model: bool = False):
-        self._memory, self._reword, self._has_model = memory, reword, has_model
-        self._routes: list[Route] | None = None
+    def __init__(self, memory: Memory, compose: Compose | None = None, *, has_model: bool = False):
+        self._memory, self._compose, self._has_model = memory, compose, has_model
+        self._tasks: list[list[Route]] | None = None  # The one under way, and those after it.
         self._held: Workflow | None = None  # One that fits, and waits for review.
         self._followed = 0
         self._used: set[str] = set()
@@ -71,8 +59,9 @@ class Recall:
         call = halt.call
         blame = halt.blame or (Blame(call.workflow, call.line, halt.reason) if call else None)
         why = f" at {_where(blame, route)}: {blame.problem}" if blame else f": {halt.reason}"
-        reason = f"Recall of “{route.workflow.title}” stopped{why}"
-        line = blame.line if blame and blame.workflow is route.workflow else None
+        workflow = _stored(route, blame.workflow if blame else None)
+        reason = f"Recall of “{workflow.title}” stopped{why}"
+        line = blame.line if blame and blame.workflow is workflow else None
         self.mend = self._how_to_edit(blame.workflow if blame else route.workflow)
         return Decision(
             None,
@@ -81,7 +70,7 @@ class Recall:
             fault=halt.fault,
             failed=halt.failed,
             subgoal=halt.subgoal,
-            workflow=route.workflow.id,
+            workflow=workflow.id,
             line=line,
         )
 
@@ -101,30 +90,30 @@ class Recall:
         return f"Edit the function with `magnet memory edit {name}`"
 
     def _caught_up(self, situation: Situation) -> list[Route]:
-        if self._routes is None or len(situation.history) < self._followed:
-            self._routes, self._followed = self._plan(situation), 0
+        if self._tasks is None or len(situation.history) < self._followed:
+            self._tasks, self._followed = self._plan(situation), 0
         for step in situation.history[self._followed :]:
-            for route in self._routes:
+            for route in self._due(step.screen):
                 is_at_hole = getattr(route.propose(step.screen), "subgoal", None)
                 route.follow(step)
                 if is_at_hole and not self._has_model and step.action.action_type != "scroll":
                     route.fill_hole(step.screen)  # a person shows one step at a time
         if situation.problem and len(situation.history) > self._followed:
-            for route in self._routes:
+            for route in self._tasks[0] if self._tasks else ():
                 route.rewind(situation)
         self._followed = len(situation.history)
-        return self._routes
+        return self._due(situation.screen)
+
+    def _due(self, screen: Screen) -> list[Route]:
+        """The routes of the first task that is not through, or else of the last."""
+        tasks = self._tasks or [[]]
+        while tasks[1:] and any(_is_through(route, screen) for route in tasks[0]):
+            del tasks[0]
+        return tasks[0]
 
     def _proposal(self, route: Route, situation: Situation) -> Move | Halt:
-        """With nobody to fill a hole, the steps before it would leave the task half done."""
-        workflow = route.workflow
-        if workflow.holes and not self._has_model and not situation.history and route.can_start:
-            site = workflow.holes[0]
-            step = next(iter(site.constants), None) or "a step"
-            if workflow.author == "person":
-                problem = f"it leaves “{step}” to a model, and none is configured"
-                return Halt(problem, blame=Blame(workflow, site.line, problem))
-            return Halt(f"the demonstrations do not explain line {site.line}, “{step}”")
+        if not situation.history and (halt := self._unfillable(route)):
+            return halt
         move = route.propose(situation.screen)
         if isinstance(move, Halt) or not (self._has_model and _is_untried(route, situation)):
             return move
@@ -133,8 +122,20 @@ class Recall:
             Halt("it is on trial, so the model confirms this", call=move.call) if is_final else move
         )
 
+    def _unfillable(self, route: Route) -> Halt | None:
+        """With nobody to fill a hole, the steps before it would leave the task half done."""
+        workflow = route.workflow
+        if not workflow.holes or self._has_model or not route.can_start:
+            return None
+        site = workflow.holes[0]
+        step = next(iter(site.constants), None) or "a step"
+        if workflow.author == "person":
+            problem = f"it leaves “{step}” to a model, and none is configured"
+            return Halt(problem, blame=Blame(workflow, site.line, problem))
+        return Halt(f"the demonstrations do not explain line {site.line}, “{step}”")
+
     def _take(self, route: Route, move: Move, situation: Situation) -> Decision:
-        workflow, uses = route.workflow, move.uses
+        workflow, uses = _stored(route, move.call.workflow if move.call else None), move.uses
         if workflow.id not in self._used or move.reroutes:
             uses = (Use(bank="procedural", id=workflow.id, stale=move.reroutes), *uses)
         self._used.add(workflow.id)
@@ -159,71 +160,75 @@ class Recall:
             line=move.call.line if move.call and is_own else None,
         )
 
-    def _plan(self, situation: Situation) -> list[Route]:
-        goal, today = situation.goal, situation.now and situation.now.date()
-        fits = fitting(self._memory.workflows_fitting(goal), goal, today)
-        if not fits and self._reword:
-            fits = self._fitting_reworded(self._reword, goal, today)
-            self._improvised = True
-        held = [one for one in fits if one.workflow.review]
-        self._held = held[0].workflow if held else None
-        ready = [one for one in fits if not (one.workflow.review or _swallows_words(one, held))]
-        ready = [one for one in ready if one.workflow.is_complete] or ready
-        programs = (one.program(self._memory, situation.now) for one in ready[:_MOST_ROUTES])
-        return [Route(program, self._memory, goal) for program in programs]
+    def _plan(self, situation: Situation) -> list[list[Route]]:
+        """Nothing starts unless every task can. One that cannot is all the plan, and says why."""
+        goal, first = situation.goal, (*(s.screen for s in situation.history), situation.screen)[0]
+        tasks = tasks_of(self._memory, goal, Context.of(goal, situation.now, first))
+        if not tasks and self._compose:
+            tasks, self._improvised = self._composed(self._compose, goal), True
+        plan = []
+        for fits in tasks:
+            held = [one for one in fits if one.workflow.review]
+            self._held = held[0].workflow if held else None
+            ready = [one for one in fits if not (one.workflow.review or _swallows_words(one, held))]
+            ready = [one for one in ready if one.workflow.is_complete] or ready
+            programs = (
+                program_of(one, self._memory, situation.now) for one in ready[:_MOST_ROUTES]
+            )
+            routes = [Route(program, self._memory, goal) for program in programs]
+            if not any(route.can_start and not self._unfillable(route) for route in routes):
+                return [routes]
+            plan.append(routes)
+        return plan
 
     def _why_not(self, situation: Situation) -> str:
         """With no model to reword it, the user has to. Spelling is compared, so nothing loads."""
-        goal, today = situation.goal, situation.now and situation.now.date()
+        context = Context.of(situation.goal, situation.now)
+        goal = bare(situation.goal, context.grammar).goal
         if held := self._held:
             return (
                 f"“{held.title}” waits for review: {held.review}. Mend it with "
                 f"`magnet memory edit {held.id}`, or allow it as it is with "
                 f"`magnet memory approve {held.id}`"
             )
-        if self._reword:
+        if self._compose:
             return _UNFIT
-        verified = [w for w in self._memory.workflows() if w.standing != "unverified"]
-        if not verified:
-            return f"{_UNFIT}, as memory holds none"
         for workflow in self._memory.workflows_fitting(goal):
             for pattern in workflow.patterns if workflow.standing != "unverified" else ():
-                if why := misfit(pattern, goal, today):
+                if why := misfit(pattern, goal, context):
                     return f"{_UNFIT}: in “{''.join(map(str, pattern)).rstrip('.')}”, {why}"
-        wordings = {workflow.wording.rstrip(".") for workflow in verified}
-        nearest = get_close_matches(goal, wordings, n=1, cutoff=_ALIKE)
-        return f"{_UNFIT}; the nearest wording is “{nearest[0]}”" if nearest else _UNFIT
+        wordings = {w.wording.rstrip(".") for w in resembling(self._memory, goal, context)}
+        if nearest := get_close_matches(goal, wordings, n=1, cutoff=_ALIKE):
+            return f"{_UNFIT}; the nearest wording is “{nearest[0]}”"
+        stats = self._memory.stats()
+        is_empty = not wordings and stats.workflows == stats.unverified
+        return f"{_UNFIT}, as memory holds none" if is_empty else _UNFIT
 
-    def _fitting_reworded(self, reword: Reword, goal: str, today: date | None) -> list[Fitting]:
-        """A model may choose the wording, but every value must stand in the user's own goal."""
-        near = self._memory.workflows_near(goal, _MOST_WORDINGS, reworded=True)
-        wordings = list(dict.fromkeys(w.wording for w in near if w.standing != "unverified"))
-        restated = reword(goal, wordings) if wordings else None
-        if not restated:
-            return []
-        fits = fitting(self._memory.workflows_fitting(restated), restated, today)
-        return [one for one in fits if all(text in goal for text in one.fit.texts)]
-
-
-def fitting(workflows: Iterable[Workflow], goal: str, today: date | None) -> list[Fitting]:
-    """The verified workflows whose wordings account for the goal with the most fixed words.
-
-    They keep their order, but for those on trial, which come last.
-    """
-    fits = [
-        one for w in workflows if w.standing != "unverified" and (one := fit_of(w, goal, today))
-    ]
-    able = [one for one in fits if one.workflow.is_complete] or fits
-    least = min((one.fit.size for one in able), default=0)
-    chosen = [one for one in fits if one.fit.size <= least]
-    return sorted(chosen, key=lambda one: one.workflow.standing == "trial")
+    def _composed(self, compose: Compose, goal: str) -> Tasks:
+        """A model may choose the workflows, but every value must stand in the user's own goal."""
+        memory = self._memory
+        near = memory.workflows_near(goal, _MOST_OFFERED, reworded=True)
+        named = (callee(memory, name) for name in dict.fromkeys(one.name for one in near))
+        offered = [workflow for workflow in named if workflow]
+        if not offered or (code := compose(goal, offered)) is None:
+            return ()
+        try:
+            program = composed(code, goal, offered, lambda name: callee(memory, name))
+        except SourceError as error:
+            logger.debug("The model's program was thrown out: {}", error)
+            return ()
+        return ([Fitting(program, (), Fit({}), {})],)
 
 
-def fit_of(workflow: Workflow, goal: str, today: date | None) -> Fitting | None:
-    fits = (
-        Fitting(workflow, p, found) for p in workflow.patterns if (found := fit(p, goal, today))
-    )
-    return min(fits, key=lambda one: one.fit.size, default=None)
+def _stored(route: Route, running: Workflow | None) -> Workflow:
+    """A model's program for one goal is kept nowhere, so its steps go to the workflows it calls."""
+    own, *callees = route.program.workflows
+    return own if own.id else running if running and running.id else callees[0]
+
+
+def _is_through(route: Route, screen: Screen) -> bool:
+    move = route.propose(screen)
+    return isinstance(move, Move) and move.footing == Footing.FINISHED
 
 
 def _where(blame: Blame, route: Route) -> str:
@@ -233,7 +238,7 @@ def _where(blame: Blame, route: Route) -> str:
     return f"line {line}" if workflow is route.workflow else f"line {line} of {workflow.name}"
 
 
-def _swallows_words(one: Fitting, held: list[Fitting]) -> bool:
+def _swallows_words(one: Fitting, held: Sequence[Fitting]) -> bool:
     """Whether a learned wording takes into a value the very words that another waits for."""
     is_wider = any(other.fit.size < one.fit.size for other in held)
     return is_wider and one.workflow.author == "synthesiser"

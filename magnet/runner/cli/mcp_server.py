@@ -2,16 +2,17 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from mcp.server.mcpserver import Image, MCPServer
+from mcp.server.mcpserver import Context, Image, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import Tool, ToolAnnotations
 from pydantic import Field, ValidationError
 
 from magnet.device import (
@@ -28,10 +29,13 @@ from magnet.device.action import SECRET, DeviceActionType
 from magnet.device.demo import MAX_STEPS
 from magnet.device.formats.files import explain
 from magnet.device.formats.pictures import picture_suffix
-from magnet.memory import Workflow
+from magnet.device.trajectory import call_goal
+from magnet.memory import Memory, Workflow
 from magnet.policies import gate
 from magnet.policies.planner.listing import Item, list_items
 from magnet.runner.agent import Agent, checked_goal
+from magnet.runner.cli.mcp_tools import tools_for
+from magnet.runner.phones import memory_folder
 from magnet.runner.recording import review
 from magnet.runner.recording.recording import Recording, default_folder
 from magnet.runner.reports import memory_words
@@ -102,6 +106,18 @@ class Session:
             self._steps, self._items = [], []
         shown = {"outcome", "reason", "answer", "steps", "model_calls", "repairs", "folder"}
         return result.model_dump_json(include=shown)
+
+    def call(self, workflow: str, arguments: dict[str, Any]) -> str:
+        if strange := [name for name in (workflow, *arguments) if not name.isidentifier()]:
+            raise InputError(f"{strange[0]!r} is no name of a workflow or of a parameter.")
+        return self.run(call_goal(workflow, arguments), None)
+
+    def tools(self, taken: Collection[str]) -> list[Tool]:
+        """A client asks for these as it connects, which is too early to start a phone."""
+        agent = self._agent
+        with Memory(memory_folder(agent.settings)) as memory, memory.beside(agent.written()):
+            verified = (w for w in memory.workflows() if w.standing != "unverified")
+            return tools_for(verified, taken)
 
     def start_over(self) -> str:
         self._steps = []
@@ -179,16 +195,31 @@ class Session:
 
 def build(session: Session, worker: ThreadPoolExecutor) -> MCPServer:
     """`worker` has one thread, so that calls reach the phone and the memory one at a time."""
-    server = MCPServer(
-        "magnet", instructions=_INSTRUCTIONS, version=version("magnet-android"), log_level="WARNING"
-    )
-    reads = ToolAnnotations(read_only_hint=True)
 
     async def call(work: Callable[..., T], *args: object, **named: object) -> T:
         try:
             return await asyncio.wrap_future(worker.submit(partial(work, *args, **named)))
         except MagnetError as error:
             raise ToolError(str(error)) from None
+
+    class Server(MCPServer):
+        """Each workflow is a tool too."""
+
+        async def list_tools(self) -> list[Tool]:
+            own = await super().list_tools()
+            with suppress(ToolError):  # the first call will say what is wrong
+                own += await call(session.tools, [tool.name for tool in own])
+            return own
+
+        async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+            if name not in [tool.name for tool in await super().list_tools()]:
+                name, arguments = "call", {"workflow": name, "arguments": arguments}
+            return await super().call_tool(name, arguments, context)
+
+    server = Server(
+        "magnet", instructions=_INSTRUCTIONS, version=version("magnet-android"), log_level="WARNING"
+    )
+    reads = ToolAnnotations(read_only_hint=True)
 
     @server.tool(annotations=reads, structured_output=False)
     async def look(picture: bool = True) -> Sight:
@@ -230,20 +261,27 @@ def build(session: Session, worker: ThreadPoolExecutor) -> MCPServer:
 
     @server.tool(structured_output=False)
     async def run(goal: str, expect: str | None = None) -> str:
-        """Do a goal from memory. Word it as one of `workflows`, with your values in its slots.
+        """Do a goal from memory. Word it like one of `workflows`, with your values in quotes.
 
         The outcome is passed only if the last screen shows `expect`. Without that, a run that got
         to its end is unverified. stuck means that it stopped rather than guess.
         """
         return await call(session.run, goal, expect)
 
+    @server.tool(name="call", structured_output=False)
+    async def call_by_name(workflow: str, arguments: dict[str, Any] | None = None) -> str:
+        """Run a workflow by its function's name. `source` shows its parameters."""
+        return await call(session.call, workflow, arguments or {})
+
     @server.tool(structured_output=False)
-    async def save_demo(goal: str) -> str:
+    async def save_demo(goal: str, context: Context) -> str:
         """Keep the steps since the last save, run or start_over, once they have done the task.
 
         Put every value that you typed or picked into the goal, as you used it: those become slots.
         """
-        return await call(session.save_demo, goal)
+        saved = await call(session.save_demo, goal)
+        await context.notify_tools_changed()
+        return saved
 
     @server.tool(structured_output=False)
     async def start_over() -> str:

@@ -1,11 +1,14 @@
-from datetime import date, time
+from datetime import date, time, timedelta
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from magnet.memory.lexicon.grammar import Grammar
 from magnet.memory.workflows.pattern import Items, Slot
-from magnet.policies.goals.fit import fit, misfit
+from magnet.policies.goals import fit as fitter
+from magnet.policies.goals.context import Context
+from magnet.policies.goals.kinds import value_of
 from magnet.policies.goals.moments import parse_date, parse_time
 
 WEDNESDAY = date(2024, 3, 6)
@@ -13,6 +16,18 @@ NAME, NUMBER = Slot(name="name", kind="name"), Slot(name="number", kind="number"
 CONTACT = ("Create a new contact for ", NAME, ". Their number is ", NUMBER, ".")
 NOTE = ("Write a note: ", Slot(name="text", example="Buy milk."))
 LIST = ("Delete ", Items(name="items", item=(Slot(name="item", kind="item"),), separator=", "), ".")
+
+
+def context(goal, today=WEDNESDAY):
+    return Context(Grammar.of(goal), today)
+
+
+def fit(pattern, goal):
+    return fitter.fit(pattern, goal, context(goal))
+
+
+def misfit(pattern, goal):
+    return fitter.misfit(pattern, goal, context(goal))
 
 
 @pytest.mark.parametrize(
@@ -131,7 +146,7 @@ def test_a_long_text_still_fits():
 
 @pytest.mark.parametrize(("kind", "text"), [("date", "frıday"), ("ordinal", "fırst")])
 def test_a_dotless_i_is_an_i(kind, text):
-    assert fit(("Take ", Slot(name="it", kind=kind)), f"Take {text}", date(2024, 3, 6))
+    assert fit(("Take ", Slot(name="it", kind=kind)), f"Take {text}")
 
 
 @pytest.mark.parametrize(
@@ -155,7 +170,7 @@ def test_a_dotless_i_is_an_i(kind, text):
     ],
 )
 def test_dates(text, day):
-    assert parse_date(text, WEDNESDAY) == day
+    assert parse_date(text, context(text)) == day
 
 
 @pytest.mark.parametrize(
@@ -172,7 +187,7 @@ def test_dates(text, day):
     ],
 )
 def test_times(text, at):
-    assert parse_time(text) == at
+    assert parse_time(text, context(text)) == at
 
 
 @pytest.mark.parametrize(
@@ -219,10 +234,10 @@ def test_quotes_say_where_a_name_or_an_item_ends():
 
 def test_the_value_that_does_not_fit_is_named_with_its_mend():
     goal = "Create a new contact for {}. Their number is {}."
-    assert "“Bo and Cy” may hold more" in misfit(CONTACT, goal.format("Bo and Cy", 5), None)
-    assert misfit(CONTACT, goal.format("Bo", "five"), None) == "“five” is not one clear number"
-    assert "when you show the task" in misfit(NOTE, "Write a note: Hi! Take a photo.", None)
-    assert misfit(CONTACT, "Call Bo.", None) is None
+    assert "“Bo and Cy” may hold more" in misfit(CONTACT, goal.format("Bo and Cy", 5))
+    assert misfit(CONTACT, goal.format("Bo", "five")) == "“five” is not one clear number"
+    assert "when you show the task" in misfit(NOTE, "Write a note: Hi! Take a photo.")
+    assert misfit(CONTACT, "Call Bo.") is None
 
 
 @pytest.mark.parametrize("kind", ["name", "text"])
@@ -231,3 +246,35 @@ def test_a_slot_does_not_take_a_word_that_links_it_in_another_wording(kind):
     assert fit(pattern, "Send To Lam the report.").values == {"who": "To Lam"}
     assert fit(pattern, "Send to Bo the report.") is None
     assert fit(pattern, "Send Bo with the report.") is None
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "text", "value"),
+    [
+        ("de", "date", "19. Oktober 2025", date(2025, 10, 19)),
+        ("de", "date", "03.04.2025", date(2025, 4, 3)),
+        ("de", "date", "Freitag", date(2024, 3, 8)),
+        ("de", "date", "Mittwoch", None),
+        ("de", "date", "in 2 Wochen", date(2024, 3, 20)),
+        ("es", "date", "mañana", date(2024, 3, 7)),
+        ("fr", "date", "1er février", date(2024, 2, 1)),
+        ("fr", "date", "03/04/2024", None),
+        ("pt", "date", "5 de março de 2025", date(2025, 3, 5)),
+        ("ja", "date", "金曜日", date(2024, 3, 8)),
+        ("ko", "date", "10월 19일", date(2024, 10, 19)),
+        ("zh", "date", "3天后", date(2024, 3, 9)),
+        ("de", "time", "16 Uhr", time(16)),
+        ("ja", "time", "午後3時30分", time(15, 30)),
+        ("ko", "time", "오전 9시", time(9)),
+        ("de", "duration", "2 Stunden", timedelta(hours=2)),
+        ("en", "duration", "1 hour 30 mins", timedelta(minutes=90)),
+        ("en", "float", "$8.00", 8),
+        ("en", "int", "1,200.00", 1200),
+        ("en", "float", "12,50", None),
+        ("de", "float", "1.200,50 €", 1200.5),
+        ("de", "float", "1.200", None),
+        ("fr", "float", "1 200,5", 1200.5),
+    ],
+)
+def test_values_in_the_goal_s_language(code, kind, text, value):
+    assert value_of(Slot(name="it", kind=kind), text, Context(Grammar(code), WEDNESDAY)) == value

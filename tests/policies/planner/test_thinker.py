@@ -8,7 +8,7 @@ import PIL.ImageDraw
 import pytest
 
 from magnet.device import Action, Bounds, Screen, Step
-from magnet.memory import Memory, Use
+from magnet.memory import Memory, Use, Workflow
 from magnet.policies.models import ModelError, load_profile, open_model
 from magnet.policies.models.readers import Malformed, json_objects
 from magnet.policies.planner import Author
@@ -272,13 +272,16 @@ def test_half_an_emoji_is_no_usable_reply():
 
 def test_an_author_rewords_until_its_model_fails(endpoint):
     endpoint.script = [
-        {"goal": "Add Ada"},
-        {"goal": None},
+        '```python\nadd("Ada")\n```',
+        "none",
         "I am not sure.",
         refusal(401, "no"),
     ]
     author = Author(open_model("openai:scripted"))
-    reworded = [author.reword("Put in Ada", ["Add [name]"]) for _ in range(3)]
-    assert reworded == ["Add Ada", None, None]
+    source = 'def add(name: Name) -> None:\n    """Add {name}"""\n'
+    known = [Workflow(id="a", source=source, standing="vouched")]
+    reworded = [author.reword("Put in Ada", known) for _ in range(3)]
+    assert reworded == ['add("Ada")\n', None, None]
+    assert "def add(name: Name) -> None:" in str(endpoint.requests[0])
     assert [write(author), write(author)] == [None, None]
     assert len(endpoint.requests) == 4

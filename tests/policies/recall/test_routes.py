@@ -160,9 +160,9 @@ def test_the_planner_mends_one_stretch_and_recall_resumes(taught):
 def test_a_reworded_goal_costs_one_call_and_is_then_remembered(taught):
     app, asked = Form("Note"), []
 
-    def reword(goal, wordings):
-        asked.append(wordings)
-        return GOAL.format("milk")
+    def reword(goal, workflows):
+        asked.append([workflow.wording for workflow in workflows])
+        return f'{workflows[0].name}("milk")'
 
     first = recall(taught, app, 'Make a note of "milk"', reword=reword)
     fold(taught, "run", first.trajectory, first.decisions, "checked")
@@ -173,7 +173,7 @@ def test_a_reworded_goal_costs_one_call_and_is_then_remembered(taught):
 def test_a_model_cannot_slip_in_a_value_of_its_own(taught):
     app = Form("Note")
     assert not recall(
-        taught, app, 'Make a note of "milk"', reword=lambda *_: GOAL.format("gin")
+        taught, app, 'Make a note of "milk"', reword=lambda _, known: f'{known[0].name}("gin")'
     ).done
     assert app.actions == []
 

@@ -222,4 +222,4 @@ def test_an_older_route_does_not_start_over_when_a_newer_one_has_finished(memory
         history.append(Step(screen, action))
         app.act(action)
     assert action.goal_status == "complete" and "b.md" not in app.held[""]
-    assert [route.strays for route in policy._routes] == [0, 1]
+    assert [route.strays for route in policy._tasks[0]] == [0, 1]

@@ -1,7 +1,11 @@
 """Goals as people word them: what is done, and what is refused."""
 
+from dataclasses import replace
+
 import pytest
 
+from magnet.policies.learning import fold
+from magnet.policies.protocol import Decision
 from tests.policies.toy import Form, Hand, Shelf, recall
 
 
@@ -109,6 +113,44 @@ def test_all_of_some_kind_is_not_every_row(store, goal):
 def test_a_goal_in_other_words_is_told_the_wording_that_memory_knows(store):
     assert "memory holds none" in recall(store, Form("Name"), "Make a note named Jam").reason
     saved(store, "Add a note called Tea", [("Tea",)], "Add a note called Jam", hints=("Name",))
-    reason = recall(store, Form("Name"), "Make a note named Jam").reason
+    reason = recall(store, Form("Name"), "Jot a note called Jam").reason
     assert "the nearest wording is “Add a note called [name]”" in reason
     assert "nearest" not in recall(store, Form("Name"), "Turn wifi off").reason
+
+
+@pytest.mark.parametrize(
+    ("said", "typed", "goal", "expected"),
+    [
+        ("$8.00", "8.00", "1,200.00", "1200.00"),
+        ("$8.00", "8", "$12.50", "12.50"),
+        ("1,200.00", "1200", "$9.00", "9"),
+        ("5.20", "5.20", "$1,200.00", "1200.00"),
+    ],
+)
+def test_an_amount_is_typed_as_a_plain_figure(store, said, typed, goal, expected):
+    records = saved(store, f"Log {said} for Tea", [(typed, "Tea")], f"Log {goal} for Jam")
+    assert records == [(expected, "Jam")]
+
+
+def test_several_tasks_run_in_order_and_teach_nothing_new(store):
+    saved(store, "Add a note called Tea", [("Tea",)], "Add a note called Jam", hints=("Name",))
+    app = Form("Name")
+    result = recall(store, app, "Create a note named Rye, then add_note(name='Oat'); add note Pea")
+    assert result.done and app.saved == [("Rye",), ("Oat",), ("Pea",)]
+    fold(store, "run", result.trajectory, result.decisions, "checked")
+    assert len(store.workflows()) == 1
+    app = Form("Name")
+    assert not recall(store, app, "Add a note called Rye, then eat it").done
+    assert app.actions == []
+
+
+def test_a_new_route_for_a_reworded_goal_is_kept_under_the_known_wording(store):
+    saved(store, "Add a note called Tea", [("Tea",)], "Add a note called Jam", hints=("Name",))
+    hand = Hand(Form("Name", "Tag")).tap("New record").type("Name", "Rye").type("Tag", "x")
+    shown = hand.tap("Save").trajectory("Please create a note named Rye")
+    known = store.workflows()[0]
+    decisions = [Decision(step.action, "model", "") for step in shown.steps]
+    decisions[0] = replace(decisions[0], by="recall", workflow=known.id)
+    fold(store, "run", shown, decisions, "vouched")
+    assert {workflow.wording for workflow in store.workflows()} == {known.wording}
+    assert any('"Tag"' in workflow.source for workflow in store.workflows())

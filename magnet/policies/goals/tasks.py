@@ -1,0 +1,64 @@
+"""Understand a goal as one known task, or as several in a row."""
+
+import re
+from functools import cache
+
+from magnet.memory import Memory
+from magnet.memory.lexicon.grammar import Grammar
+from magnet.policies.goals.by_name import called
+from magnet.policies.goals.context import Context
+from magnet.policies.goals.courtesy import bare
+from magnet.policies.goals.fitting import Fitting, ends_openly, fitting_anyhow
+from magnet.policies.goals.tokens import QUOTATION
+
+_MOST_BREAKS = 24
+
+Tasks = tuple[list[Fitting], ...]
+"""For each task in its turn, the ways to do it."""
+
+
+def tasks_of(memory: Memory, goal: str, context: Context) -> Tasks:
+    """Empty unless every part of the goal fits."""
+    goal = goal.strip()
+    if ways := called(memory, goal, context) or fitting_anyhow(memory, goal, context):
+        return (ways,)
+    said = bare(goal, context.grammar)
+    return () if said.asks else _in_a_row(memory, said.goal, said.tail, context)
+
+
+def _in_a_row(memory: Memory, goal: str, tail: str, context: Context) -> Tasks:
+    quotes = [range(*found.span()) for found in QUOTATION.finditer(goal)]
+    breaks = [
+        found.span()
+        for found in _break(context.grammar).finditer(goal, 1)
+        if found.end() < len(goal) and not any(found.start() in quote for quote in quotes)
+    ]
+
+    def ways(start: int, end: int) -> list[Fitting]:
+        text = goal[start:end]
+        if end == len(goal):
+            text += re.sub("[?？]", ".", tail)
+        found = called(memory, text, context) or fitting_anyhow(memory, text, context)
+        return [one for one in found if end == len(goal) or not ends_openly(one, text)]
+
+    @cache
+    def readings(start: int) -> list[Tasks]:
+        """Those with the fewest tasks, of the goal from here on."""
+        if start and (last := ways(start, len(goal))):
+            return [(last,)]
+        found = [
+            (first, *rest)
+            for end, following in breaks
+            if end > start and (first := ways(start, end))
+            for rest in readings(following)
+        ]
+        return [one for one in found if len(one) == min(map(len, found))][:2]
+
+    found = readings(0) if len(breaks) <= _MOST_BREAKS else []
+    return found[0] if len(found) == 1 else ()
+
+
+@cache
+def _break(grammar: Grammar) -> re.Pattern[str]:
+    words = rf"(?:{grammar.any('joiners', 'sequels')}[\s,，]*)"
+    return re.compile(rf"\s*(?:(?:[,;.!](?=\s)|[，；。！\n])\s*{words}*|{words}+)", re.IGNORECASE)
