@@ -1,7 +1,6 @@
 """MAGNET's planner and actor, as a policy."""
 
 import json
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +9,7 @@ from magnet.device import Action, Screen
 from magnet.memory import Memory, Target, Use
 from magnet.memory.targets.recognition import familiarity
 from magnet.memory.workflows.workflow import Workflow
+from magnet.policies.goals.asides import is_question
 from magnet.policies.models import Message, Model, Picture, load_profile
 from magnet.policies.models.readers import Malformed, json_objects, split_reasoning
 from magnet.policies.models.replies import Move, Remarks, read_moves, read_remarks
@@ -24,9 +24,6 @@ from magnet.policies.planner.settings import ThinkerSettings
 from magnet.policies.planner.view import View
 from magnet.policies.protocol import Decision, Situation
 
-_QUESTION = re.compile(
-    r"[?？]|^\W*(?:what|which|who|when|where|how|tell me)\b|\banswer with\b|什么|多少|告诉我", re.I
-)
 _NEEDS_NO_AIM = ("open_app", "answer", "status")
 _ENDINGS = (
     Action(action_type="status", goal_status="complete"),
@@ -210,7 +207,7 @@ class Thinker:
             return Decision(None, "model", f"The model needs you: {move.text or remarks.thought}")
         if move.kind == "open_app" and self._settings.by_hand:
             raise Malformed("apps cannot be opened by name here, so find the icon and tap it")
-        if move.kind == "finish" and (move.text or "").strip() and _QUESTION.search(situation.goal):
+        if move.kind == "finish" and (move.text or "").strip() and is_question(situation.goal):
             move = replace(move, kind="answer")
         remarks = replace(remarks, thought=move.why or remarks.thought)
         return self._offer(view.action_for(move), remarks, move.confirm, situation, move.submit)
@@ -240,7 +237,7 @@ class Thinker:
 
     def _doubts(self, situation: Situation) -> list[str]:
         """Told beforehand, they cost no second call."""
-        endings = _ENDINGS[: 1 + bool(_QUESTION.search(situation.goal))]
+        endings = _ENDINGS[: 1 + is_question(situation.goal)]
         doubts = (doubt_about(ending, situation) for ending in endings)
         return list(dict.fromkeys(filter(None, doubts))) if self._settings.check_done else []
 

@@ -41,6 +41,9 @@ def improve(
     model: Annotated[
         str | None, typer.Option(metavar="PROVIDER:NAME", help="The model that writes.")
     ] = None,
+    every: Annotated[
+        bool, typer.Option("--all", help="Every recorded workflow, which also gains wordings.")
+    ] = False,
     memory: options.Memory = None,
     device: Device = None,
     as_json: options.Json = False,
@@ -61,7 +64,8 @@ def improve(
     improved, refused, out = [], [], console(stderr=as_json)
     with open_memory(memory, device) as store:
         if id is None:
-            ids = [w.id for w in store.workflows() if not w.is_complete and store.recordings(w.id)]
+            due = (w for w in store.workflows() if every or not w.is_complete)
+            ids = [workflow.id for workflow in due if store.recordings(workflow.id)]
         else:
             ids = [catalog.full_id(store, id)]
         if not ids:
