@@ -70,11 +70,14 @@ def test_a_night_in_shards_starts_from_the_last_one_without_any_cache(hub, wifi_
     shutil.rmtree(hub.folder / "cache")
 
     secrets = {"SUITE_SECRETS": "PIN = 4 2%1\r\n"}
-    night = hub.run("sweep.yml", inputs | {"shards": 2}, secrets=secrets)
+    (hub.repository / SUITE).write_text(f"setup: [install: out/my app.apk]{TASKS}")
+    more = {"shards": 2, "options": "--seed '7' --repairs fail"}
+    night = hub.run("sweep.yml", inputs | more, secrets=secrets)
     assert list(night.results.values()) == ["success", "success", "failure"], night.log
     assert "below the required 100" in night.summary
     outcomes = {episode["task"]: episode["outcome"] for episode in carried(hub, night)["episodes"]}
     assert outcomes == {"wifi_off": "passed", "unknown": "stuck"}
+    assert "(seed 7)" in night.summary
     assert (hub.artifact(night, "-report") / "report.html").exists()
     with Memory(hub.artifact(night, "-memory") / "memory") as memory:
         assert memory.stats().workflows == 1
