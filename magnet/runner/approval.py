@@ -13,7 +13,7 @@ from magnet.runner.sweeps.folder import EPISODES, PLAN, RunFolder, exclusively
 
 
 def approve_repairs(memory: Memory, folder: Path) -> list[Repaired] | None:
-    """Those of a run or of one of its episodes. None where the folder never held any back."""
+    """Those of a run or of one of its episodes. None where the folder holds none back."""
     folder = folder.expanduser().resolve()
     is_episode = folder.parent.name == EPISODES
     path = folder.parents[1] if is_episode else folder
@@ -21,11 +21,12 @@ def approve_repairs(memory: Memory, folder: Path) -> list[Repaired] | None:
         return None
     run = RunFolder.open(path)
     episodes = [folder] if is_episode else sorted((path / EPISODES).glob("[!.]*/"))
-    held = [log for log in map(read_log, episodes) if log and log.finished.held == "waiting"]
-    if not held:
+    logs = [log for log in map(read_log, episodes) if log and log.finished.outcome != "passed"]
+    if not (waiting := [log for log in logs if log.waits]):
+        is_unverified = any(log.finished.outcome == "unverified" for log in logs)
+        if not is_unverified and any(log.finished.held == "waiting" for log in logs):
+            raise InputError(f"The repairs in {folder} have been approved already.")
         return None
-    if not (waiting := [log for log in held if log.waits]):
-        raise InputError(f"The repairs in {folder} have been approved already.")
     for log in waiting:
         _require_targets(memory, log, run)
     with exclusively(path):

@@ -5,12 +5,13 @@ import time
 import cv2
 import pytest
 
-from magnet.device import Action
+from magnet.device import Action, DeviceError
 from magnet.device.android import AndroidDevice, screenrecord, watcher
+from magnet.device.formats.hierarchy import parse_screen
 from magnet.policies.protocol import Decision
 from magnet.runner.episode.limits import Rules
 from magnet.tasks.suites import open_suite
-from tests.runner.fakes import DONE, ScriptedMind, episode
+from tests.runner.fakes import DONE, FakeDevice, ScriptedMind, episode
 
 SETTINGS, NOTES = "com.android.settings", "net.gsantner.markor"
 OPEN = Action(action_type="open_app", app_name="Settings")
@@ -106,3 +107,46 @@ def test_a_video_goes_on_past_the_time_limit(tmp_path, device, monkeypatch):
     assert len(finished.videos) >= 2 and finished.warning is None
     assert all(cv2.VideoCapture(str(tmp_path / "run" / name)).read()[0] for name in finished.videos)
     assert "video" not in device.shell("ls /data/local/tmp; ps -A")
+
+
+class Filmed(FakeDevice):
+    """Shows one field's `texts` in turn. Each clip is the number of actions before its ends."""
+
+    def __init__(self, texts, faults=()):
+        node = (
+            '<hierarchy rotation="0"><node package="app" class="android.widget.EditText" text="{}" '
+            'password="{}" focused="true" bounds="[0,0][1080,2400]"/></hierarchy>'
+        )
+        screens = [parse_screen(node.format(t, str(t in "•••").lower())) for t in texts]
+        super().__init__(faults=faults, show=screens.__getitem__)
+        self.clips, self.began = [], None
+
+    def open_log(self):
+        return None
+
+    def camera(self, save):
+        return self
+
+    def start(self):
+        self.began = len(self.sent) if self.began is None else self.began
+
+    def stop(self, keep=True):
+        if keep and self.began is not None:
+            self.clips.append((self.began, len(self.sent)))
+        self.began = None
+
+
+@pytest.mark.parametrize(
+    ("texts", "fault", "clips"),
+    [
+        (["", "•••", "Hi", "Hi"], None, [(0, 0), (2, 3)]),
+        (["", "•••", "Hi", "Yours is {secret:PW}"], None, [(0, 0)]),
+        (["", "Hi", "Hi", "Hi"], OSError(), [(0, 0)]),
+        (["", "Hi", "Hi", "Hi"], DeviceError("Lost."), [(0, 0), (1, 3)]),
+    ],
+)
+def test_filming_pauses_for_a_password_and_drops_what_may_show_one(tmp_path, texts, fault, clips):
+    device = Filmed(texts, [None, None, fault])
+    mind = ScriptedMind(Action(action_type="input_text", secret="PW"), TAP, TAP, DONE)
+    episode(tmp_path, "Log in with {secret:PW}.", mind, device, rules=Rules(video=True)).run()
+    assert device.clips == clips

@@ -102,10 +102,14 @@ def test_from_pytest_on_two_phones(tmp_path):
 
 def test_a_stuck_run_fails_its_assertion_and_a_report_is_replaced(tmp_path):
     (tmp_path / "test_it.py").write_text("def test_it(agent):\n    assert agent.run('Sing.')\n")
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "junit.xml").write_text("from a session that used no phone")
+    flags = ("--magnet-device", "sim", "--magnet-out", "out", "--junitxml", "out/junit.xml")
     for _ in range(2):
-        done = run_pytest(tmp_path, "--magnet-device", "sim", "--magnet-out", "out")
+        done = run_pytest(tmp_path, *flags)
         assert done.returncode == 1 and "assert <stuck: No verified workflow" in done.stdout
     assert len(list((tmp_path / "out" / "episodes").iterdir())) == 1
+    assert marks(cases(tmp_path / "out" / "junit.xml")["test_it"]) == ["failure"]
 
 
 def test_the_plugin_leaves_other_projects_alone(tmp_path):

@@ -77,9 +77,15 @@ class Evidence:
             if not (field and field.password):
                 self.stop_filming("a secret was typed into a field that shows it")
 
-    def stop_filming(self, why: str = "") -> None:
+    def close(self, has_secrets: bool) -> None:
+        """An action whose effect was never seen may have brought a secret up."""
+        is_seen = self._sent is None or self._sent.action_type in ("status", "answer")
+        self._film(lambda camera: camera.stop(keep=is_seen or not has_secrets))
+        self._camera = None
+
+    def stop_filming(self, why: str) -> None:
         self._film(lambda camera: camera.stop())
-        if self._camera and why:
+        if self._camera:
             self.warnings[f"The video ends where {why}."] = None
         self._camera = None
 

@@ -87,7 +87,7 @@ class Episode:
 
     def close(self) -> str | None:
         """Tear the task down, once, and say what went wrong with that."""
-        self._evidence.stop_filming()
+        self._evidence.close(has_secrets=bool(self._secrets()))
         if self._task and self._needs_teardown:
             self._needs_teardown = False
             try:

@@ -104,7 +104,9 @@ class Reporter:
             for name, text in report.user_properties if report.when == "teardown" else ():
                 self._notes += [f"{name}: {report.nodeid}: {text}"] if name in _LISTED else []
 
+    @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self) -> None:
+        """First, so that pytest's own JUnit file wins where it is given the same path."""
         if self._folder and not self._worker:
             from magnet.runner.testing.session import conclude
 

@@ -82,6 +82,9 @@ def opened(config: pytest.Config, session: str, keywords: dict[str, Any]) -> Ite
                 specs *= workers
             turn = FileLock(path / LOCKS / ".turn")
             with turn:
+                junit = getattr(config.option, "xmlpath", None)
+                if junit and (here / junit).parent == path:  # pytest is about to replace it.
+                    (here / junit).unlink(missing_ok=True)
                 _make_room(path, session)
                 spec = stack.enter_context(_free_phone(path, specs, workers))
             agent = SessionAgent(spec, **keywords)
