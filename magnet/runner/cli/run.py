@@ -9,7 +9,16 @@ from magnet.runner.terminal import ask, attended, console, print_json
 
 
 def run(
-    goal: Annotated[str, typer.Argument(metavar="GOAL", help="What to do, in plain words.")],
+    goal: Annotated[
+        str,
+        typer.Argument(
+            metavar="GOAL|NAME", help="What to do in plain words, or a workflow's name."
+        ),
+    ],
+    values: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[KEY=VALUE]...", help="The named workflow's arguments."),
+    ] = None,
     expect: Annotated[
         str | None,
         typer.Option(metavar="TEXT", help="Pass only if the last screen shows this text."),
@@ -44,7 +53,9 @@ def run(
     from magnet.runner.agent import Agent
     from magnet.runner.recording.dialogue import show_step
     from magnet.runner.reports.console import show_event, show_result
+    from magnet.runner.suggesting import confirmed
 
+    goal = _as_call(goal, values) if values else goal
     with Agent(
         device,
         model,
@@ -74,8 +85,26 @@ def run(
         max_cost=max_cost,
     ) as agent:
         options.note_new_memory(agent.settings.memory)
-        result = agent.run(goal, expect, out)
+        result = agent.run(confirmed(agent, goal, ask) if attended() else goal, expect, out)
     show_result(result, console(stderr=as_json))
     if as_json:
         print_json(result.model_dump(mode="json"))
     raise typer.Exit(exits.STATUS[result.outcome])
+
+
+def _as_call(name: str, values: list[str]) -> str:
+    from magnet.device import InputError
+    from magnet.device.trajectory import call_goal
+
+    arguments: dict[str, str] = {}
+    for given in values:
+        key, equals, value = given.partition("=")
+        if not (equals and key.isidentifier() and name.isidentifier()):
+            raise InputError(
+                f"Unexpected argument {given!r}. Put a goal, or a value with spaces, in quotes: "
+                'magnet run "Turn wifi off", or magnet run NAME key="two words".'
+            )
+        if key in arguments:
+            raise InputError(f"{key} is given twice. Put commas between the items of a list.")
+        arguments[key] = value
+    return call_goal(name, arguments)
