@@ -29,7 +29,8 @@ tasks:
     steps:
       - include: steps/new_contact.yaml
         with: {who: "{name}", phone: "{number}"}
-      - goal: "Text {name} this: See you at 7:30."
+      - call: send_text
+        with: {to: "{name}", text: See you at 7:30.}
       - check:
           - matches: 'See you at \d+:\d\d'
           - {shell: content query --uri content://sms/sent, contains: "{number}"}

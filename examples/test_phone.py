@@ -4,7 +4,7 @@ import pytest
 
 
 def test_a_new_contact_is_stored(agent):
-    assert agent.run("Add Dana Ito to my contacts with the number 5550142.", expect="Dana Ito")
+    assert agent.call("add_contact", name="Dana Ito", number="5550142")
     assert "5550142" in agent.device.shell("content query --uri content://contacts/phones")
 
 

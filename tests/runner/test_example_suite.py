@@ -82,6 +82,13 @@ def test_a_check_half_way_stops_the_task_at_its_line(tmp_path, capsys):
     assert episode["goal"] == "Turn Wi-Fi off."
 
 
+def test_a_workflow_runs_by_its_name(capsys):
+    asked = ["run", "add_contact", "name=Bo Lee", *WORKFLOWS, "--device", "sim", "--json"]
+    assert main([*asked, "number=555 0177", "--expect", "Bo Lee"]) == 0
+    assert json.loads(capsys.readouterr().out)["outcome"] == "passed"
+    assert main([*asked, "name=Al"]) == main([*asked, "0177"]) == 2
+
+
 def test_from_pytest_on_two_phones(tmp_path):
     out, junit = tmp_path / "out", tmp_path / "junit.xml"
     flags = ["--magnet-workflows", "examples/workflows", "--magnet-retries", 1, "--magnet-out", out]

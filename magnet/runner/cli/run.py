@@ -101,7 +101,7 @@ def _as_call(name: str, values: list[str]) -> str:
         key, equals, value = given.partition("=")
         if not (equals and key.isidentifier() and name.isidentifier()):
             raise InputError(
-                f"Unexpected argument {given!r}. Put a goal, or a value with spaces, in quotes: "
+                f"Unexpected argument {given!r}. Put quotes around a goal or a value with spaces: "
                 'magnet run "Turn wifi off", or magnet run NAME key="two words".'
             )
         if key in arguments:
