@@ -90,7 +90,9 @@ class Result:
 
     @property
     def as_it_should(self) -> bool:
-        cause = KINDS[self.case.kind].cause
+        cause, fails = KINDS[self.case.kind].cause, KINDS[self.case.kind].fails
+        if fails and self.outcome == "failed":
+            return fails in self.reason
         if cause is None:
             return self.outcome == "passed" and self.done
         return self.outcome == "error" and re.search(cause, self.reason) is not None

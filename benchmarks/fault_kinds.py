@@ -46,6 +46,7 @@ class Kind:
     before: tuple[Literal["look", "action"], ...] = ("look", "action")
     action: str | None = None
     model: bool = False
+    fails: str | None = None  # The reason, where it strikes an app under test and so fails it.
 
 
 def _phone(name: str, most: int = 1, match: str = "") -> Callable[[Stage], None]:
@@ -131,7 +132,9 @@ KINDS = {
     "cut screenshots": Kind(_phone("screenshot-truncated", 4)),
     "a secure screen": Kind(_phone("screenshot-black", FOR_GOOD)),
     "a permission dialog": Kind(lambda stage: stage.phone.system.phone.ask_permission()),
-    "a not-responding dialog": Kind(lambda stage: stage.phone.system.phone.stop_responding()),
+    "a not-responding dialog": Kind(
+        lambda stage: stage.phone.system.phone.stop_responding(), fails="stopped responding"
+    ),
     "locks": Kind(_lock),
     "locks and goes dark": Kind(lambda stage: _lock(stage, dark=True)),
     "the model times out once": Kind(_model(_stall, 1), before=_LOOKING, model=True),

@@ -62,6 +62,14 @@ def test_a_crash_fails_an_episode_that_would_pass(tmp_path, device, fault, reaso
     assert (again.outcome, again.crash, again.logcat) == ("passed", None, None)
 
 
+def test_a_crash_is_found_though_the_link_drops_as_the_log_is_read(tmp_path, device):
+    def crash(_):
+        device.shell(f"am crash {SETTINGS}; sim fault vanish-shell 1 logcat")
+        return DONE
+
+    assert run(tmp_path, device, "", OPEN, crash).crash.package == SETTINGS
+
+
 def test_another_apps_crash_fails_nothing(tmp_path, device):
     def crash(_):
         device.shell(f"am crash {NOTES}")

@@ -101,7 +101,7 @@ class Logcat:
         return [*stacks[-1].splitlines(), ""] if stacks else []
 
     def _read(self, command: str) -> str:
-        """Once: a phone that has gone away has been waited for already."""
+        """Once: the caller knows whether a phone that has gone away is worth waiting for."""
         return self._adb.run(command, self._adb.patience.call).text.replace("\r\n", "\n")
 
 

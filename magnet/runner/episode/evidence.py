@@ -89,9 +89,14 @@ class Evidence:
             self.warnings[f"The video ends where {why}."] = None
         self._camera = None
 
-    def check(self) -> Crash | None:
-        """The first crash of an app under test."""
-        if not self.crash and (error := self._look()):
+    def check(self, waits: bool = True) -> Crash | None:
+        """The first crash of an app under test. It `waits` for a phone that has just gone away."""
+        error = None if self.crash else self._look()
+        if error and waits:
+            with suppress(DeviceError):
+                self.device.now()  # It reconnects.
+                error = self._look()
+        if error:
             self.warnings[f"The phone's log could not be read for crashes: {error}"] = None
         return self.crash
 

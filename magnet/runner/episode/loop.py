@@ -182,7 +182,7 @@ class Episode:
 
     def _documented(self, ending: Finished) -> Finished:
         """With what the phone has to say of it, before teardown changes that."""
-        if crash := self._evidence.check():
+        if crash := self._evidence.check(waits=ending.outcome != "error"):
             ending = verdicts.crashed(ending, crash)
         repairs = sum(1 for one in self._pursuits for _ in repairs_in(one.decisions))
         if repairs and not self._rules.accepts_repairs:
