@@ -322,6 +322,8 @@ sentences:
   opens: open, launch, go to
   nothing: nothing, none
   past: ed
+  adverbs: ly
+  generic: option, feature
 
 links:
   to: to, into, onto

@@ -43,7 +43,7 @@ _SECTIONS: dict[str, Collection[str]] = {
         *("openers", "requests", "closers", "tags", "particles", "articles", "pronouns", "objects"),
         *("quantities", "breaks", "naming", "saying", "copulas", "owners", "joiners", "sequels"),
         *("commands", "givers", "denials", "asides", "timings", "afterthoughts", "questions"),
-        *("reminders", "apps", "opens", "nothing", "past", "clock", "whens"),
+        *("reminders", "apps", "opens", "nothing", "past", "clock", "whens", "generic", "adverbs"),
     ),
     "links": ("to", "from", "in", "at", "with", "by", "as", "of"),
     "synonyms": (),  # any phrase may be a key
