@@ -5,15 +5,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from magnet.device.page.text import words
-from magnet.memory import Memory, Workflow
-from magnet.memory.workflows.pattern import Items, Pattern, Slot, slots_of
+from magnet.memory import Memory, Workflow, lexicon
+from magnet.memory.workflows.pattern import FREE_KINDS, Items, Pattern, Slot, slots_of
 from magnet.policies.goals.arguments import arguments_of
 from magnet.policies.goals.asides import is_name, is_question
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.courtesy import Bare, bare
 from magnet.policies.goals.fit import Fit, fit, sets_off
-from magnet.policies.goals.loose import Scope, loose_fit
-from magnet.policies.goals.tokens import QUOTATION, forms
+from magnet.policies.goals.loose import loose_fit
+from magnet.policies.goals.outline import Scope
+from magnet.policies.goals.senses import spellings
+from magnet.policies.goals.tokens import QUOTATION
 
 _WORDS_OF_A_PHRASE = 3
 
@@ -56,22 +58,28 @@ def fit_of(workflow: Workflow, goal: str, context: Context) -> Fitting | None:
 
 
 def fitting_anyhow(memory: Memory, goal: str, context: Context) -> list[Fitting]:
-    """The closer to a wording the goal keeps, the surer: only the first way that fits counts."""
-    said, whole = bare(goal, context.grammar), memory.workflows_fitting(goal)
-    if fits := fitting(whole, goal, context):
-        return fits
-    if said.tail.strip() and not re.search("[?？]", said.tail):
-        fits = fitting(whole, said.goal + said.tail, context)
-    for found in (fitting(whole, said.goal, context), None):
-        if not fits:
-            found = _fitting_loosely(memory, said.goal, context) if found is None else found
-            fits = [one for one in found if _is_meant(one, said)]
-    return fits
+    """Word for word if it can be, with or without its courtesies, and else in other words.
+
+    Those win too where they know a word that would otherwise go into a value.
+    """
+    said, kin = bare(goal, context.grammar), memory.workflows_fitting(goal)
+    readings = [goal] if re.search("[?？]", said.tail) else [goal, said.goal + said.tail]
+    exact = next(
+        filter(None, (fitting(kin, text, context) for text in dict.fromkeys(readings))), []
+    )
+    exact = exact or [one for one in fitting(kin, said.goal, context) if _is_meant(one, said)]
+    if exact and not _may_hold_fixed_words(exact[0]):
+        return exact
+    loose = [one for one in _fitting_loosely(memory, said.goal, context) if _is_meant(one, said)]
+    if not (exact and loose):
+        return exact or loose
+    is_other = loose[0].workflow.name not in {one.workflow.name for one in exact}
+    return loose if is_other and len(loose[0].fit.texts) < len(exact[0].fit.texts) else exact
 
 
 def resembling(memory: Memory, goal: str, context: Context) -> list[Workflow]:
     """The verified workflows that share most words with the goal."""
-    found = memory.workflows_with(forms(goal, context.grammar))
+    found = memory.workflows_with(spellings(goal, context.grammar))
     return [workflow for workflow in found if workflow.standing != "unverified"]
 
 
@@ -80,12 +88,11 @@ def scope_of(workflow: Workflow) -> Scope:
     sites = workflow.function.sites
     opened = {name for s in sites if s.function == "open_app" for name in s.constants[:1] if name}
     packages = {cue.package for cue in workflow.cues.values() if cue.package and cue.target}
-    names = [
-        *opened,
-        *(package.partition(".")[2] for package in sorted(packages)[:1] if not opened),
-    ]
-    app = {word for name in names for word in words(name)} if len(opened) <= 1 else set()
-    return Scope(frozenset(app), workflow.is_irreversible)
+    names = opened or {package.partition(".")[2] for package in sorted(packages)[:1]}
+    app = {word for name in names for word in words(name)} if len(names) == 1 else set()
+    tapped = (name for site in sites if site.function == "tap" for name in site.constants[:1])
+    pages = {words(name) for name in tapped if name and not lexicon.is_command(name)}
+    return Scope(frozenset(app), pages, workflow.is_irreversible)
 
 
 def ends_openly(one: Fitting, goal: str) -> bool:
@@ -111,6 +118,13 @@ def _is_vague(
     marked = {*context.shown, *(quotation[1:-1] for quotation in QUOTATION.findall(goal))}
     is_odd = any(text not in marked and not is_name(text, context) for text in named)
     return is_odd and workflow.is_irreversible
+
+
+def _may_hold_fixed_words(one: Fitting) -> bool:
+    """Whether a new value is in lower case, and has no quotes."""
+    slots = (slot for slot in one.pattern if isinstance(slot, Slot) and slot.kind in FREE_KINDS)
+    texts = ((one.fit.values[slot.name], slot.example) for slot in slots if not slot.quoted)
+    return any(text != example and text.isalpha() and text.islower() for text, example in texts)
 
 
 def _is_meant(one: Fitting, said: Bare) -> bool:

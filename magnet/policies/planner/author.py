@@ -50,7 +50,7 @@ class Author:
             messages += [Message("assistant", (reply,)), Message("user", (again,))]
         return None
 
-    def reword(self, goal: str, workflows: Sequence[Workflow]) -> str | None:
+    def compose(self, goal: str, workflows: Sequence[Workflow]) -> str | None:
         """Python that does the goal with these workflows, in one call, or None where none can."""
         if not self._willing:
             return None

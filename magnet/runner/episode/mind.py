@@ -116,8 +116,8 @@ class TieredMind:
         from magnet.policies.tiers import Tiers
 
         models, helper = self.models, self._helper()
-        reword = models.author(purpose="rewording").reword if models else None
-        recall = Recall(self.memory, reword, has_model=helper is not None)
+        compose = models.author(purpose="rewording").compose if models else None
+        recall = Recall(self.memory, compose, has_model=helper is not None)
         tiers = Tiers(recall if self.settings.recall or helper is None else None, helper)
         return Followed(tiers, models.transcript) if models else tiers
 

@@ -280,7 +280,7 @@ def test_an_author_rewords_until_its_model_fails(endpoint):
     author = Author(open_model("openai:scripted"))
     source = 'def add(name: Name) -> None:\n    """Add {name}"""\n'
     known = [Workflow(id="a", source=source, standing="vouched")]
-    reworded = [author.reword("Put in Ada", known) for _ in range(3)]
+    reworded = [author.compose("Put in Ada", known) for _ in range(3)]
     assert reworded == ['add("Ada")\n', None, None]
     assert "def add(name: Name) -> None:" in str(endpoint.requests[0])
     assert [write(author), write(author)] == [None, None]

@@ -1,0 +1,113 @@
+"""A goal and a wording, as the tokens by which they are compared."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from magnet.device.page.text import is_unspaced
+from magnet.memory.workflows.pattern import FREE_KINDS, Items, Pattern, Slot
+from magnet.policies.goals.context import Context
+from magnet.policies.goals.courtesy import bare
+from magnet.policies.goals.fit import sets_off
+from magnet.policies.goals.senses import read
+from magnet.policies.goals.tokens import VALUE, Token
+
+
+class Part(NamedTuple):
+    """A slot or a list of the wording, and the place of its token. It `is_passage` where a colon
+    leads up to it."""
+
+    slot: Slot | Items
+    at: int
+    is_passage: bool
+
+    @property
+    def kind(self) -> str:
+        return self.slot.kind if isinstance(self.slot, Slot) else "list"
+
+    @property
+    def is_free(self) -> bool:
+        return self.kind in (*FREE_KINDS, "list")
+
+    def token(self, first: Token) -> Token:
+        """The one token for a value that begins with this one."""
+        return replace(first, word=self.kind, role="value", senses=frozenset({str(self.at)}))
+
+
+class Span(NamedTuple):
+    """A value of the goal: its first token, and the one after its last."""
+
+    start: int
+    end: int
+    part: Part
+
+
+@dataclass(frozen=True)
+class Sides:
+    goal: str
+    context: Context
+    said: tuple[Token, ...]
+    wording: tuple[Token, ...]
+    parts: tuple[Part, ...]
+
+    @classmethod
+    def of(cls, pattern: Pattern, goal: str, context: Context) -> Self:
+        context = context.under(pattern)
+        pieces = (p.replace(VALUE, " ") if isinstance(p, str) else VALUE for p in pattern)
+        text = bare("".join(pieces), context.grammar).goal
+        said = read(goal.replace(VALUE, "\ufffd"), context.grammar)
+        wording = read(text, context.grammar)
+        said, wording = _joined(said, wording), _joined(wording, said)
+        places = (at for at, token in enumerate(wording) if token.role == "value")
+        slots = (part for part in pattern if not isinstance(part, str))
+        parts = []
+        for slot, at in zip(slots, places, strict=True):
+            is_text = isinstance(slot, Slot) and slot.kind == "text"
+            parts.append(Part(slot, at, is_text and sets_off(text[: wording[at].start])))
+        own = {part.at: part.token(wording[part.at]) for part in parts}
+        marked = tuple(own.get(at, token) for at, token in enumerate(wording))
+        return cls(goal, context, said, marked, tuple(parts))
+
+    def text(self, span: Span) -> str:
+        return self.goal[self.said[span.start].start : self.said[span.end - 1].end]
+
+    def is_quoted(self, span: Span) -> bool:
+        """Whether it is one whole quotation."""
+        quote = self.said[span.start].quote
+        places = [at for at, token in enumerate(self.said) if quote and token.quote == quote]
+        return places == list(range(span.start, span.end))
+
+    def place(self, span: Span) -> tuple[int, int]:
+        """In characters, and inside any quotes."""
+        inset = int(self.is_quoted(span))
+        return self.said[span.start].start + inset, self.said[span.end - 1].end - inset
+
+    def with_values(self, spans: Sequence[Span]) -> list[Token]:
+        """The goal's tokens, with one for each value.
+
+        A small word that only one side has in quotes is read as the wording has it.
+        """
+        roles = {(token.word, not token.quote): token.role for token in self.wording}
+        tokens = [replace(t, role=roles.get((t.word, bool(t.quote)), t.role)) for t in self.said]
+        for span in reversed(spans):
+            tokens[span.start : span.end] = [span.part.token(self.said[span.start])]
+        return tokens
+
+
+def _joined(tokens: Sequence[Token], others: Collection[Token]) -> tuple[Token, ...]:
+    """With "font size" as one word, where the other side has "fontsize"."""
+    whole = {token.word: token for token in others if not is_unspaced(token.word)}
+
+    def joined() -> Iterator[Token]:
+        at = 0
+        while at < len(tokens):
+            pair = tokens[at : at + 2]
+            is_worded = len(pair) == 2 and all(t.role == "term" and t.word.isalpha() for t in pair)
+            if is_worded and (one := whole.get(pair[0].word + pair[1].word)):
+                yield replace(pair[0], word=one.word, senses=one.senses, end=pair[1].end)
+                at += 2
+            else:
+                yield tokens[at]
+                at += 1
+
+    return tuple(joined())
