@@ -71,8 +71,10 @@ def _in_phrases(tokens: Sequence[Token], grammar: Grammar) -> Iterator[Unit]:
             describes = has_verb and not any(one.is_command for one in ahead[:1])
             links, group, depth = _NO_LINK | ({"with"} if describes else set()), group + 1, 0
             clause += token.role == "joiner"
-        elif token.role in ("article", "mark", "owner") or token.word in switches:
+        elif token.role in ("article", "mark", "owner"):
             after_article |= token.role == "article"
+        elif token.role == "term" and token.word in switches:
+            continue
         elif not (token.role == "copula" and leads_to_value):
             if is_naming := token.role == "naming" and leads_to_value:
                 links, group, depth = links | {UNLINKED, "with"}, group + 1, 0

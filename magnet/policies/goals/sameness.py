@@ -69,7 +69,11 @@ class Comparison:
         if self._grammar.language.verb != "first" or not self._placed:
             return True
         unlinked = (pair.place for pair in self._placed if UNLINKED in pair.theirs.links)
-        if verb is None or verb.place != min(unlinked, default=None):
+        first = min(unlinked, default=None)
+        if verb is None or first is None:
+            return False
+        are_states = verb.ours.token.is_state and self._wording[first].token.is_state
+        if verb.place != first and not are_states:
             return False
         past = tuple(self._grammar.listed("past"))
         return verb.theirs.token.word.endswith(past) or not verb.ours.token.word.endswith(past)
@@ -79,7 +83,8 @@ class Comparison:
         others = [other for other in self._placed if other is not pair]
         ours = {other.place for other in others if other.ours.group == pair.ours.group}
         theirs = {other.place for other in others if other.theirs.group == pair.theirs.group}
-        return pair is self._verb() or not (ours and theirs) or bool(ours & theirs)
+        is_verb = pair is self._verb() and not pair.ours.token.is_state
+        return is_verb or not (ours and theirs) or bool(ours & theirs)
 
     def _keeps_link(self, pair: Pair) -> bool:
         """Only a weak link may come and go: "a contact for Bo" is "a contact named Bo"."""

@@ -22,6 +22,7 @@ KNOWN = [
         {"on": "off"},
         'open_app("Settings"); tap("Network & internet")',
     ),
+    ("modes(gps: bool, vpn: bool)", "Turn GPS {gps} and VPN {vpn}", {}, "back()"),
     ("hide()", "Temporarily hide old items", {}, "back()"),
     ("rename(to: str)", "Change the name of the list 'Diary' to {to}", {"to": "Tea"}, "back()"),
     ("font(who: Item, size: int)", "Change {who}'s font size to '{size}'", {"who": "Al"}, "back()"),

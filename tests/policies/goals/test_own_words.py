@@ -90,6 +90,8 @@ def test_what_follows_a_value_does_not_slip_into_it(calls, goal, tail):
         ("Set Bo's fontsize to 12", ("font", "Bo", 12)),
         ("Create a folder 'Old' and move 'a' into it", ("file", "Old", "a")),
         ("Create a photo album named Rome", ("album", "Rome")),
+        ("Enable GPS and disable the VPN", ("modes", True, False)),
+        ("Turn VPN on and GPS off", ("modes", False, True)),
         ("Dial Bo!", ("call", "Bo")),
         ("Set the theme colour to dark", ("theme", "dark")),
         ("CHANGE THE COLOR OF THE THEME TO dark", ("theme", "dark")),
