@@ -55,6 +55,13 @@ def test_a_task_worked_out_once_is_then_run_from_memory(tmp_path):
             assert await call("source", workflow=saved["pattern"]) == saved["source"]
             assert "No workflow is called" in await call("source", workflow="x", fails=True)
             await call("act", action_type="navigate_back")
+            tool = (await client.list_tools()).tools[-1]
+            assert f"def {tool.name}(name: Name)" in saved["source"]
+            assert tool.input_schema["properties"]["name"]["type"] == "string"
+            assert "needs a value for name" in await call(tool.name, fails=True)
+            assert "not offered" in await call(tool.name, name="{secret:PIN}", fails=True)
+            assert json.loads(await call(tool.name, name="Cy Ng"))["outcome"] == "unverified"
+            assert "Cy Ng" in await call("look")
             return json.loads(await call("run", goal="Add Bo Lee.", expect="Bo Lee"))
 
     result = asyncio.run(work())

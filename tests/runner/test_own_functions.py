@@ -6,6 +6,7 @@ from magnet import Agent
 from magnet.memory import Memory
 from magnet.memory.store import catalog
 from magnet.runner.cli import main
+from magnet.runner.suggesting import confirmed
 
 FUNCTIONS = '''def typo() -> None:
     """Open the network page."""
@@ -96,3 +97,14 @@ def test_export_and_import_give_the_functions_name(file, tmp_path, capsys):
     (pack / "typo.py").write_text((pack / "typo.py").read_text().replace("Netwrok", "Network"))
     manage(memory, "import", pack)
     assert "magnet memory approve" in (said := capsys.readouterr().out) and "typo (" in said
+
+
+def test_a_near_miss_is_asked_about_once(file, tmp_path):
+    manage(tmp_path / "m", "import", file)
+    goal, asked = "Show the wireless connections", []
+    with Agent("sim", memory=tmp_path / "m") as agent:
+        assert confirmed(agent, goal, lambda _: False) == goal
+        assert confirmed(agent, goal, lambda text: not asked.append(text)) == "network()"
+        assert confirmed(agent, f"Please {goal}", asked.append) == f"Please {goal}"
+        assert agent.run(f"Please {goal}").outcome == "unverified"
+    assert asked == ["Did you mean network()?"]
