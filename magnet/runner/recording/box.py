@@ -66,7 +66,7 @@ class TextBox:
             text = _filled_in(text, self._passwords.get(id, ""))
             self._device.type_privately(text)
             self._passwords[id] = text
-        elif self._transcript.hide(text) != text:
+        elif self._transcript.holds_secret(text):
             self._device.type_privately(text)
         elif text != held(field):
             adds = text.startswith(held(field))  # Setting it anew would turn its emoji into dots.

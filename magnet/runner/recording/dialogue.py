@@ -14,6 +14,7 @@ from magnet.device.android import AndroidDevice
 from magnet.memory import Memory
 from magnet.runner import phones
 from magnet.runner.recording import review
+from magnet.runner.recording.parts import SHORTEST
 from magnet.runner.recording.recording import DONE, Recording, in_words
 from magnet.runner.recording.remote import Remote
 from magnet.runner.recording.server import PageServer
@@ -129,7 +130,8 @@ def show_step(device: Device, goal: str, reason: str, helped: bool) -> Sequence[
         if record_on_page(device, recording, None).stage != "kept":
             return ()
     for value, name in recording.transcript.privacy.known.items():
-        device.conceal(name, value)
+        if len(value) >= SHORTEST:
+            device.conceal(name, value)
     if review.doubted(recording):
         out.print("That was quicker than the screen could be read, so it cannot be learned.")
         return ()

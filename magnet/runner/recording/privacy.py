@@ -26,7 +26,7 @@ class Privacy:
     def __init__(self, goal: str) -> None:
         self.wanted: list[str] = list(dict.fromkeys(SECRET.findall(goal)))
         self.known: dict[str, str] = {}  # Names, by value.
-        self.lengths: set[int] = set()  # Of the passwords that showed only dots.
+        self.lengths: set[int] = set()  # Of the passwords whose value never came to be known.
         self._goal_spells_pin = _spells_pin(SECRET.sub("", goal))
         self._fields: dict[FieldId, str | None] = {}
         self._revealed: set[tuple[int, FieldId]] = set()
@@ -41,6 +41,13 @@ class Privacy:
         own = (old for old, its in self.known.items() if its == name)
         begun = {old for old in own if value.startswith(old) and old != os.environ.get(name)}
         self.known = {v: n for v, n in self.known.items() if v not in begun} | {value: name}
+
+    def clear_if_replaced(self, value: str) -> None:
+        """It was no password after all, as when a user name first went into the wrong field."""
+        name = self.known.get(value)
+        latest = next((old for old, its in reversed(self.known.items()) if its == name), value)
+        if name and value not in (latest, os.environ.get(name)):
+            self.known = {old: its for old, its in self.known.items() if old != value}
 
     def notice(self, screen: Screen) -> None:
         """Also learn what an eye icon shows."""

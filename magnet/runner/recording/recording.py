@@ -63,7 +63,8 @@ class Recording:
 
     @property
     def trajectory(self) -> Trajectory:
-        goal, steps = self.goal, tuple(kept.step for kept in self.transcript.kept(*self._end))
+        steps = tuple(kept.step for kept in self.transcript.kept(*self._end))
+        goal = self.goal  # After the steps, which may show what in it is a secret.
         fixed = tuple(words for words in self.fixed if words in goal)
         return Trajectory(goal, steps, "passed", self.now, fixed)
 
@@ -143,8 +144,8 @@ class Recording:
 
 
 def default_folder(goal: str) -> Path:
-    """Named by the goal's first words only, since its values come later and may be private."""
-    return data_folder() / "demos" / f"{slug(' '.join(goal.split()[:2]))[:30]}-{new_id()}"
+    """Named by the goal's first word only, since any later one may be a private value."""
+    return data_folder() / "demos" / f"{slug(goal.split()[0])[:30]}-{new_id()}"
 
 
 def in_words(step: Step) -> str:

@@ -32,8 +32,14 @@ class Redaction:
     public: str
     masks: Mapping[str, str]
     is_wary: bool
+    _labels: dict[str, str] = field(default_factory=dict)
 
     def label(self, text: str) -> str:
+        if text not in self._labels:
+            self._labels[text] = self._label(text)
+        return self._labels[text]
+
+    def _label(self, text: str) -> str:
         text = self.secrets.hide(text)
         for value, name in self.known.items():
             for part in shown_parts(SECRET.sub("\n", text), value):

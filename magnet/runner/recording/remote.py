@@ -268,12 +268,12 @@ class Remote:
         )
 
     def _view(self, problem: str | None) -> View:
-        screen, recording = self.screen, self._recording
+        screen, recording, steps = self.screen, self._recording, self._recording.steps
         return View(
             stage=self.stage,
             goal=recording.goal,
             folder=str(recording.folder) if recording.folder else None,
-            steps=tuple(map(in_words, recording.steps)),
+            steps=tuple(map(in_words, steps)),
             size=(screen.width, screen.height),
             picture=hashlib.sha256(screen.screenshot).hexdigest() if screen.screenshot else None,
             focus=self._box.focus(screen),

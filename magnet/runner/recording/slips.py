@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from magnet.device import Action, Element, Screen, Step
 from magnet.device.action import SECRET, secret_reference
+from magnet.device.page.text import mentions
 from magnet.device.secrets import Secrets
 from magnet.runner.recording.fields import FieldId, field_at, held
 from magnet.runner.recording.parts import SHORTEST, bare, typed_parts
@@ -25,13 +26,17 @@ class Kept(NamedTuple):
 
 @dataclass(eq=False)
 class _Typing:
-    """Text that went into a field which was not known to be secret. It then held `value`."""
+    """Text that went into a field which was not known to be secret. It then held `value`.
+
+    `checks` counts those that were marked before it.
+    """
 
     step: Step
     field: Element
     id: FieldId
     text: str
     value: str
+    checks: int
 
 
 class Censor:
@@ -51,10 +56,12 @@ class Censor:
         for typing in (*typings, *gone):
             if typing.field in privacy.certain_fields(typing.step.screen):  # As was seen later.
                 privacy.learn(privacy.name_for(typing.step.screen, typing.field), typing.value)
+            elif mentions(goal, typing.value):
+                privacy.clear_if_replaced(typing.value)
         slips = _Slips(privacy, self.secrets(), goal, typings, gone)
         has_secrets = bool(privacy.known) or any(step.action.secret for step in steps)
         redaction = slips.redaction(steps, has_secrets)
-        kept, is_after_secret = [], False
+        kept, is_after_secret = [], has_secrets and bool(gone)
         for step in steps:
             is_pictured = not is_after_secret or needs_picture(step)
             screen = self._retouched.of(step.screen, redaction, privacy, is_pictured)
@@ -127,7 +134,7 @@ class _Slips:
             clear = not adds and (bool(start) or typing.step.action.clear_text)
             if text != typing.text:
                 self.actions[id(typing.step)] = _typing_of(text, typing.step.action, clear)
-        elif later and is_retyped:
+        elif later and is_retyped and later.checks == typing.checks:  # Or it was the test.
             ends = range(len(typing.value), -1, -1)
             erased = typing.value[
                 next(n for n in ends if later.value.startswith(typing.value[:n])) :
@@ -181,14 +188,15 @@ class _Slips:
 
 
 def _typings(steps: Sequence[Step]) -> list[_Typing]:
-    typings = []
+    typings, checks = [], 0
     for step in steps:
-        action = step.action
+        action, checks = step.action, checks + (step.action.action_type == "wait")
         is_text = action.action_type == "input_text" and action.text is not None
         if is_text and (field := field_at(step.screen, action.point)):
             text = action.text or ""
             value = text if action.clear_text else held(field) + text
-            typings.append(_Typing(step, field, FieldId.of(step.screen, field), text, value))
+            id = FieldId.of(step.screen, field)
+            typings.append(_Typing(step, field, id, text, value, checks))
     return typings
 
 

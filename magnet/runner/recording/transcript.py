@@ -9,6 +9,7 @@ from magnet.device.touch.touches import Gesture, Touch
 from magnet.policies.learning.tidy import Shown, with_apps_opened
 from magnet.runner.recording.fields import FieldId, as_meant, field_at, held
 from magnet.runner.recording.gestures import Key, character, is_editing_command, meaning
+from magnet.runner.recording.parts import typed_parts
 from magnet.runner.recording.privacy import Privacy
 from magnet.runner.recording.slips import Censor, Kept
 
@@ -66,6 +67,13 @@ class Transcript:
 
     def hide(self, text: str) -> str:
         return self._censor.secrets().hide(text)
+
+    def holds_secret(self, text: str) -> bool:
+        """Or a part of one."""
+        goal = self.hide(self.goal)
+        return self.hide(text) != text or any(
+            typed_parts(text, v, goal) for v in self.privacy.known
+        )
 
     def saw(self, screen: Screen, by_itself: bool = False) -> None:
         """`by_itself`: no touch can have caused a change, so text that appears was typed.
@@ -127,7 +135,7 @@ class Transcript:
         step = Step(screen, Action(action_type="wait", text=clean(text)))
         if not self.steps:
             raise InputError("Take a step first. A check tests what the steps before it did.")
-        if self.hide(text) != text:
+        if self.holds_secret(text):
             raise InputError("A check cannot hold a secret. Choose another text.")
         if not step.check:
             typed = screen.page.fields_holding(text)
@@ -156,7 +164,8 @@ class Transcript:
         if entry is None:
             return
         if entry.secret:
-            self.privacy.lengths.add(len(entry.value))
+            if not entry.told and len(entry.spelled) != len(entry.value):
+                self.privacy.lengths.add(len(entry.value))
             for value in (entry.spelled, entry.value):
                 self.privacy.learn(entry.secret, value)
         self.closed = self._with_entry(entry)

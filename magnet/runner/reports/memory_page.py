@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from PIL import Image
+from PIL import Image, ImageChops
 
 from magnet.device import InputError
 from magnet.device.formats.files import replace_file
@@ -28,6 +28,7 @@ SHOWN_AT_ONCE = 30  # Cards of each kind. The rest are packed, for the page's sc
 PICTURE_BYTES = 1_000_000
 _MOST_PICTURES = 1_500
 _THUMBNAIL = (420, 96)
+_IS_INK = [0] * 24 + [255] * 232  # By how far a grey is from the background's.
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class _Pictures:
             return None
         has_room = self._size < PICTURE_BYTES and len(self.rules) < _MOST_PICTURES
         if look.patch not in self._numbers and has_room:
-            image, small = Image.open(io.BytesIO(look.patch)).convert("RGB"), io.BytesIO()
+            image, small = _trimmed(Image.open(io.BytesIO(look.patch)).convert("RGB")), io.BytesIO()
             image.thumbnail(_THUMBNAIL)
             image.save(small, "WEBP", quality=70, method=2)
             number = self._numbers[look.patch] = len(self.rules) + 1
@@ -76,6 +77,9 @@ class _Page:
         )
         with memory.database.reading() as db:
             self._names: dict[str, str] = dict(db.execute("SELECT id, name FROM workflows"))
+            self._users: dict[str, list[str]] = defaultdict(list)
+            for workflow, target in db.execute("SELECT workflow, target FROM workflow_targets"):
+                self._users[target].append(workflow)
         self._ways, self._folder = Counter(self._names.values()), memory.folder.resolve()
         self._versions: dict[str, list[catalog.KeptVersion]] = defaultdict(list)
         for kept in catalog.versions(memory, id):
@@ -131,6 +135,7 @@ class _Page:
                 "needs": partial(memory_words.needs, memory=self._folder),
                 "handle": self._handle,
                 "names": self._names,
+                "users": self._users,
                 "ways": self._ways,
                 "versions": self._versions,
                 **known,
@@ -165,6 +170,16 @@ def write_page(memory: Memory, path: Path | None, id: str | None = None) -> Path
 
 def write_history(memory: Memory, path: Path | None, id: str | None = None) -> Path:
     return _write(memory, path, id, _Page.history)
+
+
+def _trimmed(image: Image.Image) -> Image.Image:
+    """A row's patch is mostly blank, and its words would be too small to read."""
+    paper = Image.new("RGB", image.size, image.getpixel((image.width - 1, 0)))
+    ink = ImageChops.difference(image, paper).convert("L").point(_IS_INK).getbbox()
+    if ink is None:
+        return image
+    left, right = max(0, ink[0] - image.height), min(image.width, ink[2] + image.height)
+    return image.crop((left, 0, right, image.height))
 
 
 def _section(

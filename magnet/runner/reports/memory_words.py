@@ -199,7 +199,7 @@ def changed(before: Look | None, after: Look) -> str:
         return ""
     parts = {"label": "wording", "resource_id": "id", "class_name": "class"}
     found = [word for key, word in parts.items() if getattr(before, key) != getattr(after, key)]
-    return ", ".join(found) or "picture"
+    return ", ".join(found) or ("colours" if before.theme.differs_from(after.theme) else "picture")
 
 
 def repair_json(repair: JoinedRepair) -> dict[str, object]:

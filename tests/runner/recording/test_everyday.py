@@ -103,43 +103,6 @@ def user(page, shared, tmp_path, monkeypatch):
         yield User(page, *shared, tmp_path, stack)
 
 
-def test_a_login_with_every_slip_leaves_no_part_of_its_password(user):
-    user.go(*SIGN_IN)
-    user.record("Sign in as al@x.org.")
-    user.tap("Email")
-    user.type(PASSWORD, "Tab")
-    user.press(f"Remove: Type “{PASSWORD}” into “Email”")
-    assert not parts_in(user.folder, PASSWORD)
-    user.tap("Email")
-    user.type("Backspace")
-    user.idle()
-    user.type("Control+a", "al@x.org" + PASSWORD[:5], "Tab", PASSWORD[:4] + "x")
-    user.tap("Email")
-    user.idle()
-    user.type(*["Backspace"] * 5, "Tab")
-    user.idle()
-    user.type("Backspace", PASSWORD[4:7])
-    user.page.reload()
-    user.loaded()
-    user.page.wait_for_function("() => document.getElementById('text').value.length == 7")
-    user.type(PASSWORD[7:])
-    user.tap("Sign in")
-    user.press("Finish")
-    assert not any(PASSWORD[:4] in step for step in user.steps)
-    user.press("Keep")
-    user.sees("Kept.")
-
-    def signed_in():
-        keys = ("signed_in_account", "signed_in_password_sha256")
-        return [user.device.shell(f"settings get secure {key}").strip() for key in keys]
-
-    assert signed_in() == ["al@x.org", hashlib.sha256(PASSWORD.encode()).hexdigest()]
-    assert not parts_in(user.folder, PASSWORD)
-    steps = load_demo(user.folder / "demo").steps
-    assert not any(step.screen.screenshot for step in steps if step.screen.keyboard)
-    assert steps[-1].screen.screenshot is None
-
-
 def test_tab_goes_to_the_next_field_and_corrections_can_be_undone(user):
     user.go(*NEW_CONTACT)
     user.record("Save Ada Byron as a contact.")
@@ -236,3 +199,49 @@ def test_at_phone_width_a_failed_write_says_where_the_demo_is(user):
     user.memory.folder.unlink()
     assert main(shlex.split(user.page.locator("#problem code").text_content())[1:]) == 0
     assert [workflow.standing for workflow in user.memory.workflows()] == ["vouched"]
+
+
+def test_a_login_with_every_slip_leaves_no_part_of_its_password(user, monkeypatch):
+    user.go(*SIGN_IN)
+    user.record("Sign in as al@x.org.")
+    user.tap("Email")
+    user.type(PASSWORD, "Tab")
+    user.press(f"Remove: Type “{PASSWORD}” into “Email”")
+    assert not parts_in(user.folder, PASSWORD)
+    user.tap("Email")
+    user.type("Backspace")
+    user.idle()
+    user.type("Control+a", "al@x.org" + PASSWORD[:5], "Tab", PASSWORD[:4] + "x")
+    user.tap("Email")
+    user.idle()
+    user.type(*["Backspace"] * 5, "Tab")
+    user.idle()
+    user.type("Backspace", PASSWORD[4:7])
+    user.page.reload()
+    user.loaded()
+    user.page.wait_for_function("() => document.getElementById('text').value.length == 7")
+    user.type(PASSWORD[7:])
+    user.tap("Sign in")
+    user.press("Finish")
+    assert not any(PASSWORD[:4] in step for step in user.steps)
+    user.press("Keep")
+    user.sees("Kept.")
+
+    def signed_in():
+        keys = ("signed_in_account", "signed_in_password_sha256")
+        return [user.device.shell(f"settings get secure {key}").strip() for key in keys]
+
+    assert signed_in() == ["al@x.org", hashlib.sha256(PASSWORD.encode()).hexdigest()]
+    assert not parts_in(user.folder, PASSWORD)
+    steps = load_demo(user.folder / "demo").steps
+    assert not any(step.screen.screenshot for step in steps if step.screen.keyboard)
+    assert steps[-1].screen.screenshot is None
+
+    monkeypatch.setenv("SETTINGS_PASSWORD", PASSWORD)
+    user.go(*SIGN_IN)
+    with Agent(user.device, memory=user.memory.folder) as agent:
+        assert (
+            agent.run("Sign in as bo@y.org.", "bo@y.org", user.folder / "run").outcome == "passed"
+        )
+    assert signed_in()[1] == hashlib.sha256(PASSWORD.encode()).hexdigest()
+    assert not parts_in(user.folder, PASSWORD)

@@ -122,6 +122,28 @@ def test_a_password_that_was_typed_in_view_and_then_hidden(tmp_path):
     assert form.finish()[0] == TYPES_IT and not parts_in(tmp_path, PASSWORD)
 
 
+def test_a_name_and_a_password_that_changed_places(tmp_path):
+    form = login(tmp_path)
+    form.type("Email", PASSWORD)
+    form.type("Passphrase", "al@x.org")
+    form.type("Email", "al@x.org", erasing=len(PASSWORD))
+    form.next("Passphrase")
+    form.type("Passphrase", PASSWORD)
+    form.next()
+    assert "Type “al@x.org” into “Email”" in form.finish()
+    assert form.workflow.wording == "Sign in as [email]." and not parts_in(tmp_path, PASSWORD)
+
+
+def test_a_wrong_entry_that_a_check_follows_was_meant(tmp_path):
+    form = login(tmp_path)
+    form.type("Email", "nobody")
+    form.next("Email", "Passphrase", saying="No such user")
+    form.recording.transcript.check(form.screen(), "No such user")
+    form.type("Email", "al@x.org")
+    form.type("Passphrase", PASSWORD)
+    assert form.finish()[0] == "Type “nobody” into “Email”"
+
+
 def test_a_secret_in_two_pieces_is_one_step_or_a_secret_for_each_field(tmp_path, monkeypatch):
     monkeypatch.setenv("KEY", "zq81-kk7x")
     form = Form(tmp_path, "Enter {secret:KEY}.", "Key", "Left", "Right")

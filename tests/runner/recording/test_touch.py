@@ -225,7 +225,7 @@ def forgotten(screen):
 
 
 def test_the_command_records_until_enter(phone, tmp_path):
-    def record(*touches):
+    def record(*touches, typed="\n"):
         command = ["record", "Open Contacts.", "--device", phone.address, "--json"]
         command += ["--memory", tmp_path / "memory", "--out", tmp_path / "demo"]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
@@ -235,7 +235,7 @@ def test_the_command_records_until_enter(phone, tmp_path):
             assert any("press Enter" in line for line in run.stderr)
             for event in touches:
                 adb.Adb(phone.address).shell(event)
-            out, _ = run.communicate("\n")
+            out, _ = run.communicate(typed)
         return run.returncode, json.loads(out)
 
     status, result = record("input tap 10 10")
@@ -243,6 +243,8 @@ def test_the_command_records_until_enter(phone, tmp_path):
     assert not (tmp_path / "demo").exists()
 
     events = ("3 57 0", "3 53 20300", "3 54 27400", "0 0 0", "3 57 -1", "0 0 0")
-    status, result = record("; ".join(f"sendevent /dev/input/event1 {e}" for e in events))
+    touch = "; ".join(f"sendevent /dev/input/event1 {e}" for e in events)
+    status, result = record(f"{touch}; sleep 0.3", typed="check Nope\ncheck No contacts yet\n\n")
+    assert result["source"].endswith('(app)\n    expect("No contacts yet")\n')
     assert (status, result["outcome"], result["slots"]) == (0, "passed", {"app": "Contacts"})
     assert load_demo(tmp_path / "demo").outcome == "passed"
