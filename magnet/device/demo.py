@@ -124,7 +124,8 @@ class DemoWriter:
         try:
             with self._saving():
                 for step in steps:
-                    new.append(spare.pop(_content(step), None) or self._written(step))
+                    key = _content(step)
+                    new.append(spare.pop(key) if key in spare else self._written(step))
                 self._goal, self._fixed, self._steps = goal, fixed, new
         except Fault:
             self._goal, self._fixed, self._steps = was

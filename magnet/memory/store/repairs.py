@@ -33,7 +33,8 @@ def repairs(memory: Memory, id: str | None = None) -> list[JoinedRepair]:
     wanted = id and {repair.number for repair in catalog.repairs(memory, id)}
     return [
         JoinedRepair(
-            **dict(group[0]) | {"rolled_back": all(one.rolled_back for one in group)},
+            **{name: value for name, value in group[0] if name != "rolled_back"},
+            rolled_back=all(one.rolled_back for one in group),
             numbers=tuple(one.number for one in group),
             origins=tuple(dict.fromkeys(one.origin for one in group)),
         )

@@ -24,7 +24,8 @@ def edit(
 
     with open_memory(memory, device) as store:
         change = editor.edit(store, catalog.full_id(store, id), _tell)
-    workflow, notes = change.workflow, (*change.notes, *words.needs(change.workflow))
+    workflow = change.workflow
+    notes = (*change.notes, *words.needs(workflow, memory=store.folder))
     unchanged = 'Nothing changed. If the editor is still open, make it wait, as in "code --wait".'
     result = {**words.function_json(workflow), "changed": change.is_new, "notes": notes}
     say(result, (words.now_at(workflow) if change.is_new else unchanged, *notes), as_json)
@@ -79,11 +80,15 @@ def improve(
             else:
                 improved.append(words.function_json(workflow))
                 source = (f"    {line}" for line in words.source_lines(workflow.source))
-                lines = [words.now_at(workflow), *source, *words.needs(workflow)]
+                lines = [
+                    words.now_at(workflow),
+                    *source,
+                    *words.needs(workflow, memory=store.folder),
+                ]
                 if workflow.id != each:
                     lines.append(
                         f"It is kept beside {each}, which stands higher. To vouch for it: "
-                        f"magnet memory approve {workflow.id}"
+                        + words.command("memory", "approve", workflow.id, memory=store.folder)
                     )
             out.print("\n".join(map(printable, lines)))
     if as_json:

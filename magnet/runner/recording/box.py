@@ -57,7 +57,7 @@ class TextBox:
             self._set(screen, field, focus.value + text if adds else text)
         except MagnetError:
             self.hold(text.lstrip(_DOT))
-            self._holds_secret |= meant in map(str, self._passwords)
+            self._holds_secret |= any(str(id) == meant for id in self._passwords)
             raise
 
     def _set(self, screen: Screen, field: Element, text: str) -> None:

@@ -58,13 +58,13 @@ def preview(
     workflow, effect = learned
     if workflow is None:
         return Preview(trajectory.goal, (), "", (f"Nothing can be learned: {_NONE}.",))
-    lesson, folder = study(trajectory), memory and memory.folder
+    lesson = study(trajectory)
     return Preview(
         workflow.wording,
         tuple(_slots(lesson).values()),
         workflow.source,
         (*trouble, *notes_on(recording, lesson)),
-        needs(workflow, is_stored=False, memory=folder),
+        needs(workflow, is_stored=False, memory=memory.folder if memory else None),
         "" if trouble else effect,
     )
 

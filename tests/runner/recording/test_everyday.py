@@ -201,6 +201,25 @@ def test_at_phone_width_a_failed_write_says_where_the_demo_is(user):
     assert [workflow.standing for workflow in user.memory.workflows()] == ["vouched"]
 
 
+def test_a_secret_file_name_in_two_pieces_leaves_no_stem_and_no_last_picture(user, monkeypatch):
+    monkeypatch.setenv("FILE", "qzvxjkwq.md")
+    user.go("Markor")
+    user.record("Create the note {secret:FILE}.")
+    user.tap("Create a new file or folder", "Name")
+    user.idle()
+    user.type("Control+a", "qzvx")
+    user.press("Add a check")
+    user.type("OK", "Enter")
+    user.idle()
+    user.type("jkwq.md")
+    user.tap("OK")
+    user.press("Finish")
+    assert [step for step in user.steps if "Type" in step] == ["Type {secret:FILE} into “Name”"]
+    user.press("Keep")
+    assert user.element("qzvxjkwq") and not parts_in(user.folder, "qzvxjkwq")
+    assert not any(step.screen.screenshot for step in load_demo(user.folder / "demo").steps[2:])
+
+
 def test_a_login_with_every_slip_leaves_no_part_of_its_password(user, monkeypatch):
     user.go(*SIGN_IN)
     user.record("Sign in as al@x.org.")
