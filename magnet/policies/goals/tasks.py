@@ -26,13 +26,16 @@ def tasks_of(memory: Memory, goal: str, context: Context) -> Tasks:
     return () if said.asks else _in_a_row(memory, said.goal, said.tail, context)
 
 
+def unknown_rest(memory: Memory, goal: str, context: Context) -> str | None:
+    """What follows the known tasks with which a goal begins."""
+    for end, following in reversed(_breaks(goal, context)):
+        if tasks_of(memory, goal[:end], context):
+            return goal[following:]
+    return None
+
+
 def _in_a_row(memory: Memory, goal: str, tail: str, context: Context) -> Tasks:
-    quotes = [range(*found.span()) for found in QUOTATION.finditer(goal)]
-    breaks = [
-        found.span()
-        for found in _break(context.grammar).finditer(goal, 1)
-        if found.end() < len(goal) and not any(found.start() in quote for quote in quotes)
-    ]
+    breaks = _breaks(goal, context)
 
     def ways(start: int, end: int) -> list[Fitting]:
         text = goal[start:end]
@@ -54,8 +57,19 @@ def _in_a_row(memory: Memory, goal: str, tail: str, context: Context) -> Tasks:
         ]
         return [one for one in found if len(one) == min(map(len, found))][:2]
 
-    found = readings(0) if len(breaks) <= _MOST_BREAKS else []
+    found = readings(0)
     return found[0] if len(found) == 1 else ()
+
+
+def _breaks(goal: str, context: Context) -> list[tuple[int, int]]:
+    """Where one task may end and the next begin. A goal with very many such places has none."""
+    quotes = [range(*found.span()) for found in QUOTATION.finditer(goal)]
+    breaks = [
+        found.span()
+        for found in _break(context.grammar).finditer(goal, 1)
+        if found.end() < len(goal) and not any(found.start() in quote for quote in quotes)
+    ]
+    return breaks if len(breaks) <= _MOST_BREAKS else []
 
 
 @cache

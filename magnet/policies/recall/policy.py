@@ -15,7 +15,7 @@ from magnet.policies.goals.context import Context
 from magnet.policies.goals.courtesy import bare
 from magnet.policies.goals.fit import Fit, misfit
 from magnet.policies.goals.fitting import Fitting, resembling
-from magnet.policies.goals.tasks import Tasks, tasks_of
+from magnet.policies.goals.tasks import Tasks, tasks_of, unknown_rest
 from magnet.policies.irreversible import harm
 from magnet.policies.protocol import Decision, Situation
 from magnet.policies.recall.knowledge import callee, program_of
@@ -193,6 +193,9 @@ class Recall:
             )
         if self._compose:
             return _UNFIT
+        rest = unknown_rest(self._memory, goal, context)
+        if rest and not tasks_of(self._memory, rest, context):
+            return f"No verified workflow fits “{rest}”, so the task before it was not started"
         for workflow in self._memory.workflows_fitting(goal):
             for pattern in workflow.patterns if workflow.standing != "unverified" else ():
                 if why := misfit(pattern, goal, context):

@@ -140,7 +140,7 @@ def test_several_tasks_run_in_order_and_teach_nothing_new(store):
     fold(store, "run", result.trajectory, result.decisions, "checked")
     assert len(store.workflows()) == 1
     app = Form("Name")
-    assert not recall(store, app, "Add a note called Rye, then eat it").done
+    assert "fits “eat it”, so" in recall(store, app, "Add a note called Rye, then eat it").reason
     assert app.actions == []
 
 
