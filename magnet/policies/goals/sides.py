@@ -87,7 +87,7 @@ class Sides:
 
         A small word that only one side has in quotes is read as the wording has it.
         """
-        roles = {(token.word, not token.quote): token.role for token in self.wording}
+        roles = {(t.word, not t.quote): t.role for t in self.wording if t.role != "value"}
         tokens = [replace(t, role=roles.get((t.word, bool(t.quote)), t.role)) for t in self.said]
         for span in reversed(spans):
             tokens[span.start : span.end] = [span.part.token(self.said[span.start])]

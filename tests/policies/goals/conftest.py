@@ -33,6 +33,7 @@ KNOWN = [
         "back()",
     ),
     ("album(name: str)", "Add a photo album called {name}", {"name": "Oslo"}, "back()"),
+    ("text_album(name: str)", "Add a text album called {name}", {"name": "Oslo"}, "back()"),
     ("any_album(kind: Item, name: str)", "Create a {kind} album named {name}", {}, "back()"),
     ("radios()", "Turn NFC on and hotspot off", {}, 'open_app("Settings")'),
     ("call(who: Item)", "call {who}", {"who": "Ada"}, 'tap("Call")'),

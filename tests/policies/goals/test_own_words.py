@@ -96,6 +96,8 @@ def test_what_follows_a_value_does_not_slip_into_it(calls, goal, tail):
         ("Set the theme colour to dark", ("theme", "dark")),
         ("CHANGE THE COLOR OF THE THEME TO dark", ("theme", "dark")),
         ("Send a text message Good morning to Bo", ("send", "Good morning", "Bo")),
+        ("Send Bo a text message 'hi'", ("send", "hi", "Bo")),
+        ("Create a text album named Rome", ("text_album", "Rome")),
         ("Send Bo the message “see you at 5”", ("send", "see you at 5", "Bo")),
         ("To Bo, send an SMS saying 'hi'", ("send", "hi", "Bo")),
         ("Move the note b.md to New from Old in Jotter", MOVE),
