@@ -18,11 +18,14 @@ def harm(action: Action, screen: Screen) -> str | None:
 
 def pressed(action: Action, screen: Screen) -> list[Element]:
     """The elements that an action may press: the one that it seems meant for, then any other that
-    may take the touch. Enter may stand for a button beside the field."""
+    may take the touch. Enter may stand for a button beside the field, or in its dialog."""
     page, point, keys = screen.page, action.point, screen.keyboard
     if action.action_type == "keyboard_enter" or (point and keys and keys.contains(point)):
         field = screen.focused_field
-        return [e for e in page.elements if field and e.clickable and are_level(e, field)]
+        beside = [e for e in page.elements if field and e.clickable and are_level(e, field)]
+        is_entered = field and page.dialog and action.action_type == "keyboard_enter"
+        answers = (e for e in page.elements if is_entered and e.clickable and e not in beside)
+        return [*beside, *(e for e in answers if not page.lists.is_listed(e))]
     element = page.at(point) if point and action.action_type != "scroll" else None
     if element is None or point is None:
         return []

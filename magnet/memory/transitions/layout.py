@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, Self
 from magnet.device import Element, Screen
 from magnet.device.page.text import plain
 from magnet.device.page.tree import is_slider
+from magnet.memory import lexicon
 from magnet.memory.store.record import Record
 from magnet.memory.targets.labels import id_words
 
@@ -45,8 +46,9 @@ class Layout(Record):
             is_text = control.role == "text" and control.holder is not None
             first.setdefault(control.holder if is_text else element, element)
         spots = (spot_of(screen, element, is_value) for element in first.values())
+        is_particular = is_value(page.title) or _is_address(page.title)
         return cls(
-            title=ANY_TITLE if is_value(page.title) else _without_figures(page.title),
+            title=ANY_TITLE if is_particular else _without_figures(page.title),
             is_dialog=page.dialog is not None,
             controls=tuple(dict.fromkeys(filter(None, spots)))[:MAX_CONTROLS],
         )
@@ -86,7 +88,8 @@ def spot_of(screen: Screen, element: Element, is_value: IsValue) -> Spot | None:
     if not (control.holder or is_input) or element.package not in ("", screen.package):
         return None
     name = control.label or (page.caption(element) if is_input else "")
-    if not name or len(name) > _LONGEST_NAME or is_value(name) or re.search(r"\d", name):
+    is_particular = is_value(name) or _is_address(name) or re.search(r"\d", name)
+    if not name or len(name) > _LONGEST_NAME or is_particular:
         is_only = page.ids[element.resource_id] == 1 and not is_row
         name = id_words(element.resource_id) if is_only else ""
     if not name:
@@ -96,6 +99,11 @@ def spot_of(screen: Screen, element: Element, is_value: IsValue) -> Spot | None:
     if page.switch(element):
         return Spot(name, "row" if is_row else "switch")
     return Spot(name, "row" if is_row else "button")
+
+
+def _is_address(text: str) -> bool:
+    """Or a file's name. Either is the user's, whether or not a goal gave it."""
+    return bool(re.search("[@./]", text)) and lexicon.is_literal(re.sub(r"\d", "x", text))
 
 
 def _without_figures(title: str) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from magnet.device import Action, Element, Screen
 from magnet.device.formats.pictures import to_jpeg
 from magnet.device.screen import short_id
+from magnet.memory import lexicon
 from magnet.memory.store.record import Record
 from magnet.memory.targets.traits import label_of
 from magnet.memory.transitions.layout import Layout, spot_of
@@ -90,8 +91,11 @@ class Transition(Record):
         known = (*values, *dict.fromkeys(text for text in implied if text not in values))
         old, new = labels(before, values), labels(after, values)
 
+        echoes = (*_derived(was + became, values), *(p for v in values for p in _parts(v)))
+        private = (*values, *(text for text in echoes if not lexicon.is_common(text)))
+
         def is_value(text: str) -> bool:
-            return mark(text, values) != text
+            return mark(text, private) != text
 
         element = touched_element(before, action)
         door = element and spot_of(before, element, is_value)
@@ -222,18 +226,23 @@ def mark(text: str, values: Sequence[str]) -> str:
 
 
 def _marked(said: Iterable[Line], values: Sequence[str]) -> tuple[Line, ...]:
-    """A line may also be one word of a short value: a first name, or a file's stem."""
+    """A line may also be one part of a value."""
     words = {
         word: f"⟦{number}.{place}⟧"
         for number, value in enumerate(values)
-        if 2 <= len(parts := WORD.findall(value)) <= 3
-        for place, word in enumerate(parts)
+        for place, word in enumerate(_parts(value))
         if word not in values
     }
     return tuple(
         Line(role, text if role.startswith("switch=") else words.get(text) or mark(text, values))
         for role, text in said
     )
+
+
+def _parts(value: str) -> list[str]:
+    """The words of a short value, such as a first name or a file's stem."""
+    parts = WORD.findall(value)
+    return parts if 2 <= len(parts) <= 3 else []
 
 
 def _carried(before: Sequence[Line], after: Sequence[Line]) -> list[str]:

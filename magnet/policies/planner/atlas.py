@@ -22,7 +22,7 @@ class Chart(NamedTuple):
 
 def charts(maps: Maps, situation: Situation, advice: Sequence[Workflow]) -> list[Chart]:
     """Of the apps that the goal names, or else the nearest workflow's, and those that have been in
-    front. They change only on entering another app, so that providers can cache them."""
+    front. A new one comes last, so that what a provider has cached of the others still serves."""
     names = {opening.package: opening.name for opening in reversed(maps.openings())}
     goal = fold(situation.goal)
     named = [o.package for o in maps.openings() if mentions(goal, fold(o.name))]
@@ -30,9 +30,10 @@ def charts(maps: Maps, situation: Situation, advice: Sequence[Workflow]) -> list
     screens = (*(step.screen for step in situation.history), situation.screen)
     visited = (screen.package for screen in screens if not screen.page.is_home)
     packages = [p for p in dict.fromkeys((*(named or advised), *visited)) if maps.of(p).pages]
+    in_front = (p for p in packages[_MOST_APPS:] if p == situation.screen.package)
     return [
         Chart(names.get(package, package), list(_pages(maps.of(package), goal, package in names)))
-        for package in packages[-_MOST_APPS:]
+        for package in (*packages[:_MOST_APPS], *in_front)
     ]
 
 

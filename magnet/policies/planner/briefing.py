@@ -4,6 +4,7 @@ Whatever stays the same through an episode comes first, so that providers can ca
 """
 
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -25,6 +26,7 @@ from magnet.policies.protocol import Situation
 Role = Literal["agent", "planner", "actor"]
 
 _STEPS = "\n# Steps so far\n"  # What task.jinja puts above this lasts through an episode.
+_MAP = re.compile(r"(?=\n# Map of )")  # Maps are added on the way, and a cache goes by whole parts.
 _LARGEST_PATCH, _SMALLEST_PATCH = 448, 56
 
 
@@ -67,7 +69,8 @@ class Briefing:
         )
         lasting, heading, steps = self.task(role).partition(_STEPS)
         now = (*self._earlier_screens(view), *self._present(role, view, native))
-        user = Message("user", (lasting, heading + steps, *now), stable=1)
+        stable = _MAP.split(lasting)
+        user = Message("user", (*stable, heading + steps, *now), stable=len(stable))
         return [Message("system", (system,)), user]
 
     def task(self, role: Role) -> str:

@@ -3,15 +3,17 @@
 from itertools import takewhile
 
 from magnet.device import Screen
+from magnet.memory import lexicon
 from magnet.memory.workflows.sandbox import Request
 from magnet.policies.protocol import Situation
 from magnet.policies.recall.effects import complaint
 from magnet.policies.recall.knowledge import Knowledge
 from magnet.policies.recall.progress import Progress
+from magnet.policies.recall.start import holds_entry
 
 _CHECKS = ("expect", "expect_not")
 _IDLE = ("wait", "scroll")
-_READ_BACK = ("set_switch", "set_value")
+_SETTING = ("set_switch", "set_value")
 
 
 def unproved(progress: Progress, situation: Situation, memory: Knowledge) -> str | None:
@@ -21,21 +23,45 @@ def unproved(progress: Progress, situation: Situation, memory: Knowledge) -> str
     earlier = next(acted, situation.history[-1]).screen
     if said := complaint(progress, screen, memory, situation.goal):
         return said
-    if screen.page.dialog and not earlier.page.dialog:
+    was_open = earlier.page.dialog and earlier.page.title == screen.page.title
+    if screen.page.dialog and not was_open:
         return "a dialog has come up"
     requests = progress.program.requests(progress.answers)
     made = requests[: progress.known - len(progress.todo)][::-1]
     checks = list(takewhile(lambda request: request.verb in _CHECKS, made))
     before = next(iter(made[len(checks) :]), None)
-    if before and before.verb in _READ_BACK:
+    if before and before.verb in _SETTING and _awaits_saving(screen):
+        return "the last line only set a value, which may still have to be saved or confirmed"
+    if before and before.verb in _SETTING and _was_read_back(before, progress):
         return None
     if before and before.verb == "fill":
         return "the last line only typed text, which may still have to be saved or sent"
     if not checks:
         return "no check stands before it, so look at the screen"
+    checks = [check for check in checks if check.verb == "expect" or _is_in_view(screen, earlier)]
+    if not checks:
+        return "what is gone may only be hidden, so look at the screen"
     if not any(_is_news(check, earlier, situation) for check in checks):
         return "its check held before the last step as well, so look at the screen"
     return None
+
+
+def _awaits_saving(screen: Screen) -> bool:
+    buttons = (control.label for control in screen.page.controls if control.holder)
+    return holds_entry(screen) or any(map(lexicon.commits, buttons))
+
+
+def _was_read_back(request: Request, progress: Progress) -> bool:
+    """An optional switch may not have been there, and a day or an option is only tapped."""
+    last = progress.last.call if progress.last else None
+    is_last = last and last.workflow is request.workflow and last.line == request.line
+    is_tapped = is_last and request.verb == "set_value"
+    return not (is_tapped or (request.arguments.get("optional") and not is_last))
+
+
+def _is_in_view(screen: Screen, earlier: Screen) -> bool:
+    """Whether the page is. Nothing shows on an empty read, behind a dialog or after a crash."""
+    return bool(screen.page.texts) and not screen.page.dialog and screen.package == earlier.package
 
 
 def _is_news(check: Request, earlier: Screen, situation: Situation) -> bool:

@@ -13,6 +13,7 @@ from typing import Any
 
 from magnet.device.action import SECRET
 from magnet.memory import Workflow
+from magnet.memory.workflows.source import phone_functions
 from magnet.policies.models.markup import TOKEN
 from magnet.policies.models.readers import Malformed
 from magnet.policies.planner.view import View
@@ -24,6 +25,7 @@ _OPENING = re.compile(
     rf"^(?:{TOKEN}|[ \t])*```(?:python|py)[ \t]*\r?\n", re.MULTILINE | re.IGNORECASE
 )
 _CLOSING = re.compile(r"^[ \t]*```", re.MULTILINE)
+_MOST_FENCES = 100
 _AIMED = ("tap", "long_press", "fill", "set_switch", "set_value", "read")
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -47,11 +49,14 @@ def split_block(reply: str) -> tuple[str, str | None]:
     closings = list(_CLOSING.finditer(reply, opening.end()))
     if not closings:
         raise Malformed("its ```python block is never closed")
-    blocks = [(dedent(reply[opening.end() : end.start()]), end) for end in closings]
-    code, closing = next((pair for pair in blocks if _parses(pair[0])), blocks[0])
+
+    def block(end: re.Match[str]) -> str:
+        return dedent(reply[opening.end() : end.start()])
+
+    closing = next((end for end in closings[:_MOST_FENCES] if _parses(block(end))), closings[0])
     if _OPENING.search(reply, closing.end()):
         raise Malformed("it holds several ```python blocks, and a reply takes one")
-    return reply[: opening.start()] + reply[closing.end() :], code
+    return reply[: opening.start()] + reply[closing.end() :], block(closing)
 
 
 def read_steps(code: str, view: View, goal: str) -> Steps:
@@ -94,11 +99,15 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(call)
         name, first = getattr(call.func, "id", ""), next(iter(call.args), None)
         for keyword in [keyword for keyword in call.keywords if keyword.arg == "confirm"]:
+            if name not in phone_functions() | {"done", "go_to"}:
+                raise Malformed(f"line {call.lineno} has confirm, which only a single step takes")
             call.keywords.remove(keyword)
             if why := getattr(keyword.value, "value", True):
                 self.confirms[self._statement] = why if isinstance(why, str) else "no reason given"
         if name == "ask":
             raise Malformed(f"line {call.lineno} calls ask, and there is nobody to ask")
+        if name == "done" and (call.args or call.keywords):
+            raise Malformed(f"line {call.lineno}: done() means success, and takes nothing")
         if name == "done":
             return _ask(ast.Constant(DONE))
         if name == "go_to" and first:

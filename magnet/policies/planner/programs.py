@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from magnet.device import Action
 from magnet.device.action import secret_reference
-from magnet.memory import Memory, Target, Transition, UnknownEntry, Workflow
+from magnet.memory import Memory, Target, UnknownEntry, Workflow
 from magnet.memory.transitions.maps import Maps
 from magnet.memory.workflows.source import SourceError
 from magnet.policies.models.readers import Malformed
@@ -79,7 +79,8 @@ class Programs:
         goes_on = action.action_type not in ("answer", "status")
         self._under_way = (run, len(situation.history), decision.action) if goes_on else None
         reason = decision.reason if remarks.thought else move.reason
-        return replace(decision, reason=reason, uses=move.uses, repair=move.repair)
+        confirm = decision.confirm or move.harm
+        return replace(decision, reason=reason, uses=move.uses, repair=move.repair, confirm=confirm)
 
 
 class _NoMemory:
@@ -87,9 +88,6 @@ class _NoMemory:
         raise UnknownEntry("target", id)
 
     def targets_named(self, package: str, name: str) -> list[Target]:
-        return []
-
-    def transitions(self, package: str) -> list[Transition]:
         return []
 
     def workflows_named(self, name: str) -> list[Workflow]:

@@ -12,8 +12,9 @@ from magnet.memory import Workflow, lexicon
 from magnet.memory.transitions.maps import Maps
 from magnet.memory.transitions.transition import touched_element
 from magnet.memory.workflows.sandbox import Program
-from magnet.policies.gate import consent
-from magnet.policies.planner.changes import action_in_words
+from magnet.policies.gate import consent, fields_like
+from magnet.policies.irreversible import harm, harm_of, is_notice
+from magnet.policies.planner.changes import action_in_words, changed
 from magnet.policies.planner.ending import unproved
 from magnet.policies.planner.listing import MAX_VALUE
 from magnet.policies.planner.program import DONE, END, GO_TO, Steps
@@ -22,14 +23,17 @@ from magnet.policies.protocol import Situation
 from magnet.policies.recall.actions import same_action
 from magnet.policies.recall.calls import Call
 from magnet.policies.recall.knowledge import Knowledge, callee
+from magnet.policies.recall.locate import matches
 from magnet.policies.recall.pilot import Pilot
 from magnet.policies.recall.probe import Search
 from magnet.policies.recall.progress import Footing, Halt, Move, Progress
 from magnet.policies.recall.recovery import Reach, Recovery
-from magnet.policies.recall.start import is_document
+from magnet.policies.recall.start import is_document, is_search
 from magnet.policies.recall.wayfinding import towards_page
 
 _COMPLETE = Action(action_type="status", goal_status="complete")
+_LONGEST_TEXT = 50_000
+_MOST_TRIES = 2
 _OF_A_CONTROL = ("target", "pick", "widget", "start", "end", "harm")
 
 
@@ -53,6 +57,7 @@ class Run:
         program = Program.of(steps.workflow, {}, situation.now, partial(callee, memory))
         self._start = Progress(program, pins=steps.pins)
         self._last: Move | None = None
+        self._was_grave = False  # Whether a dialog now would be about an irreversible step.
 
     def first(self, situation: Situation) -> Move | Stop:
         progress = self._start.resumed()
@@ -76,12 +81,14 @@ class Run:
 
     def confirm(self, move: Move) -> str | None:
         """Why the model itself wants the user's consent to this move."""
-        is_own = move.footing != Footing.SEARCHING and move.call is not None
+        call = move.call
+        is_own = move.footing != Footing.SEARCHING and call and self._is_own(call)
         return self._steps.confirms.get(self._line(move.call)) if is_own else None
 
     def _next(self, progress: Progress, situation: Situation) -> Move | Stop:
         reach = Reach(self._maps, partial(self._seeks, situation), watched=True)
-        pilot = Pilot(self._memory, situation.goal, situation.screen, wary=False, reach=reach)
+        insists = partial(self._insists, situation)
+        pilot = Pilot(self._memory, situation.goal, situation.screen, False, reach, insists)
         result: Progress | Move | Halt = progress
         while isinstance(result, Progress):
             result = pilot.next_move(progress := result)
@@ -89,12 +96,34 @@ class Run:
                 progress = result.at
                 copied = self._as_copied(pilot, progress) if progress.checked else None
                 result = copied or self._handed_back(result, progress, situation)
+            elif isinstance(result, Move) and self._answers_the_lines(result):
+                result = replace(result.progress, last=progress.last, checked=True)
         if isinstance(result, Halt):
             return self._stopped(result, progress)
         if why := self._objection(result, situation):
             return self._stopped(Halt(why, call=result.call), result.progress)
+        is_grave = harm(result.action, situation.screen) or result.harm or self.confirm(result)
+        self._was_grave = bool(is_grave) or (self._was_grave and is_notice(situation.screen))
         self._last = result
         return result
+
+    def _is_own(self, call: Call) -> bool:
+        return call.workflow is self._steps.workflow
+
+    def _answers_the_lines(self, move: Move) -> bool:
+        """A workflow that they call gives its answer to them, and does not end the task."""
+        return move.action.action_type == "answer" and not (move.call and self._is_own(move.call))
+
+    def _insists(self, situation: Situation, call: Call) -> bool:
+        """A value of the goal's is typed over the same default, or its field is never learned."""
+        if call.verb != "fill" or not call.value or not mentions(situation.goal, call.value):
+            return False
+        screen = situation.screen
+        typed = (s for s in situation.history if s.action.text == call.value)
+        fields = (touched_element(step.screen, step.action) for step in typed)
+        filled = {like for field in fields if field for like in fields_like(field, screen)}
+        meant = matches(screen, None, call.aim) if call.aim else [screen.focused_field]
+        return filled.isdisjoint(meant)
 
     def _as_copied(self, pilot: Pilot, progress: Progress) -> Move | None:
         """A line from a route in memory may need what is remembered of its control."""
@@ -117,7 +146,7 @@ class Run:
     def _handed_back(
         self, halt: Halt, progress: Progress, situation: Situation
     ) -> Progress | Move | Halt:
-        asked = halt.subgoal if halt.call and halt.call.workflow is self._steps.workflow else None
+        asked = halt.subgoal if halt.call and self._is_own(halt.call) else None
         if asked == DONE:
             why = unproved(progress, situation, self._memory) if self._taken(situation) else None
             done = Move(_COMPLETE, progress, Footing.AS_SHOWN, "The check holds", call=halt.call)
@@ -145,7 +174,7 @@ class Run:
 
     def _seeks(self, situation: Situation, call: Call) -> bool:
         """A guessed name is not looked for, which would spend steps and leave the list moved."""
-        if call.workflow is not self._steps.workflow:
+        if not self._is_own(call):
             return True
         if call.verb in ("expect", "expect_not") or call.aim is None or call.aim.day:
             return False
@@ -170,17 +199,35 @@ class Run:
             return self._surprise(move, bool(danger))
         if move.footing == Footing.FINISHED:
             return "it returned"
+        danger = danger or move.harm or (self.confirm(move) and "needs consent")
         is_secret = action.secret or SECRET.search(action.text or "")
-        if move.footing == Footing.HEALED and (danger or is_secret or self.confirm(move)):
+        if move.footing == Footing.HEALED and (danger or is_secret):
             return "no control has that very name, and this step allows no guess"
-        if taken and (danger or self.confirm(move)) and not self._is_asked_again(move, situation):
-            return f"it {danger or 'needs consent'}, so check this screen, and then begin with it"
+        danger = danger or (self._may_go_through_with(move, situation) if taken else None)
+        if taken and danger and not self._is_asked_again(move, situation):
+            return f"it {danger}, so check this screen, and then begin with it"
+        if why := _objection_to_text(move, bool(taken)):
+            return why
+        if _goes_in_circles(action, situation.screen, taken):
+            return "it keeps leading back to this same screen"
         if action.action_type == "answer":
             only_read = move.progress.answers and all(_scrolls(step) for step in taken)
             if taken and not only_read:
                 return f"it would answer “{action.text}”. Check that against this screen first"
             return None if (action.text or "").strip() else "the answer is empty"
         return self._overwrites(move, situation)
+
+    def _may_go_through_with(self, move: Move, situation: Situation) -> str | None:
+        """A step whose own words are harmless, though it may be the one that cannot be undone."""
+        screen, action = situation.screen, move.action
+        if action.action_type == "keyboard_enter":
+            field = screen.focused_field
+            buttons = (c.element for c in screen.page.controls if c.holder)
+            fixed = (button for button in buttons if not screen.page.lists.is_listed(button))
+            is_grave = not (field and is_search(field)) and any(harm_of(screen, b) for b in fixed)
+            return "may stand for a button that cannot be undone" if is_grave else None
+        is_asked = self._was_grave and is_notice(screen) and action.action_type == "click"
+        return "answers a question about a step that cannot be undone" if is_asked else None
 
     def _is_asked_again(self, move: Move, situation: Situation) -> bool:
         """The step that the model has just taken by sight brought up a question that it has seen,
@@ -211,7 +258,7 @@ class Run:
         field = touched_element(situation.screen, move.action)
         if not (move.action.clear_text and field and field.value):
             return None
-        if field.value in move.progress.answers:
+        if field.value in (move.action.text, *move.progress.answers):
             return None
         if len(field.value) > MAX_VALUE:
             return "you have not seen all that this field holds, so do not replace it"
@@ -244,6 +291,24 @@ class Run:
         code, *unrun = self._steps.lines[line - 1 :] if line else ("",)
         why = blame.problem if blame else halt.reason
         return Stop(why, line, code.strip(), tuple(filter(str.strip, unrun)), reads)
+
+
+def _objection_to_text(move: Move, is_unseen: bool) -> str | None:
+    action, aim = move.action, move.call.aim if move.call else None
+    if len(action.text or "") > _LONGEST_TEXT:
+        return f"its text is longer than the limit of {_LONGEST_TEXT:,} characters"
+    reference = SECRET.search(action.text or "")
+    if reference and any(reference[0] in str(answer) for answer in move.progress.answers):
+        return f"{reference[0]} was read from the screen, so begin with this line if you mean it"
+    if (reference or action.secret) and is_unseen and not (aim and aim.name):
+        return "a secret goes only into a field that you name or see"
+    return None
+
+
+def _goes_in_circles(action: Action, screen: Screen, taken: Sequence[Step]) -> bool:
+    """The model is told before the episode is given up for it."""
+    tries = (step for step in taken if step.action == action and not changed(step.screen, screen))
+    return len(list(tries)) >= _MOST_TRIES
 
 
 def _saves_document(move: Move, screen: Screen) -> bool:

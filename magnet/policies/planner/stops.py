@@ -1,6 +1,7 @@
 """What the model is told when its lines have stopped."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 
 from magnet.memory.workflows.sandbox import READS
 from magnet.policies.planner.asking import quoted
@@ -9,6 +10,7 @@ from magnet.policies.recall.progress import Progress
 
 _MOST_ROWS = 200
 _MOST_READS = 30
+_MOST_CHARACTERS = 40_000
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,11 @@ def reads_of(progress: Progress) -> tuple[str, ...]:
         f" gave {_shown(answer)}"
         for request, answer in pairs
     ]
-    return tuple(told[-_MOST_READS:])
+    newest = list(dict.fromkeys(reversed(told)))[:_MOST_READS]
+    sizes = zip(newest, accumulate(map(len, newest), initial=0), strict=False)
+    kept = [read for read, used in sizes if used < _MOST_CHARACTERS]
+    left_out = len(set(told)) - len(kept)
+    return (*[f"({left_out} earlier reads are left out)"] * bool(left_out), *reversed(kept))
 
 
 def _shown(value: object) -> str:

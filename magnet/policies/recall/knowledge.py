@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import partial
 from typing import Protocol
 
-from magnet.memory import Target, Transition, Workflow
+from magnet.memory import Target, Workflow
 from magnet.memory.workflows.sandbox import Program
 from magnet.policies.goals.fitting import Fitting
 from magnet.policies.recall.calls import Call
@@ -14,8 +14,6 @@ class Knowledge(Protocol):
     def target(self, id: str) -> Target: ...
 
     def targets_named(self, package: str, name: str) -> list[Target]: ...
-
-    def transitions(self, package: str) -> list[Transition]: ...
 
     def workflows_named(self, name: str) -> list[Workflow]: ...
 

@@ -1,5 +1,6 @@
 """Work out the next move through a workflow from the screen. Nothing here keeps state."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -27,25 +28,34 @@ from magnet.policies.recall.scrolling import OPPOSITE, noting_end, scroll
 _FAMILIAR = 0.5
 _MOST_PAGE_TURNS = 24
 _MOST_SCROLLS = 500  # For one call. A feed has no end.
+_MOST_READS = 200  # Of one screen. Each runs the function afresh.
 
 
 @dataclass(frozen=True)
 class Pilot:
-    """One that is not `wary` takes a named row without looking through the rest of its list."""
+    """One that is not `wary` takes a named row without looking through the rest of its list.
+
+    Where it `insists`, it carries out a call although that is done already.
+    """
 
     memory: Knowledge
     goal: str
     screen: Screen
     wary: bool = True
     reach: Reach = field(default_factory=Reach)
+    insists: Callable[[Call], bool] = lambda _: False
 
     @property
     def _recovery(self) -> Recovery:
         return Recovery(self.memory, self.goal, self.screen, self.reach)
 
     def next_move(self, progress: Progress) -> Move | Halt:
+        limit = len(progress.answers) + _MOST_READS
         while isinstance(result := self._advance(progress), Progress):
             progress = result
+            if len(progress.answers) > limit:
+                result = Halt(f"it reads one screen past the limit of {_MOST_READS} times")
+                break
         tried = result.progress.search.tried if isinstance(result, Move) else ()
         if sum(attempt in OPPOSITE for attempt in tried) > _MOST_SCROLLS:
             result = Halt(f"the list goes on past the limit of {_MOST_SCROLLS} scrolls")
@@ -185,9 +195,10 @@ class Pilot:
 
     def _take(self, progress: Progress, call: Call, found: Found | None) -> Next:
         element, page = found.element if found else None, self.screen.page
+        is_needless = is_done(call, self.screen, element) and not self.insists(call)
         if page.dialog and not call.optional and (problem := self._complaint(progress)):
             return Halt(problem)
-        if element and page.aim(element) is None and not is_done(call, self.screen, element):
+        if element and page.aim(element) is None and not is_needless:
             return self._recovery.uncover(progress, element)
         if found and found.turns_page:
             if len(progress.search.tried) > _MOST_PAGE_TURNS:
@@ -202,7 +213,7 @@ class Pilot:
             return self._recovery.wait(progress, f"this is not the page of “{strangers[0]}”")
         if problem := self._takes_too_much(progress, call, element):
             return Halt(problem)
-        if is_done(call, self.screen, element) or self._is_idle_zero(progress, call):
+        if is_needless or self._is_idle_zero(progress, call):
             return progress.past()
         taken = Taken(call, self.screen, action_for(call, self.screen, found), element)
         after = replace(progress.past(), last=taken, checked=False, helped=False, search=Search())
@@ -222,6 +233,7 @@ class Pilot:
             repair=found.repair if found else None,
             reroutes=progress.search.found_new_way or bool(progress.search.left),
             call=call,
+            harm=call.harm if found and found.use else None,
         )
 
     def _name(self, call: Call, found: Found | None) -> str:

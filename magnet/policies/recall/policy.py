@@ -117,7 +117,7 @@ class Recall:
         move = route.propose(situation.screen)
         if isinstance(move, Halt) or not (self._has_model and _is_untried(route, situation)):
             return move
-        is_final = move.footing == Footing.FINISHED or harm(move.action, situation.screen)
+        is_final = move.footing == Footing.FINISHED or _harm(move, situation)
         return (
             Halt("it is on trial, so the model confirms this", call=move.call) if is_final else move
         )
@@ -146,7 +146,7 @@ class Recall:
             and not (self._improvised or route.strays)
             and (move.footing == Footing.AS_SHOWN or move.action.action_type != "click")
         )
-        confirm = None if rehearsed else consent(move.action, situation.screen, situation.locale)
+        danger = consent(move.action, situation.screen, situation.locale) or move.harm
         is_own = move.call and move.call.workflow is workflow and move.footing != Footing.FINISHED
         return Decision(
             move.action,
@@ -154,8 +154,8 @@ class Recall:
             move.reason,
             uses,
             move.repair,
-            confirm,
-            untried=bool(_is_untried(route, situation) and harm(move.action, situation.screen)),
+            None if rehearsed else danger,
+            untried=bool(_is_untried(route, situation) and _harm(move, situation)),
             workflow=workflow.id,
             line=move.call.line if move.call and is_own else None,
         )
@@ -245,6 +245,10 @@ def _swallows_words(one: Fitting, held: Sequence[Fitting]) -> bool:
     """Whether a learned wording takes into a value the very words that another waits for."""
     is_wider = any(other.fit.size < one.fit.size for other in held)
     return is_wider and one.workflow.author == "synthesiser"
+
+
+def _harm(move: Move, situation: Situation) -> str | None:
+    return harm(move.action, situation.screen) or move.harm
 
 
 def _is_untried(route: Route, situation: Situation) -> bool:

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from magnet.device import Action, Element, Screen
 from magnet.device.action import SECRET
-from magnet.memory import Repair, Use, Workflow, lexicon
+from magnet.memory import Repair, Use, Workflow
 from magnet.memory.workflows.sandbox import READS, Program
 from magnet.memory.workflows.source import SourceError
 from magnet.policies.recall.calls import Call, call_of
@@ -90,7 +90,7 @@ class Progress:
     def is_harmless(self) -> bool:
         """Whether all that is left to do can be undone. Past a read, any line may be next."""
         if self.todo and self.todo[-1].verb in READS:
-            return not any(map(is_irreversible, self.program.workflows))
+            return not any(workflow.is_irreversible for workflow in self.program.workflows)
         return not any(call.harm for call in self.todo)
 
     @property
@@ -137,7 +137,10 @@ class Footing(IntEnum):
 
 @dataclass(frozen=True)
 class Move:
-    """An action and the progress that it makes. `reroutes`: the app's route has changed."""
+    """An action and the progress that it makes. `reroutes`: the app's route has changed.
+
+    `harm` is what memory knows its control to do, which a new look may no longer say.
+    """
 
     action: Action
     progress: Progress
@@ -147,15 +150,7 @@ class Move:
     repair: Repair | None = None
     reroutes: bool = False
     call: Call | None = None
-
-
-def is_irreversible(workflow: Workflow) -> bool:
-    """Whether any of its calls is known to pay, send, delete, overwrite or grant access."""
-    taps = (
-        s for s in workflow.function.sites if s.function == "tap" and s.line not in workflow.cues
-    )
-    named = (name for site in taps for name in site.constants[:1] if name)
-    return any(cue.harm for cue in workflow.cues.values()) or any(map(lexicon.irreversible, named))
+    harm: str | None = None
 
 
 def _gone_wrong(workflow: Workflow, error: SourceError) -> Halt:

@@ -69,7 +69,7 @@ def is_page(screen: Screen, shown: tuple[str, ...] | None) -> bool:
 
 
 def filled_search(screen: Screen) -> Element | None:
-    return next((e for e in screen.page.elements if e.value and _is_search(e)), None)
+    return next((e for e in screen.page.elements if e.value and is_search(e)), None)
 
 
 def holds_entry(screen: Screen) -> bool:
@@ -77,7 +77,7 @@ def holds_entry(screen: Screen) -> bool:
 
     An editor saves its document, or asks.
     """
-    fields = [e for e in screen.page.elements if e.editable and not _is_search(e)]
+    fields = [e for e in screen.page.elements if e.editable and not is_search(e)]
     small = [field for field in fields if not is_document(screen, field)]
     if any(field.value or screen.page.lists.scroller(field) for field in small):
         return True
@@ -98,5 +98,5 @@ def is_tab(screen: Screen, element: Element) -> bool:
     return any(other.selected for other in beside) and not screen.page.lists.scroller(tab)
 
 
-def _is_search(field: Element) -> bool:
+def is_search(field: Element) -> bool:
     return lexicon.is_search(field.label) or lexicon.is_search(id_words(field.resource_id))

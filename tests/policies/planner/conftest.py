@@ -2,6 +2,7 @@ import pytest
 
 from magnet.policies.models import open_model
 from magnet.policies.planner import Thinker, ThinkerSettings
+from tests.policies.toy import recall
 
 
 @pytest.fixture
@@ -15,3 +16,13 @@ def think(endpoint):
         return Thinker(first, actor, memory, ThinkerSettings(**settings))
 
     return make
+
+
+@pytest.fixture
+def play(think, store):
+    """Run a goal on a toy app, with recall and a model that writes lines."""
+
+    def run(app, goal, *replies, **settings):
+        return recall(store, app, goal, think(*replies, memory=store, programs=True, **settings))
+
+    return run

@@ -51,3 +51,12 @@ def walk(thinker, goal, *screens, **details):
         decisions.append(thinker.decide(Situation(goal, screen, history, **details)))
         history += (Step(screen, decisions[-1].action),)
     return decisions
+
+
+def lines(code):
+    """A reply that holds this Python."""
+    return f'{{"thought": "Scripted."}}\n```python\n{code}\n```'
+
+
+def kinds(app):
+    return [action.action_type for action in app.actions]

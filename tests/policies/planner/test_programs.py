@@ -16,28 +16,12 @@ from magnet.policies.planner.view import View
 from magnet.policies.protocol import Situation
 from magnet.policies.recall import Recall
 from magnet.policies.tiers import Tiers
-from tests.policies.planner.stage import page
+from tests.policies.planner.stage import kinds, lines, page
 from tests.policies.toy import Form, Hand, Shelf, button, label, recall
 from tests.scripted_endpoint import DONE, act
 
 ADD = 'open_app("Toy")\ntap("New record")\nfill("Name", "Ada")\nfill("City", "Oslo")\ntap("Save")'
 GOAL = "Add Ada from Oslo"
-
-
-def lines(code):
-    return f'{{"thought": "Scripted."}}\n```python\n{code}\n```'
-
-
-@pytest.fixture
-def play(think, store):
-    def run(app, goal, *replies, **settings):
-        return recall(store, app, goal, think(*replies, memory=store, programs=True, **settings))
-
-    return run
-
-
-def kinds(app):
-    return [action.action_type for action in app.actions]
 
 
 def test_a_whole_form_takes_one_call_and_is_learned_like_single_steps(play, endpoint, store):
@@ -50,6 +34,16 @@ def test_a_whole_form_takes_one_call_and_is_learned_like_single_steps(play, endp
     again = Form("Name", "City")
     assert recall(store, again, "Add Bo from Rome").done and again.saved == [("Bo", "Rome")]
     assert any(transition.page for transition in store.transitions("org.toy"))
+
+
+def test_a_value_that_is_also_the_default_is_typed_once_and_learned(play, store):
+    app, again = Form("Name", "City"), Form("Name", "City")
+    app.fields["City"] = again.fields["City"] = "Oslo"
+    twice = ADD.replace('tap("Save")', 'fill("City", "Oslo")\ntap("Save")')
+    result = play(app, GOAL, lines(twice), DONE)
+    assert kinds(app).count("input_text") == 2
+    fold(store, "run", result.trajectory, result.decisions, "checked")
+    assert recall(store, again, "Add Bo from Rome").done and again.saved == [("Bo", "Rome")]
 
 
 def test_a_wrong_guess_costs_no_step_and_is_told_by_its_line(play, endpoint):
@@ -184,6 +178,8 @@ def test_a_secret_is_typed_only_in_its_app(think, typed):
         (lines('open("/etc/passwd")'), "took no step"),
         (lines('fill("A", secret("HOME"))'), "may not type a secret"),
         (lines('ask("how?")'), "nobody to ask"),
+        (lines("done(False)"), "takes nothing"),
+        (lines('def go():\n    tap("A")\ngo(confirm="final")'), "only a single step"),
         (lines("pass") + "\n" + lines("pass"), "several"),
         ('{"action": {"action_type": "wait"}}\n```python\ntap("A")\n```', "both"),
         ('```python\ntap("A")', "never closed"),

@@ -89,6 +89,30 @@ def test_the_planner_is_shown_the_map_and_taken_along_it(store, endpoint, way):
     assert 'Page "Attic": "Navigate up", "Dust", "Water"' in told
 
 
+def test_a_map_that_is_added_leaves_the_cached_parts_as_they_were(store, endpoint):
+    teach(store, NEW, "dust", "House", "Attic", "Dust")
+    endpoint.script = ['```python\nopen_app("Toy")\n```', '```python\ntap("Garden")\n```', DONE]
+    model = open_model("openai:gpt-6.2-sol")
+    thinker = Thinker(model, model, store, ThinkerSettings(programs=True))
+    recall(store, Rooms(NEW), "Quux 7731", thinker)
+    first, second, third = endpoint.requests
+    texts = [part.get("text") for part in second.parts]
+    assert "# Map of" not in first.text and first.marked_prefixes[-1] == "".join(texts[:2])
+    assert "# Map of" in second.marked_prefixes[-1] == third.marked_prefixes[-1]
+
+
+@pytest.mark.parametrize("shown", ["Ada", "ADA KING", "bo@example.org", "diary.md"])
+def test_a_map_holds_no_part_of_a_value_and_no_address(shown):
+    app = Rooms({"Top": [shown], shown: ["Notes"]})
+    for view in (page := app.page()):
+        view.id = ""
+    app.page = lambda: Rooms.page(app) if app.path[1:] else page
+    last = Hand(app).tap(shown).steps[-1]
+    step = Transition.of(last.screen, last.action, app.screen(), None, ["Ada King"])
+    kept = step.model_dump_json(include={"page", "page_after", "door"})
+    assert "Notes" in kept and shown.casefold() not in kept.casefold()
+
+
 def test_a_map_holds_no_value_and_only_the_newest_transitions(store):
     app = Rooms({"Top": ["Ada"], "Ada": ["Call Ada", "Notes"]})
     hand = Hand(app).tap("Ada")
