@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 
 from magnet.device import Action, Element, Screen, Step
+from magnet.device.page.text import mentions
 from magnet.device.page.values import amount, is_same_value
 from magnet.memory import lexicon
 from magnet.policies.irreversible import harm, pressed
@@ -30,15 +31,19 @@ def refusal(action: Action, screen: Screen, history: Sequence[Step], goal: str) 
     return None
 
 
-def consent(action: Action, screen: Screen, locale: str) -> str | None:
-    """What a step that nobody demonstrated may do, so that a physical phone must wait for a yes."""
+def consent(action: Action, screen: Screen, locale: str, goal: str = "") -> str | None:
+    """What a step that nobody demonstrated may do, so that a physical phone must wait for a yes.
+
+    A row that the `goal` names is the user's own text, in whatever language that seems to be.
+    """
     page = screen.page
     if danger := harm(action, screen):
         return danger
     buttons = [element for element in pressed(action, screen) if not element.editable]
     if page.is_home or not (buttons or action.action_type == "keyboard_enter"):
         return None
-    label = " ".join(filter(None, map(page.name, buttons)))
+    own = [e for e in buttons if page.lists.is_listed(e) and mentions(goal, page.name(e))]
+    label = " ".join(filter(None, (page.name(e) for e in buttons if e not in own)))
     is_worded = any(letter.isalpha() for text in (*page.texts, label) for letter in text)
     is_read = lexicon.knows_language(page.texts, label, in_doubt=bool(locale) or not is_worded)
     return None if is_read and (not locale or lexicon.knows_locale(locale)) else _UNREAD

@@ -194,7 +194,7 @@ class Run:
     def _objection(self, move: Move, situation: Situation) -> str | None:
         """Why the model must see the screen before this move."""
         action, taken = move.action, self._taken(situation)
-        danger = consent(action, situation.screen, situation.locale)
+        danger = consent(action, situation.screen, situation.locale, situation.goal)
         if move.footing == Footing.SEARCHING:
             return self._surprise(move, bool(danger))
         if move.footing == Footing.FINISHED:

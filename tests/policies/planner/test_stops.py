@@ -50,7 +50,7 @@ def test_what_is_only_hidden_is_not_taken_for_gone(play, endpoint, fault):
         is_blank = False
 
         def commands(self):
-            return [button("Save", lambda: self.ask("Save Ada?", Cancel=None, OK=self.fail))]
+            return [button("Save", lambda: self.ask("Save the form?", Cancel=None, OK=self.fail))]
 
         def fail(self):
             self.opened, self.is_blank = fault != "crash", fault == "empty read"
@@ -60,8 +60,8 @@ def test_what_is_only_hidden_is_not_taken_for_gone(play, endpoint, fault):
         def screen(self):
             return Screen((), 1080, 2400, package="org.toy") if self.is_blank else super().screen()
 
-    code = f'{BEGIN}tap("Save")\ntap("OK")\nexpect_not("Ada")\ndone()'
-    result = play(Failing("Name"), "Keep Ada", lines(code), GIVE_UP)
+    code = f'{BEGIN}tap("Save")\ntap("OK")\nexpect_not("form")\ndone()'
+    result = play(Failing("Name"), "Keep it", lines(code), GIVE_UP)
     assert result.decisions[-1].action.goal_status == "infeasible"
     assert '"done()", stopped' in endpoint.requests[1].text
 
@@ -189,3 +189,10 @@ def test_long_reads_do_not_flood_the_prompt(play, endpoint):
     play(app, "Read", lines(f'{BEGIN}for hint in "ABCDEFGHIJKL":\n    read(hint)'), GIVE_UP)
     told = endpoint.requests[1].text
     assert 'read("L") gave' in told and "(6 earlier reads are left out)" in told
+
+
+@pytest.mark.parametrize(("goal", "steps"), [("Look at Ivo Ueda", 2), ("Look at somebody", 1)])
+def test_a_foreign_word_stops_the_lines_unless_it_is_a_row_that_the_goal_names(play, goal, steps):
+    app = Shelf("Ivo Ueda", "Oak")
+    play(app, goal, lines('open_app("Toy")\ntap("Ivo Ueda")'), GIVE_UP)
+    assert len(app.actions) == steps

@@ -4,8 +4,9 @@ import pytest
 
 from magnet.memory import Transition
 from magnet.memory.transitions.maps import MAX_TRANSITIONS, Maps
+from magnet.policies.learning import fold
 from magnet.policies.models import open_model
-from magnet.policies.planner import Thinker, ThinkerSettings
+from magnet.policies.planner import Author, Thinker, ThinkerSettings
 from tests.policies.toy import App, Hand, button, icon, label, recall
 from tests.scripted_endpoint import DONE
 
@@ -129,3 +130,15 @@ def test_a_map_holds_no_value_and_only_the_newest_transitions(store):
             action = step.action.model_copy(update={"app_name": str(number)})
             writer.add_transition(older.model_copy(update={"action": action}))
     assert not Maps(store.database).of("org.toy").pages
+
+
+def test_a_redesign_that_recall_cannot_follow_costs_one_call_once(store, endpoint):
+    teach(store, OLD, "water", "Garden", "Water")
+    way = 'back()\ntap("House")\ntap("Attic")\ntap("Water")\nexpect("1 done")\ndone()'
+    endpoint.script, model = [f"```python\n{way}\n```"], open_model("openai:scripted")
+    thinker = Thinker(model, model, store, ThinkerSettings(programs=True))
+    helped = recall(store, Rooms(NEW), "water", thinker)
+    fold(store, "run", helped.trajectory, helped.decisions, "checked", Author(model))
+    app = Rooms(NEW)
+    assert recall(store, app, "water").done and len(endpoint.requests) == 1
+    assert app.pressed == ["Water"] and len(app.actions) == 4
