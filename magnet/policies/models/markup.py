@@ -28,12 +28,7 @@ _ENDS = re.compile(r"/|(?<![a-z])end|end(?![a-z])", re.IGNORECASE)
 _LEAD = rf"(?:{TOKEN}|assistant|\s)*?"
 _CHANNEL = re.compile(rf"{_LEAD}{CONTROL}(?:analysis|thought)(?:{CONTROL}|\n)")
 _OPEN_ARGUMENT = re.compile(r"""[(,]\s*\w+\s*=\s*['"“‘](?:(?!['"”’]\s*[,)]).)*+$""")
-_JSON_PIECE = re.compile(
-    rf"""(?P<string>"(?:\\.|[^"\\])*+")
-        |[“”](?P<curly>(?:\\.|[^“”\\]|“[^“”]*+”)*+)”|＂(?P<wide>(?:\\.|[^＂\\])*+)＂
-        |(?P<stray>{TOKEN}|,(?=\s*[\]}}]))|.""",
-    re.VERBOSE | re.DOTALL,
-)
+_HEADER = re.compile(rf"(?:{CONTROL}[\w .=]{{0,40}}){{0,8}}{TOKEN}[ \t]*(?=```)")
 
 
 def plain(text: str) -> str:
@@ -77,25 +72,10 @@ def opens_with_reasoning(text: str) -> bool:
     return bool(first and not _ENDS.search(first[0]) and re.fullmatch(_LEAD, seen[: first.start()]))
 
 
-def as_json(text: str, seen: str, start: int) -> tuple[str, int]:
-    """The object at `start` with the punctuation between its strings mended, and where it ends.
-
-    `seen` is the plain copy of `text`.
-    """
-    pieces, depth = [], 0
-    for piece in _JSON_PIECE.finditer(seen, start):
-        kind = piece.lastgroup
-        if kind == "string":
-            pieces.append(text[piece.start() : piece.end()])
-        elif kind in ("curly", "wide"):
-            inner = text[piece.start(kind) : piece.end(kind)]
-            pieces.append('"' + re.sub(r'(\\.)|"', lambda m: m[1] or '\\"', inner) + '"')
-        elif kind is None:
-            pieces.append(piece[0])
-            depth += (piece[0] == "{") - (piece[0] == "}")
-            if not depth:
-                return "".join(pieces), piece.end()
-    return "".join(pieces), len(text)
+def without_header(text: str) -> str:
+    """From its fence on, where only the tokens that open a turn stand before that."""
+    header = _HEADER.match(plain(text))
+    return text[header.end() :] if header else text
 
 
 def _topic(token: re.Match[str]) -> str | None:

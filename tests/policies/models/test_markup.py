@@ -1,14 +1,16 @@
 """Replies are read through wrappers and punctuation, and what they hold is left alone."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from magnet.policies.models import load_profile
-from magnet.policies.models.readers import json_objects, split_reasoning
+from magnet.policies.models.readers import Malformed, json_objects, split_reasoning
 from magnet.policies.models.replies import read_moves
+from magnet.policies.planner.program import split_block
 
 quick = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 
@@ -84,6 +86,49 @@ def test_a_tap_is_read_through_punctuation(dialect, reply):
     assert [(move.kind, move.point) for move in moves(reply, dialect)] == [("click", (50, 80))]
 
 
+ARGUMENTS = '{"action": "click", "coordinate": [50, 80]}'
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "<tool_call>mobile_use\n<arg_key>action</arg_key>\n<arg_value>click</arg_value>\n"
+        "<arg_key>coordinate</arg_key><arg_value>[50, 80]</arg_value>\n</tool_call>",
+        '<any:tool_call>\n<invoke name="click">\n<parameter name="coordinate">[50, 80]</parameter>'
+        "\n</invoke>\n</any:tool_call>",
+        '<｜DSML｜invoke name="click">\n<｜DSML｜parameter name="coordinate" string="false">'
+        "[50, 80]</｜DSML｜parameter>\n</｜DSML｜invoke>",
+        '<|tool_call>call:mobile_use{action:<|"|>click<|"|>,coordinate:[50,80]}<tool_call|>',
+        '<|tool_call_begin|>functions.click:0<|tool_call_argument_begin|>{"coordinate": [50, 80]}',
+        '<|python_tag|>{"name": "click", "parameters": {"coordinate": [50, 80]}}<|eom_id|>',
+        json.dumps({"type": "function", "function": {"name": "x", "arguments": ARGUMENTS}}),
+        '{"type": "tool_use", "name": "click", "input": {"coordinate": [50, 80]}}',
+        f'{{"action": [{ARGUMENTS}]}}',
+        "{'thought': 'It\\'s \"on\".', 'action': 'click', 'coordinate': (50, 80), 'text': None}",
+        '{secret:PIN} is next.\n{action: "click", // the "On" switch\ncoordinate: [50, 80]}',
+        f'<tool_call>\n{{"name": "mobile_use", "arguments": {ARGUMENTS}\n</tool_call>',
+        '{{"name": "mobile_use", "arguments": {{"action": "click", "coordinate": [50, 80]}}}}',
+    ],
+    ids=lambda reply: ascii(reply)[:30],
+)
+def test_a_tap_is_read_in_any_envelope_and_any_literal(reply):
+    assert [(move.kind, move.point) for move in moves(reply, "qwen3-vl")] == [("click", (50, 80))]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        '{"action": "type", "text": "cut"',
+        '<tool_call>{"action": "type", "text": "cut</tool_call>',
+        '{"action": "type", "text": "say "#1" now"\n}',
+        r'{"action": "type", "text": "C:\dir\new"}',
+    ],
+)
+def test_what_has_several_readings_is_not_guessed(reply):
+    with pytest.raises(Malformed, match="not valid"):
+        moves(reply, "qwen3-vl")
+
+
 PIECES = (
     "你好 ， ： （ ） 。 １ “引” <|im_end|> </think> [/THINK] [OK] <b> ｝ { it's Action： \u3000"
 )
@@ -99,6 +144,7 @@ def test_text_to_be_typed_is_never_altered(text, wrapper):
         ("elements", json.dumps({"action_type": "input_text", "text": text}, ensure_ascii=False)),
         ("elements", f'{{"action_type"："input_text"，"text"："{text}"}}'),
         ("elements", f"{{“action_type”：“input_text”，“text”：“{text}”}}"),
+        ("elements", f'{{action_type: "input_text", text: <|"|>{text}<|"|>}}'),
         ("ui-tars-1.5", f"type（content='{text}'）"),
         ("autoglm-phone", f"do(action=“Type”，text=“{text}”)"),
         ("os-atlas", f"TYPE [{text}]"),
@@ -117,3 +163,14 @@ def test_a_program_in_a_reply_survives():
     reply = f'{{"thought": "Go."}}\n{code}'
     assert split_reasoning(reply)[1] == split_reasoning(f"Hm.</think>\n{reply}")[1] == reply
     assert list(json_objects(reply)) == [({"thought": "Go."}, True)]
+
+
+@pytest.mark.parametrize(
+    "wrapper", [w for w in WRAPPERS if not re.search("[*`]|all", w)], ids=ascii
+)
+def test_lines_of_python_come_through_a_wrapper_as_they_are(wrapper):
+    code = 'tap("[OK]")\nif shows("<b>On</b>"):\n    fill("Note", "<|end|>（a）")  # </think>\n'
+    for said in "", '{"thought": "Go."}\n':
+        reply = wrapper.replace("@", f"{said}```python\n{code}```")
+        rest, block = split_block(split_reasoning(reply)[1])
+        assert (block, moves(rest, "elements")) == (code, [])
