@@ -1,8 +1,10 @@
-"""Fetch the artifact that an earlier night left."""
+"""Fetch the artifact that an earlier night left. nightly.yml runs `earlier.py NAME FOLDER`."""
 
 import json
 import os
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from inputs import fail
@@ -12,8 +14,8 @@ def fetch_newest(name: str, folder: Path) -> None:
     """This branch's, or else the default branch's. A fork's could hold any workflow, so never."""
     repository, tonight = os.environ["GITHUB_REPOSITORY"], int(os.environ["GITHUB_RUN_ID"])
     listing = f"repos/{repository}/actions/artifacts?name={name}&per_page=100"
-    pages = json.loads(_gh("api", "--paginate", "--slurp", listing))
-    kept = (one for page in pages for one in page["artifacts"] if not one["expired"])
+    listed = map(json.loads, _gh("api", "--paginate", "--jq=.artifacts[]", listing).splitlines())
+    kept = (one for one in listed if not one["expired"])
     runs = [
         run
         for run in (artifact["workflow_run"] for artifact in kept)
@@ -29,7 +31,13 @@ def fetch_newest(name: str, folder: Path) -> None:
 
 
 def _gh(*arguments: str) -> str:
+    if not shutil.which("gh"):
+        fail("This runner has no gh, which fetches the last night's memory. Install GitHub's CLI.")
     done = subprocess.run(["gh", *arguments], stdout=subprocess.PIPE, text=True, check=False)
     if done.returncode:  # Going on would make an empty memory the newest.
         fail("The last night's memory could not be fetched. Run the job again.")
     return done.stdout
+
+
+if __name__ == "__main__":
+    fetch_newest(sys.argv[1], Path(sys.argv[2]))

@@ -10,7 +10,16 @@ from pathlib import Path
 from typing import NoReturn
 
 _MOST_SHARDS = 256  # GitHub's limit for a matrix.
-_MOST_MINUTES = 330  # Of a job's 360, which also cover installing and uploading.
+_MOST_MINUTES = 330  # Of a job's 360, which also cover stopping and uploading.
+_INPUT_FOR = {
+    "--model": "model",
+    "--workflows": "workflows",
+    "--min-success": "min-success",
+    "--max-sweep-cost": "max-cost",
+    "--shard": "shards",
+}
+_SET_BY_THE_WORKFLOW = ("--out", "--device", "--memory", "--baseline", "--ray")
+_MODELS = re.compile(r"(?:--|MAGNET_)(?:model|planner|actor)[ =]\S+", re.IGNORECASE)
 
 
 def fail(message: str) -> NoReturn:
@@ -43,7 +52,9 @@ class Inputs:
     def artifact(self) -> str:
         """A score belongs to the model that earned it, so each model has a memory of its own."""
         readable = re.sub(r"[^A-Za-z0-9]+", "-", self.name or Path(self.suite).stem)[:40]
-        return f"magnet-{readable}-{_digest(self.name, self.suite, self.model, self.api)}"
+        words = [*self.options, *map("=".join, self.env.items())]
+        models = [self.model, *sorted(_MODELS.findall(" ".join(words)))]
+        return f"magnet-{readable}-{_digest(self.name, self.suite, *models, self.api)}"
 
     @property
     def emulator(self) -> str:
@@ -91,8 +102,13 @@ def read_inputs() -> Inputs:
     )
 
 
-def check_files(inputs: Inputs) -> None:
+def check(inputs: Inputs) -> None:
     """Before any shard starts an emulator, only to find the same."""
+    for option in (word.partition("=")[0] for word in inputs.options):
+        if option in _INPUT_FOR:
+            fail(f"The input options holds {option}. Give the input {_INPUT_FOR[option]} instead.")
+        if option in _SET_BY_THE_WORKFLOW:
+            fail(f"The input options holds {option}, which is this workflow's to set. Remove it.")
     if inputs.is_androidworld:
         if not (inputs.install or inputs.python):
             fail(

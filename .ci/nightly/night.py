@@ -8,12 +8,13 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
 from earlier import fetch_newest
-from inputs import Inputs, check_files, fail, read_inputs, variables
+from inputs import Inputs, check, fail, read_inputs, variables
 
 AVD = "magnet-androidworld"
 NIGHT = Path("magnet-night")
@@ -24,7 +25,7 @@ MEASURED = (0, 1)  # The statuses of a sweep that no fault stopped.
 
 
 def plan(inputs: Inputs) -> int:
-    check_files(inputs)
+    check(inputs)
     CARRIED.mkdir(parents=True, exist_ok=True)
     (START / "name").write_text(inputs.artifact)  # An artifact cannot be empty.
     if inputs.apk:
@@ -86,7 +87,7 @@ def sweep(inputs: Inputs) -> int:
             _install_apk(inputs)
         with subprocess.Popen(command, env=environment) as process:
             try:
-                process.wait(60 * inputs.minutes)
+                process.wait(int(os.environ["STARTED"]) + 60 * inputs.minutes - time.time())
             except subprocess.TimeoutExpired:
                 process.terminate()  # It then reports on the episodes that have ended.
                 fail(f"The shard was stopped after {inputs.minutes:g} minutes. Use more shards.")
@@ -100,9 +101,10 @@ def merge(inputs: Inputs) -> int:
     parts = sorted(str(plan.parent) for plan in PARTS.glob("*/run.json"))
     if not parts:
         fail("No shard got as far as its first task. Their logs say why.")
-    options = [f"--out={REPORT}", f"--memory={MEMORY}", f"--min-success={inputs.min_success}"]
+    options = [f"--out={REPORT}", f"--min-success={inputs.min_success}"]
+    options += [] if "--no-learn" in inputs.options else [f"--memory={MEMORY}", *_model(inputs)]
     options += [f"--baseline={BASELINE}"] if BASELINE.exists() else []
-    command = _magnet("python", "report", *parts, *options, *_model(inputs))
+    command = _magnet("python", "report", *parts, *options)
     status = subprocess.call(command, env=_environment(inputs))
     if (REPORT / "summary.md").exists():
         with Path(os.environ["GITHUB_STEP_SUMMARY"]).open("ab") as summary:

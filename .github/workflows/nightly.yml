@@ -13,6 +13,7 @@ on:
 
 permissions:
   contents: read
+  actions: read # For the memory that an earlier night left.
 
 # One night's memory is the next one's start.
 concurrency:
@@ -44,12 +45,15 @@ jobs:
         run: |
           "$PYTHON" -m pip install '.[androidworld]'
 
-      - name: Fetch last night's memory and results
-        uses: actions/cache/restore@v4
-        with:
-          path: carried
-          key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: nightly-
+      # A score belongs to the model that earned it, so each model has a memory of its own.
+      - name: Fetch the last night's memory and results
+        env:
+          GH_TOKEN: ${{ github.token }}
+          DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        run: |
+          name=memory-$(printf %s "$MAGNET_MODEL" | sha256sum | cut -c 1-8)
+          echo "ARTIFACT=$name" >> "$GITHUB_ENV"
+          "$PYTHON" .ci/nightly/earlier.py "$name" carried
 
       - name: Sweep
         id: sweep
@@ -84,24 +88,20 @@ jobs:
         if: always() && hashFiles('night/summary.md') != ''
         run: cat night/summary.md >> "$GITHUB_STEP_SUMMARY"
 
+      # An artifact, because a cache is dropped after a week without use.
       - name: Keep memory and results for the next night
-        if: always() && steps.sweep.outcome != 'skipped' && hashFiles('carried/**') != ''
-        uses: actions/cache/save@v4
+        if: always() && steps.sweep.outcome != 'skipped'
+        uses: actions/upload-artifact@v6
         with:
+          name: ${{ env.ARTIFACT }}
           path: carried
-          key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
+          if-no-files-found: ignore
+          overwrite: true
 
       - name: Upload the report
         if: always() && hashFiles('night/run.json') != ''
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: report-${{ github.run_attempt }}
           path: night
           retention-days: 14
-
-      - name: Upload memory, which outlasts the cache
-        if: always() && hashFiles('carried/**') != ''
-        uses: actions/upload-artifact@v4
-        with:
-          name: memory-${{ github.run_attempt }}
-          path: carried

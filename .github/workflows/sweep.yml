@@ -37,7 +37,7 @@ on:
         description: Runners to share the tasks. Default is 6 for AndroidWorld, and otherwise 1.
         type: number
       minutes:
-        description: After this time a shard stops, and hands in what it has.
+        description: This long after its job began, a shard stops and hands in what it has.
         type: number
         default: 300
       min-success:
@@ -204,6 +204,9 @@ jobs:
     env:
       SHARD: ${{ matrix.shard }}
     steps:
+      - name: Note the time, since setting up counts towards the job's limit
+        run: echo "STARTED=$(date +%s)" >> "$GITHUB_ENV"
+
       - *your-repository
       - *magnet
       - *python

@@ -28,7 +28,7 @@ _TOOLS = {
         exec "{sys.executable}" "$@" """,
     "gh": """
         [ -n "$GH_TOKEN" ] && [ ! -e "$HUB/down" ] || exit 1
-        if [ "$1" = api ]; then name=${4#*name=}; cat "$HUB/listings/${name%&*}" || echo '[]'
+        if [ "$1" = api ]; then name=${4#*name=}; cat "$HUB/listings/${name%&*}" || true
         else cp -R "$HUB/artifacts/$3/$7/." "$9"; fi""",
 }
 
@@ -96,11 +96,10 @@ class Hub:
         return next((self.folder / "artifacts" / str(night.number)).glob(f"*{ending}"), None)
 
     def publish(self, name, number, branch="main", fork=False, expired=False):
-        listing = self.folder / "listings" / name
-        pages = json.loads(listing.read_text()) if listing.exists() else []
         run = {"id": number, "repository_id": 1, "head_repository_id": 1 + fork}
         entry = {"expired": expired, "workflow_run": run | {"head_branch": branch}}
-        listing.write_text(json.dumps([{"artifacts": [entry]}, *pages]))
+        with (self.folder / "listings" / name).open("a") as listing:
+            print(json.dumps(entry), file=listing)
 
     def run(self, name, inputs, only=None, hosted=True, **contexts):
         self.nights += 1
@@ -170,6 +169,7 @@ class _Job:
         }
 
     def run(self, workflow, job):
+        self.context["env"] = self.environment
         self.environment |= fill(workflow.get("env", {}) | job.get("env", {}), self.context)
         failed = False
         for step in job["steps"]:
@@ -187,8 +187,10 @@ class _Job:
 
     def _shell(self, step):
         with tempfile.NamedTemporaryFile("r") as said, tempfile.NamedTemporaryFile("r") as summary:
+            log, variables = self.machine / "log", self.machine / "variables"
+            variables.write_text("")
             files = {"GITHUB_OUTPUT": said.name, "GITHUB_STEP_SUMMARY": summary.name}
-            log = self.machine / "log"
+            files["GITHUB_ENV"] = str(variables)
             with log.open("w") as written:  # Not a pipe, which adb's server would hold open.
                 status = subprocess.call(
                     ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]],
@@ -198,6 +200,7 @@ class _Job:
                     stdout=written,
                     stderr=written,
                 )
+            self.environment.update(re.findall(r"(\w+)=(.*)", variables.read_text()))
             self.night.log += log.read_text()
             self.night.summary += summary.read()
             blocks = re.findall(r"^([\w-]+)<<(\w+)\n(.*?)\n\2$", said.read(), re.M | re.S)

@@ -84,13 +84,14 @@ def test_a_night_in_shards_starts_from_the_last_one_without_any_cache(hub, wifi_
     assert [step for step in night.ran if step and step.startswith(SET_UP)] == [SET_UP]
     assert (night.log.count("Success\n"), night.log.count("::add-mask::4 2%251\n")) == (2, 2)
     assert ('KERNEL=="kvm"' in hub.calls(), "ffmpeg" in hub.calls()) == (True, False)
+    assert "-type d -exec chown" in hub.calls()
     assert not list(hub.folder.rglob("spliced"))
 
     following = hub.run("sweep.yml", inputs, only=["prepare"])
     assert (hub.artifact(following, "-start") / "carried/summary.json").exists()
     assert SET_UP not in following.ran
-    other_model = hub.run("sweep.yml", inputs | {"model": "openai:weak"}, only=["prepare"])
-    assert "starts without" in other_model.log
+    for other in {"model": "openai:weak"}, {"options": "--actor vllm:weak"}:
+        assert "starts without" in hub.run("sweep.yml", inputs | other, only=["prepare"]).log
     (hub.folder / "down").touch()
     assert hub.run("sweep.yml", inputs).results == {"prepare": "failure"}
 
@@ -131,6 +132,8 @@ def test_androidworld_comes_from_the_user_and_an_unfinished_set_up_is_resumed(hu
         ({"minutes": 400}, "from 0 to 330"),
         ({"min-success": "90%"}, "from 0 to 1"),
         ({"options": "--tasks 'a"}, "cannot be split"),
+        ({"options": "--min-success=0.8"}, "Give the input min-success"),
+        ({"options": "--video --out x"}, "holds --out"),
         ({"env": "A=1\nB: 2"}, "Line 2 of the input env"),
     ],
 )
@@ -139,13 +142,25 @@ def test_a_bad_input_ends_the_night_before_any_emulator(hub, inputs, mend):
     assert (night.results, mend in night.log, hub.calls()) == ({"prepare": "failure"}, True, "")
 
 
-def test_a_runner_of_ones_own_sweeps_and_keeps_its_results(hub):
+def test_a_runner_of_ones_own_goes_on_from_the_last_night_without_any_cache(hub):
+    (hub.repository / ".ci").symlink_to(ROOT / ".ci")
     variables = {"ANDROIDWORLD_PYTHON": "python"}
-    night = hub.run("nightly.yml", {"suite": SUITE}, hosted=False, vars=variables)
+
+    def run(suite=SUITE):
+        return hub.run("nightly.yml", {"suite": suite}, hosted=False, vars=variables)
+
+    night = run()
     assert night.results == {"sweep": "success"}, night.log
-    assert "wifi" in night.summary
-    assert (hub.artifact(night, "memory-1") / f"{SUITE}.json").exists()
-    assert "sudo" not in hub.calls()
+    assert ("wifi" in night.summary, "sudo" in hub.calls()) == (True, False)
+    assert not any((hub.folder / "cache").iterdir())
+    (kept,) = (hub.folder / "artifacts/1").glob("memory-*")
+    faulty = run("missing.yaml")
+    assert (faulty.results, "from run 1" in faulty.log) == ({"sweep": "failure"}, True)
+    assert (hub.artifact(faulty, kept.name) / f"{SUITE}.json").exists()
+    variables["MAGNET_MODEL"] = "vllm:other"
+    assert "starts without" in run("missing.yaml").log
+    (hub.folder / "down").touch()
+    assert "Sweep" not in run().ran
 
 
 def test_every_providers_key_reaches_the_steps_that_call_a_model_and_no_other():
