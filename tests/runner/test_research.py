@@ -1,6 +1,7 @@
 """`magnet compare`, `export` and `continual`. The scripted models test plumbing only."""
 
 import json
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from magnet import Agent
 from magnet.policies.models import load_profile
 from magnet.runner.cli import main
+from magnet.runner.comparison import figures, sides
 from magnet.runner.comparison.paired import sign_flip
 from magnet.runner.episode.events import Spend
 from magnet.runner.settings import Settings
@@ -20,6 +22,7 @@ from magnet.runner.sweeps.schedule import begin
 from tests.runner.fakes import DONE, GIVE_UP, TAP, FakeDevice, ScriptedMind, TapTask, episode
 
 ODD = "<b>[red]x"
+FINISH = json.dumps({"action": DONE.model_dump(exclude_defaults=True)})
 
 
 @pytest.fixture
@@ -59,9 +62,9 @@ def test_seeds_are_pooled_and_paired(magnet):
         swept(f"base{seed}", {"easy"}, seed)
         swept(f"new/{seed}", {"easy", "hard", ODD}, seed, advice="none", memory=f"m{seed}")
     status, result, shown = magnet("compare", "base0", "new", "base2", "--out=versus")
-    sides = [(s["name"], s["passed"], s["planned"], s["seeds"]) for s in result["sides"]]
+    found = [(s["name"], s["passed"], s["planned"], s["seeds"]) for s in result["sides"]]
     assert status == 0
-    assert sides == [("base0 and 1 more", 4, 12, [0, 1, 2, 3]), ("new", 12, 12, [0, 1, 2, 3])]
+    assert found == [("base0 and 1 more", 4, 12, [0, 1, 2, 3]), ("new", 12, 12, [0, 1, 2, 3])]
     assert (result["sides"][1]["model_calls"], result["sides"][1]["cost"]) == (2, 1)
     (contrast,) = result["contrasts"]
     assert (contrast["pairs"], contrast["wins"], contrast["losses"]) == (12, 8, 0)
@@ -78,22 +81,47 @@ def test_runs_that_share_no_episode_are_not_tested(magnet):
     swept("b", {"hard"}, seed=9)
     _, result, shown = magnet("compare", "a", "b")
     assert result["contrasts"][0]["p_episodes"] is None and "nothing is tested" in shown
-    for runs, message in [("a", "two runs"), ("a a", "2 times"), ("a nowhere", "not a run")]:
+    slips = {
+        "a": "two runs",
+        "a a": "2 times",
+        "a x": "not a run",
+        "a b --out=a/run.json": "a file",
+    }
+    for runs, message in slips.items():
         status, _, shown = magnet("compare", *runs.split())
         assert status == 2 and message in shown
+
+
+def test_a_score_that_another_model_earned_is_called_out(magnet):
+    swept("good", {"easy"})
+    swept("weak", {"easy"})
+    found = sides.gather([Path("good"), Path("weak")])
+    for name, (run,) in found.items():
+        replayed = [e.model_copy(update={"workflows_by": ("good",)}) for e in run.summary.episodes]
+        summary = run.summary.model_copy(update={"model": name, "episodes": tuple(replayed)})
+        found[name] = [replace(run, summary=summary)]
+    (caution,) = figures.compare(found).cautions
+    assert caution == "weak is no score of weak alone: it ran workflows of good."
+
+
+def test_the_steps_of_a_reply_of_several_lines_count_as_exported(magnet):
+    replies = iter(["```python\nback()\nhome()\n```", *[FINISH] * 2])
+    with Agent(FakeDevice(), lambda _: next(replies), learn=False, ask=lambda _: True) as agent:
+        agent.run("Leave.", out="run")
+    result = magnet("export", "run", "--out=data")[1]
+    assert (result["examples"], result["steps"], result["steps_left_out"]) == (2, 3, {})
 
 
 @pytest.fixture
 def answered(magnet):
     """A run whose model garbles its first reply, then passes once and fails once."""
     tap = json.dumps({"action": {"action_type": "click", "index": 0}})
-    done = json.dumps({"action": DONE.model_dump(exclude_defaults=True)})
-    replies = iter(["Hm.", tap, done, tap, done])
+    replies = iter(["Hm.", tap, FINISH, tap, FINISH])
     verdicts = iter([True, False])
     quiet = {"learn": False, "advice": "none", "ask": lambda _: next(verdicts)}
     with Agent(FakeDevice(), lambda _: next(replies), **quiet) as agent:
         assert [agent.run("Tap it.", out="run").outcome for _ in "12"] == ["passed", "failed"]
-    return tap, done
+    return tap, FINISH
 
 
 def test_only_accepted_replies_of_passed_episodes_are_exported(magnet, answered):
@@ -140,14 +168,18 @@ def test_trl_reads_the_export(magnet, answered, prompts, tmp_path):
 def test_continual_seeds_a_new_memory_and_is_not_repeated(magnet, monkeypatch):
     task = "{goal: Turn wifi off., setup: svc wifi enable, checks: [{shell: '%s', equals: 0}]}"
     tasks = task % "settings get global wifi_on"
+    tasks += ", new: {goal: Water the plants., checks: [{screen: Watered}]}"
     Path("s.yaml").write_text(f"apps: [com.android.settings]\ntasks: {{offline: {tasks}}}")
     monkeypatch.setattr(continual, "SHOWN", ("wifi_off",))
     monkeypatch.setattr(continual, "ERRANDS", Path("s.yaml"))
-    status, result, _ = magnet("continual", "--iterations=1", "--out=out")
+    status, result, shown = magnet("continual", "--iterations=1", "--out=out")
     first, second = result["iterations"]
-    assert (status, first["success_rate"], second["success_rate"]) == (0, 1, 1)
+    assert (status, first["success_rate"], second["success_rate"]) == (0, 0.5, 0.5)
+    assert ["1", "1/1", "0", "0/1", "0"] in map(str.split, shown.splitlines())
     assert first["old_stationary"] == 1 > second["old_stationary"]
     assert json.loads(Path("out/run.json").read_text())["drift"] == continual.DRIFT
     for more, message in ([], "finished already"), (["--demos=out/demos"], "not seeded"):
         status, _, shown = magnet("continual", "--iterations=1", "--out=out", *more)
         assert status == 2 and message in shown
+    swept("other", {"easy"}, repeats=1)
+    assert magnet("continual", "--out=other")[0] == 2 and not list(Path("other").glob(".seed*"))

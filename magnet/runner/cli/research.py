@@ -108,7 +108,8 @@ def continual(
     as_json: options.Json = False,
 ) -> None:
     """Seed a memory from demos, and evolve it on another suite."""
-    from magnet.runner.sweeps.continual import run_continual
+    from magnet.runner.reports.console import show_table
+    from magnet.runner.sweeps.continual import by_origin, run_continual
     from magnet.runner.sweeps.plan import Request
 
     request = Request(
@@ -120,6 +121,9 @@ def continual(
         console().print(f'To resume, add --out "{path}"')
     summary = run_continual(request, settings, demos or [], path)
     present(summary, as_json)
+    if table := by_origin(summary):
+        console(stderr=as_json).print()
+        show_table(table, console(stderr=as_json))
     if summary.model is None:
         console(stderr=as_json).print(
             "With no model, nothing can work out a task that no demonstration showed. "
@@ -130,7 +134,10 @@ def continual(
 
 
 def _folder(out: Path | None, name: str) -> Path:
+    from magnet.device import InputError
     from magnet.runner.settings import data_folder
     from magnet.runner.sweeps.plan import new_id
 
+    if out and out.expanduser().is_file():
+        raise InputError(f"{out} is a file. Name a folder with --out.")
     return out.expanduser().resolve() if out else data_folder() / "runs" / f"{name}-{new_id()}"

@@ -7,6 +7,7 @@ from statistics import fmean
 from magnet.memory.store.record import Record
 from magnet.runner.comparison.paired import sign_flip
 from magnet.runner.comparison.sides import Run, Trial
+from magnet.runner.episode.events import USER
 from magnet.runner.reports.summary import EpisodeResult, wilson
 from magnet.runner.sweeps.folder import REPORT
 from magnet.runner.sweeps.plan import Plan, differences
@@ -69,7 +70,10 @@ class TaskRow(Record):
 
 
 class Comparison(Record):
-    """`differing` holds the tasks on which the sides did not do alike, the widest gap first."""
+    """`differing` holds the tasks on which the sides did not do alike, the widest gap first.
+
+    `tasks` counts those that more than one side ran.
+    """
 
     sides: tuple[Side, ...]
     contrasts: tuple[Contrast, ...]
@@ -100,7 +104,7 @@ def compare(sides: dict[str, list[Run]]) -> Comparison:
         sides=tuple(_side(name, runs, trials[name], plan) for name, runs in sides.items()),
         contrasts=tuple(contrasts),
         differing=tuple(sorted(differing, key=_gap, reverse=True)),
-        tasks=len(rows),
+        tasks=sum(sum(map(bool, row.scores)) > 1 for row in rows),
         cautions=tuple(dict.fromkeys(_cautions(sides, trials, contrasts))),
     )
 
@@ -194,8 +198,15 @@ def _cautions(
                 "Sweep both with the same --seed and --repeats."
             )
         elif contrast.pairs < max(len(trials[first]), len(trials[contrast.name])):
-            yield f"{contrast.name} and {first} ran different episodes. The shared are tested."
+            yield (
+                f"{contrast.name} and {first} ran different episodes. "
+                f"Only those that they share are tested: {contrast.pairs}."
+            )
     for name, runs in sides.items():
+        model = runs[0].summary.model
+        earners = {who for result in trials[name].values() for who in result.workflows_by}
+        if model and (others := sorted(earners - {USER, model})):
+            yield f"{name} is no score of {model} alone: it ran workflows of {', '.join(others)}."
         for run in runs:
             if not run.summary.complete:
                 yield f"{name} is unfinished. Episodes not run count as not passed."

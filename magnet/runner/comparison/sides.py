@@ -43,6 +43,7 @@ class Run:
         )
         is_alike = ours == theirs and self.summary.model == other.summary.model
         is_alike &= self.summary.device == other.summary.device
+        is_alike &= self.folder.plan.magnet_version == other.folder.plan.magnet_version
         return is_alike and not self.trials.keys() & other.trials.keys()
 
 

@@ -128,5 +128,7 @@ def _cost(side: Side) -> str:
 
 
 def _differ(comparison: Comparison) -> str:
-    tasks = words.counted(comparison.tasks, "task")
+    if not comparison.tasks:
+        return "The sides share no task"
+    tasks = words.counted(comparison.tasks, "shared task")
     return f"Results differ on {len(comparison.differing)} of {tasks}"

@@ -42,7 +42,7 @@ class Exported(Record):
 
 def export_sft(runs: Sequence[RunFolder], out: Path, prompts: Prompts | None) -> Exported:
     """Without `prompts`, the recorded ones are used unless no passed step has any."""
-    if out.exists() and (out.is_file() or any(out.iterdir())):
+    if out.exists() and any(out.iterdir()):
         raise InputError(f"{out} is not empty. Name a new folder with --out.")
     if prompts is None:
         asked = (log for log in _logs(runs) if not _why_not(log) and (log.folder / CALLS).exists())
@@ -74,7 +74,7 @@ def _write(runs: Sequence[RunFolder], folder: Path, prompts: Prompts) -> Exporte
                 episodes[why] += 1
                 continue
             chats = list((_recorded if prompts == "recorded" else _short)(log, folder / IMAGES))
-            numbers = {number for number, _ in chats}
+            numbers = _steps_in(chats, log, prompts)
             steps.update(_cause(s, prompts) for n, s in enumerate(log.steps) if n not in numbers)
             rows.writelines(f"{json.dumps(_row(log, *chat))}\n" for chat in chats)
             examples, taken, used = examples + len(chats), taken + len(numbers), used + bool(chats)
@@ -111,6 +111,16 @@ def _went_through(step: Stepped) -> bool:
 
 def _is_overruled(step: Stepped) -> bool:
     return bool(step.decision.candidates) and not step.decision.candidates[0].chosen
+
+
+def _steps_in(chats: Sequence[_Chat], log: EpisodeLog, prompts: Prompts) -> set[int]:
+    """A reply of several lines also holds the steps that followed it without a call."""
+    numbers = {number for number, _ in chats}
+    for number, step in enumerate(log.steps if prompts == "recorded" else ()):
+        is_a_line = step.decision.by == "model" and not step.spend.calls and _went_through(step)
+        if is_a_line and number - 1 in numbers:
+            numbers.add(number)
+    return numbers
 
 
 def _cause(step: Stepped, prompts: Prompts) -> str:

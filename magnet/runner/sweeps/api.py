@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from magnet.device import Device, InputError
 from magnet.device.formats.files import explain
+from magnet.runner.cli.options import note_new_memory
 from magnet.runner.own import Own
 from magnet.runner.reports import Gates, Summary
 from magnet.runner.settings import load_settings
@@ -77,4 +78,6 @@ def _carry_out(
         opened = (keywords.pop("device"),)
     own, flags = Own.among(keywords)
     path = Path(out) if out else None
-    return run_sweep(request, load_settings(**flags), path, gates, yes, ray, own, opened)
+    settings = load_settings(**flags)
+    note_new_memory(settings.memory)
+    return run_sweep(request, settings, path, gates, yes, ray, own, opened)

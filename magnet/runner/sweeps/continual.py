@@ -11,6 +11,7 @@ from magnet.runner import phones
 from magnet.runner.datasets.importing import import_paths
 from magnet.runner.episode.mind import Models
 from magnet.runner.reports import Summary
+from magnet.runner.reports.words import Table
 from magnet.runner.settings import Settings
 from magnet.runner.sweeps.folder import PLAN, RunFolder, exclusively
 from magnet.runner.sweeps.launch import run_sweep
@@ -37,9 +38,13 @@ def run_continual(
     Models.open(settings)
     assert settings.memory
     with exclusively(path):
-        _claim(path, settings.memory, demos)
-        if not (path / PLAN).exists():
+        if (path / PLAN).exists():
+            _check_seeds(path, demos)
+        else:
             RunFolder.find(path, request)
+            if not settings.memory.exists():
+                (path / _SEEDS).write_text(_sources(demos), "utf-8")
+            _check_seeds(path, demos)
             with Memory(settings.memory) as memory:
                 import_paths(memory, demos or _scripted(path / "demos"))
                 stats = memory.stats()
@@ -47,13 +52,37 @@ def run_continual(
     return run_sweep(request, settings, path, None, yes=False)
 
 
-def _claim(path: Path, memory: Path, demos: Sequence[Path]) -> None:
+def by_origin(summary: Summary) -> Table | None:
+    """The tasks that the seeds could do apart from the rest, which only learning can win."""
+    first = (episode for episode in summary.episodes if episode.iteration == 0)
+    seeded = {episode.task for episode in first if episode.workflows_by}
+    if not seeded or seeded == {episode.task for episode in summary.episodes}:
+        return None
+
+    def cells(iteration: int, is_seeded: bool) -> tuple[str, ...]:
+        found = [
+            episode
+            for episode in summary.episodes
+            if episode.iteration == iteration and (episode.task in seeded) == is_seeded
+        ]
+        passed = sum(episode.outcome == "passed" for episode in found)
+        return f"{passed}/{len(found)}", str(sum(episode.model_calls for episode in found))
+
+    numbers = (figures.iteration for figures in summary.iterations)
+    return Table(
+        ("Iteration", "Seeded tasks passed", "Calls", "New tasks passed", "Calls"),
+        [(str(number), *cells(number, True), *cells(number, False)) for number in numbers],
+    )
+
+
+def _check_seeds(path: Path, demos: Sequence[Path]) -> None:
     """Old-memory usage means nothing unless these demos are all that memory began with."""
-    sources = "\n".join(str(demo.expanduser().resolve()) for demo in demos)
-    if not memory.exists():
-        (path / _SEEDS).write_text(sources, "utf-8")
-    elif not (path / _SEEDS).exists() or (path / _SEEDS).read_text("utf-8") != sources:
-        raise InputError(f"{memory} was not seeded from these demos. Name another --out.")
+    if not (path / _SEEDS).exists() or (path / _SEEDS).read_text("utf-8") != _sources(demos):
+        raise InputError(f"{path} was not seeded from these demos. Name another --out.")
+
+
+def _sources(demos: Sequence[Path]) -> str:
+    return "\n".join(str(demo.expanduser().resolve()) for demo in demos)
 
 
 def _scripted(folder: Path) -> list[Path]:
