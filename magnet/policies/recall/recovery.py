@@ -73,7 +73,10 @@ class Recovery:
         if not progress.search.found_new_way and (move := self.clear(progress)):
             return move
         is_known_elsewhere = self.reach.watched and not self._is_mapped_here(call)
-        if (progress.search.left or is_known_elsewhere) and (way := self._by_map(progress, call)):
+        is_on_the_way = bool(progress.search.left)
+        way = self._by_map(progress, call) if is_on_the_way or is_known_elsewhere else None
+        may_lie_below = any(element.scrollable for element in self.screen.page.elements)
+        if way and (is_on_the_way or way.action != BACK or not may_lie_below):
             return self.probe(progress, way, problem)
         if not self.reach.seeks(call):
             return Halt(problem)

@@ -7,7 +7,7 @@ from magnet.memory.transitions.maps import MAX_TRANSITIONS, Maps
 from magnet.policies.learning import fold
 from magnet.policies.models import open_model
 from magnet.policies.planner import Author, Thinker, ThinkerSettings
-from tests.policies.toy import App, Hand, button, icon, label, recall
+from tests.policies.toy import App, Hand, button, icon, label, recall, row
 from tests.scripted_endpoint import DONE
 
 OLD = {"Top": ["Garden", "House"], "Garden": ["Water", "Mow"], "House": ["Attic"]}
@@ -142,3 +142,22 @@ def test_a_redesign_that_recall_cannot_follow_costs_one_call_once(store, endpoin
     app = Rooms(NEW)
     assert recall(store, app, "water").done and len(endpoint.requests) == 1
     assert app.pressed == ["Water"] and len(app.actions) == 4
+
+
+def test_a_page_is_scrolled_through_before_the_map_leads_back_from_it(store, endpoint):
+    class Long(Rooms):
+        def page(self):
+            title, *buttons = super().page()
+            if self.path[-1] != "Garden":
+                return [title, *buttons]
+            beds = [row(label(f"Bed {letter}")) for letter in "ABCDEFG"]
+            last = row(label("Water"), on_tap=lambda: self.press("Garden's water"))
+            return [title, *buttons, self.listing([*beds, last])]
+
+    teach(store, NEW, "dust", "House", "Attic", "Dust")
+    Hand(Long(NEW)).tap("Garden").tap("Mow").teach(store, "mow")
+    replies = ('open_app("Toy")\ntap("Garden")', 'tap("Water")')
+    endpoint.script = [*(f"```python\n{code}\n```" for code in replies), DONE]
+    model, app = open_model("openai:scripted"), Long(NEW)
+    recall(store, app, "Wet it", Thinker(model, model, store, ThinkerSettings(programs=True)))
+    assert app.pressed == ["Garden's water"]
