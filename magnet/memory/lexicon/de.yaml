@@ -222,45 +222,52 @@ goals:
   fillers: der, die, das, den, dem, des, ein, eine, einen, einem, einer, mein, meine, meinen,
     meinem, ich, mir, bitte, und, dann, in, im, an, auf, aus, mit, von, zu, zum, zur, für, namens,
     app
-  conditions: wenn, falls, sofern, außer, ausser, es sei denn, solange, sonst
+  conditions: wenn, falls, sofern, außer, ausser, es sei denn, solange, sonst, vorausgesetzt,
+    im falle, ausgenommen, abgesehen von, andernfalls, ansonsten
   checks: prüfe, überprüfe, stelle sicher, kontrolliere
   qualifiers: alt, alte, alten, gelesenen, ungelesenen, leeren, doppelten, abgelaufenen, ohne, als
   superlatives: neueste, neuesten, älteste, ältesten, erste, ersten, letzte, letzten
   all: alle, alles, jede, jeden, jedes
   answers: antworte, antwort
-  switches: schalte, stelle
+  switches: schalte, stelle, schalt, stell, mach, mache
   on: ein, an
   off: aus
-  enables: aktiviere, aktivieren, einschalten
-  disables: deaktiviere, deaktivieren, ausschalten
+  enables: aktiviere, aktivieren, einschalten, anschalten, anmachen
+  disables: deaktiviere, deaktivieren, ausschalten, abschalten, ausmachen
 
 sentences:
-  openers: bitte, hallo, jetzt, zuerst, ich möchte, ich will, ich würde gern, ich würde gerne, hilf
-    mir
-  requests: kannst du, könntest du, würdest du, können sie, könnten sie, würden sie
-  closers: bitte, danke, danke schön, vielen dank, für mich, jetzt
+  openers: bitte, hallo, jetzt, zuerst, ich möchte, ich will, ich würde gern, ich würde gerne,
+    hilf mir, hey, hi, sei so gut und, ich möchte gern, ich möchte gerne, ich muss, ich hätte gern
+  requests: kannst du, könntest du, würdest du, können sie, könnten sie, würden sie, kannst du mir,
+    könntest du mir, magst du
+  closers: bitte, danke, danke schön, vielen dank, für mich, jetzt, dankeschön, danke dir,
+    danke sehr, besten dank, sofort
   articles: der, die, das, den, dem, ein, eine, einen, einem, einer, mein, meine, meinen, meinem,
-    meiner, bitte, mal
+    meiner, bitte, mal, dieser, diese, dieses, diesen, diesem, doch, einmal
   pronouns: es, ihn, sie, mich, mir, uns
   objects: es, ihn, sie
   quantities: ein, eine, einen, mein, meine, meinen, alle, jede, jeden, kein, keine, keinen
-  naming: namens, genannt
+  naming: namens, genannt, mit dem namen, mit namen
   copulas: ist, lautet
   joiners: und
   sequels: dann, danach, anschließend, zuletzt
   commands: lösche, entferne, öffne, sende, schicke, speichere, teile, erstelle, verschiebe,
     kopiere, schalte, rufe
-  denials: nicht, nie, niemals
+  denials: nicht, nie, niemals, kein, keine, keinen, keinem, keiner, keinesfalls, auf keinen fall,
+    bloß nicht
   asides: aber, ohne, dann, stattdessen, zweimal, oder, nur, weil, vielleicht
-  whens: sobald, nachdem, bevor
+  whens: sobald, nachdem, bevor, sooft, ob, immer wenn
   timings: vor, nach, bis, während, jeden, nächste, nächsten
   afterthoughts: heute, morgen, gestern, später, nochmal, wieder, auch
-  questions: was, welche, welcher, welches, wer, wann, wo, wie, warum, ist, sind, soll ich, kann ich
-  reminders: erinnere mich
+  questions: was, welche, welcher, welches, wer, wann, wo, wie, warum, ist, sind, soll ich,
+    kann ich, wieso, weshalb, wozu, woher, wohin, wen, wem, wessen, welchen, welchem, wieviel,
+    gibt es, habe ich, hast du, darf ich, muss ich, sag mir
+  reminders: erinnere mich, erinner mich, erinnern sie mich, denk daran, denke daran, vergiss nicht
   apps: app, anwendung
   opens: öffne, starte
   nothing: nichts
   clock: uhr
+  saying: mit dem text, mit dem inhalt
 
 links:
   to: zu, zum, zur, nach, an, auf, ins
@@ -272,6 +279,27 @@ links:
   of: des, für
 
 synonyms:
-  hinzufügen: erstelle, neuen, neuem
-  ändern: ändere, setze * auf, stelle * auf
-  senden: sende, schicke, schicken, verschicke
+  hinzufügen: erstelle, erstell, erzeuge, erzeugen, neuen, neuem
+  ändern: ändere, änder, bearbeite, wechsle, wechseln, anpassen, setze * auf, stelle * auf
+  senden: sende, schicke, schick, schicken, verschicke, verschicken, versende, versenden
+  suchen: such, finde, suche nach, such nach
+  verschieben: verschiebe, verschieb, bewege
+  kopieren: kopiere, dupliziere, duplizieren
+  teilen: teile
+  öffnen: öffne, geh zu, gehe zu
+  zeigen: zeige, zeig, zeige mir, zeig mir, anzeigen
+  abspielen: spiele, spiel, wiedergeben
+  verringern: verringere, reduziere, reduzieren, senke
+  wlan: wifi, wi-fi, w-lan
+  dunkel: dunkelmodus, nachtmodus, dark mode, dunkles design, dunklen modus
+  nummer: telefonnummer, handynummer, rufnummer
+  nachricht: textnachricht
+  termin: kalendereintrag, kalendertermin
+  lied: song
+  playlist: wiedergabeliste
+  hintergrundbild: wallpaper
+  schriftgröße: textgröße
+  energiesparmodus: stromsparmodus, akkusparmodus
+  warenkorb: einkaufswagen
+  handy: smartphone, mobiltelefon
+  mail: e-mail, email

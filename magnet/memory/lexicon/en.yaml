@@ -253,7 +253,8 @@ goals:
     can you, could you, when done, s, textbox, text box, textarea, text area, text field,
     text input, input field, checkbox, dropdown, below, above
   conditions: if, unless, only when, only if, provided, in case, as long as, whenever, until,
-    except, otherwise, but not, but one
+    except, otherwise, but not, but one, in the event that, in the event of, provided that,
+    apart from, other than, excluding
   checks: check that, check if, check whether, verify, make sure, ensure, ensuring, confirm that,
     assert, expect, should show, should say, should read
   qualifiers: old, older, new, newer, read, unread, empty, large, larger, small, smaller, big, done,
@@ -271,24 +272,29 @@ goals:
   disables: disable, deactivate
 
 sentences:
-  openers: please, pls, plz, kindly, just, now, first, hey, hi, hello, hey there, hi there, hello
-    there, good morning, ok, okay, alright, so, magnet, excuse me, thanks, thank you, help me, help
-    me to, let's, let us, go ahead and, go and, i want to, i want you to, i wanna, i need to, i need
-    you to, i'd like to, i'd like you to, i would like to, i would like you to, i'd love to, i'd
-    love you to, i would love to, we need to, we want to, i'd appreciate it if you could, i would
-    appreciate it if you could, i'd appreciate it if you would, i would appreciate it if you would,
-    i'd be grateful if you could, i would be grateful if you could, it would be great if you could,
-    it'd be great if you could, i wonder if you could, i was wondering if you could, do me a favor
-    and, do me a favour and, be so kind as to, be a dear and, if you don't mind, if you please, if
-    you could, if you would, if possible, when you get a chance, when you have a moment, feel free
-    to, possibly, quickly
+  openers: please, pls, plz, kindly, just, now, first, hey, hi, hello, hey there, hi there,
+    hello there, good morning, ok, okay, alright, so, magnet, excuse me, thanks, thank you, help me,
+    help me to, let's, let us, go ahead and, go and, i want to, i want you to, i wanna, i need to,
+    i need you to, i'd like to, i'd like you to, i would like to, i would like you to, i'd love to,
+    i'd love you to, i would love to, we need to, we want to, i'd appreciate it if you could,
+    i would appreciate it if you could, i'd appreciate it if you would,
+    i would appreciate it if you would, i'd be grateful if you could,
+    i would be grateful if you could, it would be great if you could, it'd be great if you could,
+    i wonder if you could, i was wondering if you could, do me a favor and, do me a favour and,
+    be so kind as to, be a dear and, if you don't mind, if you please, if you could, if you would,
+    if possible, when you get a chance, when you have a moment, feel free to, possibly, quickly,
+    i'd like for you to, i'm trying to, i have to, i've got to, i gotta, i would love for you to,
+    be sure to, yo, good afternoon, good evening, um, uh
   requests: can you, could you, would you, will you, can u, could u, would you mind, do you mind,
-    mind, do you think you could, would you be able to, would it be possible to, would it be
-    possible for you to, any chance you could
-  closers: please, pls, plz, thanks, thx, thank you, thanks a lot, thanks so much, thank you very
-    much, thank you so much, many thanks, thanks in advance, cheers, much appreciated, i appreciate
-    it, for me, for us, now, right now, right away, asap, if you don't mind, if you please, if you
-    would, if you could, if you can, if possible, when you get a chance, when you have a moment
+    mind, do you think you could, would you be able to, would it be possible to,
+    would it be possible for you to, any chance you could, can you help me, could you help me,
+    can we, could we
+  closers: please, pls, plz, thanks, thx, thank you, thanks a lot, thanks so much,
+    thank you very much, thank you so much, many thanks, thanks in advance, cheers,
+    much appreciated, i appreciate it, for me, for us, now, right now, right away, asap,
+    if you don't mind, if you please, if you would, if you could, if you can, if possible,
+    when you get a chance, when you have a moment, thanks a bunch, thanks a million,
+    thanks very much, real quick, straight away, if you wouldn't mind
   tags: will you, would you, could you, can you, ok, okay
   articles: a, an, the, my, our, this, that, these, those, its, their, his, her, following, please,
     kindly, just
@@ -297,27 +303,33 @@ sentences:
   objects: it, them
   quantities: a, an, the, my, our, all, every, each, some, any, another, no, nobody, everybody,
     everyone, no one
-  naming: named, called, titled, entitled, labelled, labeled
-  saying: saying, that says, which says, that reads
+  naming: named, called, titled, entitled, labelled, labeled, by the name of, with the name of
+  saying: saying, that says, which says, that reads, that said, which reads, and say
   copulas: is, are, being, should be
   owners: s
   joiners: and
-  sequels: then, after that, afterwards, afterward, finally, lastly, also
+  sequels: then, after that, afterwards, afterward, finally, lastly, also, and then, after which,
+    following that, once that's done
   commands: add, archive, block, call, change, clear, close, copy, create, delete, disable, do not,
     don't, edit, email, enable, erase, export, forward, install, launch, mark, move, open, paste,
-    remove, rename, reply, reset, save, send, set, share, switch, text, turn, uninstall, wipe
+    remove, rename, reply, reset, save, send, set, share, switch, text, turn, uninstall, wipe,
+    cancel, download, hide, mute, order, pay, pin, post, restore, search, unpin, upload
   givers: send, text, email, give, pay
-  denials: do not, don't, dont, never, not, no need to
+  denials: do not, don't, dont, never, not, no need to, can't, cannot, won't, shouldn't, mustn't,
+    didn't, no longer, refrain from
   asides: but, without, then, instead, twice, or, only, because, so that, as needed, maybe, perhaps,
-    should, would, actually, please, thanks, thank you
-  whens: when, once, while, as soon as, so long as, assuming, depending, providing, supposing, on
-    condition
+    should, would, actually, please, thanks, thank you, although, though, however, rather than,
+    thrice
+  whens: when, once, while, as soon as, so long as, assuming, depending, providing, supposing,
+    on condition, whether, even if, supposing that, by the time, every time, each time
   timings: before, after, during, till, since, every, next, last
   afterthoughts: today, tomorrow, tonight, yesterday, now, later, soon, again, too, also, as well,
     first, asap, quickly, sometime, someday, eventually, no
   questions: what, which, who, when, where, how, why, whether, tell me, is, are, was, were, did,
-    does, do i, do you, have i, have you, has, should, shall, can i, could i, may i
-  reminders: remind me, remember to, don't let me forget
+    does, do i, do you, have i, have you, has, should, shall, can i, could i, may i, whose, whom,
+    am i, do we, did i, have we, will it, would it, could it, let me know, find out, any idea
+  reminders: remind me, remember to, don't let me forget, don't forget, do not forget, remind us,
+    make a note to, nudge me
   apps: app, application
   opens: open, launch, go to
   nothing: nothing, none
@@ -336,27 +348,122 @@ links:
   of: of, for
 
 synonyms:
-  add: make * new, make a, make an
-  change: adjust, alter, set * to, switch * to, turn * to
+  add: make * new, make a, make an, start a new, set up a, set up an, set up a new
+  add alarm: set an alarm, set a new alarm
+  add reminder: set a reminder, set a new reminder
+  change: adjust, alter, amend, revise, tweak, swap out, set * to, switch * to, turn * to
   change name: rename, retitle
-  search: search for, locate
-  show: view, display, see, show me, let me see, look at
-  open: launch, go to
+  delete: get rid of, throw out, toss out, take * out of
+  permanently delete: delete permanently, delete forever, delete for good
+  empty: empty out
+  move: shift * to
+  copy: duplicate, clone, make a copy of, create a copy of
+  search: search for, locate, search up, do a search for, run a search for, hunt for
+  show: view, display, see, show me, let me see, look at, take a look at, have a look at, pull up,
+    bring up
+  open: launch, go to, open up, go into, head to, head over to, fire up, start up
+  close: close out of, close down
+  start: begin, kick off
+  restart: reboot
+  resume: unpause
+  resume playback: continue playing, continue playback, resume playing
+  select: choose, pick, pick out
+  tap: click, click on, tap on, press on
+  enter: type in, key in
+  disable: shut off, shut * off
+  increase: turn up, crank up, bump up
+  decrease: turn down, reduce
+  increase volume: turn the volume up, volume up, make it louder
+  decrease volume: turn the volume down, volume down, make it quieter
+  sort by: sort according to
+  unzip: decompress, uncompress
+  restore: recover, undelete
+  reply: respond, write back
+  send: shoot * message, shoot * email, send off, fire off
+  call: ring up, make a call to, place a call to, make a phone call to, phone up
+  buy: purchase
+  log in: log on, sign me in, log me in
+  log out: log off, sign me out, log me out
+  calculate: compute
+  favorite: add to favorites, add to favourites, add to my favorites, add to my favourites,
+    mark as favorite, mark as favourite
+  unfavorite: unfavourite, unstar
+  as completed: as done, as finished, as complete
+  take photo: snap a photo, snap a picture, snap a pic, shoot a photo, capture a photo
+  take screenshot: grab a screenshot, capture a screenshot, grab a screen capture,
+    capture the screen
+  record video: shoot a video, film a video, take a video, capture a video
+  get directions: give me directions
   name: title
-  number: phone number, telephone number, mobile number
-  message: text message, sms message, sms
-  chat: conversation
+  number: phone number, telephone number, mobile number, cell number, cell phone number,
+    mobile phone number
+  phone: cellphone, smartphone
+  message: text message, sms message, sms, msg
+  chat: conversation, convo
+  call history: call log, call logs, recent calls
+  voicemail: voice mail
+  profile picture: avatar, profile pic, profile photo, profile image
+  birthday: date of birth, birth date, birthdate, dob
+  postcode: zip code, postal code, zipcode
   text: content, contents, body
+  details: info, information
+  calendar event: calendar entry, calendar item
+  to-do: todo
+  recurring: repeating, recurrent
+  trash: recycle bin, recycling bin, trash can, wastebasket
+  spam: junk
+  link: url, hyperlink
+  browsing history: browser history
+  website: web site
+  webpage: web page
+  photo: pic, photograph
+  screenshot: screen capture, screen shot, screengrab
+  video: movie, vid
+  song: music track
+  next song: next track
+  previous song: previous track
+  playback speed: playback rate, play speed
+  subtitles: captions, closed captions
+  document: doc
+  wallpaper: wall paper
+  do not disturb: dnd
+  battery saver: power saver, power saving mode, battery saving mode, low power mode,
+    battery saver mode
+  mobile data: cellular data, cell data
+  hotspot: hot spot, personal hotspot, mobile hotspot, portable hotspot
+  flashlight: torch
+  font size: text size
+  screen timeout: display timeout
+  brightness: screen brightness, display brightness
+  auto-rotate: auto rotation, automatic rotation, autorotate, autorotation
+  automatic: auto
+  vibration: vibrate
+  notification: notif
+  gas station: petrol station, filling station, fuel station
+  nearby: near me, close by, around me
+  taxi: cab
+  restroom: toilet, washroom
+  cart: basket, shopping cart, shopping basket, trolley
+  quantity: qty
+  coupon: voucher
+  shipping address: delivery address
   all: all of, every, each
+  alphabetically: in alphabetical order
   color: colour
+  gray: grey
+  center: centre
+  organize: organise
+  customize: customise, personalize, personalise
+  sync: synchronize, synchronise, synchronization, synchronisation
+  license: licence
+  statistics: stats
+  percent: per cent
+  kilometer: kilometre, km
+  kilogram: kg, kilo
   minute: min, mins
   second: sec, secs
   hour: hr, hrs
-  start: begin
-  copy: duplicate
-  video: movie
-  select: choose, pick
-  details: info, information
+  forecast: weather forecast
 
 samples:
   wording: General, Advanced settings, Account, Privacy and security, Notifications, Network, Sound,

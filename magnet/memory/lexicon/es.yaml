@@ -227,38 +227,41 @@ controls:
 goals:
   fillers: el, la, los, las, un, una, mi, mis, por favor, y, luego, en, a, al, de, del, con, para,
     llamado, llamada, aplicación
-  conditions: si, a menos que, salvo, excepto, siempre que, en caso de
+  conditions: si, a menos que, salvo, excepto, siempre que, en caso de, a no ser que,
+    con tal de que, a condición de que, de lo contrario, menos el, menos la
   checks: comprueba, verifica, asegúrate
   qualifiers: antiguos, antiguas, viejos, leídos, vacíos, vacías, duplicados, caducados, sin
   superlatives: más reciente, más antiguo, primer, primero, primera, último, última
   all: todo, todos, todas, cada
   answers: responde, respuesta
-  enables: activa, activar, enciende
-  disables: desactiva, desactivar
+  enables: activa, activar, enciende, habilita, encender, prende, active
+  disables: desactiva, desactivar, deshabilita, deshabilitar, inhabilita, desactive
 
 sentences:
-  openers: por favor, porfa, hola, ahora, primero, quiero, quisiera, necesito, me gustaría, ayúdame
-    a
-  requests: puedes, podrías, puede, podría
-  closers: por favor, porfa, gracias, muchas gracias, ahora
-  articles: el, la, los, las, un, una, mi, mis, este, esta, por favor
+  openers: por favor, porfa, hola, ahora, primero, quiero, quisiera, necesito, me gustaría,
+    ayúdame a, oye, buenas, quiero que, necesito que, hazme el favor de, haz el favor de
+  requests: puedes, podrías, puede, podría, me puedes, me podrías, te importaría
+  closers: por favor, porfa, gracias, muchas gracias, ahora, mil gracias, ahora mismo, porfis
+  articles: el, la, los, las, un, una, mi, mis, este, esta, por favor, unos, unas, estos, estas,
+    ese, esa, esos, esas
   pronouns: me, lo, le, nos, eso, esto
   objects: lo
   quantities: un, una, mi, mis, todo, todos, todas, cada, otro, otra, ningún
-  naming: llamado, llamada, titulado, titulada
-  saying: que diga
+  naming: llamado, llamada, titulado, titulada, con el nombre, que se llame, que se llama, de nombre
+  saying: que diga, diciendo, que dice, con el texto
   copulas: es
   joiners: y
   sequels: luego, después, a continuación, finalmente
   commands: borra, elimina, abre, envía, guarda, comparte, crea, añade, mueve, copia, activa,
     desactiva, llama
-  denials: no, nunca, jamás
+  denials: no, nunca, jamás, ni, tampoco, ya no
   asides: pero, sin, luego, dos veces, o, solo, porque, quizás
-  whens: cuando, mientras, en cuanto
+  whens: cuando, mientras, en cuanto, tan pronto como, una vez que, cada vez que, aunque
   timings: antes, después, hasta, durante, cada
   afterthoughts: hoy, mañana, ayer, más tarde, otra vez, también
-  questions: qué, cuál, quién, cuándo, dónde, cómo, cuánto, cuántos, cuántas, por qué, dime
-  reminders: recuérdame
+  questions: qué, cuál, quién, cuándo, dónde, cómo, cuánto, cuántos, cuántas, por qué, dime, cuáles,
+    quiénes, cuánta, adónde, para qué, debo, puedo, sabes
+  reminders: recuérdame, recuerdame, recuérdeme, acuérdate de, no olvides, no te olvides de, avísame
   apps: app, aplicación
   opens: abre
   nothing: nada
@@ -274,6 +277,30 @@ links:
   of: de, del, para
 
 synonyms:
-  añadir: añade, agrega, crea
-  cambiar: cambia, ajusta
-  enviar: envía, manda, mandar
+  añadir: añade, añada, agrega, agregue, crea, cree
+  cambiar: cambia, cambie, ajusta, ajustar, modifica, edita
+  enviar: envía, envíe, envíale, manda, mande, mándale, mandar
+  buscar: busca, busque, búscame, encuentra, encontrar
+  mover: mueve, mueva, traslada
+  copiar: copia, duplica, duplicar
+  compartir: comparte, comparta
+  abrir: abre, abra
+  mostrar: muestra, muéstrame, enséñame, ver
+  reproducir: reproduce, reproduzca
+  llamar: llame, telefonea
+  ocultar: oculta, esconde, esconder
+  aumentar: aumenta, incrementa
+  disminuir: disminuye, reduce
+  guardar: guarda, guarde
+  modo oscuro: tema oscuro, modo nocturno, modo noche
+  modo avión: modo de avión, modo vuelo
+  número: número de teléfono, número de móvil, número de celular
+  móvil: celular
+  mensaje: mensaje de texto, sms
+  chat: conversación
+  foto: fotografía
+  vídeo: video
+  alarma: despertador
+  lista de reproducción: playlist
+  tamaño de letra: tamaño de fuente, tamaño del texto, tamaño de la letra, tamaño de la fuente
+  carrito: cesta

@@ -220,39 +220,47 @@ controls:
 goals:
   fillers: le, la, les, l, un, une, des, du, mon, ma, mes, s'il te plaît, s'il vous plaît, et, puis,
     dans, à, au, aux, de, d, avec, pour, sur, nommé, nommée, application
-  conditions: si, sauf, à moins que, pourvu que, sinon
+  conditions: si, sauf, à moins que, pourvu que, sinon, à condition que, à condition de, au cas où,
+    en cas de, excepté, hormis, tant que
   checks: vérifie, vérifiez, assure-toi, assurez-vous
   qualifiers: anciens, anciennes, vieux, lus, vides, doublons, expirés, sans
   superlatives: plus récent, plus récente, plus ancien, premier, première, dernier, dernière
   all: tout, tous, toutes, chaque
   answers: réponds, répondez, réponse
-  enables: active, activer, activez, allume
-  disables: désactive, désactiver, désactivez, éteins
+  enables: active, activer, activez, allume, allumer, allumez
+  disables: désactive, désactiver, désactivez, éteins, éteindre, éteignez
 
 sentences:
   openers: s'il te plaît, s'il vous plaît, stp, svp, merci de, veuillez, bonjour, salut, maintenant,
-    d'abord, je veux, je voudrais, j'aimerais, aide-moi à
-  requests: peux-tu, pourrais-tu, pouvez-vous, pourriez-vous, tu peux, est-ce que tu peux
-  closers: s'il te plaît, s'il vous plaît, stp, svp, merci, merci beaucoup, pour moi, maintenant
-  articles: le, la, les, l, un, une, mon, ma, mes, ce, cet, cette
+    d'abord, je veux, je voudrais, j'aimerais, aide-moi à, coucou, bonsoir, je souhaite,
+    je souhaiterais, j'ai besoin de, il faut
+  requests: peux-tu, pourrais-tu, pouvez-vous, pourriez-vous, tu peux, est-ce que tu peux,
+    tu pourrais, vous pouvez, est-ce que vous pouvez, est-ce que tu pourrais
+  closers: s'il te plaît, s'il vous plaît, stp, svp, merci, merci beaucoup, pour moi, maintenant,
+    merci bien, merci d'avance, tout de suite
+  articles: le, la, les, l, un, une, mon, ma, mes, ce, cet, cette, ces
   pronouns: moi, lui, nous, ça, cela
   objects: le, la, les
   quantities: un, une, mon, ma, mes, tout, tous, toutes, chaque, aucun
-  naming: nommé, nommée, appelé, appelée, intitulé, intitulée
-  saying: disant
+  naming: nommé, nommée, appelé, appelée, intitulé, intitulée, du nom de, qui s'appelle,
+    sous le nom de
+  saying: disant, en disant, qui dit, avec le texte
   copulas: est
   joiners: et
   sequels: puis, ensuite, enfin, après ça
   commands: supprime, efface, ouvre, envoie, enregistre, partage, crée, ajoute, déplace, copie,
     active, désactive, appelle
-  denials: ne, pas, jamais
+  denials: ne, pas, jamais, aucun, aucune, surtout pas, inutile de
   asides: mais, sans, puis, plutôt, deux fois, ou, seulement, parce que, peut-être
-  whens: quand, lorsque, dès que
+  whens: quand, lorsque, dès que, une fois que, aussitôt que, chaque fois que, lorsqu'il,
+    lorsqu'elle, s'il y a, dès qu'il
   timings: avant, après, jusqu'à, pendant, chaque
   afterthoughts: aujourd'hui, demain, hier, ce soir, plus tard, encore, aussi
   questions: quel, quelle, quels, quelles, qui, quand, où, comment, combien, pourquoi, est-ce que,
-    qu'est-ce, dis-moi
-  reminders: rappelle-moi
+    qu'est-ce, dis-moi, quoi, lequel, laquelle, lesquels, y a-t-il, dois-je, puis-je, ai-je, as-tu,
+    dites-moi
+  reminders: rappelle-moi, rappelez-moi, fais-moi penser, n'oublie pas, n'oubliez pas, pense à,
+    préviens-moi
   apps: app, appli, application
   opens: ouvre, lance
   nothing: rien
@@ -268,6 +276,28 @@ links:
   of: de, d, du, des, pour
 
 synonyms:
-  ajouter: ajoute, crée
-  modifier: modifie, change, changer, règle
-  envoyer: envoie, envoyez
+  ajouter: ajoute, ajoutez, rajoute, rajouter, crée, créez
+  modifier: modifie, modifiez, change, changez, changer, règle, réglez, régler, ajuste
+  envoyer: envoie, envoyez, expédie
+  supprimer: enlève, enlevez, retire
+  rechercher: cherche, cherchez, recherchez, trouve, trouver
+  déplacer: déplace, déplacez
+  copier: copie, copiez, duplique, dupliquer
+  partager: partage, partagez
+  ouvrir: ouvre, ouvrez
+  afficher: affiche, affichez, montre, montre-moi, montrez-moi, montrer, voir
+  appeler: appelle, passe un appel à
+  masquer: masque
+  augmenter: augmente
+  diminuer: diminue, baisse, baisser, réduis
+  enregistrer: enregistre, enregistrez
+  mode sombre: thème sombre, mode nuit
+  numéro: numéro de téléphone, numéro de portable, numéro de mobile
+  message: sms, texto
+  conversation: discussion
+  courriel: mail, e-mail, email
+  alarme: réveil
+  chanson: morceau
+  playlist: liste de lecture
+  taille de police: taille du texte, taille de la police, taille des caractères
+  lampe de poche: lampe torche

@@ -224,44 +224,50 @@ controls:
 goals:
   fillers: o, os, as, um, uma, meu, minha, meus, minhas, por favor, e, depois, em, na, ao, de, do,
     da, com, para, chamado, chamada, aplicativo
-  conditions: se, a menos que, exceto, salvo, caso, desde que
+  conditions: se, a menos que, exceto, salvo, caso, desde que, a não ser que, contanto que, senão,
+    caso contrário, com exceção de
   checks: verifique, confira, certifique-se
   qualifiers: antigos, antigas, velhos, lidos, lidas, vazios, duplicados, expirados, sem
   superlatives: mais recente, mais antigo, primeiro, primeira, último, última
   all: tudo, todos, todas, cada
   answers: responda, resposta
-  enables: ative, ativar, ligue
-  disables: desative, desativar, desligue
+  enables: ative, ativar, ligue, ativa, habilite, habilitar
+  disables: desative, desativar, desligue, desativa, desabilite, desabilitar, desliga, desligar
 
 sentences:
-  openers: por favor, olá, oi, agora, primeiro, quero, eu quero, preciso, gostaria de, me ajude a
-  requests: pode, poderia, você pode, você poderia, podes
-  closers: por favor, obrigado, obrigada, muito obrigado, muito obrigada, para mim, agora
-  articles: o, os, as, um, uma, meu, minha, meus, minhas, este, esta, por favor
+  openers: por favor, olá, oi, agora, primeiro, quero, eu quero, preciso, gostaria de, me ajude a,
+    ei, por gentileza, queria, eu queria, eu preciso, eu gostaria de, me ajuda a
+  requests: pode, poderia, você pode, você poderia, podes, consegue, você consegue, dá para, dá pra,
+    será que você pode
+  closers: por favor, obrigado, obrigada, muito obrigado, muito obrigada, para mim, agora,
+    por gentileza, valeu, pra mim, agora mesmo, se faz favor
+  articles: o, os, as, um, uma, meu, minha, meus, minhas, este, esta, por favor, uns, umas, esse,
+    essa, esses, essas, estes, estas
   pronouns: me, mim, ele, ela, isso, isto
   objects: isso
   quantities: um, uma, meu, minha, todo, todos, todas, cada, outro, outra, nenhum
-  naming: chamado, chamada, intitulado
-  saying: dizendo
+  naming: chamado, chamada, intitulado, com o nome, de nome, intitulada
+  saying: dizendo, que diz, que diga, com o texto
   copulas: é
   joiners: e
   sequels: depois, em seguida, então, por fim
   commands: apague, exclua, abra, envie, salve, compartilhe, crie, adicione, mova, copie, ative,
     desative, ligue
-  denials: não, nunca, jamais
+  denials: não, nunca, jamais, nem, tampouco, de jeito nenhum
   asides: mas, sem, depois, duas vezes, ou, apenas, porque, talvez
-  whens: quando, assim que, enquanto
+  whens: quando, assim que, enquanto, logo que, sempre que, toda vez que, depois que, antes que
   timings: antes, depois, até, durante, cada
   afterthoughts: hoje, amanhã, ontem, mais tarde, de novo, também
   questions: o que, qual, quais, quem, quando, onde, como, quanto, quantos, quantas, por que,
-    diga-me
-  reminders: lembre-me, me lembre
+    diga-me, quanta, cadê, aonde, por quê, devo, posso, me diga, me diz
+  reminders: lembre-me, me lembre, lembra-me, me lembra, não esqueça, não se esqueça, me avise,
+    me avisa
   apps: app, aplicativo
   opens: abra
   nothing: nada
 
 links:
-  to: para, ao, à
+  to: para, ao, à, pra, pro
   from: desde
   in: em, no, na, nos, nas
   at: às
@@ -271,6 +277,32 @@ links:
   of: de, do, da, dos, das, a
 
 synonyms:
-  adicionar: adicione, crie
-  alterar: altere, mude, mudar, ajuste
-  enviar: envie, mande, mandar
+  adicionar: adicione, adiciona, acrescente, acrescentar, crie, cria
+  alterar: altere, altera, mude, muda, mudar, ajuste, ajusta, troque, troca, trocar, edite,
+    modifique
+  enviar: envie, envia, mande, manda, mandar
+  excluir: delete, deleta, remove, elimina
+  pesquisar: pesquise, busque, procure, procura, encontre, encontrar
+  mover: mova, move
+  copiar: copie, copia, duplique, duplicar
+  compartilhar: compartilhe, compartilha, partilhe
+  abrir: abra, abre
+  mostrar: mostre, mostra, me mostre, me mostra, exiba, exibir, ver
+  reproduzir: reproduza
+  ocultar: oculte, esconda
+  aumentar: aumente, aumenta
+  diminuir: diminua, diminui, reduza, abaixe
+  salvar: salve, salva, guarde, guardar
+  modo escuro: tema escuro, modo noturno
+  modo avião: modo de voo, modo de avião
+  número: número de telefone, número de celular, número de telemóvel
+  mensagem: mensagem de texto, sms, torpedo
+  conversa: chat, bate-papo
+  contato: contacto
+  arquivo: ficheiro
+  foto: fotografia
+  tela: ecrã
+  alarme: despertador
+  música: canção
+  playlist: lista de reprodução
+  tamanho da fonte: tamanho da letra, tamanho do texto
