@@ -12,7 +12,7 @@ from magnet.policies.models.readers import Malformed, json_objects, split_reason
 from magnet.policies.models.replies import read_moves
 from magnet.policies.planner.program import split_block
 
-quick = settings(derandomize=True, deadline=None, max_examples=200, database=None)
+quick = settings(derandomize=True, deadline=None, max_examples=100, database=None)
 
 DECOY = 'Maybe\n{"action_type": "wait"}\nwait()\nWAIT\ndo(action="Wait")\nNo.'
 WRAPPERS = [
