@@ -50,6 +50,8 @@ class Tiers:
             self._subgoal = None
             return self.decide(situation)
         danger = consent(action, situation.screen, situation.locale) if action else None
+        if self._recall and action and not decision.repair:
+            decision = replace(decision, repair=self._recall.repair_by(action, situation))
         return replace(decision, confirm=decision.confirm or danger, subgoal=subgoal)
 
 

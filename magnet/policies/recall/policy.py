@@ -5,8 +5,8 @@ from difflib import get_close_matches
 
 from loguru import logger
 
-from magnet.device import Screen
-from magnet.memory import Memory, Use, Workflow
+from magnet.device import Action, Screen, Step
+from magnet.memory import Memory, Repair, Use, Workflow
 from magnet.memory.store.written import is_written
 from magnet.memory.workflows.source import SourceError
 from magnet.policies.gate import consent
@@ -73,6 +73,14 @@ class Recall:
             workflow=workflow.id,
             line=line,
         )
+
+    def repair_by(self, action: Action, situation: Situation) -> Repair | None:
+        """The new look that someone else's step bears out, being a route's own best guess."""
+        step = Step(situation.screen, action)
+        moves = (route.as_own(step) for route in self._caught_up(situation))
+        repair = next((move.repair for move in moves if move and move.repair), None)
+        self._improvised |= repair is not None
+        return repair
 
     def fill_hole(self, situation: Situation) -> None:
         """The subgoal of the last decision has been reached."""

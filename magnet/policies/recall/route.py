@@ -61,24 +61,28 @@ class Route:
         return self._proposed[1]
 
     def follow(self, step: Step) -> None:
-        move = self.propose(step.screen)
+        move, own = self.propose(step.screen), self.as_own(step)
         self._before, self._proposed = self._state, None
         if isinstance(move, Halt) and move.subgoal and isinstance(move.at, Progress):
             self._state = replace(move.at, helped=True)  # someone is filling the hole
             return
-        if not _is_taken(move, step):
-            move = self.direct(step.screen) or move
-        if isinstance(move, Move) and _is_taken(move, step):
-            if move.footing != Footing.SEARCHING and self._swallowed(step.screen):
+        if own:
+            if own.footing != Footing.SEARCHING and self._swallowed(step.screen):
                 self._rewinds += 1
-            elif move.footing != Footing.SEARCHING:
+            elif own.footing != Footing.SEARCHING:
                 self._untaken = self._state
-            self._state = move.progress
+            self._state = own.progress
         elif isinstance(self._state, Progress) and step.action.action_type not in _IDLE:
             self.strays += 1
             helped = replace(self._state, checked=True, helped=True, search=Search())
             helped = replace(helped, only_navigates=False)
             self._state = _after_help(helped, step)
+
+    def as_own(self, step: Step) -> Move | None:
+        """The move that a step is, if this route would have taken it too."""
+        move: Move | Halt | None = self.propose(step.screen)
+        move = move if _is_taken(move, step) else self.direct(step.screen)
+        return move if isinstance(move, Move) and _is_taken(move, step) else None
 
     def direct(self, screen: Screen) -> Move | None:
         """Its own next step, for someone who knows its first page and which row is meant."""
@@ -132,7 +136,7 @@ class Route:
         return call if state.search.tried[-1:] == ("dialog",) and is_same and shows else None
 
 
-def _is_taken(move: Move | Halt, step: Step) -> bool:
+def _is_taken(move: Move | Halt | None, step: Step) -> bool:
     return isinstance(move, Move) and same_action(move.action, step.action, step.screen)
 
 
