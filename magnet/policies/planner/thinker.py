@@ -198,8 +198,7 @@ class Thinker:
         decisions = list(distinct.values())
         if briefing.candidates == 1 and len(decisions) > 1:
             raise Malformed("it holds several actions, and a step takes exactly one")
-        is_unwarned = briefing.candidates == 1 and not briefing.doubts
-        if is_unwarned and moves[0].claims_success and decisions[0].action:
+        if briefing.candidates == 1 and moves[0].claims_success and decisions[0].action:
             self._check(decisions[0].action, situation)
         return decisions[: briefing.candidates]
 

@@ -9,7 +9,7 @@ from magnet.policies.protocol import Situation
 from magnet.policies.tiers import Tiers
 from tests.policies.planner.stage import kinds, lines
 from tests.policies.toy import App, Form, Hand, Shelf, View, button, icon, label, recall
-from tests.scripted_endpoint import DONE, act
+from tests.scripted_endpoint import act
 
 BEGIN = 'open_app("Toy")\ntap("New record")\n'
 GIVE_UP = act("status", goal_status="infeasible")
@@ -147,7 +147,7 @@ def test_a_called_workflow_answers_the_lines_and_not_the_user(play, store):
 
     write(store, 'def total() -> None:\n    answer(read("sum"))\n')
     app, code = Till(), 'fill("Amount", digits(total()))'
-    play(app, "Copy the total", lines('open_app("Toy")'), lines(code), DONE)
+    play(app, "Copy the total", lines('open_app("Toy")'), lines(code), lines("done()"))
     assert (app.fields, app.answer) == ({"Amount": "7"}, None)
 
 

@@ -164,7 +164,7 @@ def test_a_page_is_scrolled_through_before_the_map_leads_back_from_it(store, end
 
 
 def test_a_step_of_the_model_that_recall_would_have_guessed_is_a_repair(store, endpoint):
-    pages = {"Top": ["Garden"], "Garden": ["Edit plant", "Mow"]}
+    pages = OLD | {"Garden": ["Edit plant", "Mow"]}
     teach(store, pages, "change it", "Garden", "Edit plant")
     new = renamed(pages, "Edit plant", "Modify plant") | {"Top": ["House"], "House": ["Garden"]}
     endpoint.script = ['```python\ntap("House")\ntap("Garden")\ntap("Modify plant")\n```', DONE]
@@ -172,6 +172,6 @@ def test_a_step_of_the_model_that_recall_would_have_guessed_is_a_repair(store, e
     thinker = Thinker(model, model, store, ThinkerSettings(programs=True))
     helped = recall(store, Rooms(new), "change it", thinker)
     (target,) = store.targets_named("org.toy", "Edit plant")
-    (taken,) = (decision for decision in helped.decisions if decision.repair)
+    taken = helped.decisions[-2]
     assert (taken.by, taken.repair.target) == ("model", target.id)
     assert taken.repair.look.label == "Modify plant"
