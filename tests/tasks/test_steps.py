@@ -120,6 +120,40 @@ def test_a_step_that_android_refuses_is_a_fault(suite_file, device, step, said):
         posed(suite_file, device, body).set_up(device)
 
 
+@pytest.mark.parametrize(
+    ("printed", "check", "holds"),
+    [
+        ("pw=hunter2-x", "lacks", False),
+        ("aHVudGVyMi14", "lacks", False),
+        ("nothing", "lacks", True),
+        ("pw=hunter2-x", "contains", True),
+        ("pw=HUNTER2-X", "contains", False),
+    ],
+)
+def test_a_check_looks_for_a_secrets_value(suite_file, device, monkeypatch, printed, check, holds):
+    body = f"goal: Go., checks: {{shell: echo {printed}, {check}: '{{secret:STORED}}'}}"
+    task = posed(suite_file, device, body)
+    with pytest.raises(InputError, match="STORED has no value"):
+        task.set_up(device)
+    monkeypatch.setenv("STORED", "hunter2-x")
+    assert task.judge(device, None) == holds
+
+
+def test_a_teardown_step_that_fails_keeps_no_other_from_running(suite_file, device):
+    body = "teardown: [rm /sdcard/gone, touch /sdcard/torn], steps: {check: {screen: x}}"
+    task = posed(suite_file, device, body)
+    task.set_up(device)
+    with pytest.raises(Fault, match="rm /sdcard/gone"):
+        task.tear_down(device)
+    assert "torn" in device.shell("ls /sdcard")
+
+
+def test_tasks_share_keys_by_a_merge_and_names_stand_between_commas(suite_file):
+    text = "tasks:\n  a: &a\n    apps: a.b, c.d\n    goal: Go.\n    checks: {screen: x}\n"
+    task = load_suite(suite_file(text + "  b:\n    <<: *a\n    goal: Stay.\n")).task("b")
+    assert (task.goal, task.apps, task.checks[0].screen) == ("Stay.", ("a.b", "c.d"), "x")
+
+
 def test_a_suite_travels_to_a_node_with_the_files_that_it_names(tmp_path):
     (tmp_path / "here" / "suites").mkdir(parents=True)
     (tmp_path / "here" / "app.apk").write_bytes(b"PK")
@@ -171,6 +205,15 @@ def test_includes_tags_and_skips(suite_file, tmp_path):
         ("steps: [{setup: {grant: CAMERA}}]", "grant needs `app"),
         ("steps: [{setup: {language: German, app: a.b}}]", "no language tag"),
         ("steps: [{setup: {orientation: sideways}}]", "portrait or landscape"),
+        ("steps: [{setup: 'input text {secret:PW}'}]", "cannot stand in a command"),
+        ("steps: [{setup: {open_link: 'a://b?{secret:PW}'}}]", "cannot stand in a command"),
+        ("steps: [{check: {shell: 'grep -c {secret:PW} f', equals: 0}}]", "contains or lacks"),
+        ("params: {a_b: c}, steps: {check: {not_on_screen: '{ a-b }'}}", r"Write \{a_b\}"),
+        ("steps: [{steps: {check: {screen: x}}, with: {woh: Bo}}]", r"have no \{woh\}"),
+        ("steps: [{check: {not_on_screen: “Error”}}]", "would be part of the text"),
+        ("steps: [Turn it on.]", "as in `goal: Turn it on.`"),
+        ("steps: [{check: Welcome}]", "as in `screen: Welcome`"),
+        ("steps: [{goal: Go., check: {screen: x}}]", "a `- ` of its own"),
     ],
 )
 def test_a_mistake_is_found_before_a_phone_is_touched(suite_file, body, said):

@@ -79,6 +79,8 @@ def test_a_file_saved_on_windows_reads_the_same(suite_file):
         (task("checks:\n      shell: cat f\n      equals: #13"), "line 6: YAML cuts '#13'"),
         (SUITE.replace("screen: {number}", "screen: {number} #2"), "line 10: .*'{number} #2'"),
         (SUITE.replace("+15550100", "+1555  ####"), "line 5: .*down to '.1555'"),
+        ("appId: a.b\n---\n- launchApp", "line 2.*A suite has no `---`"),
+        (task('checks: {matches: "\\d"}'), "backslash in single quotes"),
         ("", "needs a `tasks:` key"),
         (task("max_steps: 3"), "'checks' is missing"),
         (task("checks: {unchanged: ls}"), "needs a check that the goal was reached"),

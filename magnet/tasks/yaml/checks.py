@@ -10,11 +10,14 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from magnet.device import Device, Screen
+from magnet.device.action import SECRET, secret_reference
+from magnet.device.formats.masks import masked
 from magnet.device.page.text import fold
+from magnet.device.secrets import Secrets
 from magnet.tasks.protocol import Miss
 from magnet.tasks.yaml.commands import difference, run
 from magnet.tasks.yaml.controls import STATES, Reading, readings
-from magnet.tasks.yaml.fields import Placed, Several, Text
+from magnet.tasks.yaml.fields import Placed, Several, Text, keyed
 from magnet.tasks.yaml.templates import Values, fill_command, fill_pattern, fill_text
 
 _NEAREST_SHOWN = 3
@@ -41,11 +44,16 @@ class Check(Placed):
     apart_from: Several[Text] = ()
     within: Annotated[float, Field(ge=0, le=3600)] = 0
 
+    @model_validator(mode="before")
+    @classmethod
+    def _keyed(cls, value: object) -> object:
+        return keyed(value, "screen")
+
     @model_validator(mode="after")
     def _sound(self) -> Self:
         has_text = self.shell or self.control
         kinds = ("screen", "not_on_screen", "control", "answer", "shell", "unchanged")
-        self._one_of(*kinds, *(() if has_text else ("matches",)))
+        self._one_of(*kinds, *(() if has_text else ("matches",)), is_listed=True)
         if not has_text and (self.equals, self.contains, self.lacks) != (None, None, None):
             raise ValueError("equals, contains and lacks go with shell or control")
         if self.control is None and (self.states or self.beside):
@@ -96,6 +104,11 @@ class Posed:
     @property
     def commands(self) -> list[str]:
         return fill_command(self.check.command, self.values) if self.check.command else []
+
+    def secrets(self) -> dict[str, str]:
+        """The names of those that it speaks of, by value. Raises for one that has none."""
+        texts = map(self._text, self.check.texts)
+        return {Secrets().resolve(name): name for text in texts for name in SECRET.findall(text)}
 
     def misses(self, sight: Sight) -> Iterator[Miss]:
         check = self.check
@@ -153,7 +166,15 @@ class Posed:
         if not result.succeeded:
             wording = f"expected {{command}} to exit with 0, found status {result.status}"
             yield Miss(wording + " and {found}" * bool(output), found=output, command=command)
-        yield from self._text_misses(result.output, command, "print", "the output")
+        yield from self._text_misses(self._as_named(result.output), command, "print", "the output")
+
+    def _as_named(self, output: str) -> str:
+        """With `{secret:NAME}` for a value, as on a screen. `lacks` finds it encoded too."""
+        secrets = self.secrets()
+        for value in sorted(secrets, key=len, reverse=True):
+            output = output.replace(value, secret_reference(secrets[value]))
+        unwanted = SECRET.findall(self._text(self.check.lacks or ""))
+        return masked(output, {value: name for value, name in secrets.items() if name in unwanted})
 
     def _control_misses(self, screen: Screen, name: str) -> Iterator[Miss]:
         found = self._readings(screen)

@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable
 from pathlib import Path
-from typing import Annotated, NamedTuple, Self, TypeVar
+from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -29,9 +30,15 @@ class PlacedMapping(dict[Hashable, object]):
     place: Place
 
 
-def listed(value: object) -> object:
+def listed(value: object) -> list[Any]:
     """One item may stand without its list, and a key with nothing after it is an empty list."""
     return value if isinstance(value, list) else [value] if value else []
+
+
+def keyed(value: object, likeliest: str) -> object:
+    if isinstance(value, str):
+        raise ValueError(f"text needs a key before it, as in `{likeliest}: {value[:40]}`")
+    return value
 
 
 def _text(value: object) -> object:
@@ -42,16 +49,23 @@ def _text(value: object) -> object:
     return value
 
 
+def _apart(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(filter(None, (part.strip() for name in names for part in name.split(","))))
+
+
 Several = Annotated[tuple[_T, ...], BeforeValidator(listed)]
 Text = Annotated[str, BeforeValidator(_text)]
+Names = Annotated[Several[Text], AfterValidator(_apart)]
+"""No name holds a comma, so `smoke, slow` is two of them."""
 
 
 class Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    def _one_of(self, *keys: str) -> None:
-        if sum(getattr(self, key) is not None for key in keys) != 1:
-            raise ValueError(f"needs exactly one of {', '.join(keys)}")
+    def _one_of(self, *keys: str, is_listed: bool = False) -> None:
+        if (given := sum(getattr(self, key) is not None for key in keys)) != 1:
+            mend = "; begin each with a `- ` of its own" * (given > 1 and is_listed)
+            raise ValueError(f"needs exactly one of {', '.join(keys)}{mend}")
 
 
 class Placed(Strict):

@@ -1,6 +1,7 @@
 """Read a YAML file, with every value as it was typed."""
 
 import re
+from collections import ChainMap
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +9,20 @@ import yaml
 
 from magnet.device import InputError
 from magnet.device.formats.files import read_text
-from magnet.tasks.yaml.fields import Place, PlacedMapping
+from magnet.tasks.yaml.fields import Place, PlacedMapping, listed
 
 _LARGEST_FILE = 5_000_000
 _TIGHT_COMMENT = re.compile(r"[ \t]+#[^\s\0][^\r\n\0]*")
+_CURLY = re.compile("[\u201c\u201e][^\u201c\u201d]*[\u201c\u201d]|\u2018[^\u2018]*\u2019")
+_MENDS = {
+    "stands twice": "Rename or remove one.",
+    "another document": "A suite has no `---`: it is one mapping, with named tasks under `tasks:`.",
+    "escape character": "Put text that holds a backslash in single quotes.",
+}
 
 
-class _CutShort(yaml.MarkedYAMLError):
-    """What YAML takes for a comment looks like the rest of a value."""
+class _Misread(yaml.MarkedYAMLError):
+    """Sound YAML that does not say what its writer meant. `note` is the mend."""
 
 
 class _Loader(yaml.BaseLoader):
@@ -28,6 +35,10 @@ class _Loader(yaml.BaseLoader):
     def scan_plain(self) -> Any:
         token = super().scan_plain()
         _refuse_cut(token.value, token.end_mark)
+        if _CURLY.fullmatch(token.value):
+            problem = f"the quotation marks of {token.value} would be part of the text"
+            mend = "Use straight ones, or put straight ones around them if they are meant."
+            raise _Misread(problem=problem, problem_mark=token.start_mark, note=mend)
         return token
 
     def process_empty_scalar(self, mark: yaml.Mark) -> Any:
@@ -47,6 +58,10 @@ class _Loader(yaml.BaseLoader):
             placeholder = f"{{{next(iter(mapping))}}}"  # Without quotes, it reads as a mapping.
             _refuse_cut(placeholder, node.end_mark)
             return placeholder
+        merged = listed(mapping.get("<<"))
+        if merged and all(isinstance(one, dict) for one in merged):
+            del mapping["<<"]
+            mapping = dict(ChainMap(mapping, *merged))
         placed = PlacedMapping(mapping)
         placed.place = Place(self.path, node.start_mark.line + 1)
         return placed
@@ -55,7 +70,9 @@ class _Loader(yaml.BaseLoader):
 def _refuse_cut(value: str, end: Any) -> None:
     if rest := _TIGHT_COMMENT.match(end.buffer, end.pointer):
         whole = (value + rest[0]).strip()
-        raise _CutShort(problem=f"YAML cuts {whole!r} down to {value!r}", problem_mark=end)
+        mend = "Put the value in quotes, or put a space after the # if it starts a comment."
+        problem = f"YAML cuts {whole!r} down to {value!r}"
+        raise _Misread(problem=problem, problem_mark=end, note=mend)
 
 
 def read_yaml(path: Path) -> object:
@@ -76,11 +93,9 @@ def _yaml_problem(error: yaml.YAMLError, text: str) -> str:
     if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
         return f" is not YAML: {str(error).splitlines()[0]}. Save it as UTF-8 text."
     mend = "Use plain spaces, and quote text that starts with { or holds a colon and a space."
-    if "twice" in str(error.problem):
-        mend = "Rename or remove one."
+    mend = next((said for words, said in _MENDS.items() if words in str(error.problem)), mend)
     number = error.problem_mark.line
-    if isinstance(error, _CutShort):
-        mend = "Put the value in quotes, or put a space after the # if it starts a comment."
-        return f", line {number + 1}: {error.problem}. {mend}"
+    if isinstance(error, _Misread):
+        return f", line {number + 1}: {error.problem}. {error.note}"
     line = "".join(text.splitlines()[number : number + 1]).strip(" ")
     return f", line {number + 1}: {error.problem}, in {line[:80]!r}. {mend}"

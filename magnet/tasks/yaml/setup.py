@@ -5,17 +5,18 @@ import shlex
 import time
 from collections.abc import Iterator, Sequence
 from hashlib import md5
+from itertools import chain
 from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import model_validator
 
-from magnet.device import Action, Device, Fault
+from magnet.device import Action, Device, DeviceError, Fault
 from magnet.device.formats.files import read_file
 from magnet.device.formats.windows import SYSTEM_UI
 from magnet.device.protocol import Installing
 from magnet.tasks.yaml.commands import must_run, run
-from magnet.tasks.yaml.fields import Placed, Several, Text
+from magnet.tasks.yaml.fields import Names, Placed, Text
 from magnet.tasks.yaml.templates import Values, fill_command, fill_text
 
 _KINDS = ("shell", "install", "clear", "grant", "open_link", "language", "orientation")
@@ -33,7 +34,7 @@ class Setup(Placed):
     shell: Text | None = None
     install: Text | None = None
     clear: Text | None = None
-    grant: Several[Text] | None = None
+    grant: Names | None = None
     open_link: Text | None = None
     language: Text | None = None
     orientation: Text | None = None
@@ -53,7 +54,7 @@ class Setup(Placed):
 
     @model_validator(mode="after")
     def _sound(self) -> Self:
-        self._one_of(*_KINDS)
+        self._one_of(*_KINDS, is_listed=True)
         if self.grant == ():
             raise ValueError("grant needs a permission, such as CAMERA")
         if self.app and (self.shell or self.clear or self.orientation):
@@ -119,10 +120,25 @@ class Preparation:
         if step.orientation:
             self._turn(_orientation(fill_text(step.orientation, values)) == "landscape")
 
-    def undo(self) -> None:
-        """Put the language and the orientation back."""
+    def clear_away(self, teardown: Sequence[Setup], values: Values) -> None:
+        """Tear down, and put the language and the orientation back.
+
+        A step that fails keeps no other from running, unless the phone itself is lost.
+        """
+        faults = []
+        for step in chain(teardown, self._undone()):
+            try:
+                self.carry_out(step, values)
+            except DeviceError:
+                raise
+            except Fault as fault:
+                faults.append(str(fault))
+        if faults:
+            raise Fault(" ".join(faults))
+
+    def _undone(self) -> Iterator[Setup]:
         while self._undoing:
-            must_run(self._device, self._undoing.pop())
+            yield Setup(shell=self._undoing.pop())
 
     def _install(self, path: Path, apps: Sequence[str]) -> None:
         """Unless one of the apps is that very file already, as a large one takes a minute."""

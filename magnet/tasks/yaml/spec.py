@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_validator
+from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
 from magnet.device.trajectory import call_goal
 from magnet.tasks.yaml.checks import Check, Posed
-from magnet.tasks.yaml.fields import Placed, Several, Strict, Text
+from magnet.tasks.yaml.fields import Names, Placed, Several, Strict, Text, keyed
 from magnet.tasks.yaml.parameters import Parameters
 from magnet.tasks.yaml.setup import Setup
 from magnet.tasks.yaml.templates import Values, fill_text, fill_value
@@ -21,11 +21,6 @@ Kind = Literal["simulated", "emulator", "physical"]
 Argument = str | tuple[str | tuple[str, ...], ...]
 
 
-def _tags(tags: tuple[str, ...]) -> tuple[str, ...]:
-    """`tags: smoke, slow` is two of them."""
-    return tuple(filter(None, (part.strip() for tag in tags for part in tag.split(","))))
-
-
 def _skip(value: object) -> object:
     said = value.lower() if isinstance(value, str) else None
     if said in ("true", "yes", "on"):
@@ -33,7 +28,6 @@ def _skip(value: object) -> object:
     return None if said in ("false", "no", "off") else value
 
 
-Tags = Annotated[Several[Text], AfterValidator(_tags)]
 Skip = Annotated[Text | None, BeforeValidator(_skip)]
 
 
@@ -48,9 +42,14 @@ class Step(Placed):
     steps: Annotated[Several[Step], Field(min_length=1)] | None = None
     arguments: Annotated[dict[str, Argument], Field(alias="with")] = {}
 
+    @model_validator(mode="before")
+    @classmethod
+    def _keyed(cls, value: object) -> object:
+        return keyed(value, "goal")
+
     @model_validator(mode="after")
     def _sound(self) -> Self:
-        self._one_of("goal", "call", "check", "setup", "include", "steps")
+        self._one_of("goal", "call", "check", "setup", "include", "steps", is_listed=True)
         if self.arguments and not (self.call or self.include or self.steps):
             raise ValueError("with goes with call or include")
         for name in filter(None, (self.call, *self.arguments)):
@@ -82,8 +81,8 @@ class TaskSpec(Placed):
     steps: Annotated[Several[Step], Field(min_length=1)] | None = None
     params: Parameters = {}
     max_steps: PositiveInt = DEFAULT_MAX_STEPS
-    apps: Several[Text] = ()
-    tags: Tags = ()
+    apps: Names = ()
+    tags: Names = ()
     skip: Skip = None
     setup: Several[Setup] = ()
     checks: Several[Check] = ()
@@ -137,8 +136,8 @@ class SuiteSpec(Placed):
     name: Text | None = None
     include: Several[Text] = ()
     only_on: Several[Kind] = ()
-    apps: Several[Text] = ()
-    tags: Tags = ()
+    apps: Names = ()
+    tags: Names = ()
     skip: Skip = None
     params: Parameters = {}
     setup: Several[Setup] = ()

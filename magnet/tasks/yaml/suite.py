@@ -66,6 +66,8 @@ class YamlTask:
 
     def set_up(self, device: Device) -> Brief:
         _check_device(self._suite.name or self.name, self._suite, device.info)
+        for posed in self._checks:  # Without its value, a secret would be found nowhere.
+            posed.secrets()
         self._preparation, self._at = Preparation(device, self.apps), 0
         self._preparation.start_afresh()
         brief = self._enter(self._preparation)
@@ -98,11 +100,7 @@ class YamlTask:
 
     def tear_down(self, device: Device) -> None:
         if self._preparation:
-            try:
-                for step in self._spec.teardown:
-                    self._preparation.carry_out(step, self.values)
-            finally:
-                self._preparation.undo()
+            self._preparation.clear_away(self._spec.teardown, self.values)
 
     def changes(self, device: Device) -> tuple[str, ...]:
         """How the output of the `unchanged` commands differs from the start, allowed or not."""

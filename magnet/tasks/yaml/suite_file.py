@@ -2,13 +2,14 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from magnet.device import InputError
+from magnet.device.action import SECRET
 from magnet.device.formats.files import explain
 from magnet.device.trajectory import MAX_GOAL
 from magnet.tasks.yaml.fields import Placed
@@ -20,6 +21,8 @@ from magnet.tasks.yaml.templates import (
     command_placeholders,
     fill_command,
     fill_pattern,
+    fill_text,
+    misspelt,
     placeholders,
     texts_in,
 )
@@ -131,10 +134,14 @@ def _rehearse(name: str, task: TaskSpec) -> Iterator[Path]:
     _fill_in([task.goal or ""], None, values)
     for step, seen in task.walk(values):
         _fill_in([step.goal or "", *texts_in(tuple(step.arguments.values()))], None, seen)
+        inner = "".join(one.model_dump_json() for one in step.steps or ())
+        for unused in (key for key in step.arguments if inner and f"{{{key}}}" not in inner):
+            raise ValueError(f"the steps included at {step.place} have no {{{unused}}} to fill")
     stages = task.stages(values)
     teardown = [(one, values) for one in task.teardown]
     for setup, seen in (*(pair for stage in stages for pair in stage.setup), *teardown):
         _fill_in(list(setup.texts), setup.shell, seen)
+        _refuse_secrets(fill_text(text, seen) for text in setup.texts)
         setup.rehearse(seen, task.apps)
         yield from [setup.file(setup.install)] if setup.install else []
     for check, seen in ((one.check, one.values) for stage in stages for one in stage.checks):
@@ -159,4 +166,14 @@ def _fill_in(texts: Sequence[str], command: str | None, values: Values) -> None:
             f"{{{unknown}}} is not among its params ({', '.join(values) or 'none'}). "
             f"Add it, or write {{{{{unknown}}}}} for the braces themselves"
         )
-    fill_command(command or "", values)
+    for written, meant in (pair for text in texts for pair in misspelt(text, values)):
+        raise ValueError(f"{written} would stay as it is. Write {meant}")
+    _refuse_secrets(fill_command(command or "", values))
+
+
+def _refuse_secrets(commands: Iterable[str]) -> None:
+    for found in filter(None, map(SECRET.search, commands)):
+        raise ValueError(
+            f"{found[0]} cannot stand in a command or a link, which the phone would log. "
+            "Have a goal type it, or look for it in a command's output with contains or lacks"
+        )

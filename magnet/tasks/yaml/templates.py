@@ -10,11 +10,20 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 Values = Mapping[str, str | tuple[str, ...]]
 
 _PLACEHOLDER = re.compile(r"\{(\{[^\W\d]\w*\})\}|\{([^\W\d]\w*)\}")
+_NEAR_PLACEHOLDER = re.compile(r"\{([\w -]+)\}")
 _SHELL_TOKEN = re.compile(r"\\.|\$\(|<<|.", re.DOTALL)
 
 
 def placeholders(template: str) -> list[str]:
     return [match[2] for match in _PLACEHOLDER.finditer(template) if match[2]]
+
+
+def misspelt(template: str, known: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Braces such as `{ name }` or `{first-name}`, each with the placeholder that was meant."""
+    for match in _NEAR_PLACEHOLDER.finditer(template):
+        meant = re.sub(r"[ -]", "_", match[1].strip())
+        if meant != match[1] and meant in known:
+            yield match[0], f"{{{meant}}}"
 
 
 def fill_text(template: str, values: Values, quote: Callable[[str], str] = str) -> str:
