@@ -175,6 +175,17 @@ def test_a_function_is_shown_once_as_text_with_the_line_of_each_step(tmp_path, v
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_a_long_film_opens_at_the_step_that_failed(tmp_path, visit):
+    run = one_run(tmp_path / "run", TapTask(max_steps=20), ScriptedMind(*[TAP] * 12))
+    # With a long page between them, an episode opens before the script has run.
+    report = (
+        (run / "report.html").read_text("utf-8").replace("<script", "<i></i>" * 20_000 + "<script")
+    )
+    (run / "report.html").write_text(report, "utf-8")
+    failing = visit(run).locator(".failing").bounding_box()
+    assert 0 < failing["x"] < 1280 - failing["width"]
+
+
 def test_a_closed_episode_fetches_no_picture(tmp_path, visit):
     write_reports(sweep(tmp_path / "run", ("cold",), repeats=12))
     page = visit(tmp_path / "run")

@@ -78,7 +78,7 @@ def html(run: RunFolder, summary: Summary) -> Iterator[str]:
         began=began,
         films=films,
         film_of=lambda result: by_folder[result.folder],
-        troubles=[trouble for trouble in troubles if trouble[0][0] != "unverified"],
+        troubles=[one for one in troubles if summary.suite or one[0][0] != "unverified"],
         opened={film.name for film in telling or films[:1]},
         outcomes=Counter(film.kind for film in films),
         words=words,

@@ -81,4 +81,5 @@ filters.addEventListener("submit", (event) => event.preventDefault());
 addEventListener("hashchange", () => reveal(location.hash));
 addEventListener("pageshow", filter); // A browser restores the form on going back.
 filters.hidden = theme.hidden = false;
+document.querySelectorAll(".episode[open]").forEach(wind); // These toggled before this script ran.
 reveal(location.hash);
