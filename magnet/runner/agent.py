@@ -10,6 +10,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
+from loguru import logger
+
 from magnet.device import Device, InputError
 from magnet.device.action import SECRET
 from magnet.device.secrets import Secrets
@@ -118,18 +120,19 @@ class Agent:
         return read_written(settings.workflows, lambda: settings.memory or self.memory.folder)
 
     def run(
-        self, goal: str, expect: str | None = None, out: str | Path | None = None
+        self, goal: str, expect: str | None = None, out: str | Path | None = None, retries: int = 0
     ) -> EpisodeResult:
         """Do the goal, and pass only if the last screen shows `expect`, where that is given.
 
         The episode is added to the run in `out`, or makes a new run in the user's data folder.
+        Each of its `retries` starts from the phone as it is, so none follows an irreversible step.
         """
         goal = checked_goal(goal)
         for name in SECRET.findall(goal):  # Missed only at its step, it leaves a form half filled.
             Secrets().resolve(name)
         task = goal if expect is None else expect_task(goal, expect, DEFAULT_STEPS)
         words = ["run", *(["--expect", expect] if expect else []), goal]
-        return self._carry_out(lambda: task, Job(name="", task=goal), words, out)
+        return self._carry_out(lambda: task, Job(name="", task=goal), words, out, retries)
 
     def call(self, name: str, /, **arguments: object) -> EpisodeResult:
         """Run a workflow by its name."""
@@ -161,6 +164,10 @@ class Agent:
             finally:
                 write_reports(run)
 
+    def handed(self, result: EpisodeResult) -> EpisodeResult:
+        """The result as the caller gets it."""
+        return result
+
     def _carry_out(
         self,
         make: Callable[[], Task | str],
@@ -187,14 +194,21 @@ class Agent:
             with calls_kept(self._models, folder):
                 return episodes[-1].run()
 
+        def may_repeat() -> bool:
+            is_set_up = job.seed is not None
+            if not is_set_up and (harm := episodes[-1].harm()):
+                logger.warning("It is not tried again, since it took a step that {}.", harm)
+                return False
+            return episodes[-1].bad_input is None
+
         with self.filed(job, path) as (run, job), memory.beside(written):
-            with_retries(partial(attempt, job), run.episode(job), retries, device)
+            with_retries(partial(attempt, job), run.episode(job), retries, device, may_repeat)
             if settings.learn:
                 with calls_kept(self._models, run.episode(job)):
                     learn_from(run.log(job), run.plan.id, memory, self._models)
         if episodes[-1].bad_input:
             raise episodes[-1].bad_input
-        return result_in(run, run.log(job)).inside(run.path)
+        return self.handed(result_in(run, run.log(job)).inside(run.path))
 
 
 def checked_goal(goal: str) -> str:

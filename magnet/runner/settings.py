@@ -73,6 +73,7 @@ class Settings(BaseModel):
     repairs: Literal["accept", "fail"] = "accept"
     retries: Annotated[int, Field(ge=0, le=100)] = 0
     video: bool = False
+    video_after_password: bool = False
     max_steps: PositiveInt | None = None
     max_seconds: PositiveFloat = 1800
     max_tokens: PositiveInt | None = None
@@ -85,7 +86,7 @@ class Settings(BaseModel):
 
     @property
     def rules(self) -> Rules:
-        return Rules(accepts_repairs=self.repairs == "accept", video=self.video)
+        return Rules(self.repairs == "accept", self.video, self.video_after_password)
 
     def memory_folder(self, simulated: bool) -> Path:
         """What was learned on a simulated phone is kept away from real ones."""

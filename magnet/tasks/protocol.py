@@ -122,12 +122,16 @@ class Suite:
         return [n for n in self.tasks if (n in names if names else n not in self.skipped)]
 
     def tagged(self, wanted: Sequence[str], unwanted: Sequence[str] = ()) -> "Suite":
-        """Its tasks that have one of the wanted tags, if any is given, and no unwanted one."""
+        """As `having`, but a wanted tag that no task has is a mistake."""
         known = sorted({tag for tags in self.tags.values() for tag in tags})
         for tag in wanted:
             if tag not in known:
                 mend = f"Its tags are {', '.join(known)}." if known else "It has no tags."
                 raise InputError(f"No task of the suite {self.name} has the tag {tag!r}. {mend}")
+        return self.having(wanted, unwanted)
+
+    def having(self, wanted: Sequence[str], unwanted: Sequence[str]) -> "Suite":
+        """Its tasks that have one of the wanted tags, if any is given, and no unwanted one."""
 
         def is_kept(name: str) -> bool:
             tags = set(self.tags.get(name, ()))

@@ -6,7 +6,7 @@ import cv2
 import pytest
 
 from magnet.device import Action, DeviceError
-from magnet.device.android import AndroidDevice, screenrecord, watcher
+from magnet.device.android import AndroidDevice, screenrecord
 from magnet.device.formats.hierarchy import parse_screen
 from magnet.policies.protocol import Decision
 from magnet.runner.episode.limits import Rules
@@ -19,10 +19,7 @@ TAP = Action(action_type="click", x=540, y=900)
 
 
 @pytest.fixture
-def device(phone, monkeypatch):
-    monkeypatch.setattr(watcher, "_STEADY", 0.02)
-    monkeypatch.setattr("magnet.device.android.device.REACTION", 0.1)
-    monkeypatch.setattr("magnet.device.android.loading.LAUNCHING", 0.3)
+def device(phone, brisk):
     with AndroidDevice.connect(phone.address) as device:
         yield device
 
@@ -76,12 +73,26 @@ def test_another_apps_crash_fails_nothing(tmp_path, device):
         return DONE
 
     notes = Action(action_type="open_app", app_name="Markor")
-    setup = f"setup: ['monkey -p {NOTES} 1', input keyevent 3]"
-    unseen = run(tmp_path, device, setup, OPEN, crash)
-    assert (unseen.outcome, unseen.warning) == ("passed", None)
+    device.shell(f"monkey -p {NOTES} 1; input keyevent 3")
+    unseen = episode(tmp_path / "run", "Go.", Mind(OPEN, crash), device).run()
+    assert (unseen.outcome, unseen.warning) == ("unverified", None)
     assert "FATAL EXCEPTION" in device.shell("logcat -d -b crash")
     seen = run(tmp_path, device, f"apps: {SETTINGS}", notes, OPEN, crash)
     assert (seen.outcome, seen.warning) == ("passed", f"{NOTES}, which is not under test, crashed.")
+
+
+def test_a_misspelt_app_hides_no_crash(tmp_path, device):
+    keys = f"apps: com.android.setings, setup: sim fault crash {SETTINGS} touch 1"
+    finished = run(tmp_path, device, keys, OPEN, TAP, DONE)
+    assert (finished.outcome, finished.crash.package) == ("failed", SETTINGS)
+    assert finished.warning.startswith("com.android.setings of `apps` is not installed")
+    assert "not under test" not in finished.warning
+
+
+def test_an_app_that_dies_unseen_as_a_link_opens_it_fails_the_episode(tmp_path, device):
+    messages = "com.simplemobiletools.smsmessenger"
+    setup = f"setup: [sim fault crash {messages} start, {{open_link: 'sms:5550100'}}]"
+    assert run(tmp_path, device, setup, DONE).crash.package == messages
 
 
 def test_a_secret_is_in_neither_the_logcat_nor_the_video(tmp_path, device, monkeypatch):
@@ -156,5 +167,13 @@ class Filmed(FakeDevice):
 def test_filming_pauses_for_a_password_and_drops_what_may_show_one(tmp_path, texts, fault, clips):
     device = Filmed(texts, [None, None, fault])
     mind = ScriptedMind(Action(action_type="input_text", secret="PW"), TAP, TAP, DONE)
-    episode(tmp_path, "Log in with {secret:PW}.", mind, device, rules=Rules(video=True)).run()
+    rules = Rules(video=True, video_after_password=True)
+    episode(tmp_path, "Log in with {secret:PW}.", mind, device, rules=rules).run()
     assert device.clips == clips
+
+
+def test_by_default_nothing_is_filmed_once_the_app_has_a_password(tmp_path):
+    device = Filmed(["", "•••", "Hi", "Hi"])
+    mind = ScriptedMind(Action(action_type="input_text", secret="PW"), TAP, TAP, DONE)
+    finished = episode(tmp_path, "Use {secret:PW}.", mind, device, rules=Rules(video=True)).run()
+    assert device.clips == [(0, 0)] and "video_after_password" in finished.warning

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from magnet.device import adb
 from magnet.runner.cli import main
 
 ROOT = Path(__file__).parents[2]
@@ -71,21 +72,25 @@ def test_from_the_command_line(tmp_path):
     assert main(shlex.split(crashed["again"])[1:]) == 1
 
 
-def test_a_check_half_way_stops_the_task_at_its_line(tmp_path, capsys):
+def test_a_check_half_way_stops_the_task_at_its_line(tmp_path, capsys, phone):
     suite = tmp_path / "suite.yaml"
     text = (ROOT / "examples/suite.yaml").read_text("utf-8").partition("  text_a_new_contact")[0]
     suite.write_text(text.replace("checked: false", "checked: true"))
-    assert main(["sweep", str(suite), *WORKFLOWS, "--tags", "smoke", "--json"]) == 1
+    asked = ["sweep", str(suite), *WORKFLOWS, "--device", phone.address]
+    assert main([*asked, "--tags", "smoke", "--json"]) == 1
     (episode,) = json.loads(capsys.readouterr().out)["episodes"]
     assert "check 1 failed: expected `Wi-Fi` to be checked, and it is not" in episode["reason"]
     assert episode["where"].startswith(f"the check at {suite.as_posix()}:21, after goal 1")
     assert episode["goal"] == "Turn Wi-Fi off."
 
 
-def test_a_workflow_runs_by_its_name(capsys):
-    asked = ["run", "add_contact", "name=Bo Lee", *WORKFLOWS, "--device", "sim", "--json"]
-    assert main([*asked, "number=555 0177", "--expect", "Bo Lee"]) == 0
-    assert json.loads(capsys.readouterr().out)["outcome"] == "passed"
+def test_a_workflow_runs_by_its_name_and_again_after_a_crash(capsys, phone, brisk):
+    adb.connect(phone.address)
+    adb.Adb(phone.address).run("sim fault crash com.google.android.contacts start")
+    asked = ["run", "add_contact", "name=Bo Lee", *WORKFLOWS, "--device", phone.address, "--json"]
+    assert main([*asked, "number=555 0177", "--expect", "Bo Lee", "--retries", "1"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert (result["outcome"], result["flaky"]) == ("passed", True)
     assert main([*asked, "name=Al"]) == main([*asked, "0177"]) == 2
 
 
@@ -107,16 +112,40 @@ def test_from_pytest_on_two_phones(tmp_path):
     assert f'id="{episode}"' in page and page.count('<details class="episode"') == 6
 
 
-def test_a_stuck_run_fails_its_assertion_and_a_report_is_replaced(tmp_path):
-    (tmp_path / "test_it.py").write_text("def test_it(agent):\n    assert agent.run('Sing.')\n")
+STUCK = """
+def test_it(agent):
+    assert agent.run("Sing.")
+def test_forgotten(agent):
+    agent.run("Sing.")
+def test_expected(agent):
+    assert agent.run("Sing.").outcome == "stuck"
+"""
+
+
+def test_a_stuck_run_fails_its_test_and_a_report_is_replaced(tmp_path, phone):
+    (tmp_path / "test_it.py").write_text(STUCK)
     (tmp_path / "out").mkdir()
     (tmp_path / "out" / "junit.xml").write_text("from a session that used no phone")
-    flags = ("--magnet-device", "sim", "--magnet-out", "out", "--junitxml", "out/junit.xml")
-    for _ in range(2):
-        done = run_pytest(tmp_path, *flags)
-        assert done.returncode == 1 and "assert <stuck: No verified workflow" in done.stdout
+    flags = ("--magnet-device", phone.address, "--magnet-out", "out", "--junitxml", "out/junit.xml")
+    done = run_pytest(tmp_path, *flags)
+    assert done.returncode == 1 and "2 failed, 1 passed" in done.stdout
+    assert "never looked at this result: <stuck" in done.stdout
+    done = run_pytest(tmp_path, *flags, "test_it.py::test_it")
+    assert done.returncode == 1 and "assert <stuck: No verified workflow" in done.stdout
     assert len(list((tmp_path / "out" / "episodes").iterdir())) == 1
     assert marks(cases(tmp_path / "out" / "junit.xml")["test_it"]) == ["failure"]
+
+
+def test_a_tag_needs_to_be_in_only_one_of_the_suites(pytester, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    monkeypatch.chdir(pytester.path)
+    for tag in "ab":
+        task = f"{{tags: {tag}, steps: {{check: {{screen: x}}}}}}"
+        pytester.makefile(".yaml", **{tag: f"tasks: {{task_{tag}: {task}}}"})
+        test = f"import pytest\n@pytest.mark.magnet_suite('{tag}.yaml')\ndef test_it(task): pass"
+        pytester.makepyfile(**{f"test_{tag}": test})
+    pytester.runpytest(*PLUGINS[:2], "--magnet-tags=a").assert_outcomes(passed=1, skipped=1)
+    assert "has the tag 'c'" in pytester.runpytest(*PLUGINS[:2], "--magnet-tags=a,c").stderr.str()
 
 
 def test_the_plugin_leaves_other_projects_alone(tmp_path):

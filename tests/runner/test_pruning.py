@@ -8,13 +8,23 @@ import pytest
 
 from magnet.device import Fault
 from magnet.memory import Memory
+from magnet.runner.agent import Agent
 from magnet.runner.cli import main
 from magnet.runner.episode.events import Spend, read_log
 from magnet.runner.episode.retries import with_retries
 from magnet.runner.reports import write_reports
 from magnet.runner.sweeps.folder import exclusively
 from tests.memory.samples import teach
-from tests.runner.fakes import DONE, TAP, FakeDevice, ScriptedMind, TapTask, episode
+from tests.runner.fakes import (
+    DONE,
+    GIVE_UP,
+    TAP,
+    FakeDevice,
+    ScriptedMind,
+    TapTask,
+    episode,
+    screen,
+)
 from tests.runner.test_reports import sweep
 
 
@@ -79,6 +89,17 @@ def test_the_oldest_go_until_the_rest_fit(tmp_path, capsys):
 def test_a_limit_without_its_unit_deletes_nothing(tmp_path, flags):
     finished(tmp_path / "run", 99)
     assert main(["prune", str(tmp_path), *flags]) == 2 and names(tmp_path) == {"run"}
+
+
+@pytest.mark.parametrize(("label", "taps"), [("Next", 3), ("Delete", 1)])
+def test_a_bare_goal_is_tried_again_unless_it_did_what_cannot_be_undone(tmp_path, label, taps):
+    class Taps:
+        def decide(self, situation):
+            return GIVE_UP if situation.history else TAP
+
+    device = FakeDevice(show=lambda _: screen(label))
+    with Agent(device, memory=tmp_path / "memory", policy=Taps()) as agent:
+        assert len(agent.run("Tidy up.", retries=2).attempts) + 1 == len(device.sent) == taps
 
 
 def test_tries_are_kept_and_paid_for_and_none_is_the_result_until_the_last(tmp_path):

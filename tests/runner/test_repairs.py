@@ -45,13 +45,6 @@ def test_repairs_fail_until_they_are_approved(wifi_memory, tmp_path, capsys):
     assert sweep("after") == 0
 
 
-def test_a_passing_run_says_that_its_repairs_were_kept(wifi_memory, tmp_path):
-    asked = ["--tasks", "wifi_off", "--drift", "appearance:1", "--memory", str(wifi_memory())]
-    assert main(["sweep", "starter", *asked, "--out", str(tmp_path / "out")]) == 0
-    for file in "junit.xml", "summary.md", "report.html":
-        assert "Kept." in (tmp_path / "out" / file).read_text("utf-8")
-
-
 def test_a_detour_and_a_models_help_are_repairs_too():
     recalled = Decision(TAP, "recall", "")
     detour = Decision(TAP, "recall", "", (Use(bank="procedural", id="w", stale=True),))

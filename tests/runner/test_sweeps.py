@@ -57,7 +57,7 @@ def kill_once_there_is(pattern, args, memory):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGKILL")
-def test_killed_or_on_two_phones_a_sweep_ends_like_one_left_alone(wifi_memory):
+def test_killed_or_on_two_phones_a_sweep_ends_like_one_left_alone(wifi_memory, tmp_path):
     def killed_three_times(memory):
         for moment in ("episodes/0-001*/01.xml", "episodes/0-002*/00.xml", "episodes/1-001*"):
             kill_once_there_is(moment, EVOLVE, memory)
@@ -73,6 +73,8 @@ def test_killed_or_on_two_phones_a_sweep_ends_like_one_left_alone(wifi_memory):
     assert [episode["seed"] for episode in episodes] == [30, 31, 32, 33]
     assert (first_rate, first_old, second_rate) == (1, 1, 1)
     assert second_old < 1
+    for file in "junit.xml", "summary.md", "report.html":
+        assert "Kept." in (tmp_path / "alone-out" / file).read_text("utf-8")
 
 
 def test_a_shard_learns_nothing_until_it_is_merged(wifi_memory, tmp_path, capsys):
@@ -106,9 +108,11 @@ def test_a_worker_that_dies_is_replaced_and_its_episode_is_run(tmp_path):
 
 
 @pytest.mark.parametrize("task", ["delete_note", "wifi_off"])
-def test_a_starter_lesson_depends_neither_on_the_time_nor_on_the_task_before(task, tmp_path):
+def test_a_starter_lesson_depends_neither_on_the_time_nor_on_the_task_before(
+    task, tmp_path, phone, brisk
+):
     digests = []
-    with open_phone("sim") as device:
+    with open_phone(phone.address) as device:
         for number, before in enumerate(["true", "date 02030405; svc bluetooth disable"]):
             device.shell(before)
             shown = demonstrate(open_suite("starter", device), task, 0, device)

@@ -16,7 +16,7 @@ from magnet.device.protocol import Crash
 _LOGCAT = "logcat -d -v threadtime -v UTC"
 _TROUBLE = (
     f"{_LOGCAT} -b crash -b system -b events "
-    "AndroidRuntime:E DEBUG:F ActivityManager:E am_anr:I '*:S'"
+    "AndroidRuntime:E DEBUG:F ActivityManager:E am_anr:I am_proc_start:I '*:S'"
 )
 _MOST_LINES = 20_000
 _MOST_TRACE_LINES = 200
@@ -28,6 +28,9 @@ _OPENINGS = {
 }
 _JAVA_PROCESS = re.compile(r"Process: ([\w.]+)\S*, PID: (\d+)")
 _NATIVE_PROCESS = re.compile(r"pid: (\d+), .*>>> ([\w.]+)\S* <<<")
+_STARTED_FOR_A_PAGE = re.compile(
+    r"^.* am_proc_start\s*: \[\d+,(\d+),\d+,[^,]*,[\w-]*activity,", re.M
+)
 _HANG = re.compile(r"\[\d+,(\d+),([\w.]+)[^,]*,-?\d+,(.*?)\]?$")
 
 
@@ -53,15 +56,19 @@ class Logcat:
             "magnet-last:"
         )
         self._known = Counter(entry.line for entry in entries(trouble))
+        self._started = {found[0] for found in _STARTED_FOR_A_PAGE.finditer(trouble)}
         self._last_line = last.rstrip("\r\n").rpartition("\n")[2]
         self._pids: dict[str, str] = {}
 
     def crashes(self) -> list[Crash]:
-        known, found = self._known.copy(), []
-        for entry in entries(self._read(_TROUBLE)):
+        """An app that a link or a tap started counts as opened, even if it died unseen."""
+        known, found, log = self._known.copy(), [], self._read(_TROUBLE)
+        started = {s[1] for s in _STARTED_FOR_A_PAGE.finditer(log) if s[0] not in self._started}
+        for entry in entries(log):
             known[entry.line] -= 1
             if known[entry.line] < 0:
                 self._pids[entry.pid] = entry.package
+                self.opened.update([entry.package] * (entry.pid in started))
                 stack = self._main_thread(entry.pid) if entry.kind == "hang" else []
                 trace = "\n".join([*stack, *entry.trace][:_MOST_TRACE_LINES])
                 cause = self._hide(entry.cause)

@@ -129,6 +129,10 @@ Repairs = Annotated[
         help="With fail, an episode that needs a repair fails, until `magnet memory approve`.",
     ),
 ]
+Retries = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Try a task up to N more times. One that then passes is flaky."),
+]
 Video = Annotated[
     bool | None, typer.Option("--video/--no-video", help="Record the screen of each episode.")
 ]

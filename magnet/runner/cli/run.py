@@ -40,6 +40,7 @@ def run(
     recall: options.Recall = None,
     learn: options.Learn = None,
     repairs: options.Repairs = None,
+    retries: options.Retries = None,
     video: options.Video = None,
     max_steps: options.MaxSteps = None,
     max_seconds: options.MaxSeconds = None,
@@ -78,6 +79,7 @@ def run(
         recall=recall,
         learn=learn,
         repairs=repairs,
+        retries=retries,
         video=video,
         max_steps=max_steps,
         max_seconds=max_seconds,
@@ -85,7 +87,8 @@ def run(
         max_cost=max_cost,
     ) as agent:
         options.note_new_memory(agent.settings.memory)
-        result = agent.run(confirmed(agent, goal, ask) if attended() else goal, expect, out)
+        goal = confirmed(agent, goal, ask) if attended() else goal
+        result = agent.run(goal, expect, out, retries or 0)
     show_result(result, console(stderr=as_json))
     if as_json:
         print_json(result.model_dump(mode="json"))

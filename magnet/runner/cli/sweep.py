@@ -31,10 +31,6 @@ Tags = Annotated[
 ExcludeTags = Annotated[
     list[str] | None, typer.Option(metavar="A,B", help="Leave out the tasks with these tags.")
 ]
-Retries = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="Try a task up to N more times. One that then passes is flaky."),
-]
 Seed = Annotated[
     int, typer.Option(metavar="N", min=0, help="The first seed that task values are drawn from.")
 ]
@@ -88,7 +84,7 @@ def sweep(
     recall: options.Recall = None,
     learn: options.Learn = None,
     repairs: options.Repairs = None,
-    retries: Retries = None,
+    retries: options.Retries = None,
     video: options.Video = None,
     max_steps: options.MaxSteps = None,
     max_seconds: options.MaxSeconds = None,
@@ -152,7 +148,7 @@ def evolve(
     workflows: options.Workflows = None,
     recall: options.Recall = None,
     repairs: options.Repairs = None,
-    retries: Retries = None,
+    retries: options.Retries = None,
     video: options.Video = None,
     max_steps: options.MaxSteps = None,
     max_seconds: options.MaxSeconds = None,

@@ -9,11 +9,15 @@ from magnet.device import Action, Device, DeviceError, Screen
 from magnet.device.action import SECRET
 from magnet.device.formats.windows import SYSTEM_UI
 from magnet.device.protocol import Camera, Crash, Log, Observable
+from magnet.runner.episode.limits import Rules
 
 LOGCAT = "logcat.txt"
 
 _SYSTEM = ("", "android", SYSTEM_UI)
 _LEAVING = ("open_app", "navigate_home")
+_PASSWORD_TYPED = (
+    "a password was typed. If your app never shows one, set video_after_password = true"
+)
 
 
 @dataclass
@@ -26,7 +30,7 @@ class Evidence:
     device: Device
     folder: Path
     apps: Collection[str]
-    wants_video: bool
+    rules: Rules
 
     def __post_init__(self) -> None:
         self.crash: Crash | None = None
@@ -38,13 +42,14 @@ class Evidence:
         self._front: str | None = None
         self._sent: Action | None = None
         self._was_interrupted = self._is_private = False
+        self._tests_all = not self.apps
 
     def open(self) -> None:
         """Before set-up, since an app may crash on the link that set-up opens."""
         if isinstance(self.device, Observable):
             self._log = self.device.open_log()
-            self._camera = self.device.camera(self._save) if self.wants_video else None
-        elif self.wants_video:
+            self._camera = self.device.camera(self._save) if self.rules.video else None
+        elif self.rules.video:
             self.warnings["There is no video: this device cannot record its screen."] = None
 
     def saw(self, screen: Screen) -> None:
@@ -65,10 +70,7 @@ class Evidence:
             self._film(lambda camera: camera.start())
 
     def sending(self, action: Action, screen: Screen) -> None:
-        """A video cannot be blanked, so the typing of a secret is left out of it.
-
-        What goes into an ordinary field, the app may show anywhere from then on.
-        """
+        """A video cannot be blanked, and once an app has a secret it may show it for a moment."""
         self._sent = action
         if action.secret:
             field = screen.at(action.point) if action.point else screen.focused_field
@@ -76,6 +78,8 @@ class Evidence:
             self._film(lambda camera: camera.stop())
             if not (field and field.password):
                 self.stop_filming("a secret was typed into a field that shows it")
+            elif not self.rules.video_after_password:
+                self.stop_filming(_PASSWORD_TYPED)
 
     def close(self, has_secrets: bool) -> None:
         """An action whose effect was never seen may have brought a secret up."""
@@ -88,6 +92,17 @@ class Evidence:
         if self._camera:
             self.warnings[f"The video ends where {why}."] = None
         self._camera = None
+
+    def doubt_apps(self) -> None:
+        """A misspelt package must not hide the crashes of the one that was meant."""
+        with suppress(DeviceError):
+            listed = (
+                self.device.shell("pm list packages").split() if self.apps and self._log else []
+            )
+            if listed and (missing := [a for a in self.apps if f"package:{a}" not in listed]):
+                said = f"{', '.join(missing)} of `apps` is not installed"
+                self.warnings[f"{said}, so every app that was used is taken for under test."] = None
+                self._tests_all = True
 
     def check(self, waits: bool = True) -> Crash | None:
         """The first crash of an app under test. It `waits` for a phone that has just gone away."""
@@ -103,10 +118,13 @@ class Evidence:
     def keep_log(self) -> str | None:
         """The name of the file that it was saved in."""
         with suppress(DeviceError, OSError):
-            if self._log and (text := self._log.text(self.apps or self._touched())):
+            if self._log and (text := self._log.text(self._under_test())):
                 (self.folder / LOGCAT).write_bytes(text.encode(errors="replace"))
                 return LOGCAT
         return None
+
+    def _under_test(self) -> set[str]:
+        return self._touched().union(self.apps) if self._tests_all else set(self.apps)
 
     def _touched(self) -> set[str]:
         return self._used.union(self._log.opened if self._log else ())
@@ -118,11 +136,13 @@ class Evidence:
             return error
         for crash in crashes:
             is_hung = crash.kind == "hang"
-            if crash.package in (self.apps or self._touched()):
+            what = "stopped responding" if is_hung else "crashed"
+            warning = f"{crash.package}, which is not under test, {what}."
+            if crash.package in self._under_test():
                 self.crash = self.crash or crash
+                self.warnings.pop(warning, None)
             elif crash.package in self._touched() or (is_hung and self._was_interrupted):
-                what = "stopped responding" if is_hung else "crashed"
-                self.warnings[f"{crash.package}, which is not under test, {what}."] = None
+                self.warnings[warning] = None
         return None
 
     def _film(self, do: Callable[[Camera], None]) -> None:

@@ -39,6 +39,7 @@ class Rules:
 
     accepts_repairs: bool = True
     video: bool = False
+    video_after_password: bool = False
 
 
 def is_loop(history: Sequence[Step], screen: Screen, action: Action) -> bool:

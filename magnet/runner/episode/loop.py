@@ -8,6 +8,7 @@ from loguru import logger
 from magnet.device import Device, InputError, Step
 from magnet.device.action import SECRET
 from magnet.device.protocol import Discreet
+from magnet.policies.irreversible import harm
 from magnet.runner.episode import verdicts
 from magnet.runner.episode.events import Briefed, Finished, cause_of
 from magnet.runner.episode.evidence import Evidence
@@ -45,7 +46,7 @@ class Episode:
         self._device, self._journal, self._budget, self._user = device, journal, budget, user
         self._rules = rules or Rules()
         apps = task.apps if isinstance(task, NamesApps) else ()
-        self._evidence = Evidence(device, journal.folder, apps, self._rules.video)
+        self._evidence = Evidence(device, journal.folder, apps, self._rules)
         self._setting = Setting(
             device, mind, journal, self._evidence, user, mind.spend(), monotonic()
         )
@@ -84,6 +85,12 @@ class Episode:
                 }
                 self.finished = self._journal.finish(ending.model_copy(update=facts))
         return self.finished
+
+    def harm(self) -> str | None:
+        """What its steps may have done that cannot be taken back."""
+        return next(
+            filter(None, (harm(step.action, step.screen) for step in self._history())), None
+        )
 
     def close(self) -> str | None:
         """Tear the task down, once, and say what went wrong with that."""
@@ -182,6 +189,8 @@ class Episode:
 
     def _documented(self, ending: Finished) -> Finished:
         """With what the phone has to say of it, before teardown changes that."""
+        if ending.outcome != "error":
+            self._evidence.doubt_apps()
         if crash := self._evidence.check(waits=ending.outcome != "error"):
             ending = verdicts.crashed(ending, crash)
         repairs = sum(1 for one in self._pursuits for _ in repairs_in(one.decisions))

@@ -9,7 +9,11 @@ from magnet.runner.episode.events import ATTEMPTS, Finished
 
 
 def with_retries(
-    attempt: Callable[[Path], Finished], folder: Path, retries: int, device: Device
+    attempt: Callable[[Path], Finished],
+    folder: Path,
+    retries: int,
+    device: Device,
+    may_repeat: Callable[[], bool] = lambda: True,
 ) -> Finished:
     """`attempt` leaves one try in the folder that it is given. The last ends up in `folder`.
 
@@ -21,7 +25,7 @@ def with_retries(
     shutil.rmtree(drafts, ignore_errors=True)
     for number in range(1, retries + 2):
         finished = attempt(drafts / str(number))
-        if number > retries or not _is_worth_retrying(finished, device):
+        if number > retries or not (_is_worth_retrying(finished, device) and may_repeat()):
             break
     last = (drafts / str(number)).rename(drafts / "last")
     for earlier in range(1, number):

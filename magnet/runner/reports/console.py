@@ -57,7 +57,8 @@ def show_result(result: EpisodeResult, out: Console) -> None:
     )
     others = [name for name in result.workflows_by if name not in (USER, result.model)]
     whose = f"The workflow was earned by {', '.join(others)}." if others else None
-    for line in filter(None, (result.reason, result.warning, answer, learned, whose)):
+    flaky = f"Flaky. {words.flakiness(result)}" if result.flaky else None
+    for line in filter(None, (result.reason, flaky, result.warning, answer, learned, whose)):
         out.print(printable(line))
     repairs = [f"Repair: {one}" for one in result.repaired]
     for line in repairs if result else words.details(result):

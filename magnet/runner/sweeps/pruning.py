@@ -33,7 +33,6 @@ class Found:
     path: Path
     size: int
     written: float
-    stranger: Path | None
     kept: str | None = None
 
 
@@ -60,7 +59,7 @@ def prune(
             run = RunFolder.open(found.path)
             own = [Path(run.plan.offer.memory)] if run.plan.offer.memory else []
             teaches = (m for m in (*own, *memories) if _is_among(run, origins(m)))
-            kept = _still_wanted(run, found.stranger) or next(
+            kept = _still_wanted(run) or next(
                 (f"the memory in {memory} holds what it taught" for memory in teaches), None
             )
         except MagnetError as error:
@@ -82,6 +81,13 @@ def is_in_use(path: Path) -> bool:
     return False
 
 
+def strangers_in(path: Path) -> Iterator[Path]:
+    """The files and links in a run's folder that no run writes."""
+    for within, is_folder in _contents(path):
+        if (path / within).is_symlink() or not _is_written_by_a_run(within, is_folder):
+            yield within
+
+
 def age_in_seconds(text: str) -> float:
     if not (
         found := re.fullmatch(r"\s*(\d{1,6}(?:\.\d+)?)\s*(h|d|w|hours?|days?|weeks?)\s*", text)
@@ -99,9 +105,9 @@ def size_in_bytes(text: str) -> int:
     raise InputError(f"--max-size {text}: give a size with its unit, as 500MB or 5GB.")
 
 
-def _still_wanted(run: RunFolder, stranger: Path | None) -> str | None:
+def _still_wanted(run: RunFolder) -> str | None:
     request = run.plan.request
-    if stranger:
+    if stranger := next(strangers_in(run.path), None):
         return f"it holds {stranger.as_posix()}, which is no part of a run"
     if is_in_use(run.path):
         return "another magnet is working in it"
@@ -115,21 +121,24 @@ def _still_wanted(run: RunFolder, stranger: Path | None) -> str | None:
 
 
 def _measured(path: Path) -> Found:
-    size, written, stranger = 0, 0.0, None
+    size, written = 0, 0.0
+    for within, is_folder in _contents(path):
+        if not is_folder and within.parts[0] != LOCKS:
+            with suppress(FileNotFoundError):
+                facts = (path / within).lstat()
+                size += facts.st_size
+                # Writing its reports again makes a run no younger.
+                is_record = within.parts[0] in (PLAN, EPISODES)
+                written = max(written, facts.st_mtime * is_record)
+    return Found(path, size, written)
+
+
+def _contents(path: Path) -> Iterator[tuple[Path, bool]]:
+    """Each entry from `path` on, and whether it is a folder. Links are not followed."""
     for root, folders, files in os.walk(path):
-        for name in (*folders, *files):
-            entry = Path(root, name)
-            within = entry.relative_to(path)
-            if entry.is_symlink() or not _is_written_by_a_run(within, name in folders):
-                stranger = stranger or within
-            if name in files and within.parts[0] != LOCKS:
-                with suppress(FileNotFoundError):
-                    facts = entry.lstat()
-                    size += facts.st_size
-                    # Writing its reports again makes a run no younger.
-                    is_record = within.parts[0] in (PLAN, EPISODES)
-                    written = max(written, facts.st_mtime * is_record)
-    return Found(path, size, written, stranger)
+        within = Path(root).relative_to(path)
+        yield from ((within / name, True) for name in folders)
+        yield from ((within / name, False) for name in files)
 
 
 def _is_written_by_a_run(within: Path, is_folder: bool) -> bool:

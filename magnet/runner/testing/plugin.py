@@ -50,6 +50,24 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         metafunc.parametrize("task", cases(metafunc, *marker.args, **marker.kwargs))
 
 
+def pytest_collection_modifyitems(config: pytest.Config) -> None:
+    if config.getoption("magnet_tags"):
+        from magnet.runner.testing.session import refuse_unknown_tags
+
+        refuse_unknown_tags(config)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_call(item: pytest.Item) -> None:
+    """Reached only once the test itself has passed."""
+    if agent := _agent_of(item):
+        agent.fail_for_unread()
+
+
+def _agent_of(item: pytest.Item) -> SessionAgent | None:
+    return getattr(item, "funcargs", {}).get("_magnet_session")
+
+
 @pytest.fixture(scope="session")
 def magnet_settings() -> dict[str, object]:
     """Override it to give keywords to magnet's `Agent`. The --magnet options beat them."""
@@ -95,7 +113,7 @@ class Reporter:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
         outcome = yield
-        if agent := getattr(item, "funcargs", {}).get("_magnet_session"):
+        if agent := _agent_of(item):
             agent.attach_to(outcome.get_result())
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:

@@ -21,10 +21,23 @@ from magnet.runner.settings import data_folder, load_settings
 from magnet.runner.sweeps import DEFAULT_SEED
 from magnet.runner.sweeps.folder import LOCKS, MADE, REPORT, RunFolder
 from magnet.runner.sweeps.plan import listed, slug
-from magnet.runner.sweeps.pruning import is_in_use
+from magnet.runner.sweeps.pruning import is_in_use, strangers_in
 from magnet.runner.terminal import printable
 from magnet.runner.testing import plugin
 from magnet.tasks.suites import BUILT_IN, read_suite
+
+_UNKNOWN_TAGS = pytest.StashKey[set[str]]()
+
+
+class _Unread(EpisodeResult):
+    """A false result that notes whether anybody has looked at it."""
+
+    _is_read: bool = False
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in EpisodeResult.model_fields or name in ("model_dump", "model_dump_json"):
+            self._is_read = True
+        return super().__getattribute__(name)
 
 
 class SessionAgent(Agent):
@@ -33,9 +46,21 @@ class SessionAgent(Agent):
     run_folder: RunFolder
     _test: pytest.Item
     _results: list[EpisodeResult]
+    _false: list[_Unread]
 
     def begin(self, test: pytest.Item) -> None:
-        self._test, self._results = test, []
+        self._test, self._results, self._false = test, [], []
+
+    def handed(self, result: EpisodeResult) -> EpisodeResult:
+        if result:
+            return result
+        self._false.append(_Unread(**dict(result)))
+        return self._false[-1]
+
+    def fail_for_unread(self) -> None:
+        """A forgotten `assert` must not let a crash or a stuck run pass."""
+        for result in (one for one in self._false if not one._is_read):
+            pytest.fail(printable(f"The test never looked at this result: {result!r}"))
 
     def attach_to(self, report: pytest.TestReport) -> None:
         """xdist carries a report's attributes to the process that writes the summary."""
@@ -106,7 +131,11 @@ def cases(metafunc: pytest.Metafunc, path: str | Path, seed: int = DEFAULT_SEED)
     file = path if path in BUILT_IN else metafunc.definition.path.parent / path
     flags = ("--magnet-tags", "--magnet-exclude-tags")
     with _without_traceback():
-        suite = read_suite(file).tagged(*(listed(metafunc.config.getoption(f), f) for f in flags))
+        suite = read_suite(file)
+        wanted, unwanted = (listed(metafunc.config.getoption(flag), flag) for flag in flags)
+    lacking = metafunc.config.stash.setdefault(_UNKNOWN_TAGS, set(wanted))
+    lacking.difference_update(*suite.tags.values())
+    suite = suite.having(wanted, unwanted)
     return [
         pytest.param(
             SuiteTask(file, name, seed),
@@ -115,6 +144,14 @@ def cases(metafunc: pytest.Metafunc, path: str | Path, seed: int = DEFAULT_SEED)
         )
         for name in suite.tasks
     ]
+
+
+def refuse_unknown_tags(config: pytest.Config) -> None:
+    """One suite may lack a tag that another has."""
+    if unknown := config.stash.get(_UNKNOWN_TAGS, None):
+        raise pytest.UsageError(
+            f"--magnet-tags: no task of any suite has the tag {min(unknown)!r}."
+        )
 
 
 def conclude(path: Path) -> list[str]:
@@ -131,7 +168,11 @@ def _make_room(path: Path, session: str) -> None:
     earlier = RunFolder.open(path).plan.id
     if earlier != session and (not earlier.startswith("pytest-") or is_in_use(path)):
         raise InputError(f"{path} holds another run. Name another --magnet-out.")
-    for made in (path / name for name in MADE if earlier != session):
+    if earlier == session:
+        return
+    for stranger in (one for one in strangers_in(path) if one.parts[0] in MADE):
+        raise InputError(f"{path / stranger} is no part of a run. Move it, or name another folder.")
+    for made in (path / name for name in MADE):
         shutil.rmtree(made) if made.is_dir() else made.unlink(missing_ok=True)
 
 
