@@ -38,7 +38,7 @@ class _Loader(yaml.BaseLoader):
         if _CURLY.fullmatch(token.value):
             problem = f"the quotation marks of {token.value} would be part of the text"
             mend = "Use straight ones, or put straight ones around them if they are meant."
-            raise _Misread(problem=problem, problem_mark=token.start_mark, note=mend)
+            raise _Misread(problem=problem, problem_mark=self.get_mark(), note=mend)
         return token
 
     def process_empty_scalar(self, mark: yaml.Mark) -> Any:
