@@ -168,8 +168,9 @@ def test_filming_pauses_for_a_password_and_drops_what_may_show_one(tmp_path, tex
     device = Filmed(texts, [None, None, fault])
     mind = ScriptedMind(Action(action_type="input_text", secret="PW"), TAP, TAP, DONE)
     rules = Rules(video=True, video_after_password=True)
-    episode(tmp_path, "Log in with {secret:PW}.", mind, device, rules=rules).run()
+    finished = episode(tmp_path, "Log in with {secret:PW}.", mind, device, rules=rules).run()
     assert device.clips == clips
+    assert ("leaves out" in (finished.warning or "")) == ("secret" in texts[-1])
 
 
 def test_by_default_nothing_is_filmed_once_the_app_has_a_password(tmp_path):

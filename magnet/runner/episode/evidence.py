@@ -65,6 +65,7 @@ class Evidence:
             self._look()
         if self._camera and SECRET.search(screen.hierarchy):
             self._film(lambda camera: camera.stop(keep=False))
+            self.warnings["The video leaves out a part in which a screen showed a secret."] = None
         elif not (self._is_private and any(e.password and e.value for e in screen.elements)):
             self._is_private = False
             self._film(lambda camera: camera.start())
