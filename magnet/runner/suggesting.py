@@ -5,26 +5,39 @@ from contextlib import suppress
 
 from magnet.memory.workflows.source import SourceError
 from magnet.policies.goals.context import Context
-from magnet.policies.goals.suggestions import suggestion
+from magnet.policies.goals.suggestions import Suggestion, suggestion
 from magnet.policies.goals.tasks import tasks_of
 from magnet.policies.learning.versions import add_wording, is_own
 from magnet.runner.agent import Agent, checked_goal
+from magnet.runner.reports.summary import EpisodeResult
 
 
-def confirmed(agent: Agent, goal: str, ask: Callable[[str], bool | None]) -> str:
-    """The goal to run: as it was, or as the call that the person agreed to.
+def run_asking(
+    agent: Agent,
+    goal: str,
+    ask: Callable[[str], bool | None],
+    run: Callable[[str], EpisodeResult],
+) -> EpisodeResult:
+    """Run the goal, or the call that the person agrees to. Its wording is kept if that works."""
+    guess = _guess(agent, checked_goal(goal))
+    if guess is None:
+        return run(goal)
+    keeps = agent.settings.learn and is_own(guess.workflow, agent.memory)
+    promise = " A yes also remembers this wording, if the run works." * keeps
+    if not ask(f"Did you mean {guess.call}?{promise}"):
+        return run(goal)
+    result = run(guess.call)
+    if keeps and result:
+        with suppress(SourceError):  # the goal leaves out a value that has no default
+            add_wording(agent.memory.workflow(guess.workflow.id), guess.wording, agent.memory)
+    return result
 
-    A model, where there is one, is asked instead.
-    """
-    settings, goal = agent.settings, checked_goal(goal)
+
+def _guess(agent: Agent, goal: str) -> Suggestion | None:
+    """A model, where there is one, is asked instead."""
+    settings = agent.settings
     if settings.model or settings.planner or settings.actor or not settings.recall:
-        return goal
+        return None
     memory, context = agent.memory, Context.of(goal, agent.device.now())
     with memory.beside(agent.written()):
-        guess = None if tasks_of(memory, goal, context) else suggestion(memory, goal, context)
-    if guess is None or not ask(f"Did you mean {guess.call}?"):
-        return goal
-    if settings.learn and is_own(guess.workflow, memory):
-        with suppress(SourceError):  # the goal leaves out a value that has no default
-            add_wording(guess.workflow, guess.wording, memory)
-    return guess.call
+        return None if tasks_of(memory, goal, context) else suggestion(memory, goal, context)

@@ -1,12 +1,14 @@
 """What a person is told about their own functions, and what memory keeps for them."""
 
+from functools import partial
+
 import pytest
 
 from magnet import Agent
 from magnet.memory import Memory
 from magnet.memory.store import catalog
 from magnet.runner.cli import main
-from magnet.runner.suggesting import confirmed
+from magnet.runner.suggesting import run_asking
 
 FUNCTIONS = '''def typo() -> None:
     """Open the network page."""
@@ -99,12 +101,19 @@ def test_export_and_import_give_the_functions_name(file, tmp_path, capsys):
     assert "magnet memory approve" in (said := capsys.readouterr().out) and "typo (" in said
 
 
-def test_a_near_miss_is_asked_about_once(file, tmp_path):
+def test_a_near_miss_is_asked_about_until_a_yes_has_worked(file, tmp_path):
     manage(tmp_path / "m", "import", file)
     goal, asked = "Show the wireless connections", []
+
+    def agrees(question):
+        asked.append(question.partition(" A yes")[0])
+        return True
+
     with Agent("sim", memory=tmp_path / "m") as agent:
-        assert confirmed(agent, goal, lambda _: False) == goal
-        assert confirmed(agent, goal, lambda text: not asked.append(text)) == "network()"
-        assert confirmed(agent, f"Please {goal}", asked.append) == f"Please {goal}"
-        assert agent.run(f"Please {goal}").outcome == "unverified"
-    assert asked == ["Did you mean network()?"]
+        assert run_asking(agent, goal, lambda _: False, agent.run).outcome == "stuck"
+        failing = partial(agent.run, expect="No such text")
+        assert run_asking(agent, goal, agrees, failing).outcome == "failed"
+        assert agent.run(goal).outcome == "stuck"
+        assert run_asking(agent, goal, agrees, agent.run).outcome == "unverified"
+        assert run_asking(agent, f"Please {goal}", agrees, agent.run).outcome == "unverified"
+    assert asked == ["Did you mean network()?"] * 2

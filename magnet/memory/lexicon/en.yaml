@@ -252,7 +252,8 @@ goals:
     find, open, select, choose, enter, type, make, do, give, get, put, set, turn, want, would like,
     can you, could you, when done, s, textbox, text box, textarea, text area, text field,
     text input, input field, checkbox, dropdown, below, above
-  conditions: if, unless, only when, only if, provided, in case, as long as, whenever, until,
+  conditions: if, unless, only when, only after, only once,
+    only if, provided, in case, as long as, whenever, until,
     except, otherwise, but not, but one, in the event that, in the event of, provided that,
     apart from, other than, excluding
   checks: check that, check if, check whether, verify, make sure, ensure, ensuring, confirm that,

@@ -42,7 +42,8 @@ _SECTIONS: dict[str, Collection[str]] = {
     "sentences": (
         *("openers", "requests", "closers", "tags", "particles", "articles", "pronouns", "objects"),
         *("quantities", "breaks", "naming", "saying", "copulas", "owners", "joiners", "sequels"),
-        *("commands", "givers", "denials", "asides", "timings", "afterthoughts", "questions"),
+        *("fronts", "commands", "givers", "denials", "asides", "timings", "afterthoughts"),
+        "questions",
         *("reminders", "apps", "opens", "nothing", "past", "clock", "whens", "generic", "adverbs"),
     ),
     "links": ("to", "from", "in", "at", "with", "by", "as", "of"),

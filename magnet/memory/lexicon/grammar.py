@@ -13,7 +13,7 @@ from magnet.memory.lexicon.language import Language
 LETTER = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff]"
 """A letter or digit of a script that has spaces."""
 
-_TELLING = ("sentences", "links", "concepts")
+_TELLING = ("sentences", "links", "concepts", "synonyms")
 _LONGEST_READ = 60  # words
 
 

@@ -23,6 +23,12 @@ def split_name(name: str) -> tuple[str, str]:
     return name[others[0] :].strip(), name[: others[0]].strip(", ")
 
 
+def is_particle(word: str) -> bool:
+    """Whether names hold it beside their own words, as they do "da", "bin" and "III"."""
+    kinds = {reading.kind for reading in _parser().lexicon.readings_of(word)}
+    return not kinds <= {"given", "familiar"}
+
+
 @cache
 def _parser() -> "Parser":
     from nameparser import locales, parser_for

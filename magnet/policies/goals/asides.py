@@ -5,15 +5,22 @@ a new value may.
 """
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from magnet.memory.lexicon.grammar import Grammar
+from magnet.memory.workflows.names import is_particle
 from magnet.memory.workflows.pattern import FREE_KINDS, Slot
 from magnet.policies.goals import moments
 from magnet.policies.goals.context import Context
+from magnet.policies.goals.courtesy import DECORATION
+from magnet.policies.goals.spelling import is_word
+from magnet.policies.goals.tokens import QUOTATION, is_adverb
 
 _WORDS_OF_A_SENTENCE = 4
 _MARK = r"(?:[,;.!?(，；。！？–—]|\s-)"
+_DECORATED = re.compile(rf"(?:[!！]|{DECORATION})$")
+_OF_LABELS = {"last word"}
 _UNSPACED = r"[\u2e80-\ud7ff]"
 
 
@@ -26,6 +33,7 @@ class _Signs:
         self.order = re.compile(rf"{joins} [a-z]+ {any_of('objects')}")
         self.frame = re.compile(
             rf"(?<=.){any_of('goals.conditions', 'whens')}"
+            rf"|^{any_of('denials')}\s"
             rf"|^(?i:{any_of('denials', 'reminders')})(?:\s[a-z]|{_UNSPACED})"
             rf"|{_MARK}\s*(?:{any_of('joiners', 'asides')} )?(?i:{any_of('denials')})"
             rf"|{_MARK}\s*(?i:{any_of('closers', 'tags')})\W*$"
@@ -40,11 +48,15 @@ class _Signs:
         )
         self.timing = re.compile(rf"\s{any_of('timings')}\s")
         self.describes = re.compile(rf"{any_of('quantities', 'pronouns')}(?:\s|$)")
+        self.softens = re.compile(rf"^(?={_UNSPACED}{{2}}){any_of('closers')}")
         self.several = re.compile(
             rf"\S+ \S+ [&+/] \S+ \S+"
             rf"|\w\w(?={_UNSPACED}|、)(?:{any_of('joiners', 'links.to')}|、)\w\w"
         )
-        self.link = re.compile(any_of("links"))
+        self.person = re.compile(rf"\s(?:I\s|{any_of('pronouns', 'nothing')})")
+        self.naming = re.compile(rf"\s{any_of('naming', 'saying')}\s")
+        self.names = re.compile(rf"{any_of('naming')}\s*$", re.IGNORECASE)
+        self.says = re.compile(rf"{any_of('saying')}\s*$", re.IGNORECASE)
         self.command = re.compile(rf"{any_of('sequels', 'commands')}\s|[a-z]+ {any_of('objects')}")
         self.question = re.compile(
             rf"[?？]|^\W*{any_of('questions')}|(?={_UNSPACED}){any_of('questions')}"
@@ -52,6 +64,8 @@ class _Signs:
             re.IGNORECASE,
         )
         self.links = grammar.listed("links", "joiners") - grammar.listed("links.by")
+        self.places = grammar.listed("links.in", "links.at", "links.from", "links.with")
+        self.states = grammar.listed("goals.on", "goals.off")
         self.small = grammar.listed("links", "joiners", "articles")
 
 
@@ -69,31 +83,48 @@ def is_prose(example: str) -> bool:
     return (is_long and not is_titled) or bool(re.search(r"[.!?]\s|[.!?]$|[。！？，]", example))
 
 
-def has_aside(slot: Slot, text: str, context: Context, *, set_off: bool, is_open: bool) -> bool:
-    """`set_off` says that a colon, a bar or a new line leads up to the text. It `is_open` where
-    no fixed word closes it, as at the goal's end."""
+def has_aside(slot: Slot, text: str, context: Context, before: str, *, is_open: bool) -> bool:
+    """`before` are the words or marks that lead up to the text. It `is_open` where no fixed word
+    closes it, as at the goal's end."""
     signs = _signs(context.grammar)
     if slot.quoted or slot.kind not in FREE_KINDS or text == slot.example:
         return False
     if slot.kind == "item":
         return text not in context.shown and _is_more_than_a_label(slot, text, context, is_open)
-    if slot.kind == "text" and set_off:
+    if slot.kind == "text" and sets_off(before):
         return not is_prose(slot.example) and bool(signs.order.search(text))
-    if signs.frame.search(text):
+    if signs.frame.search(text) or (QUOTATION.match(text) and not QUOTATION.match(slot.example)):
         return True
-    if slot.kind == "text" and is_prose(slot.example):
+    if slot.kind == "text" and is_passage_like(slot, text, before, context, is_open=is_open):
         return False
     if signs.order.search(text) or signs.aside.search(text) or text.endswith(("?", "？")):
         return True
     if signs.several.search(text) and not signs.several.search(slot.example) and _is_short(slot):
         return True
+    if signs.naming.search(text, 1) or signs.softens.search(text):
+        return True
     if slot.kind == "identifier" and re.search(r"\.\w+$", text):  # "my plans.txt" has a plain end
         return False
-    is_phrase = " " in slot.example and not _is_title(slot.example, signs)
-    if slot.kind == "text" and (is_phrase or not slot.example):  # a pack keeps no examples
-        return False
-    is_marked = slot.kind != "text" and text.endswith(("!", "！"))
-    return is_marked or _is_described(slot, text, context)
+    is_named = bool(signs.names.search(before))
+    if (is_named or slot.kind != "text") and _DECORATED.search(text):
+        return True
+    if slot.kind == "name" and _is_more_than_a_name(text):
+        return True
+    shown = set(_oddities(slot.example, context, is_named=False)) if slot.example else set()
+    return not shown.issuperset(_oddities(text, context, is_named=is_named))
+
+
+def is_passage_like(slot: Slot, text: str, before: str, context: Context, *, is_open: bool) -> bool:
+    """Whether a text may be whole sentences. Packs and written functions have no example to tell
+    that, so there it must follow "saying", or be too long for a title and a remark."""
+    if slot.example:
+        return is_prose(slot.example)
+    is_long = len(text.split()) >= _WORDS_OF_A_SENTENCE * (1 + is_open)
+    return (is_long and is_prose(text)) or bool(_signs(context.grammar).says.search(before))
+
+
+def sets_off(words: str) -> bool:
+    return bool(re.search(r"[:：|]\s*$|\n[\W\d]*$", words))
 
 
 def is_name(text: str, context: Context) -> bool:
@@ -112,29 +143,59 @@ def _is_more_than_a_label(slot: Slot, text: str, context: Context, is_open: bool
     signs = _signs(context.grammar)
     if not is_open:
         return False
-    if signs.frame.search(text) or signs.aside.search(text) or text[-1] in "!?！？":
+    if signs.frame.search(text) or signs.aside.search(text) or signs.softens.search(text):
         return True
-    blank = slot.model_copy(update={"example": ""})
-    if slot.example and _is_described(blank, slot.example, context):
+    if _DECORATED.search(text) or text.endswith(("?", "？")):
+        return True
+    if slot.example and set(_oddities(slot.example, context, is_named=True)) - _OF_LABELS:
         return False
-    return _is_described(slot, text, context, may_link=not text[0].islower())
+    allowed = _OF_LABELS if text[0].islower() else {*_OF_LABELS, "phrase"}
+    return not allowed.issuperset(_oddities(text, context, is_named=True))
 
 
-def _is_described(slot: Slot, text: str, context: Context, *, may_link: bool = False) -> bool:
-    """Whether it says more than a name would: "a taxi", "Bo at work", "Bo on Friday"."""
-    signs = _signs(context.grammar)
-    is_linked = not signs.links.isdisjoint(text.split()[1:-1]) and not _is_title(text, signs)
-    is_loose = _dangles(text, signs) and not _dangles(slot.example, signs)
-    tails = (text[link.end() :].strip() for link in signs.link.finditer(text, 1))
-    return bool(
-        (is_linked and not may_link)
-        or is_loose
-        or (text[0].isupper() and re.search(", [a-z]", text) and "," not in slot.example)
-        or signs.describes.match(text)
-        or signs.afterthought.search(text)
-        or signs.timing.search(text)
-        or any(moments.is_moment(tail, context) for tail in tails)
-    )
+def _is_more_than_a_name(text: str) -> bool:
+    """Its words are all written alike, but for particles: not "Bo back", "Bo USD" or "Bo 1"."""
+    said = text.split()
+    if len(set(map(_shape, said))) == 1:  # the parser of names is slow to load
+        return False
+    own = [word for word in said if word.istitle() or not is_particle(word)]
+    return len(set(map(_shape, own + said[-1:] * said[-1].islower()))) > 1
+
+
+def _shape(word: str) -> tuple[bool, bool, bool]:
+    return word[0].islower(), word.isupper() and word[1:].isalpha(), word.isdigit()
+
+
+def _oddities(text: str, context: Context, *, is_named: bool) -> Iterator[str]:
+    """The ways in which it says more than a word or a title would.
+
+    A title that `is_named`, as after "called", may have any link: "Notes on Rome".
+    """
+    signs, said = _signs(context.grammar), text.split()
+    if signs.describes.match(text) or signs.person.search(text, 1):
+        yield "someone or something"  # "a taxi", "socks for him"
+    if _dangles(text, signs):
+        yield "loose link"
+    if not signs.links.isdisjoint(said[1:-1]) and not _is_title(text, signs):
+        yield "phrase"  # "Bo at work"
+    elif not (is_named or signs.places.isdisjoint(said[1:-1])):
+        yield "place"  # "Yesterday on Spotify"
+    if re.search(", (?:[a-z]|I )", text):
+        yield "clause"
+    tails = (text[gap.end() :] for gap in re.finditer(r"\s+", text))
+    is_timed = signs.afterthought.search(text) or signs.timing.search(text)
+    if is_timed or any(moments.is_moment(tail, context) for tail in tails):
+        yield "time"
+    if said[1:] and said[-1].islower() and said[-1].isalpha():
+        capitals = sum(word[0].isupper() for word in said)
+        if capitals > 1 or not _may_end_a_title(said[-1], context.grammar):
+            yield "last word"  # "Union Square mate"
+
+
+def _may_end_a_title(word: str, grammar: Grammar) -> bool:
+    """Not an adverb, nor a word that is mistyped or cut down as "tmrw" is."""
+    is_cut = word.isascii() and not re.search("[aeiouy]", word)
+    return is_word(word, grammar) and not (is_cut or is_adverb(word, grammar))
 
 
 def _is_short(slot: Slot) -> bool:
@@ -145,7 +206,8 @@ def _is_short(slot: Slot) -> bool:
 def _dangles(text: str, signs: _Signs) -> bool:
     """As "to Ada" does, whose first word belongs to another wording of the goal."""
     words = text.split()
-    return len(words) > 1 and not signs.links.isdisjoint((words[0], words[-1]))
+    is_linked = not signs.links.isdisjoint((*words[:1], *words[-1:]))
+    return len(words) > 1 and (is_linked or words[0] in signs.states)
 
 
 def _is_title(text: str, signs: _Signs) -> bool:

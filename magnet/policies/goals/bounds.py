@@ -5,7 +5,8 @@ No fixed words mark it off there, so a value without quotes must be plain.
 
 from magnet.device.page.text import is_unspaced
 from magnet.memory.workflows.pattern import Items, Slot
-from magnet.policies.goals.fit import Fit, sets_off, value
+from magnet.policies.goals.asides import sets_off
+from magnet.policies.goals.fit import Fit, value
 from magnet.policies.goals.sides import Part, Sides, Span
 from magnet.policies.goals.tokens import SMALL, Token
 
@@ -63,7 +64,7 @@ def _read(sides: Sides, span: Span, before: str) -> Fit | None:
     if slot.kind == "text" and text != example:
         example = "字" if is_unspaced(text) else "Word"
     plain = slot.model_copy(update={"quoted": False, "example": example})
-    return value(plain, text, sides.context)
+    return value(plain, text, sides.context, "" if sets_off(before) else before)
 
 
 def _parts_at(sides: Sides, at: int, part: Part) -> bool:

@@ -13,11 +13,12 @@ from magnet.memory.workflows.source import KINDS
 from magnet.policies.goals import lists
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.fit import Fit
-from magnet.policies.goals.fitting import Fitting
+from magnet.policies.goals.fitting import Fitting, resembling
 from magnet.policies.goals.kinds import accepts, value_of
 
 _CALL = re.compile(r"\w+(?:\(.*\))?", re.DOTALL)
-_LENGTH = re.compile(r"(\d+):(\d\d):00")
+_LENGTH = re.compile(r"(\d+):(\d\d):(\d\d)")
+_MISSPELLED = 0.85  # The least share of its spelling that a mistyped name keeps.
 _EXAMPLES = {
     "date": "2027-03-09 or tomorrow",
     "time": "16:30",
@@ -30,15 +31,16 @@ def called(memory: Memory, goal: str, context: Context) -> list[Fitting] | None:
     """None where the goal is no call. Raises `InputError` for one that cannot be made."""
     call = _parsed(goal)
     if call is None:
+        _refuse_broken_call(memory, goal)
         return None
     name, positional, given = call
     if set(SECRET.findall(repr(call))) - set(SECRET.findall(goal)):  # consent goes by the text
         raise InputError("Write a secret as {secret:NAME}, in one piece and with no escapes.")
     ways = [one for one in memory.workflows_named(name) if one.standing != "unverified"]
-    if not ways and (positional or not goal.endswith(")")):
+    if not ways and (positional or not (goal.endswith(")") or "_" in goal)):
         return None  # such as "sqrt(4)", or a goal of one word
     if not ways:
-        raise _unknown(name, memory)
+        raise _unknown(name, memory, context)
     fits, errors = [], []
     for workflow in ways:
         try:
@@ -63,19 +65,41 @@ def _parsed(goal: str) -> tuple[str, list[object], dict[str, object]] | None:
             case ast.Name(name):
                 return name, [], {}
             case ast.Call(ast.Name(name), args, keywords):
-                given = {str(one.arg): ast.literal_eval(one.value) for one in keywords}
-                return name, [ast.literal_eval(arg) for arg in args], given
+                given = {str(one.arg): _value(one.value, goal) for one in keywords}
+                return name, [_value(arg, goal) for arg in args], given
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         pass
     return None
 
 
-def _unknown(name: str, memory: Memory) -> InputError:
+def _value(node: ast.expr, goal: str) -> object:
+    """What is no text, list or truth value counts as it was typed: +15550177, 1.50, off."""
+    match node:
+        case ast.List(items) | ast.Tuple(items):
+            return [_value(item, goal) for item in items]
+        case ast.Constant(str() | bool() | None) | ast.Call() | ast.Dict() | ast.JoinedStr():
+            return ast.literal_eval(node)
+    return ast.get_source_segment(goal, node)
+
+
+def _refuse_broken_call(memory: Memory, goal: str) -> None:
+    began = re.match(r"(\w+)(?:\(|\s+\w+=)(?!.*\)[^)]+$)", goal, re.DOTALL)
+    if began and (ways := memory.workflows_named(began[1])):
+        raise InputError(
+            f"That call cannot be read. Write it as {ways[0].function.signature}, with quotes "
+            "around each value."
+        )
+
+
+def _unknown(name: str, memory: Memory, context: Context) -> InputError:
+    """A name that is spelled much like another may well mean its opposite, so words come first."""
     if memory.workflows_named(name):
         return InputError(
             f"Nothing has verified {name}. Allow it with `magnet memory approve {name}`."
         )
-    close = get_close_matches(name, memory.workflow_names(), n=1)
+    alike = (one.name for one in resembling(memory, name.replace("_", " "), context))
+    spelled = get_close_matches(name, memory.workflow_names(), n=1, cutoff=_MISSPELLED)
+    close = [*spelled, *alike][:1]
     mend = f"Did you mean {close[0]}?" if close else "`magnet memory list` shows those that are."
     return InputError(f"No workflow is called {name}. {mend}")
 
@@ -143,14 +167,20 @@ def _typed(slot: Slot, value: object, context: Context) -> tuple[str, object]:
     """As text, and as its type. Nothing is doubtful here, since the caller said where it ends."""
     text = str(value)
     if slot.kind == "duration" and (length := _LENGTH.fullmatch(text)):
-        text = f"{int(length[1]) * 60 + int(length[2])} mins"
+        minutes, seconds = int(length[1]) * 60 + int(length[2]), int(length[3])
+        text = f"{minutes * 60 + seconds} secs" if seconds else f"{minutes} mins"
+    if slot.kind == "switch" and text in ("0", "1"):
+        text = str(text == "1")
     if slot.kind == "ordinal" and text.isdecimal():
         text += "th"
     if SECRET.fullmatch(text):
         return text, text
     is_free = slot.kind in FREE_KINDS and not SECRET.search(text) and (text or slot.kind == "text")
-    if isinstance(value, list | tuple | dict) or not (
-        is_free or (text and accepts(slot, text, context))
+    is_truth = isinstance(value, bool) and slot.kind != "switch"
+    if (
+        is_truth
+        or isinstance(value, list | tuple | dict)
+        or not (is_free or (text and accepts(slot, text, context)))
     ):
         kind = next((name for name, kind in KINDS.items() if kind == slot.kind), "choice")
         example = " or ".join(slot.options) or _EXAMPLES.get(slot.kind)

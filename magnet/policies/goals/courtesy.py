@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from magnet.memory.lexicon.grammar import Grammar
 
+DECORATION = r"[:;]-?[)D]|[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
+"""An emoticon or an emoji."""
+
 _LONGEST_TAIL = 120
 
 
@@ -31,7 +34,7 @@ def bare(goal: str, grammar: Grammar) -> Bare:
 @cache
 def _patterns(grammar: Grammar) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     """With no mark before it, a closer is in lower case: "Please" may end a title."""
-    marks, ends = r"[\s,;.!?，；。！？–—-]", r"(?:[\s.!?。！？]|[:;]-?\))"
+    marks, ends = r"[\s,;.!?，；。！？–—-]", rf"(?:[\s.!?。！？]|{DECORATION})"
     opener = rf"[¡¿]?(?:{grammar.any('openers', 'requests')}[\s,!:，！：]*+(?=\S))++"
     marked = rf"(?:\s*+[,;.!?，；。！？–—(]|\s++-){marks}*+(?i:{grammar.any('closers', 'tags')})\)?"
     unspaced = rf"(?![a-z]){grammar.any('tags', 'particles')}"

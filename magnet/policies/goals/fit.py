@@ -9,17 +9,17 @@ from textwrap import shorten
 
 from magnet.memory.workflows.pattern import FREE_KINDS, Items, Pattern, Slot, slots_of
 from magnet.policies.goals import lists
-from magnet.policies.goals.asides import has_aside, is_command, is_prose
+from magnet.policies.goals.asides import has_aside, is_command, is_prose, sets_off
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.kinds import accepts
+from magnet.policies.goals.tokens import QUOTATION
 
 _ALIKE = ('"“”„「」', "'‘’", ".。", ",，、", ":：", ";；", "?？", "!！", "(（", ")）")
-_QUOTATION = re.compile(lists.QUOTATION)
-_SINGLE_QUOTATION = re.compile(r"'[^']+'|‘[^‘’]+’")
 # In a passage, a line that follows no sentence and heads no table is as good as a comma.
 _NEXT_LINE = re.compile(r"(?<=[^\s.!?;。！？；])\r?\n(?=[^\n:：|]+$)", re.MULTILINE)
 _NOT_IN_A_NUMBER = re.compile(r"(?<!\d)|(?!\d)")
 _LONGEST_QUOTED = 80
+_LONGEST_LEAD = 24
 _MOST_EFFORT = 3_600_000  # In characters read, over all the ways that are tried.
 _EFFORT_OF_A_TRY = 150
 
@@ -57,7 +57,7 @@ def fit(pattern: Pattern, goal: str, context: Context) -> Fit | None:
 
 
 def value(part: Slot | Items, text: str, context: Context, before: str = "") -> Fit | None:
-    """The text as the whole of one value, after the marks `before`. It may be doubtful."""
+    """The text as the whole of one value, after the words `before`. It may be doubtful."""
     fits = list(islice(_Parser(text, context, before).whole((part,)), 2))
     return fits[0] if len(fits) == 1 else None
 
@@ -144,18 +144,17 @@ class _Parser:
 
     def slot(self, slot: Slot, at: int, until: re.Pattern[str] | None) -> Iterator[tuple[int, Fit]]:
         """Quotation marks around a value say where it ends, also where the example had none."""
-        set_off = sets_off(self.text[max(0, at - 8) : at] or self.before)
-        is_passage = slot.kind == "text" and set_off
+        before = self.text[max(0, at - _LONGEST_LEAD) : at] or self.before
+        is_passage = slot.kind == "text" and sets_off(before)
         is_verbatim = slot.quoted or is_passage or '"' in slot.example
         for end in self.ends(at, until):
             text, kind = self.text[at:end], slot
-            is_named = slot.kind != "text" and _SINGLE_QUOTATION.fullmatch(text)
-            if not is_verbatim and (is_named or _QUOTATION.fullmatch(text)):
+            if not is_verbatim and QUOTATION.fullmatch(text):
                 text, kind = text[1:-1], slot.model_copy(update={"quoted": True})
             context = self.context.within(text)
             if accepts(kind, _NEXT_LINE.sub(", ", text) if is_passage else text, context):
                 is_open = self.is_whole and (at == 0 or end == len(self.text))
-                doubt = has_aside(kind, text, context, set_off=set_off, is_open=is_open)
+                doubt = has_aside(kind, text, context, before, is_open=is_open)
                 yield end, Fit({slot.name: text}, is_doubtful=doubt)
 
     def ends(self, at: int, until: re.Pattern[str] | None) -> Iterator[int]:
@@ -196,10 +195,6 @@ class _Parser:
 def _joined(one: Fit, other: Fit) -> Fit:
     doubt = one.is_doubtful or other.is_doubtful
     return Fit({**one.values, **other.values}, one.items + other.items, doubt)
-
-
-def sets_off(words: str) -> bool:
-    return bool(re.search(r"[:：|]\s*$|\n[\W\d]*$", words))
 
 
 def _ends_in_free_text(pattern: Pattern) -> bool:

@@ -4,20 +4,19 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from magnet.device.page.text import words
+from magnet.device.page.text import is_unspaced, words
 from magnet.memory import Memory, Workflow, lexicon
+from magnet.memory.lexicon.grammar import Grammar
 from magnet.memory.workflows.pattern import FREE_KINDS, Items, Pattern, Slot, slots_of
 from magnet.policies.goals.arguments import arguments_of
-from magnet.policies.goals.asides import is_name, is_question
+from magnet.policies.goals.asides import is_name, is_passage_like, is_prose, is_question, sets_off
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.courtesy import Bare, bare
-from magnet.policies.goals.fit import Fit, fit, sets_off
+from magnet.policies.goals.fit import Fit, fit
 from magnet.policies.goals.loose import loose_fit
 from magnet.policies.goals.outline import Scope
 from magnet.policies.goals.senses import spellings
 from magnet.policies.goals.tokens import QUOTATION
-
-_WORDS_OF_A_PHRASE = 3
 
 
 class Fitting(NamedTuple):
@@ -67,14 +66,14 @@ def fitting_anyhow(memory: Memory, goal: str, context: Context) -> list[Fitting]
     exact = next(
         filter(None, (fitting(kin, text, context) for text in dict.fromkeys(readings))), []
     )
-    exact = exact or [one for one in fitting(kin, said.goal, context) if _is_meant(one, said)]
+    exact = exact or [
+        one for one in fitting(kin, said.goal, context) if _is_meant(one, said, context)
+    ]
     if exact and not _may_hold_fixed_words(exact[0]):
         return exact
-    loose = [one for one in _fitting_loosely(memory, said.goal, context) if _is_meant(one, said)]
-    if not (exact and loose):
-        return exact or loose
-    is_other = loose[0].workflow.name not in {one.workflow.name for one in exact}
-    return loose if is_other and len(loose[0].fit.texts) < len(exact[0].fit.texts) else exact
+    loose = _fitting_loosely(memory, said.goal, context)
+    loose = [one for one in loose if _is_meant(one, said, context)]
+    return loose if loose and (not exact or _knows_more(loose[0], exact)) else exact
 
 
 def resembling(memory: Memory, goal: str, context: Context) -> list[Workflow]:
@@ -90,19 +89,22 @@ def scope_of(workflow: Workflow) -> Scope:
     packages = {cue.package for cue in workflow.cues.values() if cue.package and cue.target}
     names = opened or {package.partition(".")[2] for package in sorted(packages)[:1]}
     app = {word for name in names for word in words(name)} if len(names) == 1 else set()
-    tapped = (name for site in sites if site.function == "tap" for name in site.constants[:1])
+    tapped = [next(iter(site.constants), None) or "" for site in sites if site.function == "tap"]
     pages = {words(name) for name in tapped if name and not lexicon.is_command(name)}
-    return Scope(frozenset(app), pages, workflow.is_irreversible)
+    ending = words(tapped[-1]) if tapped and lexicon.is_command(tapped[-1]) else ()
+    return Scope(frozenset(app), pages, workflow.is_irreversible, ending)
 
 
-def ends_openly(one: Fitting, goal: str) -> bool:
-    """Whether the goal ends in unquoted text that could as well have gone on."""
+def ends_openly(one: Fitting, goal: str, after: str, context: Context) -> bool:
+    """Whether the goal ends in unquoted text that could as well have gone on into `after`."""
     slots = [slot for slot in slots_of(one.pattern) if slot.kind == "text"]
     for slot, values in ((s, v) for s in slots for v in (one.fit.values, *one.fit.items[-1:])):
         text = values.get(slot.name, "")
         if text and text != slot.example and goal.endswith(text):
-            is_phrase = len(text.split()) >= _WORDS_OF_A_PHRASE and not text.istitle()
-            return is_phrase or " " in slot.example or sets_off(goal.removesuffix(text))
+            before = goal.removesuffix(text)
+            runs_on = is_unspaced(text[-1]) and after[:1].isalpha()
+            is_passage = is_passage_like(slot, text, before, context, is_open=False)
+            return runs_on or is_passage or sets_off(before)
     return False
 
 
@@ -121,17 +123,29 @@ def _is_vague(
 
 
 def _may_hold_fixed_words(one: Fitting) -> bool:
-    """Whether a new value is in lower case, and has no quotes."""
+    """Whether a new value without quotes is a short one, with a word in lower case."""
     slots = (slot for slot in one.pattern if isinstance(slot, Slot) and slot.kind in FREE_KINDS)
     texts = ((one.fit.values[slot.name], slot.example) for slot in slots if not slot.quoted)
-    return any(text != example and text.isalpha() and text.islower() for text, example in texts)
+    new = (text.split() for text, example in texts if text != example and not is_prose(example))
+    return any(word.isalpha() and word.islower() for said in new for word in said)
 
 
-def _is_meant(one: Fitting, said: Bare) -> bool:
+def _knows_more(loose: Fitting, exact: Sequence[Fitting]) -> bool:
+    """Whether it accounts for a word that the others put into a value: by being another task with
+    fewer values, by another wording, or as the app's name, as in "Budget in Notes"."""
+    if loose.workflow.name not in {one.workflow.name for one in exact}:
+        return len(loose.fit.texts) < len(exact[0].fit.texts)
+    spared = set(words(" ".join(exact[0].fit.texts))) - set(words(" ".join(loose.fit.texts)))
+    fixed = words(" ".join(part for part in loose.pattern if isinstance(part, str)))
+    small = Grammar.of(" ".join(fixed)).listed("articles", "links")
+    return not (spared - small).isdisjoint({*fixed, *scope_of(loose.workflow).app})
+
+
+def _is_meant(one: Fitting, said: Bare, context: Context) -> bool:
     """Whether what followed the goal is sure to be no part of a value, and asks for nothing."""
     if said.asks and not is_question("".join(map(str, one.pattern))):
         return False
-    if not ends_openly(one, said.goal) or not said.tail:
+    if not (said.tail and ends_openly(one, said.goal, said.tail, context)):
         return True
     last = max((text for text in one.fit.texts if said.goal.endswith(text)), key=len)
     is_passage = sets_off(said.goal.removesuffix(last))

@@ -36,9 +36,10 @@ def kind_of(text: str, *, picked: bool) -> SlotKind:
 def accepts(slot: Slot, text: str, context: Context) -> bool:
     if SECRET.search(text):
         return bool(SECRET.fullmatch(text))
+    if slot.kind not in FREE_KINDS and len(set(re.findall("[$€£¥]", slot.example + text))) > 1:
+        return False
     if slot.kind == "number":
-        currencies = set(re.findall("[$€£¥]", slot.example + text))
-        return bool(_NUMBER.fullmatch(text)) and len(currencies) < 2
+        return bool(_NUMBER.fullmatch(text))
     if slot.kind not in FREE_KINDS:
         return value_of(slot, text, context) is not None
     if text == slot.example:

@@ -9,12 +9,12 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from magnet.device.page.text import mentions
+from magnet.device.page.text import mentions, words
 from magnet.memory.workflows.pattern import Pattern, Slot
 from magnet.policies.goals.bounds import values_from
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.fit import Fit
-from magnet.policies.goals.margins import are_marked_off, oddness
+from magnet.policies.goals.margins import are_marked_off, oddness, swallow_fixed_words
 from magnet.policies.goals.outline import Scope, Unit, outline
 from magnet.policies.goals.sameness import Comparison
 from magnet.policies.goals.sides import Sides, Span
@@ -31,7 +31,8 @@ Values = Mapping[Span, Fit]
 
 class Reading(NamedTuple):
     """`places` are those of the values in the goal, by name. `extra` are the goal's terms that
-    nothing accounts for, `lacking` the wording's, and `shared` counts those that both have."""
+    nothing accounts for, `lacking` the wording's, and `shared` counts those that both have.
+    It `is_sound` if those say the same, and no value is doubtful."""
 
     fit: Fit
     places: Mapping[str, tuple[int, int]]
@@ -39,6 +40,7 @@ class Reading(NamedTuple):
     extra: tuple[str, ...]
     lacking: tuple[str, ...]
     shared: int
+    is_sound: bool
 
 
 def loose_fit(pattern: Pattern, goal: str, context: Context, scope: Scope) -> Reading | None:
@@ -49,7 +51,7 @@ def loose_fit(pattern: Pattern, goal: str, context: Context, scope: Scope) -> Re
     unquoted = QUOTATION.sub(" ", goal)
     picked = (part for part in pattern if isinstance(part, Slot) and part.kind == "item")
     again = {slot.name: slot.example for slot in picked if mentions(unquoted, slot.example)}
-    for fixed in ({}, again) if again else ({},):
+    for fixed in (again, {}) if again else ({},):
         worded = tuple(fixed.get(p.name, p) if isinstance(p, Slot) else p for p in pattern)
         readings = _Search(Sides.of(worded, goal, context), scope, 0).readings()
         if best := [one for one in readings if one.rank == readings[0].rank]:
@@ -69,7 +71,7 @@ class _Search:
     def __init__(self, sides: Sides, scope: Scope, slack: int) -> None:
         self._sides, self._scope, self._slack = sides, scope, slack
         self._grammar = sides.context.grammar
-        self._wording = outline(sides.wording, self._grammar, scope._replace(pages=()))
+        self._wording = outline(sides.wording, self._grammar, scope._replace(pages=(), ending=()))
         self._values_from = cache(lambda at, start: values_from(sides, sides.parts[at], start))
         self._is_strange = cache(self._is_unknown)
         self._steps = 0
@@ -117,13 +119,14 @@ class _Search:
                 *(found.is_doubtful for found in values.values()),
                 not both.says_the_same(self._scope),
                 not are_marked_off(sides, spans, both.pairs),
+                swallow_fixed_words(sides, spans, both.lacking),
             ]
             if self._slack or not any(doubts):
                 amiss = len(extra) + len(lacking) + _DOUBT * sum(doubts)
                 shared = len(both.pairs) - len(spans)
                 known = shared + sum(unit.floats for unit in both.extra)
                 rank = (self._slack and amiss + oddness(sides, spans), -known, both.moves)
-                yield Reading(fit, places, rank, extra, lacking, shared)
+                yield Reading(fit, places, rank, extra, lacking, shared, not any(doubts))
 
     def _pairings(self, goal: Sequence[Unit]) -> Iterator[dict[int, int]]:
         """A unit stays without a partner only where it has none, or another could take that."""
@@ -153,10 +156,10 @@ class _Search:
     def _is_unknown(self, token: Token) -> bool:
         """Whether it is a term that nothing could account for, and so must be in a value."""
         spare = self._grammar.listed("goals.switches", "apps", "opens", "generic")
-        places = (word for page in self._scope.pages for word in page)
+        places = (word for page in (*self._scope.pages, self._scope.ending) for word in page)
         return not (
             token.role != "term"
-            or token.word.split()[0] in {*self._scope.app, *places}
+            or not {*self._scope.app, *places}.isdisjoint(words(token.word)[:1])
             or any(token.word in phrase for phrase in spare)
             or any(self._means(token, unit.token) for unit in self._wording)
         )

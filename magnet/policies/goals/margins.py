@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from magnet.device.page.text import is_unspaced
-from magnet.policies.goals.outline import UNLINKED
+from magnet.policies.goals.asides import sets_off
+from magnet.policies.goals.outline import UNLINKED, Unit
 from magnet.policies.goals.sameness import Pair
 from magnet.policies.goals.sides import Sides, Span
 from magnet.policies.goals.tokens import SMALL, Token
@@ -20,6 +21,13 @@ def are_marked_off(sides: Sides, spans: Sequence[Span], pairs: Sequence[Pair]) -
     by_part = {pair.theirs.token.senses: pair for pair in pairs}
     own = ((span, by_part[sides.wording[span.part.at].senses]) for span in bare)
     return all(_is_marked_off(sides, span, pair) for span, pair in own)
+
+
+def swallow_fixed_words(sides: Sides, spans: Sequence[Span], lacking: Sequence[Unit]) -> bool:
+    """Whether a value of several words holds one of the wording's that the goal lacks otherwise."""
+    long = (span for span in _bare(sides, spans) if " " in sides.text(span))
+    held = {token.word for span in long for token in sides.said[span.start : span.end]}
+    return any(unit.token.word in held for unit in lacking if not unit.is_value)
 
 
 def oddness(sides: Sides, spans: Sequence[Span]) -> int:
@@ -43,12 +51,20 @@ def _is_marked_off(sides: Sides, span: Span, pair: Pair) -> bool:
     is_linked_anew = UNLINKED not in pair.ours.links and not pair.ours.links & pair.theirs.links
     if kind == "text" and is_linked_anew:
         return False  # nor is "add a note for Bo"
+    is_described = left and left[0].role == "article" and "article" not in shown_leads
     if is_unspaced(text[0]) or is_unspaced(text[-1]):
+        left = [token for token in left if token.word not in sides.context.grammar.listed("fronts")]
+        softens = left and left[0].word in sides.context.grammar.listed("closers")
+        if kind == "text" and is_described and not softens:
+            return False  # the article may be the text's own
+        is_led = leads & _MARKERS or sets_off(sides.goal[: sides.said[span.start].start])
+        if kind == "text" and "naming" in shown_leads and not is_led:
+            return False  # and so may an unknown word that leads up to it
         return _is_as_narrow(left, shown_left) and _is_as_narrow(right, shown_right)
     if right and right[0].role == "article" and span.end + len(right) == len(sides.said):
         return False  # "pin" of "pin it" is no value
-    is_described = left and left[0].role == "article" and "article" not in shown_leads
-    return not is_described or (kind != "text" and stands_out and "link" in leads)
+    has_noun = not right and span.end < len(sides.said)  # "the Budget note"
+    return not is_described or (kind != "text" and stands_out and ("link" in leads or has_noun))
 
 
 def _margin(side: Sequence[Token]) -> list[Token]:

@@ -31,6 +31,8 @@ _DATES = (
     r"(?:(?P<year>\d{4})年)?(?P<month>\d{1,2})月(?P<day>\d{1,2})[日号]",
     rf"(?P<month>{MONTH}) {_DAY}{_YEAR}",
     rf"{_DAY} (?:of )?(?P<month>{MONTH}){_YEAR}",
+    rf"(?P<named>{_WEEKDAY}),? (?P<month>{MONTH}) {_DAY}{_YEAR}",
+    rf"(?P<named>{_WEEKDAY}),? (?:the )?{_DAY} (?:of )?(?P<month>{MONTH}){_YEAR}",
     rf"in (?P<count>\d{{1,3}}|a|{'|'.join(_COUNTS)}) (?P<unit>day|week)s?(?: from (?:today|now))?",
     rf"the (?P<weekday>{_WEEKDAY}) (?P<later>after next)",
     rf"(?:this )?(?P<weekday>{_WEEKDAY})",
@@ -38,15 +40,16 @@ _DATES = (
     rf"(?P<near>{'|'.join(sorted(_NEAR_DAYS, key=len, reverse=True))})",
 )
 _TIMES = (
-    r"(?P<hour>\d{1,2})(?::(?P<minute>\d\d))? ?(?P<half>[ap])(?:m|\.m\.?)",
+    r"(?P<hour>\d{1,2})(?:[:.](?P<minute>\d\d))? ?(?P<half>[ap])(?:m|\.m\.?)",
     r"(?P<noon>noon|midday)",
     r"(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::00)?",
     r"(?P<hour>\d{1,2})h(?P<minute>\d\d)?",
-    r"(?P<half>[上下]午|晚上)?(?P<hour>\d{1,2})点(?:(?P<minute>\d{1,2})分)?",
+    r"(?P<half>[上下]午|[早晚]上)?(?P<hour>\d{1,2})点(?:(?P<minute>\d{1,2})分|(?P<thirty>半))?",
 )
 _DURATIONS = (
     r"(?P<hours>\d{1,4}) ?(?:hours?|hrs?|小时)(?: (?:and )?(?P<minutes>\d\d?) ?min(?:ute)?s?)?",
     r"(?P<minutes>\d{1,4}) ?(?:min(?:ute)?s?|分钟)",
+    r"(?P<seconds>\d{1,4}) ?(?:sec(?:ond)?s?|秒钟?)",
 )
 _ORDINALS = (r"(?P<number>\d{1,3})(?:st|nd|rd|th)", r"第(?P<number>\d{1,3})", "|".join(_PLACES))
 
@@ -89,9 +92,10 @@ def parse_date(text: str, context: Context) -> date | None:
         year = int(parts["year"]) if parts.get("year") else today and today.year
         number = int(month) if month.isdigit() else own.months.get(month) or month_number(month)
         try:
-            return date(year, number, int(parts["day"])) if year else None
+            day = date(year, number, int(parts["day"])) if year else None
         except ValueError:
             return None
+        return day if day and parts.get("named") in (None, _WEEKDAYS[day.weekday()]) else None
     if today is None:
         return None
     if "near" in parts:
@@ -114,11 +118,13 @@ def parse_time(text: str, context: Context) -> time | None:
         return None
     if "noon" in parts:
         return time(12)
-    hour, minute = int(parts["hour"]), int(parts["minute"] or 0)
+    hour, minute = int(parts["hour"]), int(parts["minute"] or 30 * bool(parts.get("thirty")))
     if half := parts.get("half"):
         if not 1 <= hour <= 12 or (half, hour) == ("晚上", 12):  # that midnight ends the day
             return None
-        hour = hour % 12 + (0 if half in ("a", "上午", local(context.grammar).morning) else 12)
+        hour = hour % 12 + (
+            0 if half in ("a", "上午", "早上", local(context.grammar).morning) else 12
+        )
     return time(hour, minute) if hour < 24 and minute < 60 else None
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from magnet.device.page.text import is_unspaced, words
 from magnet.memory.lexicon.grammar import Grammar
-from magnet.policies.goals.tokens import Token
+from magnet.policies.goals.tokens import Token, is_adverb
 
 UNLINKED = ""
 _NO_LINK = frozenset({UNLINKED})
@@ -15,11 +15,12 @@ _OWNED = frozenset({"of", "with"})
 
 class Scope(NamedTuple):
     """What is known of a workflow: the words of its `app`, those of each of the `pages` that it
-    goes through, and whether it cannot be undone."""
+    goes through, whether it cannot be undone, and the words of the command that it ends with."""
 
     app: Collection[str] = ()
     pages: Collection[tuple[str, ...]] = ()
     is_final: bool = False
+    ending: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,8 @@ class Unit:
 
     `links` are the groups of the link that governs it. A `group` is a phrase with the "of" phrases
     after it, and `depth` counts those. A unit that `is_optional` may be left out, and one that
-    `floats` may stand anywhere. One that `is_app` names the workflow's app.
+    `floats` may stand anywhere. One that `is_app` names the workflow's app. One that `is_fronted`
+    follows a word that puts the object before its verb.
     """
 
     token: Token
@@ -40,6 +42,7 @@ class Unit:
     is_optional: bool = False
     floats: bool = False
     is_app: bool = False
+    is_fronted: bool = False
 
     @property
     def is_value(self) -> bool:
@@ -50,6 +53,7 @@ def outline(tokens: Sequence[Token], grammar: Grammar, scope: Scope) -> list[Uni
     """A state leads its clause, as a verb does."""
     units = list(_in_phrases(tokens, grammar))
     units = _with_pages(_with_app(units, grammar, scope.app), scope.pages)
+    units = _with_ending(units, scope.ending)
     units = [_loosened(unit, units, grammar) for unit in units]
     return sorted(units, key=lambda unit: (unit.clause, not unit.token.is_state))
 
@@ -58,8 +62,10 @@ def _in_phrases(tokens: Sequence[Token], grammar: Grammar) -> Iterator[Unit]:
     """Where links follow their nouns, so do verbs, and the text is read from its end."""
     switches = grammar.listed("goals.switches") if any(t.is_state for t in tokens) else ()
     links, group, depth, clause, has_verb, after_article = _NO_LINK, 0, 0, 0, False, False
+    fronted = False
     for at in range(len(tokens))[:: -1 if grammar.language.verb == "last" else 1]:
         token = tokens[at]
+        fronted |= token.word in grammar.listed("fronts")
         ahead = [t for t in tokens[at + 1 : at + 5] if t.role not in ("mark", "article")]
         leads_to_value = bool(ahead) and ahead[0].role == "value" and not ahead[0].is_state
         if token.role == "link":
@@ -80,7 +86,9 @@ def _in_phrases(tokens: Sequence[Token], grammar: Grammar) -> Iterator[Unit]:
                 links, group, depth = links | {UNLINKED, "with"}, group + 1, 0
             is_owner = any(one.role == "owner" for one in tokens[at + 2 : at + 3])
             own = (_OWNED, group, depth + 1) if is_owner else (links, group, depth)
-            yield Unit(token, *own, clause, after_article, is_optional=is_naming)
+            yield Unit(
+                token, *own, clause, after_article, is_optional=is_naming, is_fronted=fronted
+            )
             has_verb |= UNLINKED in links
             links |= _NO_LINK if token.role == "value" else set()  # "to Bo the report"
 
@@ -93,10 +101,9 @@ def _loosened(unit: Unit, units: Sequence[Unit], grammar: Grammar) -> Unit:
         return unit
     is_new = "=add" in token.senses and any("=add" in one.token.senses for one in before[-1:])
     is_new &= any(one.token.role == "term" for one in after[:1])  # "add a new note"
-    is_adverb = token.word.endswith(tuple(grammar.listed("adverbs"))) and not (before and after)
+    floats = is_adverb(token.word, grammar) and not ((before and after) or token.is_literal)
     is_spare = is_new or _is_generic(at, units, grammar) or _refers_back(unit, units)
-    floats = unit.floats or (is_adverb and not token.is_command and not token.is_literal)
-    return replace(unit, is_optional=unit.is_optional or is_spare, floats=floats)
+    return replace(unit, is_optional=unit.is_optional or is_spare, floats=unit.floats or floats)
 
 
 def _is_generic(at: int, units: Sequence[Unit], grammar: Grammar) -> bool:
@@ -153,6 +160,14 @@ def _place(units: Sequence[Unit], start: int, end: int, grammar: Grammar) -> ran
         return range(start, end) if end - start > 1 and "to" not in first.links else None
     is_linked = not first.links.isdisjoint(("in", "from", "of", "with"))
     return range(start, end) if is_linked and (start == 0 or not later or end > start + 1) else None
+
+
+def _with_ending(units: list[Unit], ending: tuple[str, ...]) -> list[Unit]:
+    """Mark a last clause that only names the workflow's own last step: "and save it"."""
+    last = [unit for unit in units if unit.clause and unit.clause == units[-1].clause]
+    if not last or words(" ".join(unit.token.word for unit in last)) != ending:
+        return units
+    return [*units[: -len(last)], *(replace(u, is_optional=True, floats=True) for u in last)]
 
 
 def _with_pages(units: list[Unit], pages: Collection[tuple[str, ...]]) -> list[Unit]:

@@ -55,7 +55,7 @@ class Comparison:
         return (
             self._has_same_verb()
             and all(self._keeps_phrase(pair) and self._keeps_link(pair) for pair in self._placed)
-            and all(self._may_swap(*pairs) for pairs in swapped)
+            and (self._is_turned() or all(self._may_swap(*pairs) for pairs in swapped))
             and not (self._renames_value() or self._is_vague())
             and not (scope.is_final and self._changes_number())
         )
@@ -108,6 +108,17 @@ class Comparison:
             if "to" in other.links and phrase[2:] and phrase[1] is unit:
                 return True
         return False
+
+    def _is_turned(self) -> bool:
+        """Whether one side has its verb first, and the other has fronted all the rest."""
+        places = [pair.place for pair in self._placed]
+        cut = places.index(min(places)) if places else 0
+        if places[cut:] + places[:cut] != sorted(places):
+            return False
+        ours = all(pair.ours.is_fronted for pair in self._placed)
+        theirs = all(pair.theirs.is_fronted for pair in self._placed)
+        verb = self._placed[cut:] if ours else self._placed[:cut]
+        return ours != theirs and not any(pair.ours.is_value for pair in verb)
 
     def _may_swap(self, first: Pair, second: Pair) -> bool:
         """The goal has these two in this order, and the wording in the other."""

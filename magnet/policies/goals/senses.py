@@ -5,16 +5,17 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import cast
 
-from magnet.device.page.text import words
+from magnet.device.page.text import is_unspaced, words
 from magnet.memory.lexicon.grammar import Grammar
 from magnet.memory.lexicon.meanings import INTERCHANGEABLE
 from magnet.memory.lexicon.phrases import GAP, Phrases
+from magnet.policies.goals.spelling import meant_by
 from magnet.policies.goals.tokens import Role, Token, cut, stem
 
 CONCEPT = "="
 """Begins a sense that is a concept of the lexicon, and no word."""
 
-_BEGINNING = 4  # letters that an ending or most slips leave alone
+_BEGINNING = 4  # letters that an ending leaves alone
 _MOST_REWRITES = 2
 _STATES = {"on": ("goals.on", "goals.enables"), "off": ("goals.off", "goals.disables")}
 
@@ -23,6 +24,7 @@ _SMALL = {
     "objects": "article",
     "articles": "article",
     "breaks": "mark",
+    "fronts": "mark",
     "copulas": "copula",
     "joiners": "joiner",
     "sequels": "joiner",
@@ -41,11 +43,14 @@ def spellings(text: str, grammar: Grammar) -> list[frozenset[str]]:
     """For each term, the beginnings of the words that could stand for it."""
     known = _spellings(grammar)
     terms = (token for token in read(text, grammar) if token.role in ("term", "state"))
-    found = (
-        frozenset({term.word[:_BEGINNING]}).union(*(known.get(s, ()) for s in term.senses))
-        for term in terms
-    )
-    return list(dict.fromkeys(found))
+
+    def beginnings(term: Token) -> frozenset[str]:
+        slips = () if term.quote else meant_by(term.word, grammar)
+        keys = (sense for sense in term.senses if sense in known and sense[0] != CONCEPT)
+        own = frozenset(word[:_BEGINNING] for word in (term.word, *slips, *keys))
+        return own.union(*(known.get(sense, ()) for sense in term.senses))
+
+    return list(dict.fromkeys(map(beginnings, terms)))
 
 
 def _read(text: str, grammar: Grammar, rewrites: int) -> list[Token]:
@@ -76,19 +81,23 @@ def _phrase(
     size = 0 if found is None else 1 if found.meaning.startswith(GAP) else found.end
     if small and small.end >= size:
         role, *senses = small.meaning.split()
-        word = " ".join(said[: small.end])
+        word = _spelled(said[: small.end])
         own = frozenset(senses) if role == "link" else frozenset({word, *senses})
         return small.end, [replace(first, word=word, role=cast(Role, role), senses=own)]
     if found is None or not (rewrites or found.meaning.startswith(CONCEPT)):
         return 1, [first]
     meaning = found.meaning.removeprefix(GAP)
     if meaning.startswith(CONCEPT):
-        meant = [replace(first, word=" ".join(said[:size]), senses=frozenset({meaning}))]
+        meant = [replace(first, word=_spelled(said[:size]), senses=frozenset({meaning}))]
     else:
         meant = _read(meaning, grammar, rewrites - 1)
     if size == len(meant) == 1:
         meant = [replace(meant[0], word=first.word, senses=meant[0].senses | first.senses)]
     return size, [replace(token, is_literal=False) for token in meant]
+
+
+def _spelled(said: Sequence[str]) -> str:
+    return ("" if is_unspaced(said[0]) else " ").join(said)
 
 
 def _with_states(tokens: Sequence[Token], grammar: Grammar) -> Iterator[Token]:

@@ -1,16 +1,17 @@
 """A goal and a wording, as the tokens by which they are compared."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from magnet.device.page.text import is_unspaced
+from magnet.device.page.text import is_unspaced, mentions, words
 from magnet.memory.workflows.pattern import FREE_KINDS, Items, Pattern, Slot
+from magnet.policies.goals.asides import sets_off
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.courtesy import bare
-from magnet.policies.goals.fit import sets_off
 from magnet.policies.goals.senses import read
-from magnet.policies.goals.tokens import VALUE, Token
+from magnet.policies.goals.tokens import QUOTATION, VALUE, Token
 
 
 class Part(NamedTuple):
@@ -54,7 +55,7 @@ class Sides:
     def of(cls, pattern: Pattern, goal: str, context: Context) -> Self:
         context = context.under(pattern)
         pieces = (p.replace(VALUE, " ") if isinstance(p, str) else VALUE for p in pattern)
-        text = bare("".join(pieces), context.grammar).goal
+        text = _quoted_as(bare("".join(pieces), context.grammar).goal, goal)
         said = read(goal.replace(VALUE, "\ufffd"), context.grammar)
         wording = read(text, context.grammar)
         said, wording = _joined(said, wording), _joined(wording, said)
@@ -92,6 +93,16 @@ class Sides:
         for span in reversed(spans):
             tokens[span.start : span.end] = [span.part.token(self.said[span.start])]
         return tokens
+
+
+def _quoted_as(wording: str, goal: str) -> str:
+    """With quotes around the same fixed words as the goal, since only others get synonyms."""
+    plain = QUOTATION.sub(" ", goal)
+    wording = QUOTATION.sub(lambda q: q[0][1:-1] if mentions(plain, q[0][1:-1]) else q[0], wording)
+    for label in (quotation[1:-1] for quotation in QUOTATION.findall(goal)):
+        if words(label)[1:] and mentions(QUOTATION.sub(" ", wording), label):
+            wording = re.sub(re.escape(label), r'"\g<0>"', wording, count=1, flags=re.IGNORECASE)
+    return wording
 
 
 def _joined(tokens: Sequence[Token], others: Collection[Token]) -> tuple[Token, ...]:

@@ -1,6 +1,8 @@
 """Tell a slip of the finger from another word."""
 
 from collections.abc import Collection
+from functools import cache
+from itertools import groupby
 
 from rapidfuzz.distance import OSA
 
@@ -17,12 +19,37 @@ def is_slip(ours: Token, theirs: Token, grammar: Grammar, app: Collection[str]) 
         return False
     if not (ours.word + theirs.word).isalpha() or OSA.distance(ours.word, theirs.word) != 1:
         return False
+    return ours.word[0] == theirs.word[0] and not is_word(ours.word, grammar)
 
+
+def is_word(word: str, grammar: Grammar) -> bool:
+    """Where the language's words are not known, any may be one."""
+    known = _common_words(grammar.code)
+    return not known or word in known
+
+
+def meant_by(word: str, grammar: Grammar) -> list[str]:
+    """The words of which this may be a slip."""
+    if len(word) < _SHORTEST - 1 or not word.isalpha() or is_word(word, grammar):
+        return []
+    known = _by_initial(grammar.code).get(word[0], ())
+    return [other for other in known if OSA.distance(word, other, score_cutoff=1) == 1]
+
+
+@cache
+def _common_words(code: str) -> Collection[str]:
     import wordfreq
 
-    if grammar.code not in wordfreq.available_languages("small"):
-        return False
-    return ours.word not in wordfreq.get_frequency_dict(grammar.code, "small")
+    is_known = code in wordfreq.available_languages("small")
+    return wordfreq.get_frequency_dict(code, "small") if is_known else ()
+
+
+@cache
+def _by_initial(code: str) -> dict[str, list[str]]:
+    return {
+        initial: list(group)
+        for initial, group in groupby(sorted(_common_words(code)), lambda word: word[0])
+    }
 
 
 def is_inflected(ours: Token, theirs: Token) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from magnet.device.trajectory import call_goal
 from magnet.memory import Memory, Workflow, lexicon
+from magnet.memory.lexicon.meanings import FAMILY
 from magnet.memory.workflows.pattern import Items, Pattern, Slot, spell
 from magnet.policies.goals.arguments import arguments_of
 from magnet.policies.goals.asides import is_question
@@ -12,10 +13,15 @@ from magnet.policies.goals.context import Context
 from magnet.policies.goals.courtesy import bare
 from magnet.policies.goals.fitting import resembling, scope_of
 from magnet.policies.goals.loose import Reading, near_fit
+from magnet.policies.goals.moments import is_moment
 from magnet.policies.goals.tokens import QUOTATION
 
 _SLACK = 3
 _MOST_TRIED = 12
+_FRAMES = (
+    *("denials", "whens", "reminders", "asides", "timings", "afterthoughts"),
+    *("goals.conditions", "goals.all"),
+)
 
 
 class Suggestion(NamedTuple):
@@ -35,7 +41,7 @@ def suggestion(memory: Memory, goal: str, context: Context) -> Suggestion | None
         if workflow.is_complete
         for pattern in workflow.patterns
         if (reading := near_fit(pattern, said.goal, context, scope_of(workflow), _SLACK))
-        if _is_near(reading, pattern, said.goal + "?" * said.asks, context)
+        if _is_near(reading, workflow, pattern, said.goal + "?" * said.asks, context)
     ]
     if not found:
         return None
@@ -46,17 +52,36 @@ def suggestion(memory: Memory, goal: str, context: Context) -> Suggestion | None
     )
 
 
-def _is_near(reading: Reading, pattern: Pattern, goal: str, context: Context) -> bool:
+def _is_near(
+    reading: Reading, workflow: Workflow, pattern: Pattern, goal: str, context: Context
+) -> bool:
+    """The goal puts the same in other words. It does not say more, or the opposite."""
     wording = " ".join(part for part in pattern if isinstance(part, str))
-    frames = context.grammar.any("denials", "whens", "reminders", "goals.conditions")
-    unquoted = QUOTATION.sub(" ", goal)
-    if len(re.findall(frames, unquoted, re.I)) != len(re.findall(frames, wording, re.I)):
+    frames, unquoted = context.grammar.any(*_FRAMES), QUOTATION.sub(" ", goal)
+    if len(re.findall(frames, unquoted, re.I)) > len(re.findall(frames, wording, re.I)):
         return False
     extra, lacking = " ".join(reading.extra), " ".join(reading.lacking)
-    if lacking and lexicon.is_command(extra) and lexicon.contradict(lacking, extra):
+    if re.search(frames, lacking) or any(_is_a_value(word, context) for word in reading.extra):
+        return False
+    are_known = lexicon.is_command(extra) or not lexicon.concepts(extra).isdisjoint(FAMILY)
+    if lacking and are_known and lexicon.contradict(lacking, extra):
+        return False
+    if workflow.is_irreversible and not _only_rewords(reading, context):
         return False
     is_close = 2 * reading.shared >= max(1, len(reading.extra) + len(reading.lacking))
     return is_close and is_question(unquoted) == is_question(wording)
+
+
+def _only_rewords(reading: Reading, context: Context) -> bool:
+    """Whether its other words stand for the wording's, and name no other deed."""
+    verbs = context.grammar.listed("commands", "opens")
+    has_other_verb = not verbs.isdisjoint(reading.extra) or not reading.extra
+    loses_verb = has_other_verb and lexicon.is_command(" ".join(reading.lacking))
+    return reading.is_sound and len(reading.extra) <= len(reading.lacking) and not loses_verb
+
+
+def _is_a_value(word: str, context: Context) -> bool:
+    return not word.replace(" ", "").isalpha() or is_moment(word, context)
 
 
 def _wording(goal: str, pattern: Pattern, reading: Reading) -> str:

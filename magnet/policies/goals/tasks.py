@@ -5,6 +5,7 @@ from functools import cache
 
 from magnet.memory import Memory
 from magnet.memory.lexicon.grammar import Grammar
+from magnet.policies.goals.asides import sets_off
 from magnet.policies.goals.by_name import called
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.courtesy import bare
@@ -20,8 +21,10 @@ Tasks = tuple[list[Fitting], ...]
 def tasks_of(memory: Memory, goal: str, context: Context) -> Tasks:
     """Empty unless every part of the goal fits."""
     goal = goal.strip()
-    if ways := called(memory, goal, context) or fitting_anyhow(memory, goal, context):
+    if ways := called(memory, goal, context):
         return (ways,)
+    if ways := fitting_anyhow(memory, goal, context):
+        return () if _swallows_a_task(memory, ways[0], goal, context) else (ways,)
     said = bare(goal, context.grammar)
     return () if said.asks else _in_a_row(memory, said.goal, said.tail, context)
 
@@ -34,6 +37,15 @@ def unknown_rest(memory: Memory, goal: str, context: Context) -> str | None:
     return None
 
 
+def _swallows_a_task(memory: Memory, one: Fitting, goal: str, context: Context) -> bool:
+    """Whether its last value, which nothing marks off, ends in what is a known task as well."""
+    text = next((text for text in one.fit.texts if goal.rstrip(".。").endswith(text)), "")
+    if text in one.workflow.examples.values() or sets_off(goal.rpartition(text or goal)[0]):
+        return False
+    rests = (text[following:] for _, following in _breaks(text, context))
+    return any(fitting_anyhow(memory, rest, context) for rest in rests)
+
+
 def _in_a_row(memory: Memory, goal: str, tail: str, context: Context) -> Tasks:
     breaks = _breaks(goal, context)
 
@@ -42,7 +54,9 @@ def _in_a_row(memory: Memory, goal: str, tail: str, context: Context) -> Tasks:
         if end == len(goal):
             text += re.sub("[?？]", ".", tail)
         found = called(memory, text, context) or fitting_anyhow(memory, text, context)
-        return [one for one in found if end == len(goal) or not ends_openly(one, text)]
+        if end == len(goal):
+            return found
+        return [one for one in found if not ends_openly(one, text, goal[end:], context)]
 
     @cache
     def readings(start: int) -> list[Tasks]:
@@ -75,4 +89,6 @@ def _breaks(goal: str, context: Context) -> list[tuple[int, int]]:
 @cache
 def _break(grammar: Grammar) -> re.Pattern[str]:
     words = rf"(?:{grammar.any('joiners', 'sequels')}[\s,，]*)"
-    return re.compile(rf"\s*(?:(?:[,;.!](?=\s)|[，；。！\n])\s*{words}*|{words}+)", re.IGNORECASE)
+    return re.compile(
+        rf"\s*(?:(?:[,;.!](?=\s)|[，；。！\n])\s*{words}*|{words}+|&\s)", re.IGNORECASE
+    )

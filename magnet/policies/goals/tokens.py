@@ -21,12 +21,13 @@ VALUE = "\ue000"
 
 _WORDED = rf"(?:{LETTER}|{VALUE})"
 QUOTATION = re.compile(
-    rf"\"[^\"]+\"|“[^“”]+”|「[^「」]+」|《[^《》]+》|(?<!{_WORDED})['‘].+?['’](?!{LETTER})",
-    re.DOTALL,
+    rf"\"[^\"]+\"|“[^“”]+”|„[^„“”]+[“”]|«[^«»]+»|`[^`]+`|「[^「」]+」|《[^《》]+》"
+    rf"|(?<!{_WORDED})['‘](?:[^'’]|['’](?={LETTER}))+['’](?!{LETTER})"
 )
 _TOKEN = re.compile(rf"{VALUE}|\d+(?:[.,:/-]\d+)+|(?:{LETTER}[\u0300-\u036f]*)+|\S|\n")
+_LONG_WORD = 9
 _BREAKS = frozenset(",;:!?¡¿()、。\n")
-_QUOTES = frozenset("\"'「」《》")
+_QUOTES = frozenset("\"'„«»`「」《》")
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,13 @@ def cut(text: str, grammar: Grammar) -> Iterator[Token]:
 @lru_cache(maxsize=16384)
 def stem(word: str, grammar: Grammar) -> str:
     return _stemmer(grammar.code)(word) if word.isalpha() and not is_unspaced(word) else word
+
+
+def is_adverb(word: str, grammar: Grammar) -> bool:
+    """As "quickly" is, whose stem loses the ending, and "reply" is not. A long word is one."""
+    endings = (one for one in grammar.listed("adverbs") if word.endswith(one))
+    is_long = len(word) >= _LONG_WORD
+    return any(is_long or len(stem(word, grammar)) <= len(word) - len(one) for one in endings)
 
 
 def _role(word: str, before: str, after: str, grammar: Grammar) -> Role:

@@ -1,5 +1,6 @@
 """`magnet run`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -54,7 +55,7 @@ def run(
     from magnet.runner.agent import Agent
     from magnet.runner.recording.dialogue import show_step
     from magnet.runner.reports.console import show_event, show_result
-    from magnet.runner.suggesting import confirmed
+    from magnet.runner.suggesting import run_asking
 
     goal = _as_call(goal, values) if values else goal
     with Agent(
@@ -87,8 +88,8 @@ def run(
         max_cost=max_cost,
     ) as agent:
         options.note_new_memory(agent.settings.memory)
-        goal = confirmed(agent, goal, ask) if attended() else goal
-        result = agent.run(goal, expect, out, retries or 0)
+        do = partial(agent.run, expect=expect, out=out, retries=retries or 0)
+        result = run_asking(agent, goal, ask, do) if attended() else do(goal)
     show_result(result, console(stderr=as_json))
     if as_json:
         print_json(result.model_dump(mode="json"))
@@ -99,13 +100,14 @@ def _as_call(name: str, values: list[str]) -> str:
     from magnet.device import InputError
     from magnet.device.trajectory import call_goal
 
+    name = name.replace("-", "_")
     arguments: dict[str, str] = {}
     for given in values:
         key, equals, value = given.partition("=")
         if not (equals and key.isidentifier() and name.isidentifier()):
             raise InputError(
-                f"Unexpected argument {given!r}. Put quotes around a goal or a value with spaces: "
-                'magnet run "Turn wifi off", or magnet run NAME key="two words".'
+                f"Unexpected argument {given!r}. Put quotes around a goal, and a key before each "
+                'value: magnet run "Turn wifi off", or magnet run NAME key="two words".'
             )
         if key in arguments:
             raise InputError(f"{key} is given twice. Put commas between the items of a list.")

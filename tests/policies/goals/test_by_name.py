@@ -117,9 +117,9 @@ def test_a_program_adds_nothing_of_its_own(known, code, why):
         ),
         ("Change the theme to dark", "theme(shade='dark')", "Change the theme to {shade}"),
         (
-            "Shoot Bo a message 'hi {x}'",
+            "Fling a message 'hi {x}' to Bo",
             "send(text='hi {x}', who='Bo')",
-            "Shoot {who} a message '{text}'",
+            "Fling a message '{text}' to {who}",
         ),
     ],
 )
@@ -134,7 +134,13 @@ def test_a_near_miss_is_guessed_at(known, goal, call, wording):
         "Change the theme color to dark if it rains",
         "How do I change the theme color to dark?",
         "Delete the contact for Bo Lee. Their number is 555.",
-        "Order a pizza",
+        "Bake a pizza",
+        "Open the drafts",
+        "Maybe delete the drafts",
+        "Delete the drafts of Sunday's meeting",
+        "Turn wifi off at 10pm",
+        "Turn wifi off tomorrow",
+        "Temporarily show old items",
     ],
 )
 def test_another_meaning_is_no_near_miss(known, goal):
@@ -169,3 +175,23 @@ def test_a_length_of_time_is_passed_by_name(tmp_path):
         goal = call_goal("wait", {"long": timedelta(minutes=90), "nth": 2})
         arguments = tasks_of(memory, goal, Context.of(goal))[0][0].arguments
     assert arguments == {"long": timedelta(minutes=90), "nth": 2}
+
+
+def test_a_value_without_quotes_counts_as_it_was_typed(calls):
+    assert calls('add_contact(name="Bo", phone=+15550177)') == [("add_contact", "Bo", "+15550177")]
+    assert calls("wifi(on=off)") == calls("wifi(on=0)") == [("wifi", False)]
+
+
+@pytest.mark.parametrize(
+    ("goal", "why"),
+    [
+        ('add_contact(name="Bo", phone=555-0177)', "with quotes around each value"),
+        ("add_contact name=Bo phone=5", "with quotes around each value"),
+        ("new_contact(name='Bo')", "Did you mean add_contact"),
+        ("add_contcat", "Did you mean add_contact"),
+        ("note(name=True)", "name takes one clear str"),
+    ],
+)
+def test_a_slip_in_a_call_is_named(calls, goal, why):
+    with pytest.raises(InputError, match=why):
+        calls(goal)

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 BO = ("add_contact", "Bo Lee", "555 0177")
 MOVE = ("move", "b.md", "Old", "New")
+QUOTES = ("''", "‘’", "„“", "«»", "``")
+TAILS = ("tomorrow", "at 6pm", "in 20 minutes", "for Bo", "via Oslo", "mate", ", I mean Oslo")
 PLAIN = {
     "create a new contact for Bo Lee. Their number is 555 0177": BO,
     "turn wifi on": ("wifi", True),
@@ -121,6 +123,11 @@ def test_what_follows_a_value_does_not_slip_into_it(calls, goal, tail):
         ("帮我把温度单位调成华氏度，谢谢", ("unit", "华氏度")),
         ("把天气温度单位设置为公里", ("unit", "公里")),
         ("请在便签中新建一个「去酒吧」", ("todo", "去酒吧")),
+        ("把回收站清空", ("empty",)),
+        ("把闹钟卸载了", ("uninstall", "闹钟")),
+        ("打开“深色模式”", ("dark",)),
+        ("Respond to Bo", ("reply", "Bo")),
+        ("Plan an event named 'Swim' and save it", ("event", "Swim")),
         ("「卵」をメモに追加してください", ("memo", "卵")),
     ],
 )
@@ -179,6 +186,9 @@ def test_a_goal_may_be_put_in_other_words(calls, goal, call):
         "别把天气的温度单位改成华氏度",
         "把天气的风速单位改成华氏度",
         "便签添加中餐",
+        "回收站清空",
+        "Call off Bo",
+        "Plan an event named 'Swim' and share it",
     ],
 )
 def test_other_words_that_mean_something_else_do_not_fit(calls, goal):
@@ -211,6 +221,48 @@ def test_other_words_that_mean_something_else_do_not_fit(calls, goal):
 )
 def test_several_tasks_fit_together_or_not_at_all(calls, goal, expected):
     assert calls(goal) == expected
+
+
+@pytest.mark.parametrize(
+    ("goal", "call"),
+    [
+        ("Order a taxi to Union Square", ("ride", "Union Square")),
+        ("Order a taxi to Union Square for me, pls", ("ride", "Union Square")),
+        ("Add a note called Team meeting!", ("note", "Team meeting")),
+        ("Add a note called Notes on Rome 🙏", ("note", "Notes on Rome")),
+        ("Add a note called Budget in Jotter", ("note", "Budget")),
+        *((f"Add a note called {q[0]}Bo's plan{q[1]}", ("note", "Bo's plan")) for q in QUOTES),
+        ("Wire Ludwig van der Berg $7", ("wire", "Ludwig van der Berg", 7.0)),
+        ("Wire bo lee $7", ("wire", "bo lee", 7.0)),
+        ("Text Bo saying call me at five please", ("text", "Bo", "call me at five please")),
+        ("Move the b.md note from Old to New", MOVE),
+        ("Log an expense of 8 on Friday, March 15", ("pay", 8.0, date(2024, 3, 15))),
+        ("Trasnfer 20", ("transfer", 20)),
+        ("搜索一下稻香", ("search", "稻香")),
+    ],
+)
+def test_a_value_is_taken_whole_and_alone(calls, goal, call):
+    assert calls(goal) == [call]
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        *(f"Order a taxi to Union Square {tail}" for tail in TAILS),
+        *(f"Wire Bo {more} $7" for more in ("back", "about", "USD", "1", "and Cy")),
+        "Wire Bo's sister $7",
+        "Wire Bo €7",
+        "Add a note called Budget nvm",
+        "Add a note called Budget temporarily",
+        'Text Bo saying "happy birthday" at midnight',
+        "Text Bo saying hi and lock the front door",
+        "Log an expense of 8 on Monday, March 15",
+        "Mock the front door",
+        "帮忙查找我的世界",
+    ],
+)
+def test_a_value_that_may_hold_more_is_not_sent(calls, goal):
+    assert calls(goal) == []
 
 
 SMALL = ["please", "the", "to", "from", "Bo", "call", "note", "add", "'", '"', ",", "?", "and", "5"]
