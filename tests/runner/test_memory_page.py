@@ -64,7 +64,7 @@ def test_things_have_names_and_a_pasted_command_changes_this_memory(page, memory
         with memory.writing(RUN.format(task)) as writer:
             look = Look.of(screen, screen.elements[1])
             writer.repair(Repair(target=target, replaces=old, look=look))
-    with memory.writing(DEMO) as writer:
+    with memory.writing("an edit of 0123456789ab") as writer:
         writer.add_version(workflow("0123456789ab", targets=[target], label="Dial"))
     steering.restore(memory, "0123456789ab", 1)
 
@@ -73,9 +73,13 @@ def test_things_have_names_and_a_pasted_command_changes_this_memory(page, memory
     text = page.locator("main").inner_text().replace(str(memory.folder.parent), "")
     assert not re.search(r"\b[0-9a-f]{6,}\b", text)
     assert "Version 1 of 2 runs" in text and "Used by call" in text
-    assert "from demos/call 2026-03-04 10:15" in text
+    assert "from demos/call 2026-03-04 10:15" in text and "from an edit" in text
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
+    page.get_by_role("searchbox").fill("discard")
+    assert page.locator("#workflows article").count() == 1
+    page.get_by_role("searchbox").clear()
+    assert page.locator("#targets figure").count() == 2
     assert page.locator("#repairs article").count() == 1
     assert "nightly/0-001-call; nightly/0-001-redial" in page.locator("#repairs").inner_text()
     assert paste(page, "#repairs") == 0 and looks(memory, target) == ["Save"]

@@ -13,10 +13,12 @@ from magnet.memory import Look, Workflow
 from magnet.memory.store.catalog import KeptTarget, KeptVersion, KeptWorkflow
 from magnet.memory.store.repairs import JoinedRepair
 from magnet.memory.store.retention import Retention
+from magnet.memory.store.rows import KeptVariant
 from magnet.memory.targets.descriptions import without_purpose, without_verb
 from magnet.memory.targets.labels import id_words
 
 _AUTHORS = {"synthesiser": "the synthesiser", "model": "a model", "person": "a person"}
+_HASH = re.compile(r"(?:#| of )[0-9a-f]{8,}$| \(run [^()]*\)$")
 _STAMP = re.compile(r"-?(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)\d\d-[0-9a-f]{6}")
 
 
@@ -72,7 +74,7 @@ def authorship(workflow: Workflow) -> str:
 
 def origin_name(origin: str) -> str:
     """A demo, pack or episode by its last folders, without the hashes that keep origins apart."""
-    path = re.sub(r"#[0-9a-f]{8,}$| \(run [^()]*\)$", "", origin).replace("\\", "/")
+    path = _HASH.sub("", origin).replace("\\", "/")
     name = "/".join([part for part in path.split("/") if part != "episodes"][-2:])
     return _STAMP.sub(r" \1-\2-\3 \4:\5", name).replace("/ ", "/").strip()
 
@@ -138,7 +140,7 @@ def version_row(kept: KeptVersion) -> dict[str, str]:
         "Version": f"{kept.workflow.version}{' (runs)' * kept.is_current}",
         "Standing": standing(kept.workflow),
         "Author": kept.workflow.author,
-        "Origin": kept.origin,
+        "Origin": origin_name(kept.origin),
     }
 
 
@@ -189,7 +191,7 @@ def repair_row(repair: JoinedRepair) -> dict[str, str]:
         "Before": look_name(repair.before),
         "After": look_name(repair.after),
         "Changed": changed(repair.before, repair.after),
-        "Origin": "; ".join(repair.origins),
+        "Origin": "; ".join(map(origin_name, repair.origins)),
     }
 
 
@@ -212,6 +214,8 @@ def look_name(look: Look | None) -> str:
         return "an unknown look"
     if look.label:
         return f"“{look.label}”"
+    if look.listed:
+        return "a row"
     return id_words(look.resource_id) or look.class_name.rpartition(".")[2] or "no label"
 
 
@@ -219,7 +223,22 @@ def control_name(description: str, look: Look) -> str:
     """What a target's description calls it, such as “Save”, or else what its look does."""
     if (short := without_purpose(description)) != description:
         return without_verb(short)
-    return "A row" if look.listed and not look.label else look_name(look)
+    name = look_name(look)
+    return name[0].upper() + name[1:]
+
+
+def designs(target: KeptTarget) -> list[KeptVariant]:
+    """Its looks, best retained first. One that several tasks met is there once."""
+    shown: list[KeptVariant] = []
+    for kept in target.variants:
+        if not any(kept.variant.look.has_design_of(one.variant.look) for one in shown):
+            shown.append(kept)
+    return shown
+
+
+def runs(workflow: Workflow) -> str:
+    is_recalled = workflow.standing != "unverified" and not workflow.review
+    return "runs" if is_recalled else "will run once it is approved"
 
 
 def uses(retention: Retention) -> int:

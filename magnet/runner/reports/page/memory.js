@@ -13,9 +13,10 @@ function fold(text) {
   return text.normalize("NFKD").replace(/[\u0300-\u036f\-\u2011]/g, "").toLowerCase();
 }
 
-// Without the commands, all of which name the same memory.
+// With the names of its pictures. Without the commands, all of which name the same memory.
 function wordsOf(card) {
   card.words ??= fold(`${card.anchor} ${card.html}`
+    .replace(/<a [^>]* aria-label="([^"]*)"[^>]*>/g, " $1 ")
     .replace(/<details><summary>.*?<\/details>|<p class="command">.*?<\/p>|<code>.*?<\/code>|<[^>]*>/gs, " ")
     .replace(/&#?\w+;/g, (entity) => ENTITIES[entity] ?? entity));
   return card.words;
