@@ -25,15 +25,20 @@ def doubted(recording: Recording) -> list[int]:
 
 def notes_on(recording: Recording, lesson: Lesson) -> tuple[str, ...]:
     return (
-        *(
-            f"Step {number} came before the phone's screen could be read, so it may be wrong. "
-            "If it is, record again a little more slowly."
-            for number in doubted(recording)
-        ),
+        *_on_haste(doubted(recording)),
         *_on_typed_text(recording, lesson),
         *[_LEFT_OUT_PIN] * recording.transcript.left_out_pin,
         *_on_secrets(recording),
     )
+
+
+def _on_haste(numbers: list[int]) -> Iterator[str]:
+    if numbers:
+        steps, it = ("Step", "it") if len(numbers) == 1 else ("Steps", "one")
+        yield (
+            f"{steps} {', '.join(map(str, numbers))} came before the phone's screen could be read, "
+            f"and may be wrong. If {it} is, record again a little more slowly."
+        )
 
 
 def _on_typed_text(recording: Recording, lesson: Lesson) -> Iterator[str]:

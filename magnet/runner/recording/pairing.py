@@ -15,7 +15,7 @@ from magnet.runner.recording.fields import FieldId, held
 
 REACTION = 0.15  # Seconds for a gesture's effect to reach the tree.
 _SLIDING = 0.18  # Seconds for a new page to come to rest.
-_SPAN = 1.5  # A dump that took this many times the pause between two gestures may show any screen.
+SPAN = 1.5  # A dump that took this many times the pause between two gestures may show any screen.
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def pair(frames: Sequence[Frame], lands: float, last: Pairing | None) -> Pairing
     if typed and begun[at].asked < since + REACTION:
         at = next((n for n in range(at, len(begun)) if _is_key_ahead(begun[n], begun[at])), at)
     if old != after.state:
-        spans_both = begun[at].got - begun[at].asked > _SPAN * (lands - since)
+        spans_both = begun[at].got - begun[at].asked > SPAN * (lands - since)
         sure = sure and begun[at].got > since and not spans_both
 
     while at + 1 < len(begun) and _goes_on(begun[at], begun[at + 1], after):

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from magnet.device import Screen
 from magnet.device.touch.touches import Gesture, Touch
 from magnet.runner.recording.gestures import is_idle
-from magnet.runner.recording.pairing import Frame, Pairing, pair
+from magnet.runner.recording.pairing import SPAN, Frame, Pairing, pair
 
 # All in seconds.
 _QUICK = 0.08  # A dump that takes no longer is as good as a moment.
@@ -115,7 +115,10 @@ def _oddness(
 def pair_by(
     moment: Moment, frames: Sequence[Frame], lands: float, last: Pairing | None
 ) -> tuple[Pairing, Frame]:
-    """The pairing, and its frame as it was read. It is sure only if every guess agrees."""
+    """The pairing, and its frame as it was read. It is sure only if every guess agrees.
+
+    Nor is it where a dump outlasts the pause by far: its moment may then be a whole gesture out.
+    """
     found = []
     for share in moment.guesses:
         pinned = [moment.pinned(frame, share) for frame in frames]
@@ -124,5 +127,8 @@ def pair_by(
             (pairing, next(f for f, p in zip(frames, pinned, strict=True) if p is pairing.before))
         )
     (pairing, read), *others = found
-    is_sure = pairing.sure and all(other.state == read.state for _, other in others)
+    is_hasty = last is not None and moment.seconds > SPAN * (lands - last.lands)
+    is_sure = (
+        pairing.sure and not is_hasty and all(other.state == read.state for _, other in others)
+    )
     return replace(pairing, sure=is_sure), read

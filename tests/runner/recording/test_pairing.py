@@ -93,6 +93,12 @@ def test_a_slower_phone_is_paired_rightly_or_doubted(latency, moment, offset, la
     assert all(right) or not all(sure)
 
 
+@pytest.mark.parametrize("moment", [0.1, 0.5, 0.9])
+def test_every_tap_is_doubted_that_follows_another_within_half_a_dump(moment):
+    assert not any(is_sure for _, is_sure in list(timed(0.9, moment, 0.3, 0.05))[1:])
+    assert list(timed(0.9, moment, 0.3, 0.05, gap=1.2))[:3] == [(True, True)] * 3
+
+
 def test_a_tap_that_did_nothing_keeps_its_screen():
     frames = [Frame(n / 20, n / 20 + 0.01, page(int(n > 28))) for n in range(40)]
     first = pair(frames, 1.0, None)
