@@ -60,12 +60,19 @@ class TextBox:
             self._holds_secret |= any(str(id) == meant for id in self._passwords)
             raise
 
+    def foresee(self, screen: Screen, text: str, meant: str | None) -> None:
+        """A password is known before it is sent, in case the recording ends before that."""
+        privacy, focus, field = self._transcript.privacy, self.focus(screen), screen.focused_field
+        if field and focus and focus.secret and focus.id == meant:
+            value = _filled_in(text, self._passwords[FieldId.of(screen, field)])
+            privacy.unsent = {value: privacy.name_for(screen, field)} if value.strip() else {}
+
     def _set(self, screen: Screen, field: Element, text: str) -> None:
         if self._is_secret(screen, field):
             id = FieldId.of(screen, field)
             text = _filled_in(text, self._passwords.get(id, ""))
             self._device.type_privately(text)
-            self._passwords[id] = text
+            self._passwords[id], self._transcript.privacy.unsent = text, {}
         elif self._transcript.holds_secret(text):
             self._device.type_privately(text)
         elif text != held(field):

@@ -19,11 +19,15 @@ from magnet.runner.recording.recording import DONE, Recording, in_words
 from magnet.runner.recording.remote import Remote
 from magnet.runner.recording.server import PageServer
 from magnet.runner.recording.touch import TouchRecorder
-from magnet.runner.terminal import console, printable
+from magnet.runner.terminal import attended, console, printable
 
 NO_WINDOW = "The simulated phone has no window, so it is shown on a page."
 
 _POLL = 0.1
+_NOT_FOR_THE_PHONE = (
+    "What you type here does not reach the phone. Enter alone ends the recording, "
+    "and `check TEXT` marks a check."
+)
 _CHOICES = (
     "Enter keeps it. Or: `remove N` (a recorded step), `goal NEW WORDING`, "
     "`fix SLOT` (keep its words as they are), `undo`, `discard`."
@@ -37,15 +41,22 @@ def record_touches(device: AndroidDevice, recording: Recording, what: str) -> No
     def so_far() -> Text:
         return Text("\n".join(_numbered(recording.steps)))
 
-    def check(text: str) -> None:
-        recorder.check(text, lambda problem: out.print(printable(problem), style="red"))
+    def goes_on(line: str) -> bool:
+        word, _, text = line.partition(" ")
+        if word.lower() == "check":
+            recorder.check(text, lambda problem: out.print(printable(problem), style="red"))
+        elif line and attended():
+            out.print(_NOT_FOR_THE_PHONE, style="red")
+        else:
+            return False
+        return True
 
     with TouchRecorder(device, recording) as recorder:
         out.print(f"Recording. Do {what} on the phone, then press Enter here.", style="bold")
         out.print("To mark a check on the way, type `check TEXT` while the phone shows the text.")
         if device.info.kind == "simulated":
             out.print("This phone has no window, so to do it by hand you need the page (--web).")
-        listening = sys.stdin.fileno(), check
+        listening = sys.stdin.fileno(), goes_on
         entered = threading.Thread(target=_await_enter, args=listening, daemon=True)
         entered.start()
         with Live(console=out, transient=True, get_renderable=so_far, redirect_stdout=False):
@@ -150,13 +161,11 @@ def _answer(prompt: str) -> str:
     return line.strip()
 
 
-def _await_enter(descriptor: int, check: Callable[[str], None]) -> None:
+def _await_enter(descriptor: int, goes_on: Callable[[str], bool]) -> None:
     """Past `sys.stdin`, whose lock a waiting thread would hold when Python exits."""
     while True:
         line = b""
         while (byte := os.read(descriptor, 1)) not in (b"", b"\n"):
             line += byte
-        word, _, text = line.decode(sys.stdin.encoding, "replace").strip().partition(" ")
-        if word.lower() != "check":
+        if not goes_on(line.decode(sys.stdin.encoding, "replace").strip()):
             return
-        check(text)

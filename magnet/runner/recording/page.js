@@ -9,7 +9,7 @@ const STAGES = {
   kept: "Kept. You can close this page.",
   discarded: "Discarded. You can close this page.",
 };
-const TYPING = ["type", "add"];
+const TYPING = ["type", "add"], QUIET = ["look", "foresee"];
 const $ = (id) => document.getElementById(id);
 const glass = $("screen"), box = $("text");
 const hasKeyboard = matchMedia("(pointer: fine)").matches;
@@ -25,7 +25,7 @@ let untouched = true;  // Nothing was typed since the box was last filled from t
 let pause = null;
 
 function send(command) {
-  const quiet = command.do === "look", moves = !quiet && !TYPING.includes(command.do);
+  const quiet = QUIET.includes(command.do), moves = !quiet && !TYPING.includes(command.do);
   waiting += 1;
   touches += moves;
   if (!quiet) document.body.classList.add("busy");
@@ -82,12 +82,19 @@ function flush() {
 
 function typed() {
   clearTimeout(pause);
-  // A password is sent whole, with the next click, Tab or Enter.
-  if (edited && mirrored !== null && !view.focus?.secret) pause = setTimeout(flush, TYPING_PAUSE_MS);
+  if (edited && mirrored !== null) pause = setTimeout(view.focus?.secret ? foresee : flush, TYPING_PAUSE_MS);
+}
+
+// A password reaches the phone whole, with the next click, Tab or Enter. It is scrubbed before that.
+function foresee() {
+  send({ ...typing(), do: "foresee" });
 }
 
 function mirror(focus) {
-  if (!touches && mirrored !== null && focus?.id !== mirrored) release();
+  if (!touches && mirrored !== null && focus?.id !== mirrored) {
+    if (box.classList.contains("secret")) flush();  // To be held, and not typed into the next field.
+    release();
+  }
   const isOutdated = mirrored === null ? !waiting || edited : untouched && !waiting;
   if (focus && !touches && isOutdated) {
     const text = focus.value + (mirrored === null && edited ? box.value : "");
@@ -226,7 +233,8 @@ box.onkeydown = (event) => {
 
 // Keys that are pressed anywhere else go into the box, but for the space that presses a button.
 document.addEventListener("keydown", (event) => {
-  const isText = event.ctrlKey || event.metaKey ? event.key === "v" : event.key.length === 1;
+  const isShortcut = (event.ctrlKey && !event.altKey) || event.metaKey;  // With Alt, it is AltGr.
+  const isText = isShortcut ? event.key === "v" : event.key.length === 1 || ["Dead", "Process"].includes(event.key);
   const presses = event.key === " " && event.target.matches("button");
   if (!isText || presses || event.target.matches("input, textarea")) return;
   if (document.body.dataset.stage === "recording") ($("check").hidden ? box : $("expected")).focus();
@@ -242,9 +250,14 @@ document.addEventListener("click", (event) => {
 for (const button of document.querySelectorAll("[data-key]")) {
   button.onclick = () => act({ do: "press", key: button.dataset.key });
 }
-for (const name of ["finish", "resume", "undo", "type-held", "drop-held"]) {
+for (const name of ["resume", "undo", "type-held", "drop-held"]) {
   $(name).onclick = () => act({ do: name.replace("-", "_") });
 }
+// Finish and Keep first take what was typed into a form and not submitted.
+$("finish").onclick = () => {
+  if ($("expected").value.trim()) $("check").requestSubmit();
+  else act({ do: "finish" });
+};
 $("add-check").onclick = () => checking($("check").hidden);
 $("cancel").onclick = () => checking(false);
 $("check").onkeydown = (event) => { if (event.key === "Escape") checking(false); };
@@ -262,6 +275,7 @@ $("discard").onclick = () => {
 $("reword").onsubmit = (event) => {
   event.preventDefault();
   send({ do: "reword", text: $("new-goal").value });
+  queue.then(() => { if (!view.problem) $("new-goal").value = view.goal; });  // Without its secrets.
 };
 
 // What is in the box leaves with the page. For what is still queued or unsaved, the browser asks.

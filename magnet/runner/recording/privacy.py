@@ -3,6 +3,7 @@
 import os
 import re
 import string
+from collections.abc import Mapping
 
 from magnet.device import Action, Element, Screen
 from magnet.device.action import SECRET
@@ -24,30 +25,45 @@ class Privacy:
     """
 
     def __init__(self, goal: str) -> None:
-        self.wanted: list[str] = list(dict.fromkeys(SECRET.findall(goal)))
-        self.known: dict[str, str] = {}  # Names, by value.
+        self.wanted: list[str] = []
+        self.unsent: dict[str, str] = {}  # A password that is still being typed on the page.
+        self._learned: dict[str, str] = {}
         self.lengths: set[int] = set()  # Of the passwords whose value never came to be known.
         self._goal_spells_pin = _spells_pin(SECRET.sub("", goal))
         self._fields: dict[FieldId, str | None] = {}
         self._revealed: set[tuple[int, FieldId]] = set()
         self._used: set[str] = set()
+        self.want(goal)
+
+    @property
+    def known(self) -> dict[str, str]:
+        """Names, by value."""
+        return self.unsent | self._learned
+
+    def want(self, goal: str) -> None:
+        self.wanted = list(dict.fromkeys(SECRET.findall(goal)))
         for name in self.wanted:
             self.learn(name, os.environ.get(name, ""))
+
+    def rename(self, names: Mapping[str, str]) -> None:
+        self._learned = {value: names.get(its, its) for value, its in self._learned.items()}
+        self._fields = {id: its and names.get(its, its) for id, its in self._fields.items()}
+        self._used = {names.get(name, name) for name in self._used}
 
     def learn(self, name: str, value: str) -> None:
         """A value that has grown takes the place of its beginning."""
         if "•" in value or not value.strip("* "):
             return
-        own = (old for old, its in self.known.items() if its == name)
+        own = (old for old, its in self._learned.items() if its == name)
         begun = {old for old in own if value.startswith(old) and old != os.environ.get(name)}
-        self.known = {v: n for v, n in self.known.items() if v not in begun} | {value: name}
+        self._learned = {v: n for v, n in self._learned.items() if v not in begun} | {value: name}
 
     def clear_if_replaced(self, value: str) -> None:
         """It was no password after all, as when a user name first went into the wrong field."""
-        name = self.known.get(value)
-        latest = next((old for old, its in reversed(self.known.items()) if its == name), value)
+        name = self._learned.get(value)
+        latest = next((old for old, its in reversed(self._learned.items()) if its == name), value)
         if name and value not in (latest, os.environ.get(name)):
-            self.known = {old: its for old, its in self.known.items() if old != value}
+            self._learned = {old: its for old, its in self._learned.items() if old != value}
 
     def notice(self, screen: Screen) -> None:
         """Also learn what an eye icon shows."""

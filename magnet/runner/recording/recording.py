@@ -55,7 +55,7 @@ class Recording:
 
     @property
     def goal(self) -> str:
-        return self.transcript.hide(self.transcript.goal)
+        return self.transcript.public_goal
 
     @property
     def steps(self) -> list[Step]:
@@ -114,12 +114,14 @@ class Recording:
         self.save()
 
     def revise(self, what: str, goal: str, fixed: tuple[str, ...]) -> None:
-        was = self.transcript.goal, self.fixed
+        transcript, old_goal, old_fixed = self.transcript, self.transcript.goal, self.fixed
+        names, self.fixed = transcript.reword(goal), fixed
 
         def restore() -> None:
-            self.transcript.goal, self.fixed = was
+            transcript.rename({new: old for old, new in names.items()})
+            transcript.reword(old_goal)
+            self.fixed = old_fixed
 
-        self.transcript.goal, self.fixed = goal, fixed
         self.undos.append(Undo(what, restore))
         self.save()
 

@@ -43,10 +43,11 @@ class Words(Record):
     """`type` sets the focused field to the text, `add` adds to it, and `hold` keeps it for later.
 
     `field` is the one that the user meant. In a password, dots stand for what was typed before.
+    `foresee` tells of a password that is not finished, and types nothing.
     The others make the text the goal, fix the slot of that name, or check that the screen shows it.
     """
 
-    do: Literal["type", "add", "hold", "reword", "fix", "check"]
+    do: Literal["type", "add", "hold", "foresee", "reword", "fix", "check"]
     text: str
     field: str | None = None
 
@@ -127,7 +128,7 @@ class Remote:
                     self._do(command)
             except MagnetError as error:
                 problem = str(error)
-            if command.do != "look":
+            if command.do not in ("look", "foresee"):
                 self._failed = command if problem else None
             return self._view(problem)
 
@@ -142,6 +143,9 @@ class Remote:
                 self._box.take_held()
             case Words(do="hold", text=text):
                 self._box.hold(text)
+            case Words(do="foresee", text=text, field=field):
+                self._box.foresee(self.screen, text, field)
+                self._recording.save()
             case Plain(do="keep") if self.learned and self.learned.source:
                 if self._memory:
                     self.workflow = review.keep(self._recording, self._memory)

@@ -1,5 +1,6 @@
 """Take every secret out of the steps, wherever it was typed and however late it is known."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -10,11 +11,12 @@ from magnet.device.action import SECRET, secret_reference
 from magnet.device.page.text import mentions
 from magnet.device.secrets import Secrets
 from magnet.runner.recording.fields import FieldId, field_at, held
-from magnet.runner.recording.parts import SHORTEST, bare, typed_parts
+from magnet.runner.recording.parts import SHORTEST, bare, shown_parts, typed_parts
 from magnet.runner.recording.privacy import Privacy
 from magnet.runner.recording.redaction import MASK, Redaction, Retouched, needs_picture
 
 _UNMISTAKABLE = 8  # Characters. A shorter word or number may stand inside another by chance.
+_WORD = re.compile(r"""[^\s"“]\S*?(?=[.,"”]*(?:\s|$))""")
 
 
 class Kept(NamedTuple):
@@ -51,6 +53,26 @@ class Censor:
                 secrets.conceal(name, value, as_word=is_plain)
         return secrets
 
+    def goal(self, goal: str, steps: Sequence[Step]) -> str:
+        """Also without a password that is misspelled in it, as by a shell that expands a `$`.
+
+        A word that the task itself typed or met stays, although a weak password may hold it.
+        """
+        secrets, privacy = self.secrets(), self._privacy
+        unnamed = {v: name for v, name in privacy.known.items() if name not in privacy.wanted}
+
+        def hidden(word: re.Match[str]) -> str:
+            rest = SECRET.sub("\n", word[0])
+            names = [name for value, name in unnamed.items() if shown_parts(rest, value)]
+            if not names:
+                return word[0]
+            met = [e.text for step in steps for e in step.screen.elements]
+            met += [typing.value for typing in _typings(steps)]
+            is_met = any(word[0] in secrets.hide(text) for text in met if word[0] in text)
+            return word[0] if is_met else secret_reference(names[-1])
+
+        return _WORD.sub(hidden, secrets.hide(goal))
+
     def kept(self, steps: Sequence[Step], removed: Sequence[Step], goal: str) -> list[Kept]:
         privacy, typings, gone = self._privacy, _typings(steps), _typings(removed)
         for typing in (*typings, *gone):
@@ -58,7 +80,7 @@ class Censor:
                 privacy.learn(privacy.name_for(typing.step.screen, typing.field), typing.value)
             elif mentions(goal, typing.value):
                 privacy.clear_if_replaced(typing.value)
-        slips = _Slips(privacy, self.secrets(), goal, typings, gone)
+        slips = _Slips(privacy, self.secrets(), self.goal(goal, steps), typings, gone)
         has_secrets = bool(privacy.known) or any(step.action.secret for step in steps)
         redaction = slips.redaction(steps, has_secrets)
         kept, is_after_secret = [], has_secrets and bool(gone)
@@ -87,7 +109,7 @@ class _Slips:
         removed: list[_Typing],
     ) -> None:
         self._privacy, self._secrets, self._known = privacy, secrets, dict(privacy.known)
-        self._public = SECRET.sub("\n", secrets.hide(goal))
+        self._public = SECRET.sub("\n", goal)
         self.actions: dict[int, list[Action]] = {}
         self._masks: dict[str, str] = {}  # What stands for a field's contents, by their bare form.
         self._pieces: list[tuple[str, str, _Typing]] = []  # With the secret's name.

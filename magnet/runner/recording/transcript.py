@@ -1,6 +1,7 @@
 """Gestures and screens in, steps out. Nothing here touches a phone, a clock or a file."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from magnet.device import Action, Element, InputError, Point, Screen, Step
@@ -60,20 +61,41 @@ class Transcript:
     def is_typing(self) -> bool:
         return self._entry is not None
 
+    @property
+    def public_goal(self) -> str:
+        return self._censor.goal(self.goal, self._so_far)
+
     def kept(self, *ending: Step) -> list[Kept]:
-        """With the entry that is still being typed."""
-        steps = self._with_entry(entry) if (entry := self._entry) else self.closed
-        return self._censor.kept([*steps, *ending], self.removed, self.goal)
+        return self._censor.kept([*self._so_far, *ending], self.removed, self.goal)
+
+    def reword(self, goal: str) -> dict[str, str]:
+        """A secret that only the new goal names takes the place of a password that it does not.
+
+        Returns the new names, by the old.
+        """
+        self.goal, privacy, was = goal, self.privacy, self.privacy.wanted
+        privacy.want(goal)
+        typed = {step.action.secret for step in self.steps}
+        fresh = (name for name in privacy.wanted if name not in {*was, *typed})
+        own = dict.fromkeys(step.action.secret for step in self.closed if step.action.secret)
+        names = dict(zip((n for n in own if n not in privacy.wanted), fresh, strict=False))
+        self.rename(names)
+        return names
+
+    def rename(self, names: Mapping[str, str]) -> None:
+        self.privacy.rename(names)
+        for steps in self.closed, self.removed:
+            for at, step in enumerate(steps):
+                if name := names.get(step.action.secret or ""):
+                    steps[at] = Step(step.screen, step.action.model_copy(update={"secret": name}))
 
     def hide(self, text: str) -> str:
         return self._censor.secrets().hide(text)
 
     def holds_secret(self, text: str) -> bool:
         """Or a part of one."""
-        goal = self.hide(self.goal)
-        return self.hide(text) != text or any(
-            typed_parts(text, v, goal) for v in self.privacy.known
-        )
+        goal, known = self.public_goal, self.privacy.known
+        return self.hide(text) != text or any(typed_parts(text, value, goal) for value in known)
 
     def saw(self, screen: Screen, by_itself: bool = False) -> None:
         """`by_itself`: no touch can have caused a change, so text that appears was typed.
@@ -169,6 +191,11 @@ class Transcript:
             for value in (entry.spelled, entry.value):
                 self.privacy.learn(entry.secret, value)
         self.closed = self._with_entry(entry)
+
+    @property
+    def _so_far(self) -> list[Step]:
+        """With the entry that is still being typed."""
+        return self._with_entry(self._entry) if self._entry else self.closed
 
     @property
     def _was_click(self) -> bool:
@@ -269,6 +296,8 @@ class Transcript:
     def _with_entry(self, entry: _Entry) -> list[Step]:
         steps, screen, point = list(self.closed), entry.screen, entry.point
         if actions := self._typed(entry):
+            if entry.secret and entry.initial:
+                steps = _without_first_piece(steps, entry)
             while self._ends_on(steps, entry.field, secret=entry.secret):
                 first = steps.pop()
                 screen, point = first.screen, first.action.point or point
@@ -314,6 +343,18 @@ class Transcript:
         afters = [*(step.screen for step in self.closed[1:]), after]
         shown = [Shown(s.screen, s.action, a) for s, a in zip(self.closed, afters, strict=True)]
         self.closed = [Step(one.before, one.action) for one in with_apps_opened(shown)]
+
+
+def _without_first_piece(steps: list[Step], entry: _Entry) -> list[Step]:
+    """A password is typed whole. Since it was begun, the user has only visited other fields."""
+    for at in reversed(range(len(steps))):
+        screen, action = steps[at].screen, steps[at].action
+        is_visit = action.action_type in ("click", "input_text")
+        if not (field := field_at(screen, action.point) if is_visit else None):
+            break
+        if action.secret == entry.secret and FieldId.of(screen, field) == entry.field:
+            return [*steps[:at], *steps[at + 1 :]]
+    return steps
 
 
 def _doubles(first: Touch, second: Touch, screen: Screen) -> bool:

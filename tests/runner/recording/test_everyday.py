@@ -220,6 +220,35 @@ def test_a_secret_file_name_in_two_pieces_leaves_no_stem_and_no_last_picture(use
     assert not any(step.screen.screenshot for step in load_demo(user.folder / "demo").steps[2:])
 
 
+def test_a_password_is_scrubbed_before_it_is_sent_and_never_follows_the_focus(user):
+    user.go(*SIGN_IN)
+    user.record("Sign in.")
+    user.tap("Email")
+    user.type(PASSWORD, "Tab")
+    user.idle()
+    user.type(PASSWORD)
+    user.sees("Type {secret:SETTINGS_PASSWORD} into “Email”")
+    assert not user.element("Password").value and not parts_in(user.folder, PASSWORD)
+
+    user.device.shell("input tap {} {}".format(*user.element("Email").bounds.centre))
+    user.sees(f"Not typed into any field: “{'•' * len(PASSWORD)}”")
+    assert user.element("Email").value == PASSWORD
+    user.tap("Password")
+    user.press("Type it now")
+    user.press("Add a check")
+    user.type("Add account")
+    user.press("Finish")
+    assert user.steps[-1] == "Check that the screen shows “Add account”"
+
+    user.press("Finish")
+    for _ in range(2):  # The second time, the goal that is kept stays the same.
+        user.page.locator("#new-goal").fill(f"Sign in with {PASSWORD}.")
+        user.press("Keep")
+    user.press("Keep")
+    user.sees("Kept.")
+    assert not parts_in(user.folder, PASSWORD)
+
+
 def test_a_login_with_every_slip_leaves_no_part_of_its_password(user, monkeypatch):
     user.go(*SIGN_IN)
     user.record("Sign in as al@x.org.")

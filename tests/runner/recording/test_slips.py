@@ -122,6 +122,43 @@ def test_a_password_that_was_typed_in_view_and_then_hidden(tmp_path):
     assert form.finish()[0] == TYPES_IT and not parts_in(tmp_path, PASSWORD)
 
 
+@pytest.mark.parametrize("said", [PASSWORD, PASSWORD[:-1], f"“{PASSWORD.replace('!w', '')}”"])
+def test_a_password_that_the_goal_spells_or_misspells(tmp_path, said):
+    form = Form(tmp_path, f"Sign in as al@x.org with {said}.", "Email", "Passphrase")
+    form.type("Email", "al@x.org")
+    form.type("Passphrase", PASSWORD)
+    form.next()
+    assert form.finish()[:2] == ["Type “al@x.org” into “Email”", TYPES_IT]
+    assert "{secret:SHOP_PASSPHRASE}" in form.workflow.goal and not parts_in(tmp_path, PASSWORD)
+
+
+def test_a_password_with_a_visit_to_another_field_in_its_middle_is_one_step(tmp_path):
+    form = login(tmp_path)
+    form.type("Passphrase", PASSWORD[:5])
+    form.type("Email", "al@x.org")
+    form.type("Passphrase", PASSWORD[5:])
+    form.next()
+    assert form.finish() == ["Type “al@x.org” into “Email”", TYPES_IT, "Tap “Next”"]
+    assert not parts_in(tmp_path, PASSWORD)
+
+
+def test_a_reworded_goal_names_the_password_and_a_secret_in_an_open_field(tmp_path, monkeypatch):
+    monkeypatch.setenv("USER_ID", "qj-77zx")
+    form = Form(tmp_path, "Sign in.", "Email", "Passphrase")
+    form.type("Email", "qj-77zx")
+    form.type("Passphrase", PASSWORD)
+    form.next()
+    review.reword(form.recording, "Sign in with {secret:MISTAKE}.")
+    assert form.recording.steps[1].action.secret == "MISTAKE"
+    form.recording.undo()
+    assert in_words(form.recording.steps[1]) == TYPES_IT
+    review.reword(form.recording, "Sign in as {secret:USER_ID} with {secret:MINE}.")
+    assert form.finish()[:2] == [
+        *("Type {secret:USER_ID} into “Email”", "Type {secret:MINE} into “Passphrase”")
+    ]
+    assert not parts_in(tmp_path, "qj-77zx") and not parts_in(tmp_path, PASSWORD)
+
+
 def test_a_name_and_a_password_that_changed_places(tmp_path):
     form = login(tmp_path)
     form.type("Email", PASSWORD)

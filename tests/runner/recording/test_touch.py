@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import os
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -222,6 +223,18 @@ def forgotten(screen):
     box = "[{},{}][{},{}]".format(*row.bounds)
     only = f'<node text="Qwv" clickable="true" package="{screen.package}" bounds="{box}"/>'
     return parse_screen(f'<hierarchy width="1080" height="2400">{only}</hierarchy>')
+
+
+def test_in_a_terminal_only_enter_alone_ends_the_recording(device, monkeypatch, capsys):
+    read, write = os.pipe()
+    with open(read) as terminal, open(write, "w") as keys:
+        print(PASSWORD, "check Nope", "", sep="\n", file=keys, flush=True)
+        monkeypatch.setattr(sys, "stdin", terminal)
+        monkeypatch.setattr(dialogue, "attended", lambda: True)
+        dialogue.record_touches(device, Recording("Look around.", None, None), "it")
+    said = capsys.readouterr().err
+    assert "does not reach the phone" in said and "Take a step first" in said
+    assert PASSWORD not in said
 
 
 def test_the_command_records_until_enter(phone, tmp_path):
