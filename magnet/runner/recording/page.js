@@ -164,7 +164,7 @@ function show(next, quiet) {
   $("held-text").textContent = `Not typed into any field: “${view.held}”`;
   $("type-held").disabled = !view.focus;
   $("undo").disabled = !view.undo;
-  $("undo").textContent = `Undo ${view.undo ?? ""}`.trim();
+  $("undone").textContent = view.undo ?? "";
   if (String(view.texts) !== String(last?.texts)) $("texts").replaceChildren(...view.texts.map((text) => new Option(text)));
   const open = view.stage === "recording" || view.stage === "review";
   fill($("steps"), view.steps, open && "Remove", (index, words) => act({ do: "remove", number: index + 1, words }));
@@ -242,7 +242,7 @@ document.addEventListener("keydown", (event) => {
 
 // The second click of a double click would land on whatever has taken the button's place.
 document.addEventListener("click", (event) => {
-  if (event.detail < 2 || !event.target.matches("main button")) return;
+  if (event.detail < 2 || !event.target.closest("main button")) return;
   event.stopPropagation();
   event.preventDefault();
 }, true);

@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, TypeAdapter
@@ -19,6 +20,7 @@ from magnet.runner.recording.box import Focus, TextBox
 from magnet.runner.recording.fields import fields
 from magnet.runner.recording.gestures import BACK, HOME, literally, meaning
 from magnet.runner.recording.recording import Recording, Undo, in_words
+from magnet.runner.reports.memory_words import needs
 
 Stage = Literal["recording", "review", "kept", "discarded"]
 
@@ -149,6 +151,8 @@ class Remote:
             case Plain(do="keep") if self.learned and self.learned.source:
                 if self._memory:
                     self.workflow = review.keep(self._recording, self._memory)
+                    still = needs(self.workflow, memory=self._memory.folder)
+                    self.learned = replace(self.learned, needs=still)
                 self.stage = "kept"
             case _:
                 try:

@@ -32,7 +32,7 @@ def needs(
     workflow: Workflow, is_stored: bool = True, memory: Path | None = None, handle: str = ""
 ) -> tuple[str, ...]:
     """What keeps it from doing its task alone, and what the user can do about that."""
-    id, notes = handle or (workflow.id if is_stored else "ID"), []
+    id, notes = handle or (workflow.id if is_stored else workflow.name), []
     edit, improve, approve = (
         f"`{command('memory', verb, id, memory=memory)}`" for verb in ("edit", "improve", "approve")
     )

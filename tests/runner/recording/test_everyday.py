@@ -121,6 +121,10 @@ def test_tab_goes_to_the_next_field_and_corrections_can_be_undone(user):
     assert 'fill("Last name", "Byron")' in user.source
     user.press("Undo keeping [last_name] fixed")
     assert user.source == learned
+    user.page.locator("#new-goal").fill("Save Adx Byron as a contact if it is new.")
+    user.press("Reword")
+    user.sees("magnet memory approve save_contact")
+    user.press("Undo rewording the goal")
     user.press("Undo Finish")
     user.press("Back")
     assert user.steps == [*typed, "Tap “Save”", "Go back"]
