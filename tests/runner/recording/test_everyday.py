@@ -11,16 +11,11 @@ from magnet import Agent
 from magnet.device import adb
 from magnet.device.android import AndroidDevice
 from magnet.device.demo import load_demo
-from magnet.device.formats.hierarchy import parse_screen
 from magnet.emulator.sim import SimulatedPhone
-from magnet.memory import Memory
 from magnet.runner.cli import main
-from magnet.runner.recording.recording import Recording
-from magnet.runner.recording.remote import Remote
-from magnet.runner.recording.server import PageServer
-from magnet.tasks.scripted.hand import Hand
 from tests.runner.browser import PHONE
 from tests.runner.recording.leaks import parts_in
+from tests.runner.recording.user import User
 
 PASSWORD = "Zq7#vx9k!w"
 SIGN_IN = ("Settings", "Passwords & accounts", "Add account")
@@ -33,67 +28,6 @@ def shared():
         with AndroidDevice.connect(phone.address) as device:
             yield phone, device
         adb.disconnect(phone.address)
-
-
-class User:
-    def __init__(self, page, phone, device, folder, stack):
-        self.page, self.phone, self.device = page, phone, device
-        self.folder, self.stack = folder, stack
-        self.memory = stack.enter_context(Memory(folder / "memory"))
-
-    def go(self, app, *route):
-        for package in ("com.google.android.contacts", "com.android.settings"):
-            self.device.shell(f"am force-stop {package}")
-        hand = Hand(self.device)
-        hand.open(app)
-        hand.tap(*route)
-
-    def record(self, goal, demo="demo"):
-        recording = Recording(goal, self.device.now(), self.folder / demo)
-        server = PageServer(Remote(self.device, recording, memory=self.memory))
-        self.page.goto(self.stack.enter_context(server).url)
-        self.loaded()
-
-    def loaded(self):
-        self.page.wait_for_function("() => document.getElementById('screen').naturalWidth")
-
-    def idle(self):
-        self.page.wait_for_selector("body:not(.busy)")
-
-    def element(self, label):
-        screen = parse_screen(self.phone.system.phone.hierarchy())
-        return next(e for e in screen.elements if e.label == label)
-
-    def tap(self, *labels):
-        for label in labels:
-            self.idle()
-            x, y = self.element(label).bounds.centre
-            box = self.page.locator("#screen").bounding_box()
-            at = {"x": x / 1080 * box["width"], "y": y / 2400 * box["height"]}
-            self.page.locator("#screen").click(position=at)
-
-    def press(self, name, **how):
-        self.idle()
-        self.page.get_by_role("button", name=name, exact=True).click(**how)
-        self.idle()
-
-    def type(self, *keys):
-        for key in keys:
-            is_key = key in ("Tab", "Enter", "Backspace", "Control+a")
-            (self.page.keyboard.press if is_key else self.page.keyboard.type)(key)
-
-    def sees(self, text):
-        self.page.get_by_text(text).first.wait_for()
-
-    @property
-    def steps(self):
-        self.idle()
-        return self.page.locator("#steps span").all_text_contents()
-
-    @property
-    def source(self):
-        self.idle()
-        return "\n".join(self.page.locator("#workflow li").all_text_contents()) + "\n"
 
 
 @pytest.fixture

@@ -10,79 +10,60 @@ import pytest
 
 from magnet import Agent
 from magnet.device import InputError, adb
-from magnet.device.formats.hierarchy import parse_screen
 from magnet.runner.recording.recording import Recording
 from magnet.runner.recording.remote import Plain, Remote, Stroke, Words
 from magnet.runner.recording.server import PageServer
 from magnet.tasks.scripted.hand import Hand
 from tests.runner.browser import LAPTOP
+from tests.runner.recording.user import Visitor
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def test_a_task_recorded_on_the_page_is_replayed_with_new_values(page, phone, tmp_path):
-    def idle():
-        page.wait_for_selector("body:not(.busy)")
-
-    def place(label):
-        idle()
-        screen = parse_screen(phone.system.phone.hierarchy())
-        x, y = next(e for e in screen.elements if e.label == label).bounds.centre
-        box = page.locator("#screen").bounding_box()
-        return box["x"] + x / 1080 * box["width"], box["y"] + y / 2400 * box["height"]
-
-    def steps():
-        idle()
-        return [
-            text.removesuffix("Remove") for text in page.locator("#steps li").all_text_contents()
-        ]
-
     def fits():
         size = page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]")
         return size == list(LAPTOP.values())
 
+    user = Visitor(page, phone)
     command = ["record", f"Save {MARKUP}.", "--web", "--device", phone.address, "--json"]
     command += ["--memory", tmp_path / "memory", "--out", tmp_path / "demo"]
     pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([sys.executable, "-m", "magnet", *command], text=True, **pipes) as run:
         try:
             page.goto(next(line for line in run.stderr if "http://127.0.0.1:" in line).split()[-1])
-            page.wait_for_function("() => document.getElementById('screen').naturalWidth")
-            page.mouse.move(*place("Home"))
+            user.loaded()
+            x, y = user.place("Home")
+            page.mouse.move(x, y)
             page.mouse.down()
-            page.mouse.move(place("Home")[0], 60)
+            page.mouse.move(x, 60)
             page.mouse.up()
-            page.mouse.click(*place("Contacts"))
-            page.mouse.click(*place("Create contact"), delay=600)
-            assert steps() == ["Open Contacts", "Long-press “Create contact”"]
-            page.get_by_role("button", name="Remove: Long-press").click()
-            page.get_by_role("button", name="Back").click()
-            idle()
+            user.tap("Contacts")
+            user.tap("Create contact", delay=600)
+            assert user.steps == ["Open Contacts", "Long-press “Create contact”"]
+            user.press("Remove: Long-press “Create contact”")
+            user.press("Back")
             if page.locator("#field").text_content().startswith("Type"):
-                page.get_by_role("button", name="Back").click()
-            while len(steps()) > 1:
+                user.press("Back")
+            while len(user.steps) > 1:
                 page.get_by_role("button", name="Remove: Go back").first.click()
 
-            page.mouse.click(*place("Create contact"))
-            page.mouse.click(*place("First name"))
-            page.keyboard.type("Adx")
-            page.get_by_text("Type “Adx” into “First name”").wait_for()
-            page.keyboard.press("Backspace")
-            page.keyboard.type("a")
-            page.mouse.click(*place("Last name"))
-            page.keyboard.type(MARKUP)
-            page.get_by_text(f"Type “{MARKUP}” into “Last name”").wait_for()
-            page.screenshot(path=tmp_path / "recording.png")
+            user.tap("Create contact", "First name")
+            user.type("Adx")
+            user.sees("Type “Adx” into “First name”")
+            user.type("Backspace", "a")
+            user.tap("Last name")
+            user.type(MARKUP)
+            user.sees(f"Type “{MARKUP}” into “Last name”")
             assert fits()
-            page.mouse.click(*place("Save"))
-            page.get_by_role("button", name="Finish", exact=True).click()
+            user.tap("Save")
+            user.press("Finish")
             page.locator("#new-goal").fill(f"Save Ada, surname {MARKUP}, as a contact.")
-            page.get_by_role("button", name="Reword").click()
-            page.get_by_text("Save [first_name], surname [last_name], as a contact.").wait_for()
-            page.screenshot(path=tmp_path / "review.png")
+            user.press("Reword")
+            user.sees("Save [first_name], surname [last_name], as a contact.")
             assert fits() and page.locator("img").count() == 1
-            page.get_by_role("button", name="Keep", exact=True).click()
-            page.get_by_text("Kept.").wait_for()
+            user.press("Keep")
+            user.sees("Kept.")
             assert json.loads(run.communicate()[0])["steps"] == 5
         finally:
             run.kill()

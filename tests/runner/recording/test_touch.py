@@ -3,7 +3,6 @@
 import hashlib
 import io
 import json
-import os
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -13,7 +12,6 @@ import pytest
 
 from magnet import Agent
 from magnet.device import Action, DeviceError, InputError, adb
-from magnet.device.android import AndroidDevice
 from magnet.device.demo import load_demo, save_demo
 from magnet.device.formats.hierarchy import parse_screen
 from magnet.memory import Memory
@@ -144,17 +142,17 @@ def test_edge_gestures_are_kept_and_the_lock_screen_is_not(device):
     assert "launcher" in recording.trajectory.steps[-1].screen.package
 
 
-def test_an_unplugged_cable_loses_nothing(phone, tmp_path):
-    with AndroidDevice.connect(phone.address, adb.Patience(recovery=1)) as device:
-        recording = Recording("Open it.", None, tmp_path)
-        with pytest.raises(DeviceError), TouchRecorder(device, recording) as recorder:
-            hand = Hand(Fingers(device, ready=recorder.film.catch_up))
-            hand.open("Settings")
-            hand.tap("Network & internet")
-            hand.find("Internet")
-            recorder.film.catch_up()
-            phone.fault("offline", 60)
-            assert recorder.broken.wait(60)
+def test_an_unplugged_cable_loses_nothing(phone, device, tmp_path):
+    recording = Recording("Open it.", None, tmp_path)
+    with pytest.raises(DeviceError), TouchRecorder(device, recording) as recorder:
+        hand = Hand(Fingers(device, ready=recorder.film.catch_up))
+        hand.open("Settings")
+        hand.tap("Network & internet")
+        hand.find("Internet")
+        recorder.film.catch_up()
+        device.adb.patience = adb.Patience(call=1, recovery=0.5)
+        phone.fault("offline", 60)
+        assert recorder.broken.wait(60)
     demo = load_demo(tmp_path)
     assert demo.outcome == "unverified"
     assert list(map(in_words, demo.steps)) == ["Open Settings", "Tap “Network & internet”"]
@@ -225,10 +223,9 @@ def forgotten(screen):
     return parse_screen(f'<hierarchy width="1080" height="2400">{only}</hierarchy>')
 
 
-def test_in_a_terminal_only_enter_alone_ends_the_recording(device, monkeypatch, capsys):
-    read, write = os.pipe()
-    with open(read) as terminal, open(write, "w") as keys:
-        print(PASSWORD, "check Nope", "", sep="\n", file=keys, flush=True)
+def test_in_a_terminal_only_enter_alone_ends_the_recording(device, tmp_path, monkeypatch, capsys):
+    (keys := tmp_path / "keys").write_text(f"{PASSWORD}\ncheck Nope\n\n")
+    with keys.open() as terminal:
         monkeypatch.setattr(sys, "stdin", terminal)
         monkeypatch.setattr(dialogue, "attended", lambda: True)
         dialogue.record_touches(device, Recording("Look around.", None, None), "it")
