@@ -117,3 +117,14 @@ def test_a_near_miss_is_asked_about_until_a_yes_has_worked(file, tmp_path):
         assert run_asking(agent, goal, agrees, agent.run).outcome == "unverified"
         assert run_asking(agent, f"Please {goal}", agrees, agent.run).outcome == "unverified"
     assert asked == ["Did you mean network()?"] * 2
+
+
+def test_merging_shards_remembers_the_controls_of_a_folders_functions(file, tmp_path):
+    suite, memory = tmp_path / "suite.yaml", f"--memory={tmp_path / 'm'}"
+    suite.write_text("tasks: {net: {goal: Show the connections., checks: [{screen: Wi-Fi}]}}")
+    part = str(tmp_path / "part")
+    shard = ["--shard=1/1", "--device=sim", f"--workflows={file.parent}", f"--out={part}"]
+    assert main(["sweep", str(suite), *shard, memory]) == 0
+    assert main(["report", part, memory]) == 0
+    with Memory(tmp_path / "m") as learned:
+        assert learned.stats().targets == 2

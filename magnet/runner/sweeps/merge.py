@@ -4,8 +4,12 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from loguru import logger
+
 from magnet.device import InputError
 from magnet.memory import Memory
+from magnet.memory.store.written import Written
+from magnet.runner.authoring.folder import read_written
 from magnet.runner.episode.events import read_log
 from magnet.runner.episode.lessons import learn_from
 from magnet.runner.episode.mind import Models, calls_kept
@@ -29,7 +33,7 @@ def report_on(
     with exclusively(path):
         run = runs[0] if [run.path for run in runs] == [path] else merge(runs, path)
         if memory:
-            with Memory(memory) as opened:
+            with Memory(memory) as opened, opened.beside(_functions_of(runs, memory)):
                 for iteration in run.plan.iterations:
                     for log in run.logs(iteration):
                         with calls_kept(models, log.folder):
@@ -65,6 +69,15 @@ def merge(shards: Sequence[RunFolder], path: Path) -> RunFolder:
             if not there:
                 _copy_whole(log.folder, target)
     return merged
+
+
+def _functions_of(runs: Sequence[RunFolder], memory: Path) -> Written:
+    """Those of `--workflows`. Without them, the controls that they touched cannot be remembered."""
+    named = [folder for run in runs if (folder := run.plan.request.settings.workflows)]
+    found = next(filter(Path.exists, named), None)
+    if named and not found:
+        logger.warning("{} is not here, so its functions' controls are not learned.", named[0])
+    return read_written(found, lambda: memory)
 
 
 def _whole(plan: Plan) -> Plan:
