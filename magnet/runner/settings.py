@@ -15,6 +15,7 @@ from pydantic import (
     NonNegativeFloat,
     PositiveFloat,
     PositiveInt,
+    PrivateAttr,
     ValidationError,
 )
 
@@ -80,6 +81,13 @@ class Settings(BaseModel):
     max_cost: PositiveFloat | None = None
     max_sweep_cost: PositiveFloat | None = None
 
+    _inherits_memory: bool = PrivateAttr(default=False)
+
+    @property
+    def inherits_memory(self) -> bool:
+        """Whether a variable or the file moved the usual memory, and this command named none."""
+        return self._inherits_memory
+
     @property
     def budget(self) -> Budget:
         return Budget(self.max_steps, self.max_seconds, self.max_tokens, self.max_cost)
@@ -116,6 +124,7 @@ def load_settings(**flags: object) -> Settings:
             settings = Settings.model_validate(merged)
         except ValidationError as error:
             raise explain(error, Settings, source) from None
+    settings._inherits_memory = bool(settings.memory) and flags.get("memory") is None
     return settings
 
 

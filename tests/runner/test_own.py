@@ -202,7 +202,7 @@ class Opener:
         return json.dumps({"action": action.model_dump(exclude_defaults=True)})
 
 
-def test_a_score_belongs_to_the_model_that_earned_it(phone):
+def test_a_score_belongs_to_the_model_that_earned_it(phone, monkeypatch):
     from magnet.device.android import AndroidDevice
     from magnet.runner.settings import Settings
 
@@ -214,7 +214,9 @@ def test_a_score_belongs_to_the_model_that_earned_it(phone):
         weak = go(model=Opener("weak", False))
         again = go(model=Opener("good", False))
         shared = go(model=Opener("weak", False), memory=Settings().memory_folder(True))
+        monkeypatch.setenv("MAGNET_MEMORY", str(Settings().memory_folder(True)))
         after = go(model=Opener("weak", False))
+        monkeypatch.delenv("MAGNET_MEMORY")
         with pytest.raises(InputError, match="finished already"):
             go(model=Opener("good"), out="good")
         go(model=Opener(None))

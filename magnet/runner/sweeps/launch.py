@@ -95,7 +95,9 @@ def _carry_out(
     with exclusively(path), open_pool(path) as pool:
         run = begin(path, request, pool.offer)
         entrant = Entrant(scored_name(models, own), None if own.is_named else run.plan.id)
-        scored = None if request.settings.memory else entrant
+        settings = request.settings
+        is_named = settings.memory and not (settings.inherits_memory and entrant.name)
+        scored = None if is_named else entrant
         try:
             for iteration in run.plan.iterations:
                 title = f"Iteration {iteration}" if request.iterations else Path(request.suite).name
