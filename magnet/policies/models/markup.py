@@ -21,6 +21,9 @@ TOKEN = rf"(?:<[^\s<>][^<>\n]{{0,80}}>|{_SQUARE})"
 CONTROL = rf"(?:<\|[^<>\n]{{1,80}}>|<[^\s<>]{{1,80}}\|>|<\[\w+\]>|{_SQUARE})"
 """A token of a shape that prose and HTML do not have."""
 
+CODE_FENCE = rf"(?:{TOKEN}|[ \t])*```(?i:python3?|py|tool_code)[ \t]*\r?\n"
+"""What opens a block of Python, with any tokens before it."""
+
 QUOTES = {'"': '"', "'": "'", "“": "”", "”": "”", "‘": "’", "＂": "＂", "＇": "＇", "「": "」"}
 
 _TOPIC = re.compile("think|thought|reason", re.IGNORECASE)

@@ -10,13 +10,14 @@ from magnet.memory import Workflow
 from magnet.memory.targets.labels import id_words
 from magnet.memory.workflows.source import stubs
 from magnet.policies.models import Message, Model, ModelError
+from magnet.policies.models.markup import CODE_FENCE
 from magnet.policies.models.readers import split_reasoning
 from magnet.policies.planner.asking import quoted, render
 from magnet.policies.planner.changes import action_in_words
 from magnet.policies.planner.listing import list_items
 from magnet.policies.recall.rows import in_view
 
-_CODE = re.compile(r"^```(?:python|py)?[ \t]*\n(.*?)^```", re.DOTALL | re.MULTILINE)
+_CODE = re.compile(rf"^(?:{CODE_FENCE}|```[ \t]*\r?\n)(.*?)^```", re.DOTALL | re.MULTILINE)
 _MOST_LINES = 70
 
 

@@ -14,17 +14,15 @@ from typing import Any
 from magnet.device.action import SECRET
 from magnet.memory import Workflow
 from magnet.memory.workflows.source import phone_functions
-from magnet.policies.models.markup import TOKEN
+from magnet.policies.models.markup import CODE_FENCE
 from magnet.policies.models.readers import Malformed
 from magnet.policies.planner.view import View
 from magnet.policies.recall.pins import Pin
 
 DONE, END, GO_TO = "done", "end", "go to "
 
-_OPENING = re.compile(
-    rf"^(?:{TOKEN}|[ \t])*```(?:python|py)[ \t]*\r?\n", re.MULTILINE | re.IGNORECASE
-)
-_CLOSING = re.compile(r"^[ \t]*```", re.MULTILINE)
+_OPENING = re.compile(rf"(?:^|(?<=\}})){CODE_FENCE}", re.MULTILINE)
+_CLOSING = re.compile(r"^[ \t]*```|(?<=\))```", re.MULTILINE)
 _MOST_FENCES = 100
 _AIMED = ("tap", "long_press", "fill", "set_switch", "set_value", "read")
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)

@@ -174,3 +174,8 @@ def test_lines_of_python_come_through_a_wrapper_as_they_are(wrapper):
         reply = wrapper.replace("@", f"{said}```python\n{code}```")
         rest, block = split_block(split_reasoning(reply)[1])
         assert (block, moves(rest, "elements")) == (code, [])
+
+
+@pytest.mark.parametrize("reply", ["```tool_code\nback()\n```", '{"a": 1} ```Python3\nback()```'])
+def test_a_fence_may_have_another_name_or_share_its_line(reply):
+    assert split_block(reply)[1].strip() == "back()"
