@@ -57,7 +57,8 @@ class Decision:
     for the user's consent. `fault` says that there is no action because a model failed, `failed`
     that a workflow's own check did not hold, and `subgoal` that a workflow leaves this part open.
     An `untried` step is an irreversible one of a function on trial, and waits for consent on any
-    phone. Recall names the `workflow` and the `line` that it is at.
+    phone. Recall names the `workflow` and the `line` that it is at. A step is an `aside` if it
+    only clears or seeks the way to that line's control.
     """
 
     action: Action | None
@@ -73,6 +74,7 @@ class Decision:
     untried: bool = False
     workflow: str | None = None
     line: int | None = None
+    aside: bool = False
 
 
 class Policy(Protocol):

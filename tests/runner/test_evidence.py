@@ -81,6 +81,14 @@ def test_another_apps_crash_fails_nothing(tmp_path, device):
     assert (seen.outcome, seen.warning) == ("passed", f"{NOTES}, which is not under test, crashed.")
 
 
+@pytest.mark.parametrize("aside", [True, False])
+def test_a_dialog_that_no_workflow_has_is_a_warning(tmp_path, device, aside):
+    back = Decision(Action(action_type="navigate_back"), "recall", "Close it", aside=aside)
+    warning = run(tmp_path, device, "setup: sim dialog permission", back, DONE).warning
+    told = "A dialog came up that the workflow does not have. Close it."
+    assert warning == (told if aside else None)
+
+
 def test_a_misspelt_app_hides_no_crash(tmp_path, device):
     keys = f"apps: com.android.setings, setup: sim fault crash {SETTINGS} touch 1"
     finished = run(tmp_path, device, keys, OPEN, TAP, DONE)

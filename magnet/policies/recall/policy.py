@@ -154,7 +154,7 @@ class Recall:
             and not (self._improvised or route.strays)
             and (move.footing == Footing.AS_SHOWN or move.action.action_type != "click")
         )
-        danger = consent(move.action, situation.screen, situation.locale) or move.harm
+        screen = situation.screen
         is_own = move.call and move.call.workflow is workflow and move.footing != Footing.FINISHED
         return Decision(
             move.action,
@@ -162,10 +162,11 @@ class Recall:
             move.reason,
             uses,
             move.repair,
-            None if rehearsed else danger,
+            None if rehearsed else consent(move.action, screen, situation.locale) or move.harm,
             untried=bool(_is_untried(route, situation) and _harm(move, situation)),
             workflow=workflow.id,
             line=move.call.line if move.call and is_own else None,
+            aside=move.footing == Footing.SEARCHING,
         )
 
     def _plan(self, situation: Situation) -> list[list[Route]]:

@@ -75,7 +75,7 @@ class Episode:
             if ending:
                 teardown = self.close()
                 answers = [one.answer for one in self._pursuits if one.answer is not None]
-                warnings = filter(None, (*self._evidence.warnings, teardown))
+                warnings = filter(None, (*self._evidence.warnings, *self._prompts(), teardown))
                 facts = {
                     "answer": answers[-1] if answers else None,
                     "spend": self._setting.spend(),
@@ -199,6 +199,14 @@ class Episode:
         if ending.outcome in _GOOD:
             return ending
         return ending.model_copy(update={"logcat": self._evidence.keep_log()})
+
+    def _prompts(self) -> list[str]:
+        """For a test, a new dialog may be a regression, though the task was done."""
+        if not isinstance(self._task, NamesApps):
+            return []
+        answers = dict.fromkeys(reason for one in self._pursuits for reason in one.prompts)
+        told = (f"{one}." for one in answers)
+        return ["A dialog came up that the workflow does not have.", *told] if answers else []
 
     def _conceal(self) -> None:
         """An earlier run may have left a secret on the screen or in the log."""

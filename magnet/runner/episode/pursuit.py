@@ -13,6 +13,7 @@ from magnet.runner.episode.evidence import Evidence
 from magnet.runner.episode.journal import Journal
 from magnet.runner.episode.limits import Budget, is_loop
 from magnet.runner.episode.parties import Citing, Mind, User
+from magnet.runner.episode.repairs import answers_new_prompt
 from magnet.tasks.protocol import Brief
 
 _FAULTS_IN_A_ROW = 3
@@ -61,6 +62,7 @@ class Pursuit:
         self._helped = False
         self.history: list[Step] = []
         self.decisions: list[Decision] = []
+        self.prompts: list[str] = []  # How it got past dialogs that no workflow foresaw.
         self.answer: str | None = None
 
     @property
@@ -94,6 +96,8 @@ class Pursuit:
         if action and action.action_type == "scroll" and decision.by == "recall":
             self._free += not self._has_own_budget
         self.decisions += [decision] if action else []
+        if action and answers_new_prompt(self.decisions, screen):
+            self.prompts.append(decision.reason)
         picture = self._journal.keep(screen, action)
         sent = action is not None and self._send(Step(screen, action))
         self._journal.write(

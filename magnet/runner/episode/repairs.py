@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from magnet.device import Screen
 from magnet.policies.protocol import Decision
 from magnet.runner.episode.events import EpisodeLog
 
@@ -23,6 +24,15 @@ def repairs_in(decisions: Sequence[Decision]) -> Iterator[tuple[int, Kind]]:
         elif takes_over and was_recalled and decision.action and not decision.action.goal_status:
             yield index, "model"
         was_recalled, is_off_route = decision.by == "recall", is_detour
+
+
+def answers_new_prompt(decisions: Sequence[Decision], screen: Screen) -> bool:
+    """Whether the last decision gets past a dialog, other than a menu that a search opened."""
+    *before, last = [
+        one.aside and one.action and one.action.action_type in ("click", "navigate_back")
+        for one in decisions[-2:]
+    ]
+    return bool(last and screen.page.dialog and not any(before))
 
 
 def repairs_of(log: EpisodeLog) -> Iterator[tuple[int, Kind]]:
