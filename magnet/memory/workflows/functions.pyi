@@ -92,7 +92,9 @@ def expect(text: str, *, beside: str = ...) -> None:
 def expect_not(text: str) -> None:
     """Fail the run if the page shows the text."""
 
-def back() -> None: ...
+def back() -> None:
+    """Leave the page, after closing the keyboard if that is open."""
+
 def home() -> None: ...
 def enter() -> None:
     """Press the keyboard's Enter key."""

@@ -24,6 +24,7 @@ from magnet.policies.recall.prompts import declining_button
 from magnet.policies.recall.reading import Next, Reader
 from magnet.policies.recall.recovery import Reach, Recovery
 from magnet.policies.recall.scrolling import OPPOSITE, noting_end, scroll
+from magnet.policies.recall.search import close_keyboard
 
 _FAMILIAR = 0.5
 _MOST_PAGE_TURNS = 24
@@ -101,7 +102,8 @@ class Pilot:
         if call.aim is None:
             if progress.helped and call.verb != "open_app":
                 return Halt("a step without a target cannot be placed after someone else's")
-            return self._recovery.clear(progress) or self._take(progress, call, None)
+            way = self._recovery.clear(progress) or self._keyboard_first(progress, call)
+            return way or self._take(progress, call, None)
         found = self._locate(progress, call)
         if isinstance(found, Missing) and found.final:
             return Halt(found.reason)
@@ -120,6 +122,12 @@ class Pilot:
         if strange and declining_button(self.screen) and (move := self._recovery.clear(progress)):
             return move
         return self._take(progress, call, found)
+
+    def _keyboard_first(self, progress: Progress, call: Call) -> Move | None:
+        """With the keyboard open, the Back that is to leave a page would only close that."""
+        leaves = call.verb == "back" and (call.cue.effect.changes_screen or not call.is_remembered)
+        probe = close_keyboard(self.screen, progress.search) if leaves else None
+        return self._recovery.probe(progress, probe) if probe else None
 
     def _set_value(self, progress: Progress, call: Call) -> Next:
         widget, aim = widgets.widget_for(call, self.screen), call.aim or Aim()

@@ -39,14 +39,19 @@ def clear_the_way(screen: Screen, search: Search, *, dialog_expected: bool) -> P
     return None
 
 
+def close_keyboard(screen: Screen, search: Search) -> Probe | None:
+    is_due = screen.keyboard and "keyboard" not in search.tried
+    return Probe(BACK, search.then("keyboard"), "close the keyboard") if is_due else None
+
+
 def uncover(screen: Screen, element: Element, search: Search) -> Probe | None:
     """Close the keyboard, scroll the element clear, dismiss its cover, or wait for that to go."""
     page = screen.page
     cover, scroller = page.cover(element), page.lists.scroller(element)
     if cover is None:
         return None
-    if cover.bounds == screen.keyboard and "keyboard" not in search.tried:
-        return Probe(BACK, search.then("keyboard"), "close the keyboard")
+    if cover.bounds == screen.keyboard and (probe := close_keyboard(screen, search)):
+        return probe
     if scroller and search.tried.count("nudge") < _MOST_NUDGES:
         at, middle = element.bounds.centre, scroller.bounds.centre
         is_sideways = page.lists.is_sideways(scroller)
@@ -84,9 +89,8 @@ def look_further(
         return Probe(BACK, search.then("back"), "it is not in there, so go back")
     search = noting_end(screen, search)
     if screen.package == call.cue.package or not call.cue.package:
-        if screen.keyboard and "keyboard" not in search.tried:
-            return Probe(BACK, search.then("keyboard"), "close the keyboard")
-        if probe := _scroll_or_open(call, screen, search, memory, app):
+        probe = close_keyboard(screen, search)
+        if probe := probe or _scroll_or_open(call, screen, search, memory, app):
             return probe
     return None if "wait" in search.tried else Probe(WAIT, search.then("wait"), "wait for it")
 
@@ -129,8 +133,9 @@ def names_of(call: Call, memory: Knowledge) -> set[str]:
 
 
 def _doors(call: Call, screen: Screen, memory: Knowledge, app: AppMap) -> Iterator[Element]:
-    """Menus, and controls that are remembered to have brought the target up."""
-    if not (wanted := names_of(call, memory)):
+    """Menus, and controls that are remembered to have brought the target up. What is held down
+    is a row, and lies in neither."""
+    if call.verb == "long_press" or not (wanted := names_of(call, memory)):
         return
     yield from (e for e in screen.page.elements if any(map(lexicon.opens_menu, e.labels)))
     for target in (target for target, texts in app.revealed.items() if wanted & texts):
