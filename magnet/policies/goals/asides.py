@@ -111,6 +111,8 @@ def has_aside(slot: Slot, text: str, context: Context, before: str, *, is_open: 
     if slot.kind == "name" and _is_more_than_a_name(text):
         return True
     shown = set(_oddities(slot.example, context, is_named=False)) if slot.example else set()
+    if slot.kind == "text" and " " in slot.example and not _is_title(slot.example, signs):
+        shown |= {"phrase", "place"}
     return not shown.issuperset(_oddities(text, context, is_named=is_named))
 
 

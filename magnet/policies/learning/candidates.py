@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from magnet.device import InputError, Trajectory
-from magnet.memory import Look, Memory, Target, Transition, Variant, Workflow
+from magnet.memory import Look, Memory, Target, Variant, Workflow
 from magnet.memory.workflows.workflow import Standing
 from magnet.policies.learning.checking import replay
 from magnet.policies.learning.draft import Draft
@@ -47,9 +47,6 @@ class Candidate:
 
     def targets_named(self, package: str, name: str) -> list[Target]:
         return self.memory.targets_named(package, name)
-
-    def transitions(self, package: str) -> list[Transition]:
-        return []
 
     def workflows_named(self, name: str) -> list[Workflow]:
         return self.memory.workflows_named(name)

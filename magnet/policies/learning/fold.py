@@ -124,13 +124,16 @@ def _store(
 def _as_new_route(
     placement: Placement, known: Sequence[Workflow], decisions: Sequence[Decision]
 ) -> bool:
-    """Whether the run only found a new way for a synthesised function that recall began. It takes
-    over that one's wordings, so a model would have nothing to add."""
+    """Whether the run only found a new way for a function that recall began, with the same
+    parameters. It takes over that one's wordings, so a model would have nothing to add."""
     begun = {decision.workflow for decision in decisions if decision.by == "recall"}
     old, new = next((w for w in known if w.id in begun), None), placement.candidate
     if not (old and new and old.is_complete and new.workflow.is_complete):
         return False
-    if old.author != "synthesiser" or old.name != new.workflow.name:
+    if (
+        old.name != new.workflow.name
+        or old.function.types.keys() != new.workflow.function.types.keys()
+    ):
         return False
     new.workflow = with_wordings_of(old, new.workflow)
     return True

@@ -16,7 +16,7 @@ from magnet.policies.learning.candidates import Candidate, with_earlier
 from magnet.policies.learning.checking import fit_of_recording, replay
 from magnet.policies.learning.draft import Draft
 from magnet.policies.learning.study import Lesson, study
-from magnet.policies.learning.versions import is_own
+from magnet.policies.learning.versions import is_own, with_names_of
 from magnet.policies.recall.calls import TOUCHES
 
 _MOST_KIN = 8
@@ -127,7 +127,10 @@ class _Placer:
     def _written(self, lesson: Lesson, old: Workflow | None) -> Candidate:
         namesake = old or next(iter(self._same), None)
         name = namesake.name if namesake else _free_name(lesson, self._memory)
-        return Candidate.of(lesson, self._shown, self._standing, self._memory, name)
+        candidate = Candidate.of(lesson, self._shown, self._standing, self._memory, name)
+        if namesake:
+            candidate.workflow = with_names_of(namesake, candidate.workflow)
+        return candidate
 
 
 def _controls(workflow: Workflow) -> list[tuple[str, tuple[str | None, ...]]]:

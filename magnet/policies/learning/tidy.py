@@ -100,12 +100,12 @@ def _in_their_apps(steps: Sequence[Step]) -> Iterator[Step]:
 
 
 def _is_idle(step: Shown) -> bool:
-    """A tap on nothing, or a Back that only closed the keyboard, which recall does by itself."""
+    """A tap on nothing, or a Back that at most closed the keyboard, as recall does by itself."""
     before, after = step.before, step.after
     if after is None:
         return False
     if step.does("navigate_back"):
-        return step.only_closes_keyboard
+        return step.only_closes_keyboard or (not step.changed and before.image == after.image)
     if not step.does("click") or step.changed or step.element is None:
         return False
     around = (step.element, *before.ancestors(step.element))
@@ -142,7 +142,8 @@ def _from_first_pages(steps: list[Shown]) -> list[Shown]:
 
 def _leads_nowhere(step: Shown) -> bool:
     on_launcher = step.before.page.is_home and not harm(step.action, step.before)
-    return on_launcher or step.does("navigate_home", "open_app")
+    leaves_app = step.does("navigate_back") and step.after is not None and step.after.page.is_home
+    return on_launcher or leaves_app or step.does("navigate_home", "open_app")
 
 
 def _without_slips(steps: list[Shown], goal: str) -> list[Shown]:

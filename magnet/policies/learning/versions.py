@@ -4,7 +4,7 @@ import ast
 import hashlib
 import re
 from contextlib import suppress
-from itertools import count
+from itertools import compress, count
 
 from magnet.memory import Memory, Workflow, Writer
 from magnet.memory.workflows.pattern import Items, Pattern, slots_of
@@ -13,6 +13,7 @@ from magnet.memory.workflows.values import quoted
 from magnet.policies.learning.agreement import wording_of
 
 _HOW_IT_RUNS = {"source", "cues", "review", "examples"}
+_SLOT = re.compile(r"(?<=\{)\w+(?=[}:])")
 
 
 def is_own(workflow: Workflow, memory: Memory) -> bool:
@@ -35,19 +36,37 @@ def add_version(workflow: Workflow, memory: Memory, writer: Writer) -> Workflow:
 
 def with_wordings_of(old: Workflow, new: Workflow) -> Workflow:
     """The synthesiser writes one wording. Those that a model gave the old version stay."""
-    shared = [wording_of(pattern) == wording_of(new.patterns[0]) for pattern in old.patterns]
+    shared = _shared(old, new)
     if all(shared) or not any(shared):
         return new
-    theirs, ours = _parameters(old.patterns[shared.index(True)]), _parameters(new.patterns[0])
-    names = dict(zip(theirs, ours, strict=True))
+    names = {theirs: ours for ours, theirs in _old_names(old, new).items()}
     others = [
-        re.sub(r"(?<=\{)\w+(?=[}:])", lambda name: names.get(name[0], name[0]), wording)
+        _SLOT.sub(lambda name: names.get(name[0], name[0]), wording)
         for (_, wording), is_shared in zip(old.function.wordings, shared, strict=True)
         if not is_shared
     ]
     with suppress(SourceError):  # they may speak of a parameter that is gone
         return new.rewritten(_with_docstring(new.source, [new.function.wordings[0][1], *others]))
     return new
+
+
+def with_names_of(old: Workflow, new: Workflow) -> Workflow:
+    """The synthesiser names parameters after fields, but callers know them by the old names."""
+    names, tree = _old_names(old, new), definition(new.source)
+    used = [node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.arg)]
+    spelled = [(node, node.id if isinstance(node, ast.Name) else node.arg) for node in used]
+    if {name for _, name in spelled if name not in names} & set(names.values()):
+        return new
+    lines = [line.encode() for line in new.source.split("\n")]  # columns count bytes
+    for node, name in sorted(spelled, key=lambda pair: -pair[0].col_offset):
+        line, at = lines[node.lineno - 1], node.col_offset
+        renamed = line[at:].replace(name.encode(), names.get(name, name).encode(), 1)
+        lines[node.lineno - 1] = line[:at] + renamed
+    doc = tree.body[0].lineno - 1
+    lines[doc] = _SLOT.sub(lambda name: names.get(name[0], name[0]), lines[doc].decode()).encode()
+    examples = {names.get(name, name): text for name, text in new.examples.items()}
+    kept = {"source": b"\n".join(lines).decode(), "examples": examples}
+    return new.model_copy(update=kept)
 
 
 def add_wording(workflow: Workflow, wording: str, memory: Memory) -> Workflow:
@@ -66,6 +85,20 @@ def definition(source: str) -> ast.FunctionDef:
 
 def short_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def _shared(old: Workflow, new: Workflow) -> list[bool]:
+    return [wording_of(pattern) == wording_of(new.patterns[0]) for pattern in old.patterns]
+
+
+def _old_names(old: Workflow, new: Workflow) -> dict[str, str]:
+    """For each of the new one's parameters, by their places in the wording that both have."""
+    pattern = next(compress(old.patterns, _shared(old, new)), None)
+    return (
+        dict(zip(_parameters(new.patterns[0]), _parameters(pattern), strict=True))
+        if pattern
+        else {}
+    )
 
 
 def _parameters(pattern: Pattern) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 
 from loguru import logger
 
@@ -104,4 +105,6 @@ def _page(screen: Screen) -> list[str]:
         + " is_folder" * row.is_folder
         for row, _ in view
     ]
+    alike = ((line, len(list(group))) for line, group in groupby(lines))
+    lines = [f"{line} ({count} times)" if count > 1 else line for line, count in alike]
     return lines[:_MOST_LINES] + rows[:_MOST_LINES]

@@ -199,7 +199,7 @@ def test_grpo_moves_the_adapter_and_resumes_to_the_bit(home, tmp_path, capsys):
     start, once, twice = ((f / "adapter_model.safetensors").read_bytes() for f in folders)
     assert start != once == twice
     capsys.readouterr()
-    assert command(home, whole, *grpo, "2", "--held-out", "1") == 0
+    assert command(home, whole, "--held-out", "1", *grpo[2:], "2") == 0
     assert 0 < json.loads(capsys.readouterr().out)["stages"]["grpo"]["after"]["sampled_reward"] < 1
     assert command(home, halves, *grpo, "3", "--side", "140") == 2
     assert "side was 112" in capsys.readouterr().err

@@ -281,3 +281,48 @@ def test_an_app_that_the_goal_names_may_be_in_front_already(store):
     app.opened = True
     assert recall(store, app, "Open the Toy app").done
     assert not recall(store, app, "Open the Atlas app").done
+
+
+class Typing(Form):
+    """Back closes the keyboard, and else leaves the page, which keeps what it holds."""
+
+    is_typing = False
+
+    def screen(self):
+        return replace(
+            super().screen(), keyboard=Bounds(0, 1800, 1080, 2400) if self.is_typing else None
+        )
+
+    def act(self, action):
+        super().act(action)
+        self.is_typing |= action.action_type == "input_text"
+
+    def back(self):
+        if not self.is_typing:
+            self.keep()
+        self.is_typing = False
+
+
+def test_back_leaves_the_page_although_the_keyboard_is_open(store):
+    hand = Hand(Typing("Note")).tap("New record").type("Note", "hi")
+    hand.do("navigate_back").do("navigate_back").teach(store, GOAL.format("hi"))
+    app = Typing("Note")
+    assert recall(store, app, GOAL.format("ho")).done and app.saved == [("ho",)]
+
+
+def test_a_back_that_did_nothing_is_not_learned(store):
+    hand = Hand(Form("Note")).do("navigate_back").tap("New record").type("Note", "hi")
+    assert "back()" not in hand.tap("Save").teach(store, GOAL.format("hi")).source
+
+
+def test_a_new_route_keeps_the_parameters_that_callers_know(store):
+    def teach(*hints, standing):
+        hand = Hand(Form(*hints)).tap("New record").type(hints[0], "Ada").type(hints[1], "Oslo")
+        return hand.tap("Save").teach(store, 'Add "Ada" from "Oslo"', standing)
+
+    old = teach("Name", "City", standing="checked")
+    new = teach("Alias", "Comment", standing="checked")
+    assert '"Alias"' in new.source and new.function.signature == old.function.signature
+    app, (first, second) = Form("Alias", "Comment"), old.function.types
+    assert recall(store, app, f'{old.name}({first}="Bo", {second}="Rome")').done
+    assert app.saved == [("Bo", "Rome")]
