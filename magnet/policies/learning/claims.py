@@ -74,6 +74,11 @@ class Claims:
         edges = {edge for claim in inside for edge in (claim.span.start, claim.span.end)}
         return inside if {span.start, span.end} <= edges else []
 
+    def joined(self, text: str) -> Claim | None:
+        """The one slot that several claims make of this text, with its kind and its name."""
+        new = (claim for claim in self._joined() if claim not in self.made)
+        return next((claim for claim in new if self.text(claim.span) == text), None)
+
     def is_quoted(self, span: Span) -> bool:
         return self.goal[max(0, span.start - 1) : span.start] + self.goal[span.end :][:1] in QUOTES
 

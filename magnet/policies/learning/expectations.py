@@ -66,6 +66,8 @@ def _checked(text: str, claims: Claims) -> Value:
     is_value = any(claims.filling(span) or claims.is_quoted(span) for span in places)
     if places and not is_value and not re.search(r"\d", text):
         return (text,)
+    if joined := claims.joined(text):
+        return (Ref(key(claims.add(joined))),)
     if places and (whole := from_goal(claims, text, "expected")):
         return whole
     set_here = {key(claim.span) for claim in claims.made}

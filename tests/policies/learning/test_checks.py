@@ -5,6 +5,7 @@ from magnet.memory import Memory
 from magnet.policies.learning import fold
 from magnet.policies.learning.checking import replay
 from magnet.runner.reports.memory_words import steps as body
+from tests.policies.toy import Form, Hand, label
 from tests.runner.recording.screens import BUTTON, FIELD, button, field, node, screen
 
 TAP = Action(action_type="click", x=BUTTON[0], y=BUTTON[1])
@@ -51,3 +52,15 @@ def test_a_later_recording_adds_its_checks_and_loses_none(tmp_path):
             fold(memory, str(origin), demo, (), "vouched")
         (workflow,) = memory.workflows()
         assert (workflow.version > 1, body(workflow)[-1]) == (True, 'expect("Ordered " + item)')
+
+
+def test_a_check_on_a_name_that_was_typed_in_parts_keeps_it_a_name(tmp_path):
+    class Listed(Form):
+        def page(self):
+            return [*super().page(), *(label(" ".join(parts)) for parts in self.saved)]
+
+    hand = Hand(Listed("First name", "Last name")).tap("New record")
+    hand.type("First name", "Ada").type("Last name", "Byron").tap("Save")
+    with Memory(tmp_path) as memory:
+        workflow = hand.do("wait", text="Ada Byron").teach(memory, "Add Ada Byron.")
+    assert "(name: Name)" in workflow.source and body(workflow)[-1] == "expect(name)"
