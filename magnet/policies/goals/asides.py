@@ -18,6 +18,7 @@ from magnet.policies.goals.spelling import is_word
 from magnet.policies.goals.tokens import QUOTATION, is_adverb
 
 _WORDS_OF_A_SENTENCE = 4
+_WORDS_OF_A_MOMENT = 6
 _MARK = r"(?:[,;.!?(，；。！？–—]|\s-)"
 _DECORATED = re.compile(rf"(?:[!！]|{DECORATION})$")
 _OF_LABELS = {"last word"}
@@ -184,7 +185,7 @@ def _oddities(text: str, context: Context, *, is_named: bool) -> Iterator[str]:
         yield "place"  # "Yesterday on Spotify"
     if re.search(", (?:[a-z]|I )", text):
         yield "clause"
-    tails = (text[gap.end() :] for gap in re.finditer(r"\s+", text))
+    tails = (" ".join(said[at:]) for at in range(len(said))[1:][-_WORDS_OF_A_MOMENT:])
     is_timed = signs.afterthought.search(text) or signs.timing.search(text)
     if is_timed or any(moments.is_moment(tail, context) for tail in tails):
         yield "time"

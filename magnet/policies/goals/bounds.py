@@ -10,7 +10,7 @@ from magnet.policies.goals.fit import Fit, value
 from magnet.policies.goals.sides import Part, Sides, Span
 from magnet.policies.goals.tokens import SMALL, Token
 
-_MOST_TOKENS = 24  # in a value without quotes
+MOST_IN_A_VALUE = 24  # tokens, where it has no quotes
 
 
 def values_from(sides: Sides, part: Part, start: int) -> dict[Span, Fit]:
@@ -23,7 +23,7 @@ def values_from(sides: Sides, part: Part, start: int) -> dict[Span, Fit]:
         found = is_last and value(part.slot, sides.goal[len(before) :], sides.context, before)
         return {Span(start, len(said), part): found} if found else {}
     is_long = part.kind == "list" or said[start].quote
-    last = len(said) if is_long else min(start + _MOST_TOKENS, len(said))
+    last = len(said) if is_long else min(start + MOST_IN_A_VALUE, len(said))
     spans = (Span(start, end, part) for end in range(start + 1, last + 1))
     values = ((span, _read(sides, span, before)) for span in spans if _may_be(sides, span))
     return {span: found for span, found in values if found}

@@ -3,6 +3,7 @@
 Every meaningful word on both sides must still be accounted for, and in one way only.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -10,8 +11,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from magnet.device.page.text import mentions, words
-from magnet.memory.workflows.pattern import Pattern, Slot
-from magnet.policies.goals.bounds import values_from
+from magnet.memory.workflows.pattern import Items, Pattern, Slot, slots_of
+from magnet.policies.goals.bounds import MOST_IN_A_VALUE, values_from
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.fit import Fit
 from magnet.policies.goals.margins import are_marked_off, oddness, swallow_fixed_words
@@ -49,6 +50,8 @@ def loose_fit(pattern: Pattern, goal: str, context: Context, scope: Scope) -> Re
     A label that was picked and that the goal says again may be read as fixed words.
     """
     unquoted = QUOTATION.sub(" ", goal)
+    if _is_too_long(pattern, goal, unquoted):
+        return None
     picked = (part for part in pattern if isinstance(part, Slot) and part.kind == "item")
     again = {slot.name: slot.example for slot in picked if mentions(unquoted, slot.example)}
     for fixed in (again, {}) if again else ({},):
@@ -64,7 +67,18 @@ def near_fit(
     pattern: Pattern, goal: str, context: Context, scope: Scope, slack: int
 ) -> Reading | None:
     """The likeliest reading with at most `slack` words amiss on each side. It is only a guess."""
+    if _is_too_long(pattern, goal, QUOTATION.sub(" ", goal)):
+        return None
     return next(iter(_Search(Sides.of(pattern, goal, context), scope, slack).readings()), None)
+
+
+def _is_too_long(pattern: Pattern, goal: str, unquoted: str) -> bool:
+    """Only a list or a passage could take up a goal that is far longer than the wording."""
+    fixed = "".join(part for part in pattern if isinstance(part, str))
+    if re.search("[:：|\n]", fixed) or any(isinstance(part, Items) for part in pattern):
+        return len(words(goal)) > _MOST_TOKENS
+    room = 2 * len(words(fixed)) + MOST_IN_A_VALUE * max(1, sum(1 for _ in slots_of(pattern)))
+    return len(words(unquoted)) > room or len(words(goal)) > _MOST_TOKENS
 
 
 class _Search:
@@ -82,7 +96,7 @@ class _Search:
         needed = [unit.token for unit in self._wording if not (unit.is_value or unit.is_optional)]
         lacking = sum(not any(self._means(ours, term) for ours in said) for term in needed)
         has_words = needed or any(token.is_state for token in self._sides.wording)
-        if not has_words or lacking > self._slack or len(said) > _MOST_TOKENS:
+        if not has_words or lacking > self._slack:
             return []
         found = [one for values in self._values(0, {}, 0) for one in self._read(values)]
         return sorted(found, key=lambda one: one.rank) if self._steps <= _MOST_STEPS else []

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, time, timedelta
+from functools import lru_cache
 
 from magnet.memory.workflows.pattern import SlotKind
 from magnet.policies.goals.context import Context
@@ -61,6 +62,7 @@ def wordings(kind: SlotKind, context: Context) -> tuple[str, ...]:
     return (*_WORDINGS[kind], *local(context.grammar).wordings.get(kind, ()))
 
 
+@lru_cache(maxsize=4096)
 def is_moment(text: str, context: Context) -> bool:
     """Whether it is a date, a time or a length of time, however unclear."""
     kinds: tuple[SlotKind, ...] = ("date", "time", "duration")
@@ -68,8 +70,9 @@ def is_moment(text: str, context: Context) -> bool:
 
 
 def _parts(text: str, expressions: tuple[str, ...]) -> dict[str, str] | None:
+    plain = _plain(text)
     for expression in expressions:
-        if match := re.fullmatch(expression, _plain(text), re.IGNORECASE):
+        if match := re.fullmatch(expression, plain, re.IGNORECASE):
             return match.groupdict("")
     return None
 
