@@ -303,7 +303,7 @@ sentences:
     someone, somebody, anyone
   objects: it, them
   quantities: a, an, the, my, our, all, every, each, some, any, another, no, nobody, everybody,
-    everyone, no one
+    everyone, no one, etc
   naming: named, called, titled, entitled, labelled, labeled, by the name of, with the name of
   saying: saying, that says, which says, that reads, that said, which reads, and say
   copulas: is, are, being, should be
@@ -350,6 +350,9 @@ links:
 
 synonyms:
   add: make * new, make a, make an, start a new, set up a, set up an, set up a new
+  what is: what's
+  where is: where's
+  when is: when's
   add alarm: set an alarm, set a new alarm
   add reminder: set a reminder, set a new reminder
   change: adjust, alter, amend, revise, tweak, swap out, set * to, switch * to, turn * to

@@ -21,7 +21,8 @@ _WORDS_OF_A_SENTENCE = 4
 _WORDS_OF_A_MOMENT = 6
 _MARK = r"(?:[,;.!?(，；。！？–—]|\s-)"
 _DECORATED = re.compile(rf"(?:[!！]|{DECORATION})$")
-_OF_LABELS = {"last word"}
+_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])")
+_OF_LABELS = {"odd word", "sign"}
 _UNSPACED = r"[\u2e80-\ud7ff]"
 
 
@@ -48,13 +49,16 @@ class _Signs:
             rf"\s(?:{any_of('afterthoughts')}|(?=[A-Z]{{3}})(?i:{any_of('afterthoughts')}))\W*$"
         )
         self.timing = re.compile(rf"\s{any_of('timings')}\s")
-        self.describes = re.compile(rf"{any_of('quantities', 'pronouns')}(?:\s|$)")
+        self.describes = re.compile(rf"{any_of('quantities', 'pronouns')}(?:\s|\.?$)")
         self.softens = re.compile(rf"^(?={_UNSPACED}{{2}}){any_of('closers')}")
+        self.attached = re.compile(
+            rf"(?={_UNSPACED}){any_of('timings', 'afterthoughts')}|\s(?i:{any_of('closers')})$"
+        )
         self.several = re.compile(
             rf"\S+ \S+ [&+/] \S+ \S+"
             rf"|\w\w(?={_UNSPACED}|、)(?:{any_of('joiners', 'links.to')}|、)\w\w"
         )
-        self.person = re.compile(rf"\s(?:I\s|{any_of('pronouns', 'nothing')})")
+        self.person = re.compile(rf"(?:^|\s)I\s|\s{any_of('pronouns', 'nothing')}")
         self.naming = re.compile(rf"\s{any_of('naming', 'saying')}\s")
         self.names = re.compile(rf"{any_of('naming')}\s*$", re.IGNORECASE)
         self.says = re.compile(rf"{any_of('saying')}\s*$", re.IGNORECASE)
@@ -88,6 +92,8 @@ def has_aside(slot: Slot, text: str, context: Context, before: str, *, is_open: 
     """`before` are the words or marks that lead up to the text. It `is_open` where no fixed word
     closes it, as at the goal's end."""
     signs = _signs(context.grammar)
+    if slot.kind in ("int", "float"):  # "1.200" is over a thousand in much of the world
+        return bool(_GROUPED.search(text)) and not _GROUPED.search(slot.example)
     if slot.quoted or slot.kind not in FREE_KINDS or text == slot.example:
         return False
     if slot.kind == "item":
@@ -108,6 +114,8 @@ def has_aside(slot: Slot, text: str, context: Context, before: str, *, is_open: 
         return False
     is_named = bool(signs.names.search(before))
     if (is_named or slot.kind != "text") and _DECORATED.search(text):
+        return True
+    if _is_short(slot) and signs.attached.search(text, 1):
         return True
     if slot.kind == "name" and _is_more_than_a_name(text):
         return True
@@ -162,7 +170,7 @@ def _is_more_than_a_name(text: str) -> bool:
     if len(set(map(_shape, said))) == 1:  # the parser of names is slow to load
         return False
     own = [word for word in said if word.istitle() or not is_particle(word)]
-    return len(set(map(_shape, own + said[-1:] * said[-1].islower()))) > 1
+    return len(set(map(_shape, own + said[:1] + said[-1:] * said[-1].islower()))) > 1
 
 
 def _shape(word: str) -> tuple[bool, bool, bool]:
@@ -175,7 +183,7 @@ def _oddities(text: str, context: Context, *, is_named: bool) -> Iterator[str]:
     A title that `is_named`, as after "called", may have any link: "Notes on Rome".
     """
     signs, said = _signs(context.grammar), text.split()
-    if signs.describes.match(text) or signs.person.search(text, 1):
+    if signs.describes.match(text) or signs.person.search(text):
         yield "someone or something"  # "a taxi", "socks for him"
     if _dangles(text, signs):
         yield "loose link"
@@ -189,10 +197,14 @@ def _oddities(text: str, context: Context, *, is_named: bool) -> Iterator[str]:
     is_timed = signs.afterthought.search(text) or signs.timing.search(text)
     if is_timed or any(moments.is_moment(tail, context) for tail in tails):
         yield "time"
-    if said[1:] and said[-1].islower() and said[-1].isalpha():
-        capitals = sum(word[0].isupper() for word in said)
-        if capitals > 1 or not _may_end_a_title(said[-1], context.grammar):
-            yield "last word"  # "Union Square mate"
+    if said[1:] and not all(any(map(str.isalnum, word)) for word in (said[0], said[-1])):
+        yield "sign"  # "Bo $"
+    plain = [word for word in said[1:] if word.islower() and word.isalpha()]
+    is_mixed = sum(word[0].isupper() for word in said) > 1 and any(
+        word not in signs.small and (word == said[-1] or not is_particle(word)) for word in plain
+    )
+    if is_mixed or (said[-1] in plain and not _may_end_a_title(said[-1], context.grammar)):
+        yield "odd word"  # "Union Square mate"
 
 
 def _may_end_a_title(word: str, grammar: Grammar) -> bool:

@@ -10,7 +10,7 @@ from magnet.policies.goals.tokens import Token, is_adverb
 
 UNLINKED = ""
 _NO_LINK = frozenset({UNLINKED})
-_OWNED = frozenset({"of", "with"})
+OWNED = frozenset({"of", "with"})
 
 
 class Scope(NamedTuple):
@@ -85,7 +85,7 @@ def _in_phrases(tokens: Sequence[Token], grammar: Grammar) -> Iterator[Unit]:
             if is_naming := token.role == "naming" and leads_to_value:
                 links, group, depth = links | {UNLINKED, "with"}, group + 1, 0
             is_owner = any(one.role == "owner" for one in tokens[at + 2 : at + 3])
-            own = (_OWNED, group, depth + 1) if is_owner else (links, group, depth)
+            own = (OWNED, group, depth + 1) if is_owner else (links, group, depth)
             yield Unit(
                 token, *own, clause, after_article, is_optional=is_naming, is_fronted=fronted
             )

@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from magnet.memory.lexicon.grammar import Grammar
-from magnet.policies.goals.outline import UNLINKED, Scope, Unit
+from magnet.policies.goals.outline import OWNED, UNLINKED, Scope, Unit
 from magnet.policies.goals.spelling import is_inflected
 
 _NARROWING = ("denials", "asides", "whens", "timings", "goals.conditions")
@@ -89,10 +89,14 @@ class Comparison:
     def _keeps_link(self, pair: Pair) -> bool:
         """Only a weak link may come and go: "a contact for Bo" is "a contact named Bo"."""
         ours, theirs = pair.ours.links, pair.theirs.links
+        if pair.ours.is_value and OWNED in (ours, theirs):
+            return bool(ours & theirs)  # "Bo's message" is no message for Bo
         if ours & theirs or pair.ours.token.is_state or self._is_given_to(pair):
             return True
         weak = {"of", "at"} if pair.ours.is_value else {"of", "as"}
         either = ours | theirs
+        if pair.ours.is_value and pair.ours.token.word == "date":
+            either -= {"in"}  # "on Friday" is "Friday"
         return UNLINKED in either and "in" not in either and not either.isdisjoint(weak)
 
     def _is_given_to(self, pair: Pair) -> bool:

@@ -131,7 +131,8 @@ def _synonyms(grammar: Grammar) -> Phrases:
 
 
 def _alike(grammar: Grammar) -> list[tuple[str, str]]:
-    """Each phrase with its concept or its key. That of a phrase with a gap begins with one."""
+    """Each phrase with its concept or its key. That of a phrase with a gap begins with one.
+    A phrase holds without its articles too."""
     language = grammar.language
     concepts = [entry for entry in language.entries("concepts") if entry[1] in INTERCHANGEABLE]
     concepts += [
@@ -141,7 +142,10 @@ def _alike(grammar: Grammar) -> list[tuple[str, str]]:
     entries += [
         (phrase, GAP * (GAP in phrase) + key) for phrase, key in language.entries("synonyms")
     ]
-    return [(stem(p, grammar), meaning) for p, meaning in entries if p.isalpha()] + entries
+    articles = grammar.listed("articles")
+    terse = ((" ".join(w for w in p.split() if w not in articles), key) for p, key in entries)
+    stems = [(stem(p, grammar), meaning) for p, meaning in entries if p.isalpha()]
+    return stems + [(p, meaning) for p, meaning in terse if " " in p] + entries
 
 
 @cache

@@ -70,6 +70,7 @@ KNOWN = [
     ("dark()", "开启深色模式", {}, "back()"),
     ("reply(who: Item)", "Reply to {who}", {"who": "Ada"}, "back()"),
     ("event(title: str)", "Plan an event called {title}", {"title": "Gym"}, 'tap("Save")'),
+    ("alarm(at: time)", "Set an alarm for {at}", {}, "back()"),
     ("notiz(name: str)", "Erstelle eine Notiz mit dem Titel {name}", {"name": "Tee"}, "back()"),
     ("cita(day: date, at: time)", "Crea una cita para el {day} a las {at}", {}, "back()"),
     ("unit(unit: Item)", "把天气的温度单位改成{unit}", {"unit": "摄氏度"}, 'open_app("天气")'),
