@@ -148,8 +148,8 @@ def home(tmp_path_factory):
     return folder
 
 
-def command(home, out, *more):
-    sizes = "--side 112 --pixels 4096 --sampling-steps 2 --rank 4 --batch 1 --reply-tokens 40"
+def command(home, out, *more, side=112):
+    sizes = f"--side {side} --pixels 4096 --sampling-steps 2 --rank 4 --batch 1 --reply-tokens 40"
     bases = ["--base", str(home / "describer"), "--image-base", str(home / "drawer")]
     start = ["train", "world-model", str(home / "demos"), "--out", str(out), "--json"]
     return main([*start, *bases, *sizes.split(), "--learning-rate", "0.02", *more])
@@ -201,7 +201,7 @@ def test_grpo_moves_the_adapter_and_resumes_to_the_bit(home, tmp_path, capsys):
     capsys.readouterr()
     assert command(home, whole, "--held-out", "1", *grpo[2:], "2") == 0
     assert 0 < json.loads(capsys.readouterr().out)["stages"]["grpo"]["after"]["sampled_reward"] < 1
-    assert command(home, halves, *grpo, "3", "--side", "140") == 2
+    assert command(home, halves, *grpo, "3", side=140) == 2
     assert "side was 112" in capsys.readouterr().err
 
 
