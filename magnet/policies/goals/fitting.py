@@ -166,6 +166,7 @@ def _fitting_loosely(memory: Memory, goal: str, context: Context) -> list[Fittin
             )
             ranked.append((reading.rank[:2], scope.app, one))
     best = [(app, one) for rank, app, one in ranked if rank == min(r for r, _, _ in ranked)]
+    best = [(app, one) for app, one in best if one.workflow.is_complete] or best
     apps = {app for app, _ in best if app}
     values = {tuple(sorted(one.fit.texts)) for _, one in best}
     return _tried_first([one for _, one in best]) if len(apps) <= 1 and len(values) <= 1 else []

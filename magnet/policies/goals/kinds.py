@@ -57,7 +57,7 @@ def value_of(slot: Slot, text: str, context: Context) -> object:
     """The text as the slot's type, or None where it is not one clear value of that type."""
     match slot.kind:
         case "date":
-            return moments.parse_date(text, context)
+            return moments.parse_date(text, context, slot.example)
         case "time":
             return moments.parse_time(text, context)
         case "duration":

@@ -40,6 +40,10 @@ _DATES = (
     r"(?<![上下每本这个])(?:周|星期)(?P<weekday>[一二三四五六日天])",
     rf"(?P<near>{'|'.join(sorted(_NEAR_DAYS, key=len, reverse=True))})",
 )
+_IN_FIGURES = (
+    r"(?P<day>\d{1,2})[./](?P<month>\d{1,2})[./](?P<year>\d{4})",
+    r"(?P<month>\d{1,2})/(?P<day>\d{1,2})/(?P<year>\d{4})",
+)
 _TIMES = (
     r"(?P<hour>\d{1,2})(?:[:.](?P<minute>\d\d))? ?(?P<half>[ap])(?:m|\.m\.?)",
     r"(?P<noon>noon|midday)",
@@ -86,8 +90,10 @@ def month_number(name: str) -> int:
     return [month[:3] for month in MONTHS].index(name[:3].title()) + 1
 
 
-def parse_date(text: str, context: Context) -> date | None:
-    parts, today = _parts(text, wordings("date", context)), context.today
+def parse_date(text: str, context: Context, example: str = "") -> date | None:
+    """Figures such as 03/04/2024 are read in the order that the example can only have had."""
+    order = tuple(form for form in _IN_FIGURES if _is_only_read_as(form, example))
+    parts, today = _parts(text, order) or _parts(text, wordings("date", context)), context.today
     if parts is None:
         return None
     own = local(context.grammar)
@@ -113,6 +119,11 @@ def parse_date(text: str, context: Context) -> date | None:
         days = int(count) if count.isdigit() else _COUNTS.index(count) + 1
         days *= 7 if "weeks" in parts or parts.get("unit") == "week" else 1
     return today + timedelta(days=days)
+
+
+def _is_only_read_as(form: str, example: str) -> bool:
+    parts = _parts(example, (form,))
+    return parts is not None and int(parts["month"]) <= 12 < int(parts["day"])
 
 
 def parse_time(text: str, context: Context) -> time | None:

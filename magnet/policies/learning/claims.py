@@ -41,7 +41,10 @@ class Claim:
 
 
 class Claims:
-    def __init__(self, goal: str, today: date | None) -> None:
+    """Without `reads_dates`, the parts of a date are words and numbers like any others."""
+
+    def __init__(self, goal: str, today: date | None, *, reads_dates: bool = True) -> None:
+        self._reads_dates = reads_dates
         self.goal = goal.strip()
         self.today = today
         self.context = Context(Grammar.of(self.goal), today)
@@ -132,8 +135,7 @@ class Claims:
 
     def moments(self, kind: SlotKind) -> list[Span]:
         """The dates, times, durations or ordinals that are not part of some other value."""
-        wordings = moments.wordings(kind, self.context)
-        found = {span for wording in wordings for span in self.matches(wording)}
+        found = {span for wording in self._wordings(kind) for span in self.matches(wording)}
         others = [claim.span for claim in self.made if claim.kind != kind]
         kept: list[Span] = []
         for span in sorted(found, key=lambda span: (span.start - span.end, span.start)):
@@ -144,7 +146,7 @@ class Claims:
 
     def is_part_of_moment(self, span: Span) -> bool:
         """Whether the span is a piece of a date or time, as 15 is of October 15."""
-        wordings = moments.wordings("date", self.context) + moments.wordings("time", self.context)
+        wordings = self._wordings("date") + self._wordings("time")
         wholes = (whole for wording in wordings for whole in self.matches(wording))
         return any(w != span and w.start <= span.start and span.end <= w.end for w in wholes)
 
@@ -177,6 +179,9 @@ class Claims:
             parts += [self.goal[at : span.start], slot]
             at = span.end
         return tuple(part for part in (*parts, self.goal[at:]) if part != "")
+
+    def _wordings(self, kind: SlotKind) -> tuple[str, ...]:
+        return moments.wordings(kind, self.context) if self._reads_dates or kind != "date" else ()
 
     def _is_called(self, span: Span, field: str) -> bool:
         before = re.findall(r"[^\W_]+", self.goal[: span.start].rpartition("\n")[2].casefold())

@@ -114,7 +114,23 @@ def _outline(drafts: Drafts) -> list[object]:
 
 
 def _study(trajectory: Trajectory) -> Lesson:
-    claims = Claims(trajectory.goal, trajectory.now and trajectory.now.date())
+    """A date whose month no step enters is no parameter, or any month would get this one's."""
+    lesson = _read(trajectory, reads_dates=True)
+    values = (
+        value
+        for draft in lesson.calls
+        for value in (*(draft.texts or ())[:1], *(draft.reading.values if draft.reading else ()))
+    )
+    refs = [part for value in values for part in value if isinstance(part, Ref)]
+    dates = (slot.name for slot in slots_of(lesson.pattern) if slot.kind == "date")
+    uses = ({ref.form for ref in refs if ref.slot == name} for name in dates)
+    is_partial = any("day" in forms and forms <= {"day", "year"} for forms in uses)
+    return _read(trajectory, reads_dates=False) if is_partial else lesson
+
+
+def _read(trajectory: Trajectory, *, reads_dates: bool) -> Lesson:
+    today = trajectory.now and trajectory.now.date()
+    claims = Claims(trajectory.goal, today, reads_dates=reads_dates)
     for words in trajectory.fixed:
         claims.fix(words)
     steps = tidy(trajectory)

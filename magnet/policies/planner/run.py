@@ -184,9 +184,10 @@ class Run:
         name, app = (*aim.beside, aim.name)[0], self._maps.of(screen.package)
         if not name or (call.harm and not aim.beside):
             return False
+        is_verb = lexicon.is_common(name) and lexicon.is_command(name)  # as "Add" is the goal's
         earlier = (s.screen.page for s in situation.history if _is_same_page(s.screen, screen))
         return (
-            mentions(fold(situation.goal), fold(name))
+            (mentions(fold(situation.goal), fold(name)) and not is_verb)
             or any(page.count(name) for page in earlier)
             or app.page_of(screen) in app.having([name])
         )

@@ -136,6 +136,12 @@ def test_a_row_that_the_goal_names_is_scrolled_to(play):
     assert app.screen().at(app.actions[-1].point).text == "Tree J"
 
 
+def test_the_goal_s_verb_is_no_row_to_scroll_to(play):
+    app = Shelf(*(f"Tree {letter}" for letter in "ABCDEFGHIJ"))
+    play(app, "Add Tree K", lines('open_app("Toy")\ntap("Add")'), DONE, DONE)
+    assert kinds(app) == ["open_app"]
+
+
 def test_a_number_names_an_element_only_on_its_own_page(play, endpoint):
     def numbered(request):
         name, save = request.index("Name"), request.index("Save")

@@ -154,3 +154,13 @@ def test_a_new_route_for_a_reworded_goal_is_kept_under_the_known_wording(store):
     fold(store, "run", shown, decisions, "vouched")
     assert {workflow.wording for workflow in store.workflows()} == {known.wording}
     assert any('"Tag"' in workflow.source for workflow in store.workflows())
+
+
+def test_figures_are_read_in_the_order_that_was_shown(store):
+    shown, goal = ("Note 09/30/2010", [("2010-09-30",)]), "Note 02/03/2019"
+    assert saved(store, *shown, goal) == [("2019-02-03",)]
+
+
+@pytest.mark.parametrize(("goal", "expected"), [("12/21/2016", [("21",)]), ("05/21/2016", [])])
+def test_a_month_that_no_step_enters_stays_fixed(store, goal, expected):
+    assert saved(store, "Note 12/16/2016", [("16",)], f"Note {goal}") == expected
