@@ -138,7 +138,10 @@ class _Partial(Memory):
 
 
 def goals(bench: Bench) -> dict | None:
-    """Offer each goal to a memory of all other tasks, and count where recall would start."""
+    """Offer each goal to a memory of all other tasks, and count where recall would start.
+
+    Whether the other task's workflow does what was asked is for the reader to judge.
+    """
     if not find_spec("android_world"):
         return None
     folder = bench.out / "androidworld"
@@ -158,7 +161,7 @@ def goals(bench: Bench) -> dict | None:
             memory.hidden = {id for id, tasks in owners.items() if tasks & kin[row["task"]]}
             for workflow in would_start(memory, row["goal"], ANDROIDWORLD_NOW)[:1]:
                 started[f"{row['task']} as {min(owners[workflow.id])}"] += 1
-    return {"goals": len(rows), "wrong_rate": started.total() / len(rows), "started": started}
+    return {"goals": len(rows), "would_start": started.total(), "started": started}
 
 
 def _kin(rows: list[dict]) -> dict[str, set[str]]:
