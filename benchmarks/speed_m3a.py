@@ -56,7 +56,7 @@ def against_m3a(rig: Rig) -> Measured:
 
 def _replies(steps: Sequence[Step]) -> Iterator[str]:
     for step in steps:
-        action = step.action.model_dump(exclude_defaults=True)
+        action = step.action.model_dump(exclude_defaults=True, exclude={"package"})
         if action["action_type"] == "scroll":
             action = {"action_type": "scroll", "direction": action["direction"]}
         yield f"Reason: Scripted.\nAction: {json.dumps(action)}"
