@@ -8,12 +8,12 @@ from magnet.memory.migration.calls import Looks
 from magnet.memory.migration.steps import Act, OldWorkflow
 from magnet.memory.targets.labels import id_words
 from magnet.memory.workflows.accounting import why_review
-from magnet.memory.workflows.pattern import Pattern
+from magnet.memory.workflows.pattern import Pattern, fixed_text
 
 
 def why_held_back(old: OldWorkflow, pattern: Pattern, looks: Looks) -> str | None:
     acts = [step for step in old.leaves() if isinstance(step, Act)]
-    said = words(" ".join(part for part in pattern if isinstance(part, str)))
+    said = words(fixed_text(pattern))
     return (
         _why_not_these_rows(old, acts, said, looks)
         or _why_not_that_row(acts, said, looks)

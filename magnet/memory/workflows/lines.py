@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from magnet.memory import lexicon
 from magnet.memory.workflows.cues import Cue
-from magnet.memory.workflows.pattern import Items, Pattern, Slot, spell
+from magnet.memory.workflows.pattern import Items, Pattern, Slot, fixed_text, spell
 from magnet.memory.workflows.source import KINDS, reserved_names
 from magnet.memory.workflows.values import Value, expression, quoted
 
@@ -65,7 +65,7 @@ def docstring(pattern: Pattern) -> str:
 
 def function_name(pattern: Pattern, taken: Collection[str] = ()) -> str:
     """From the wording's verb, and the first words after it that say something."""
-    fixed = " ".join(part for part in pattern if isinstance(part, str))
+    fixed = fixed_text(pattern)
     asked = re.findall(r"[^\W_]+", re.sub(r"^\w+ [^,.]{1,30},(?= )", _unless_aside, fixed))
     words = " ".join([*asked[:1], *(word for word in asked[1:] if not lexicon.is_filler(word))])
     return identifier(words, "task", taken)

@@ -90,6 +90,11 @@ def slots_of(pattern: Pattern) -> Iterator[Slot]:
             yield part
 
 
+def fixed_text(pattern: Pattern) -> str:
+    """Its own words, without its slots and lists."""
+    return " ".join(part for part in pattern if isinstance(part, str))
+
+
 def spell(pattern: Pattern) -> str:
     """The wording for a docstring, before its line breaks and quotes are escaped."""
 

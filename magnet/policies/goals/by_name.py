@@ -92,7 +92,7 @@ def _refuse_broken_call(memory: Memory, goal: str) -> None:
 
 
 def _unknown(name: str, memory: Memory, context: Context) -> InputError:
-    """A name that is spelled much like another may well mean its opposite, so words come first."""
+    """Only a very close spelling is taken for a slip: add_contact is not delete_contact."""
     if memory.workflows_named(name):
         return InputError(
             f"Nothing has verified {name}. Allow it with `magnet memory approve {name}`."

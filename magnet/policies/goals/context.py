@@ -7,7 +7,7 @@ from typing import Self
 from magnet.device import Screen
 from magnet.device.page.text import is_unspaced
 from magnet.memory.lexicon.grammar import Grammar
-from magnet.memory.workflows.pattern import Pattern
+from magnet.memory.workflows.pattern import Pattern, fixed_text
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Context:
 
     def under(self, pattern: Pattern) -> Self:
         """A wording's fixed words tell the language better than a goal with its values does."""
-        fixed = " ".join(part for part in pattern if isinstance(part, str))
+        fixed = fixed_text(pattern)
         return replace(self, grammar=Grammar.of(fixed)) if fixed.strip() else self
 
     def within(self, value: str) -> Self:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from magnet.device.page.text import is_unspaced, words
 from magnet.memory import Memory, Workflow, lexicon
 from magnet.memory.lexicon.grammar import Grammar
-from magnet.memory.workflows.pattern import FREE_KINDS, Items, Pattern, Slot, slots_of
+from magnet.memory.workflows.pattern import FREE_KINDS, Items, Pattern, Slot, fixed_text, slots_of
 from magnet.policies.goals.arguments import arguments_of
 from magnet.policies.goals.asides import is_name, is_passage_like, is_prose, is_question, sets_off
 from magnet.policies.goals.context import Context
@@ -113,7 +113,7 @@ def _is_vague(
 ) -> bool:
     """After a lone verb that cannot be undone, only the value shows what is meant: "call Bo" is
     not "call taxi". It must be a name as its example was, or be in quotes or on the screen."""
-    if len(words(" ".join(part for part in pattern if isinstance(part, str)))) != 1:
+    if len(words(fixed_text(pattern))) != 1:
         return False
     picked = (part for part in pattern if isinstance(part, Slot) and part.kind == "item")
     named = (found.values[s.name] for s in picked if s.example and is_name(s.example, context))
@@ -136,7 +136,7 @@ def _knows_more(loose: Fitting, exact: Sequence[Fitting]) -> bool:
     if loose.workflow.name not in {one.workflow.name for one in exact}:
         return len(loose.fit.texts) < len(exact[0].fit.texts)
     spared = set(words(" ".join(exact[0].fit.texts))) - set(words(" ".join(loose.fit.texts)))
-    fixed = words(" ".join(part for part in loose.pattern if isinstance(part, str)))
+    fixed = words(fixed_text(loose.pattern))
     small = Grammar.of(" ".join(fixed)).listed("articles", "links")
     return not (spared - small).isdisjoint({*fixed, *scope_of(loose.workflow).app})
 

@@ -74,11 +74,13 @@ def near_fit(
 
 def _is_too_long(pattern: Pattern, goal: str, unquoted: str) -> bool:
     """Only a list or a passage could take up a goal that is far longer than the wording."""
+    if len(words(goal)) > _MOST_TOKENS:
+        return True
     fixed = "".join(part for part in pattern if isinstance(part, str))
     if re.search("[:：|\n]", fixed) or any(isinstance(part, Items) for part in pattern):
-        return len(words(goal)) > _MOST_TOKENS
+        return False
     room = 2 * len(words(fixed)) + MOST_IN_A_VALUE * max(1, sum(1 for _ in slots_of(pattern)))
-    return len(words(unquoted)) > room or len(words(goal)) > _MOST_TOKENS
+    return len(words(unquoted)) > room
 
 
 class _Search:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from magnet.device.trajectory import call_goal
 from magnet.memory import Memory, Workflow, lexicon
 from magnet.memory.lexicon.meanings import FAMILY
-from magnet.memory.workflows.pattern import Items, Pattern, Slot, spell
+from magnet.memory.workflows.pattern import Items, Pattern, Slot, fixed_text, spell
 from magnet.policies.goals.arguments import arguments_of
 from magnet.policies.goals.asides import is_question
 from magnet.policies.goals.context import Context
@@ -56,7 +56,7 @@ def _is_near(
     reading: Reading, workflow: Workflow, pattern: Pattern, goal: str, context: Context
 ) -> bool:
     """The goal puts the same in other words. It does not say more, or the opposite."""
-    wording = " ".join(part for part in pattern if isinstance(part, str))
+    wording = fixed_text(pattern)
     frames, unquoted = context.grammar.any(*_FRAMES), QUOTATION.sub(" ", goal)
     if len(re.findall(frames, unquoted, re.I)) > len(re.findall(frames, wording, re.I)):
         return False
