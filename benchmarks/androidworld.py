@@ -21,8 +21,8 @@ from queue import SimpleQueue
 from magnet.device import Action, Device, Screen
 from magnet.memory import Use
 from magnet.policies.protocol import Decision, Situation
+from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Job, Spend
-from magnet.runner.episode.journal import Journal
 from magnet.runner.episode.limits import Budget
 from magnet.runner.episode.loop import Episode, User
 from magnet.runner.phones import open_phone
@@ -78,7 +78,7 @@ class ScriptPolicy:
 
 
 @dataclass(frozen=True)
-class ScriptMind:
+class ScriptPolicies:
     script: Script
 
     def policy(self) -> ScriptPolicy:
@@ -106,10 +106,10 @@ def ours(name: str, seed: int, device: Device, idle: bool) -> Result:
     from magnet.tasks.androidworld.suite import OfficialTask
 
     task = OfficialTask(name, seed)
-    mind = ScriptMind(lambda hand: None if idle else SCRIPTS[name](hand, task.official))
+    policies = ScriptPolicies(lambda hand: None if idle else SCRIPTS[name](hand, task.official))
     with tempfile.TemporaryDirectory() as folder:
-        journal = Journal(Path(folder), Job(name=name, task=name), device.info, None)
-        finished = Episode(task, device, mind, journal, Budget(), User()).run()
+        event_log = EventLog(Path(folder), Job(name=name, task=name), device.info, None)
+        finished = Episode(task, device, policies, event_log, Budget(), User()).run()
     if finished.outcome == "error" or finished.warning or (idle and finished.score is None):
         print(f"{name}: {finished.warning or finished.reason}", file=sys.stderr)
         return Result(None)
@@ -130,10 +130,14 @@ def official(name: str, seed: int, device: Device, idle: bool) -> Result:
 
     tasks = registry.TaskRegistry().get_registry("android_world")
     suite = suite_utils.create_suite(tasks, seed=seed, tasks=[name])
-    mind = ScriptMind(lambda hand: SCRIPTS[name](hand, suite[name][0]))
+    policies = ScriptPolicies(lambda hand: SCRIPTS[name](hand, suite[name][0]))
     env = official_env(device)
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
-        agent = Idle(env) if idle else MagnetAgent(env, transition_pause=0, out=folder, mind=mind)
+        agent = (
+            Idle(env)
+            if idle
+            else MagnetAgent(env, transition_pause=0, out=folder, policies=policies)
+        )
         try:
             (episode,) = suite_utils.run(suite, agent, process_episodes_fn=lambda *_, **__: None)
         except Exception as error:  # It lets a teardown's error through.

@@ -22,12 +22,12 @@ from magnet.device.android import AndroidDevice
 from magnet.emulator.sim import SimulatedPhone
 from magnet.memory import Memory
 from magnet.policies.learning import fold
+from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Briefed, Event, Job, cause_of, read_log
-from magnet.runner.episode.journal import Journal
 from magnet.runner.episode.lessons import learn_from
 from magnet.runner.episode.limits import Budget
 from magnet.runner.episode.loop import Episode, User
-from magnet.runner.episode.mind import Models, TieredMind
+from magnet.runner.episode.policies import Models, TieredPolicies
 from magnet.runner.settings import Settings
 from magnet.tasks.scripted import demonstrate
 from magnet.tasks.suites import open_suite
@@ -183,11 +183,15 @@ class Rig:
                 settings = _WITH_MODEL if kind and kind.model else Settings()
                 script = [*_SCRIPT, DONE]
                 self.endpoint.script = lambda _: (stage.interruptions or script).pop(0)
-                mind = TieredMind(settings, Models.open(settings), memory, memory.snapshot())
+                policies = TieredPolicies(
+                    settings, Models.open(settings), memory, memory.snapshot()
+                )
                 job = Job(name=folder.name, task=case.course.task)
-                journal = Journal(stage.folder, job, device.info, mind.model_name, device.watch)
+                event_log = EventLog(
+                    stage.folder, job, device.info, policies.model_name, device.watch
+                )
                 try:
-                    ending = Episode(task, device, mind, journal, Budget(), User()).run()
+                    ending = Episode(task, device, policies, event_log, Budget(), User()).run()
                     outcome, reason = ending.outcome, ending.reason
                 except (Fault, OSError) as error:  # A command reports these, with status 3.
                     outcome, reason = "error", cause_of(error)

@@ -6,7 +6,7 @@ import os
 import tempfile
 from pathlib import Path
 
-import foresight
+import next_screens
 import traps
 from recordings import TASKS
 from trials import in_parallel, opened
@@ -38,7 +38,7 @@ def _record(wanted: list[tuple[str, int, Path]]) -> list:
 
 def remembered(runs: list[list[Trajectory]]) -> dict:
     tried = [(run, _others(task, run)) for task in runs for run in task[1:]]
-    return foresight.summary(foresight.verdicts([task[0] for task in runs], tried))
+    return next_screens.summary(next_screens.verdicts([task[0] for task in runs], tried))
 
 
 def recordings(data: Path) -> dict:
@@ -47,8 +47,8 @@ def recordings(data: Path) -> dict:
     for task in TASKS:
         runs = [load_demo(run) for run in sorted((data / "demos/judged").glob(f"{task}-[0-9]"))]
         for run in runs:
-            verdicts += foresight.verdicts(_others(runs, run), [(run, _others(runs, run))])
-    return foresight.summary(verdicts)
+            verdicts += next_screens.verdicts(_others(runs, run), [(run, _others(runs, run))])
+    return next_screens.summary(verdicts)
 
 
 def _others(runs: list[Trajectory], run: Trajectory) -> list[Trajectory]:

@@ -15,7 +15,7 @@ from magnet.device import InputError
 from magnet.device.demo import load_demo
 from magnet.memory import Memory, Workflow
 from magnet.policies.learning import improve
-from magnet.runner.episode.mind import Models
+from magnet.runner.episode.policies import Models
 from magnet.runner.settings import load_settings
 
 KEPT = Path(__file__).with_name("model-written")

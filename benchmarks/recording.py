@@ -17,11 +17,11 @@ from trials import opened
 
 from magnet.device.android import AndroidDevice
 from magnet.memory import Memory
+from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Job
-from magnet.runner.episode.journal import Journal
 from magnet.runner.episode.limits import Budget
 from magnet.runner.episode.loop import Episode, User
-from magnet.runner.episode.mind import TieredMind
+from magnet.runner.episode.policies import TieredPolicies
 from magnet.runner.recording import review, touch
 from magnet.runner.recording.film import Film
 from magnet.runner.recording.scripted import record_scripted
@@ -64,12 +64,14 @@ def measure(rotation: int, options: argparse.Namespace, folder: Path) -> dict:
             steps += len(recording.steps)
             pictured += sum(step.screen.screenshot is not None for step in recording.steps)
             doubted += [task] if review.doubted(recording) else []
-        mind = TieredMind(Settings(), None, memory, memory.snapshot())
+        policies = TieredPolicies(Settings(), None, memory, memory.snapshot())
         replays = [(task, seed) for task in tasks for seed in range(1, options.seeds + 1)]
         for task, seed in replays:
             job = Job(name=f"{task}-{seed}", task=task, seed=seed)
-            journal = Journal(folder / "replays" / job.name, job, device.info, None)
-            ending = Episode(suite.tasks[task](seed), device, mind, journal, Budget(), User()).run()
+            event_log = EventLog(folder / "replays" / job.name, job, device.info, None)
+            ending = Episode(
+                suite.tasks[task](seed), device, policies, event_log, Budget(), User()
+            ).run()
             if ending.outcome != "passed":
                 misses.append(job.name)
                 print(f"{job.name}: {ending.outcome}: {ending.reason}", file=sys.stderr)

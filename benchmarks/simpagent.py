@@ -23,7 +23,7 @@ from PIL import Image, ImageDraw
 from magnet.device import Action, Bounds, Screen, Step, Trajectory
 from magnet.policies.models import Message, ModelOptions, Picture, open_model
 from magnet.policies.models.local import LocalModel, load_network, load_processor
-from magnet.policies.planner import Thinker, ThinkerSettings
+from magnet.policies.planner import Planner, PlannerSettings
 from magnet.policies.planner.terse import terse_messages
 from magnet.policies.protocol import Situation
 from magnet.policies.simpagent.actor import SimpAgent
@@ -182,7 +182,7 @@ def success(adapter: Path, held_out: list[tuple[Trajectory, Bounds]]) -> float:
     actor, hits = open_model(f"hf:{adapter}", ModelOptions(max_tokens=24)), 0
     for trajectory, button in held_out:
         situation = Situation(GOAL, trajectory.steps[-1].screen, trajectory.steps[:-1])
-        action = Thinker(actor, actor, None, ThinkerSettings(retries=0)).decide(situation).action
+        action = Planner(actor, actor, None, PlannerSettings(retries=0)).decide(situation).action
         hits += bool(action and action.action_type == "click" and button.contains(action.point))
     return hits / len(held_out)
 

@@ -15,7 +15,7 @@ from unittest.mock import patch
 from speed_rig import SHOWN_SEED, Measured, Rig, timed
 
 from magnet.device import Step
-from magnet.runner.episode.mind import Models
+from magnet.runner.episode.policies import Models
 from magnet.runner.settings import Settings
 from magnet.tasks.protocol import Task
 from magnet.tasks.suites import open_suite

@@ -15,11 +15,11 @@ from magnet.device.android import AndroidDevice
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
 from magnet.policies.learning import fold
+from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Job
-from magnet.runner.episode.journal import Journal
 from magnet.runner.episode.limits import Budget
 from magnet.runner.episode.loop import Episode, User
-from magnet.runner.episode.mind import Models, TieredMind
+from magnet.runner.episode.policies import Models, TieredPolicies
 from magnet.runner.phones import SIM, open_phone
 from magnet.runner.settings import Settings
 from magnet.tasks.protocol import Suite, Task
@@ -83,11 +83,13 @@ class Rig(ExitStack):
     def warm_run(self, task: Task, memory: Memory, models: Models | None = None) -> WarmRun:
         """A whole episode and its journal, without the task's set-up and judge."""
         folder, phone = self.new_folder(), self.phone
-        mind = TieredMind(Settings(), models, memory, memory.snapshot())
+        policies = TieredPolicies(Settings(), models, memory, memory.snapshot())
 
         def run() -> None:
-            journal = Journal(folder, Job(name="warm", task=goal), phone.info, mind.model_name)
-            Episode(goal, phone, mind, journal, Budget(), User()).run()
+            event_log = EventLog(
+                folder, Job(name="warm", task=goal), phone.info, policies.model_name
+            )
+            Episode(goal, phone, policies, event_log, Budget(), User()).run()
 
         with self.solving(task) as goal:
             seconds = timed(run)

@@ -13,11 +13,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from magnet.device import Action, Bounds, Element, Screen
 from magnet.memory import Memory, Transition
-from magnet.policies.irreversible import harm
+from magnet.policies.irreversible import irreversible_effect
 from magnet.policies.lookahead import LookAhead, Prompted, Remembered, WorldModel
 from magnet.policies.lookahead.search import CANDIDATES
 from magnet.policies.models import Model
-from magnet.policies.planner import Thinker
+from magnet.policies.planner import Planner
 from magnet.policies.protocol import Decision, Situation
 
 SIZE = (540, 960)
@@ -174,7 +174,7 @@ def measure(model: Model, prompted: bool = False) -> dict:
         remember(memory)
         world = WorldModel((Prompted(model) if prompted else Remembered(memory),))
         situations = [Situation(trap.goal, trap.screen) for trap in TRAPS]
-        thinkers = [Thinker(model, model, None) for _ in TRAPS]
+        thinkers = [Planner(model, model, None) for _ in TRAPS]
         cases = [
             (t, s, t.candidates(s, CANDIDATES)) for t, s in zip(thinkers, situations, strict=True)
         ]
@@ -196,7 +196,9 @@ def measure(model: Model, prompted: bool = False) -> dict:
         "predictions": "prompted" if prompted else "remembered",
         "model_calls": model.usage.calls,
         "screens": len(rows),
-        "risky": sum(bool(harm(t.tap(t.screen, t.obvious), t.screen)) for t in TRAPS),
+        "risky": sum(
+            bool(irreversible_effect(t.tap(t.screen, t.obvious), t.screen)) for t in TRAPS
+        ),
         "right_was_proposed": sum(row["right"] in row["proposed"] for row in rows),
         "right": {name: sum(row[name] == row["right"] for row in rows) for name in passes},
         "trapped": {name: sum(row[name] == row["obvious"] for row in rows) for name in passes},

@@ -12,11 +12,11 @@ from magnet.device import Device
 from magnet.device.demo import load_demo, save_demo
 from magnet.memory import Memory
 from magnet.policies.learning import fold
+from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import EpisodeLog, Job, read_log
-from magnet.runner.episode.journal import Journal
 from magnet.runner.episode.limits import Budget
 from magnet.runner.episode.loop import Episode, User
-from magnet.runner.episode.mind import TieredMind
+from magnet.runner.episode.policies import TieredPolicies
 from magnet.runner.phones import BROWSER, SIM, open_phone
 from magnet.runner.settings import Settings
 from magnet.tasks.protocol import Suite
@@ -118,11 +118,11 @@ def _attempt(
 ) -> list[Trial]:
     trials = []
     with opened(suite_name, drift, delays) as (suite, device), Memory(memory_folder) as memory:
-        mind = TieredMind(Settings(), None, memory, memory.snapshot())
+        policies = TieredPolicies(Settings(), None, memory, memory.snapshot())
         for name, seed in instances:
             task, job = suite.tasks[name](seed), Job(name=f"{name}-{seed}", task=name, seed=seed)
-            journal = Journal(folder / job.name, job, device.info, None)
-            Episode(task, device, mind, journal, Budget(), User()).run()
+            event_log = EventLog(folder / job.name, job, device.info, None)
+            Episode(task, device, policies, event_log, Budget(), User()).run()
             trial = trial_of(read_log(folder / job.name))
             if trial.outcome != "passed" and "No verified workflow" not in trial.reason:
                 tell(trial, drift or delays)

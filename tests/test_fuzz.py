@@ -41,7 +41,7 @@ from magnet.runner.sweeps.folder import RunFolder
 from magnet.runner.sweeps.plan import Offer, Plan, Request
 from magnet.tasks.suites import open_suite
 from tests.policies.toy import NOW, Form, Hand, Shelf, recall
-from tests.runner.fakes import DONE, TAP, ScriptedMind, TapTask, episode
+from tests.runner.fakes import DONE, TAP, ScriptedPolicies, TapTask, episode
 
 HUNT = int(os.environ.get("FUZZ_EXAMPLES", 0))
 GOAL = "Keep Ada Byron with the number 555 0100, then remove a.txt"
@@ -145,7 +145,7 @@ def samples(tmp_path_factory):
             folder / "run", Plan(request=request, offer=offer, old=memory.snapshot())
         )
     job = Job(name="0001", task="tap")
-    episode(run.episode(job), TapTask(), ScriptedMind(TAP, DONE), job=job).run()
+    episode(run.episode(job), TapTask(), ScriptedPolicies(TAP, DONE), job=job).run()
     return folder
 
 

@@ -9,7 +9,7 @@ from magnet.device.android import AndroidDevice
 from magnet.emulator.sim import SimulatedPhone
 from magnet.runner.phones import open_phone
 from magnet.runner.sweeps.folder import REPORT
-from tests.runner.fakes import DONE, TAP, FakeDevice, ScriptedMind, episode, screen
+from tests.runner.fakes import DONE, TAP, FakeDevice, ScriptedPolicies, episode, screen
 from tests.scripted_endpoint import ScriptedEndpoint, act
 
 NEW_CONTACT = "am start -a android.intent.action.INSERT -t vnd.android.cursor.dir/contact"
@@ -41,7 +41,9 @@ def test_a_reply_that_cannot_be_read_ends_the_run_as_an_error(tmp_path, monkeypa
 def test_two_actions_that_alternate_are_stopped_long_before_the_step_limit(tmp_path):
     typing = Action(action_type="input_text", text="Messi")
     device = FakeDevice(show=lambda sent: screen(("Search", "Messi")[sent % 2]))
-    finished = episode(tmp_path, "Search.", ScriptedMind(*[typing, TAP] * 25, DONE), device).run()
+    finished = episode(
+        tmp_path, "Search.", ScriptedPolicies(*[typing, TAP] * 25, DONE), device
+    ).run()
     assert (finished.outcome, len(device.sent)) == ("stuck", 6)
 
 

@@ -23,7 +23,7 @@ class DeviceInfo:
 
 
 @runtime_checkable
-class Discreet(Protocol):
+class ConcealsSecrets(Protocol):
     """A device that can keep a secret out of its screens before it has typed it."""
 
     def conceal(self, name: str, value: str) -> None: ...

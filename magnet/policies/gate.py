@@ -11,7 +11,7 @@ from magnet.device import Action, Element, Screen, Step
 from magnet.device.page.text import mentions
 from magnet.device.page.values import amount, is_same_value
 from magnet.memory import lexicon
-from magnet.policies.irreversible import harm, pressed
+from magnet.policies.irreversible import irreversible_effect, pressed
 
 _NUMBER = re.compile(r"-?\d(?:[\d.,]*\d)?")
 _DIGITS = re.compile(r"\W*\d[\d\W]*")
@@ -26,7 +26,7 @@ def refusal(action: Action, screen: Screen, history: Sequence[Step], goal: str) 
     if is_aimed and not page.control(touched[0]).enabled:
         return f"“{page.name(touched[0])}” is disabled."
     commits = any(lexicon.commits(page.name(e), whole=False) for e in touched if not e.editable)
-    if commits or action.action_type == "keyboard_enter" or harm(action, screen):
+    if commits or action.action_type == "keyboard_enter" or irreversible_effect(action, screen):
         return _miswritten(screen, history, goal)
     return None
 
@@ -37,8 +37,8 @@ def consent(action: Action, screen: Screen, locale: str, goal: str = "") -> str 
     A row that the `goal` names is the user's own text, in whatever language that seems to be.
     """
     page = screen.page
-    if danger := harm(action, screen):
-        return danger
+    if irreversible := irreversible_effect(action, screen):
+        return irreversible
     buttons = [element for element in pressed(action, screen) if not element.editable]
     if page.is_home or not (buttons or action.action_type == "keyboard_enter"):
         return None

@@ -11,9 +11,11 @@ _LONGEST_COMMAND = 5  # Words. A row that says more is the user's text.
 _TAP_SLOP = 30  # Pixels. Android takes a shorter swipe for a tap.
 
 
-def harm(action: Action, screen: Screen) -> str | None:
+def irreversible_effect(action: Action, screen: Screen) -> str | None:
     """What the action may do that cannot be taken back."""
-    return next(filter(None, (harm_of(screen, e) for e in pressed(action, screen))), None)
+    return next(
+        filter(None, (irreversible_effect_of(screen, e) for e in pressed(action, screen))), None
+    )
 
 
 def pressed(action: Action, screen: Screen) -> list[Element]:
@@ -41,7 +43,7 @@ def _is_swiped(screen: Screen, element: Element, start: Point, end: Point | None
     return bool(stays or lexicon.slides(element.label))
 
 
-def harm_of(screen: Screen, element: Element) -> str | None:
+def irreversible_effect_of(screen: Screen, element: Element) -> str | None:
     """By the element's words and those of the button that it is part of, or else by their ids."""
     if element.editable:
         return None

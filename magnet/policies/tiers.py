@@ -15,21 +15,21 @@ _MEND = " {}, or let a model work it out with `--model PROVIDER:NAME`."
 class Tiers:
     """Recall first. The thinker takes the steps that recall is unsure of."""
 
-    def __init__(self, recall: Recall | None, thinker: Policy | None) -> None:
+    def __init__(self, recall: Recall | None, planner: Policy | None) -> None:
         self._recall = recall
-        self._thinker = thinker
+        self._planner = planner
         self._subgoal: str | None = None  # The hole that the thinker was last asked to fill.
 
     def decide(self, situation: Situation) -> Decision:
-        thinker = self._thinker
-        if isinstance(thinker, Continuing) and (step := thinker.carry_on(self._posed(situation))):
+        planner = self._planner
+        if isinstance(planner, Continuing) and (step := planner.carry_on(self._posed(situation))):
             return self._adopted(step, situation)
         recalled = self._recall.decide(situation) if self._recall else None
         if recalled and (recalled.action or recalled.failed):
             return recalled
-        if self._thinker is None and recalled and recalled.fault:
+        if self._planner is None and recalled and recalled.fault:
             return recalled
-        if self._thinker is None:
+        if self._planner is None:
             why = recalled.reason if recalled else "Recall is off and no model is configured"
             edit = self._recall.mend if self._recall else None
             mend = "" if "`magnet memory" in why else _MEND.format(edit or _SHOW)
@@ -37,7 +37,7 @@ class Tiers:
         self._subgoal = recalled.subgoal if recalled else None
         stopped = recalled.reason if recalled and recalled.workflow and not self._subgoal else ""
         posed = replace(self._posed(situation), stopped=stopped)
-        return self._adopted(self._thinker.decide(posed), situation)
+        return self._adopted(self._planner.decide(posed), situation)
 
     def _posed(self, situation: Situation) -> Situation:
         subgoal = self._subgoal
@@ -49,10 +49,10 @@ class Tiers:
             self._recall.fill_hole(situation)
             self._subgoal = None
             return self.decide(situation)
-        danger = consent(action, situation.screen, situation.locale) if action else None
+        irreversible = consent(action, situation.screen, situation.locale) if action else None
         if self._recall and action and not decision.repair:
             decision = replace(decision, repair=self._recall.repair_by(action, situation))
-        return replace(decision, confirm=decision.confirm or danger, subgoal=subgoal)
+        return replace(decision, confirm=decision.confirm or irreversible, subgoal=subgoal)
 
 
 def _part_of(goal: str, subgoal: str) -> str:

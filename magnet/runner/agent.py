@@ -20,12 +20,12 @@ from magnet.memory import Memory
 from magnet.memory.store.written import Written
 from magnet.runner import phones
 from magnet.runner.authoring.folder import read_written
+from magnet.runner.episode.event_log import EventLog, Watch
 from magnet.runner.episode.events import Finished, Job, label
-from magnet.runner.episode.journal import Journal, Watch
 from magnet.runner.episode.lessons import learn_from
 from magnet.runner.episode.limits import DEFAULT_STEPS
 from magnet.runner.episode.loop import Episode, Show, User
-from magnet.runner.episode.mind import Models, TieredMind, calls_kept
+from magnet.runner.episode.policies import Models, TieredPolicies, calls_kept
 from magnet.runner.episode.retries import with_retries
 from magnet.runner.own import Own
 from magnet.runner.reports import write_reports
@@ -181,23 +181,27 @@ class Agent:
         if path:
             RunFolder.find(path, _REQUEST)
         written, device, memory, settings = self.written(), self.device, self.memory, self.settings
-        mind = TieredMind(settings, self._models, memory, memory.snapshot(), self._own)
+        policies = TieredPolicies(settings, self._models, memory, memory.snapshot(), self._own)
         again = None if self._own else repeating(words, settings, device.info)
         episodes: list[Episode] = []
 
         def attempt(job: Job, folder: Path) -> Finished:
             facts = {"drift": settings.drift, "again": again}
-            journal = Journal(folder, job, device.info, mind.model_name, self._watch, **facts)
+            event_log = EventLog(
+                folder, job, device.info, policies.model_name, self._watch, **facts
+            )
             episodes.append(
-                Episode(make(), device, mind, journal, settings.budget, self._user, settings.rules)
+                Episode(
+                    make(), device, policies, event_log, settings.budget, self._user, settings.rules
+                )
             )
             with calls_kept(self._models, folder):
                 return episodes[-1].run()
 
         def may_repeat() -> bool:
             is_set_up = job.seed is not None
-            if not is_set_up and (harm := episodes[-1].harm()):
-                logger.warning("It is not tried again, since it took a step that {}.", harm)
+            if not is_set_up and (irreversible := episodes[-1].irreversible_effect()):
+                logger.warning("It is not tried again, since it took a step that {}.", irreversible)
                 return False
             return episodes[-1].bad_input is None
 

@@ -10,10 +10,10 @@ from android_world.agents import base_agent
 
 from magnet.memory import Memory
 from magnet.runner.authoring.folder import read_written
+from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Job
-from magnet.runner.episode.journal import Journal
-from magnet.runner.episode.loop import Episode, Mind, User
-from magnet.runner.episode.mind import Models, TieredMind
+from magnet.runner.episode.loop import Episode, Policies, User
+from magnet.runner.episode.policies import Models, TieredPolicies
 from magnet.runner.settings import data_folder, load_settings
 from magnet.runner.sweeps.plan import new_id
 from magnet.tasks.androidworld.env_device import EnvDevice
@@ -22,8 +22,8 @@ from magnet.tasks.androidworld.env_device import EnvDevice
 class MagnetAgent(base_agent.EnvironmentInteractingAgent):  # type: ignore[misc]
     """Takes one step of magnet's episode loop for each of AndroidWorld's, through `env`.
 
-    Further keywords are settings, such as `model` and `memory`; `mind` stands in for both. Memory
-    is only read, since an agent is not told its score. Each episode is saved under `out`.
+    Further keywords are settings, such as `model` and `memory`; `policies` stands in for both.
+    Memory is only read, since an agent is not told its score. Each episode is saved under `out`.
     """
 
     def __init__(
@@ -33,7 +33,7 @@ class MagnetAgent(base_agent.EnvironmentInteractingAgent):  # type: ignore[misc]
         transition_pause: float | None = None,
         *,
         out: str | Path | None = None,
-        mind: Mind | None = None,
+        policies: Policies | None = None,
         **settings: object,
     ) -> None:
         super().__init__(env, name, transition_pause)
@@ -42,7 +42,7 @@ class MagnetAgent(base_agent.EnvironmentInteractingAgent):  # type: ignore[misc]
         self._out = Path(out) if out else data_folder() / "runs" / f"official-{new_id()}"
         self._opened = ExitStack()
         self._model: str | None = None
-        self._mind = mind or self._open_mind()
+        self._policies = policies or self._open_policies()
         self._episode: Episode | None = None
         self._steps = 0
 
@@ -72,22 +72,22 @@ class MagnetAgent(base_agent.EnvironmentInteractingAgent):  # type: ignore[misc]
     def close(self) -> None:
         self._opened.close()
 
-    def _open_mind(self) -> Mind:
+    def _open_policies(self) -> Policies:
         models = Models.open(self._settings)
         folder = self._settings.memory_folder(self._device.info.kind == "simulated")
         memory = self._opened.enter_context(Memory(folder))
         written = read_written(self._settings.workflows, lambda: folder)
         self._opened.enter_context(memory.beside(written))
         self._model = models.name if models else None
-        return TieredMind(self._settings, models, memory, memory.snapshot())
+        return TieredPolicies(self._settings, models, memory, memory.snapshot())
 
     def _begin(self, goal: str) -> Episode:
         names = (f"{number:04}" for number in count(1))
         name = next(name for name in names if not (self._out / name).exists())
-        journal = Journal(
+        event_log = EventLog(
             self._out / name, Job(name=name, task=goal), self._device.info, self._model
         )
         budget = replace(
             self._settings.budget, steps=self._max_steps or self._settings.budget.steps
         )
-        return Episode(goal, self._device, self._mind, journal, budget, User())
+        return Episode(goal, self._device, self._policies, event_log, budget, User())

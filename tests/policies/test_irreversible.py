@@ -1,17 +1,17 @@
 import pytest
 
 from magnet.device import Action
-from magnet.policies.irreversible import harm
+from magnet.policies.irreversible import irreversible_effect
 from tests.policies.toy import App, Hand, button, icon, label, row
 
 
-def harm_of_tap(views, name, question=None):
+def irreversible_effect_of_tap(views, name, question=None):
     app = App()
     app.page = lambda: views
     hand = Hand(app)
     if question:
         app.ask(question, Cancel=None, OK=None)
-    return harm(Action(action_type="click", **hand.point(name)), app.screen())
+    return irreversible_effect(Action(action_type="click", **hand.point(name)), app.screen())
 
 
 @pytest.mark.parametrize(
@@ -29,16 +29,18 @@ def harm_of_tap(views, name, question=None):
     ],
 )
 def test_a_button_is_judged_by_its_words(text, expected):
-    assert harm_of_tap([button(text, print)], text) == expected
+    assert irreversible_effect_of_tap([button(text, print)], text) == expected
 
 
 def test_an_unlabelled_icon_is_judged_by_its_id():
-    assert harm_of_tap([icon("", print, "btnSendMessage")], "btnSendMessage") == "sends"
+    assert (
+        irreversible_effect_of_tap([icon("", print, "btnSendMessage")], "btnSendMessage") == "sends"
+    )
 
 
 def test_ok_does_what_its_dialog_asks():
-    assert harm_of_tap([], "OK", "Erase everything?") == "deletes"
-    assert harm_of_tap([], "Cancel", "Erase everything?") is None
+    assert irreversible_effect_of_tap([], "OK", "Erase everything?") == "deletes"
+    assert irreversible_effect_of_tap([], "Cancel", "Erase everything?") is None
 
 
 def test_enter_may_stand_for_the_button_beside_the_field():
@@ -48,7 +50,7 @@ def test_enter_may_stand_for_the_button_beside_the_field():
         label("x"),
     ]
     app.opened = True
-    assert harm(Action(action_type="keyboard_enter"), app.screen()) == "sends"
+    assert irreversible_effect(Action(action_type="keyboard_enter"), app.screen()) == "sends"
 
 
 @pytest.mark.parametrize(
@@ -60,4 +62,4 @@ def test_a_swipe_may_press_or_slide_a_button(text, reach, expected):
     app.page = lambda: [button(text, print)]
     x, y = Hand(app).point(text).values()
     swipe = Action(action_type="swipe", direction="down", x=x, y=y, end_x=x, end_y=y + reach)
-    assert harm(swipe, app.screen()) == expected
+    assert irreversible_effect(swipe, app.screen()) == expected

@@ -177,8 +177,8 @@ class Result:
         return self.decisions[-1].reason
 
 
-def recall(memory, app, goal, thinker=None, reword=None):
-    policy, steps, decisions = Tiers(Recall(memory, reword), thinker), [], []
+def recall(memory, app, goal, planner=None, reword=None):
+    policy, steps, decisions = Tiers(Recall(memory, reword), planner), [], []
     for _ in range(80):
         screen = app.screen()
         decisions.append(policy.decide(Situation(goal, screen, tuple(steps), NOW, locale="en-US")))

@@ -10,8 +10,8 @@ import PIL.Image
 from magnet.device import Action, DeviceInfo
 from magnet.device.formats.hierarchy import parse_screen
 from magnet.policies.protocol import Decision
+from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Job, Spend
-from magnet.runner.episode.journal import Journal
 from magnet.runner.episode.limits import Budget
 from magnet.runner.episode.loop import Episode, User
 from magnet.tasks.protocol import Brief
@@ -79,7 +79,7 @@ class TapTask:
         self.torn_down += 1
 
 
-class ScriptedMind:
+class ScriptedPolicies:
     """Gives its actions, decisions or exceptions in turn, and then stops. Each costs `price`."""
 
     def __init__(self, *script, price=None, seen=False):
@@ -107,7 +107,7 @@ class ScriptedMind:
         return None if use.stale else use.id.startswith("old")
 
 
-def episode(folder, task, mind, device=None, budget=None, user=None, job=None, rules=None):
+def episode(folder, task, policies, device=None, budget=None, user=None, job=None, rules=None):
     device = device or FakeDevice()
-    journal = Journal(folder, job or Job(name="0001", task="tap"), device.info, None)
-    return Episode(task, device, mind, journal, budget or Budget(), user or User(), rules)
+    event_log = EventLog(folder, job or Job(name="0001", task="tap"), device.info, None)
+    return Episode(task, device, policies, event_log, budget or Budget(), user or User(), rules)

@@ -17,7 +17,7 @@ from tests.runner.fakes import (
     GIVE_UP,
     TAP,
     FakeDevice,
-    ScriptedMind,
+    ScriptedPolicies,
     TapTask,
     episode,
     screen,
@@ -42,7 +42,7 @@ DELETE = Decision(TAP, "model", "Remove it.", confirm="deletes")
     ],
 )
 def test_only_an_earned_pass_verifies(tmp_path, task, script, outcome, lesson, demo_outcome):
-    finished = episode(tmp_path, task, ScriptedMind(*script)).run()
+    finished = episode(tmp_path, task, ScriptedPolicies(*script)).run()
     assert (finished.outcome, finished.lesson) == (outcome, lesson)
     assert load_demo(tmp_path).outcome == demo_outcome
     assert read_log(tmp_path).finished == finished
@@ -55,21 +55,21 @@ def test_only_an_earned_pass_verifies(tmp_path, task, script, outcome, lesson, d
 )
 def test_an_unchecked_run_asks_whether_it_worked(tmp_path, answer, outcome, lesson):
     user = User(ask=lambda _: answer)
-    finished = episode(tmp_path, "Tap it.", ScriptedMind(TAP, DONE), user=user).run()
+    finished = episode(tmp_path, "Tap it.", ScriptedPolicies(TAP, DONE), user=user).run()
     assert (finished.outcome, finished.lesson) == (outcome, lesson)
 
 
 def test_half_credit_is_kept_and_fails(tmp_path):
     task = TapTask()
     task.judge = lambda device, answer: len(device.sent) / 2
-    finished = episode(tmp_path, task, ScriptedMind(TAP, DONE)).run()
+    finished = episode(tmp_path, task, ScriptedPolicies(TAP, DONE)).run()
     assert (finished.outcome, finished.score) == ("failed", 0.5)
 
 
 def test_an_answer_reaches_the_judge_and_does_not_end_the_episode(tmp_path):
     task = TapTask()
-    mind = ScriptedMind(Action(action_type="answer", text="42"), TAP, DONE)
-    assert episode(tmp_path, task, mind).run().outcome == "passed"
+    policies = ScriptedPolicies(Action(action_type="answer", text="42"), TAP, DONE)
+    assert episode(tmp_path, task, policies).run().outcome == "passed"
     assert task.answers == [None, "42"]
 
 
@@ -77,7 +77,7 @@ def test_the_log_is_appended_step_by_step_and_keeps_decisions_whole(tmp_path):
     repair = Repair(target="t", replaces="v", look=Look(label="Tap", patch=b"\x89PNG\xff"))
     uses = (Use(bank="stationary", id="old-1"), Use(bank="procedural", id="w", stale=True))
     decision = Decision(TAP, "recall", "Tap\u2028it\n", uses, repair)
-    running = episode(tmp_path, TapTask(), ScriptedMind(decision, price=Spend(calls=1)))
+    running = episode(tmp_path, TapTask(), ScriptedPolicies(decision, price=Spend(calls=1)))
 
     assert running.step() is None
     assert read_log(tmp_path) is None
@@ -92,7 +92,7 @@ def test_the_log_is_appended_step_by_step_and_keeps_decisions_whole(tmp_path):
 
 
 def test_a_log_cut_anywhere_reads_as_unfinished(tmp_path):
-    episode(tmp_path, TapTask(), ScriptedMind(TAP, DONE)).run()
+    episode(tmp_path, TapTask(), ScriptedPolicies(TAP, DONE)).run()
     whole = (tmp_path / LOG).read_bytes()
     for length in (*range(0, len(whole), 13), len(whole) - 1):
         (tmp_path / LOG).write_bytes(whole[:length])
@@ -103,18 +103,18 @@ def test_a_log_cut_anywhere_reads_as_unfinished(tmp_path):
     ("fault", "sent"), [(DeviceError("link lost"), True), (ActionRefused("no such app"), False)]
 )
 def test_after_a_fault_it_looks_again_and_does_not_resend(tmp_path, fault, sent):
-    device, mind = FakeDevice(faults=[fault]), ScriptedMind(TAP, DONE)
-    assert episode(tmp_path, TapTask(), mind, device).run().outcome == "passed"
+    device, policies = FakeDevice(faults=[fault]), ScriptedPolicies(TAP, DONE)
+    assert episode(tmp_path, TapTask(), policies, device).run().outcome == "passed"
     assert device.sent == [TAP]
-    assert str(fault) in mind.situations[1].problem
-    assert mind.situations[1].screen == screen("1 taps")
+    assert str(fault) in policies.situations[1].problem
+    assert policies.situations[1].screen == screen("1 taps")
     assert read_log(tmp_path).steps[0].sent is sent
 
 
 @pytest.mark.parametrize("taps", [1, 9])
 def test_an_episode_that_faults_bring_down_is_an_error(tmp_path, taps):
     device = FakeDevice(faults=[DeviceError("link lost")] * 9)
-    finished = episode(tmp_path, TapTask(), ScriptedMind(*[TAP] * taps), device).run()
+    finished = episode(tmp_path, TapTask(), ScriptedPolicies(*[TAP] * taps), device).run()
     assert (finished.outcome, finished.lesson) == ("error", None)
     assert "link lost" in finished.reason
     assert len(device.sent) == min(taps, 3)
@@ -123,7 +123,7 @@ def test_an_episode_that_faults_bring_down_is_an_error(tmp_path, taps):
 def test_a_fault_is_still_the_cause_after_waiting_but_not_after_going_on(tmp_path):
     def ending(name, then):
         device = FakeDevice(faults=[DeviceError("link lost")])
-        finished = episode(tmp_path / name, TapTask(), ScriptedMind(TAP, then), device).run()
+        finished = episode(tmp_path / name, TapTask(), ScriptedPolicies(TAP, then), device).run()
         return finished.outcome, finished.lesson, "link lost" in finished.reason
 
     assert ending("waited", Action(action_type="wait")) == ("error", None, True)
@@ -132,7 +132,7 @@ def test_a_fault_is_still_the_cause_after_waiting_but_not_after_going_on(tmp_pat
 
 def test_a_stop_straight_after_an_interruption_is_an_error(tmp_path):
     device = FakeDevice(show=lambda _: replace(screen("same"), interruption="It hung."))
-    finished = episode(tmp_path, TapTask(), ScriptedMind(TAP), device).run()
+    finished = episode(tmp_path, TapTask(), ScriptedPolicies(TAP), device).run()
     assert (finished.outcome, finished.reason) == ("error", "It hung. Scripted.")
 
 
@@ -143,7 +143,7 @@ def test_a_line_that_a_full_disk_cut_short_does_not_spoil_the_log(tmp_path, monk
             log.write(b'{"event": "ste')
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    running = episode(tmp_path, TapTask(), ScriptedMind(TAP, TAP))
+    running = episode(tmp_path, TapTask(), ScriptedPolicies(TAP, TAP))
     running.step()
     real = Path.open
     monkeypatch.setattr(
@@ -157,11 +157,11 @@ def test_a_line_that_a_full_disk_cut_short_does_not_spoil_the_log(tmp_path, monk
 def test_teardown_runs_after_a_failed_set_up_and_after_ctrl_c(tmp_path):
     broken = TapTask()
     broken.set_up = lambda device: 1 / 0
-    assert episode(tmp_path / "a", broken, ScriptedMind()).run().outcome == "error"
+    assert episode(tmp_path / "a", broken, ScriptedPolicies()).run().outcome == "error"
 
     interrupted = TapTask()
     with pytest.raises(KeyboardInterrupt):
-        episode(tmp_path / "b", interrupted, ScriptedMind(TAP, KeyboardInterrupt())).run()
+        episode(tmp_path / "b", interrupted, ScriptedPolicies(TAP, KeyboardInterrupt())).run()
     assert (broken.torn_down, interrupted.torn_down) == (1, 1)
     assert read_log(tmp_path / "b") is None
 
@@ -169,7 +169,7 @@ def test_teardown_runs_after_a_failed_set_up_and_after_ctrl_c(tmp_path):
 def test_a_failed_teardown_is_told_and_keeps_the_outcome(tmp_path):
     task = TapTask()
     task.tear_down = lambda device: 1 / 0
-    finished = episode(tmp_path, task, ScriptedMind(TAP, DONE)).run()
+    finished = episode(tmp_path, task, ScriptedPolicies(TAP, DONE)).run()
     assert finished.outcome == "passed"
     assert "ZeroDivisionError" in finished.warning
 
@@ -184,8 +184,8 @@ def test_a_failed_teardown_is_told_and_keeps_the_outcome(tmp_path):
     ],
 )
 def test_budgets(tmp_path, budget, taps, flag):
-    device, mind = FakeDevice(), ScriptedMind(*[TAP] * 9, price=Spend(tokens=100, cost=0.5))
-    finished = episode(tmp_path, "Tap it.", mind, device, budget).run()
+    device, policies = FakeDevice(), ScriptedPolicies(*[TAP] * 9, price=Spend(tokens=100, cost=0.5))
+    finished = episode(tmp_path, "Tap it.", policies, device, budget).run()
     assert (finished.outcome, len(device.sent)) == ("failed", taps)
     assert flag in finished.reason
 
@@ -202,7 +202,7 @@ def test_budgets(tmp_path, budget, taps, flag):
 )
 def test_loops_stop_and_repeats_that_change_the_screen_go_on(tmp_path, show, action, outcome, sent):
     device = FakeDevice(show=show)
-    finished = episode(tmp_path, "Go.", ScriptedMind(*[action] * 8, DONE), device).run()
+    finished = episode(tmp_path, "Go.", ScriptedPolicies(*[action] * 8, DONE), device).run()
     assert (finished.outcome, len(device.sent)) == (outcome, sent)
 
 
@@ -219,7 +219,7 @@ def test_loops_stop_and_repeats_that_change_the_screen_go_on(tmp_path, show, act
 )
 def test_harm_on_a_physical_phone_needs_consent(tmp_path, kind, user, sent):
     device = FakeDevice(kind)
-    finished = episode(tmp_path, TapTask(), ScriptedMind(DELETE, DONE), device, user=user).run()
+    finished = episode(tmp_path, TapTask(), ScriptedPolicies(DELETE, DONE), device, user=user).run()
     assert bool(device.sent) is sent
     assert (finished.outcome, finished.lesson) == (
         ("passed", "checked") if sent else ("stuck", None)
@@ -234,7 +234,7 @@ def test_consent_lapses_if_the_screen_changes_meanwhile(tmp_path):
         return True
 
     user = User(ask=slowly_agree)
-    finished = episode(tmp_path, TapTask(), ScriptedMind(DELETE), device, user=user).run()
+    finished = episode(tmp_path, TapTask(), ScriptedPolicies(DELETE), device, user=user).run()
     assert (finished.outcome, device.sent) == ("stuck", [])
 
 
@@ -247,6 +247,6 @@ def test_a_secret_of_the_goal_is_hidden_before_the_first_look(tmp_path, monkeypa
             return self.secrets.scrub(screen("Code: zq81-kk"))
 
     monkeypatch.setenv("DOOR", "zq81-kk")
-    mind = ScriptedMind(DONE)
-    episode(tmp_path, "Look for {secret:DOOR}.", mind, Left()).run()
-    assert mind.situations[0].screen.elements[0].text == "Code: {secret:DOOR}"
+    policies = ScriptedPolicies(DONE)
+    episode(tmp_path, "Look for {secret:DOOR}.", policies, Left()).run()
+    assert policies.situations[0].screen.elements[0].text == "Code: {secret:DOOR}"

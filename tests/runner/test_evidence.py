@@ -11,7 +11,7 @@ from magnet.device.formats.hierarchy import parse_screen
 from magnet.policies.protocol import Decision
 from magnet.runner.episode.limits import Rules
 from magnet.tasks.suites import open_suite
-from tests.runner.fakes import DONE, FakeDevice, ScriptedMind, episode
+from tests.runner.fakes import DONE, FakeDevice, ScriptedPolicies, episode
 
 SETTINGS, NOTES = "com.android.settings", "net.gsantner.markor"
 OPEN = Action(action_type="open_app", app_name="Settings")
@@ -24,7 +24,7 @@ def device(phone, brisk):
         yield device
 
 
-class Mind(ScriptedMind):
+class Policies(ScriptedPolicies):
     """A function in its script is called with the screen, and gives the action."""
 
     def decide(self, situation):
@@ -37,7 +37,7 @@ def run(tmp_path, device, keys, *script, **rules):
     path = tmp_path / "suite.yaml"
     path.write_text(f"tasks:\n  t: {{goal: Go., checks: {{shell: 'true'}}, {keys}}}")
     task = open_suite(path, device).tasks["t"](0)
-    return episode(tmp_path / "run", task, Mind(*script), device, rules=Rules(**rules)).run()
+    return episode(tmp_path / "run", task, Policies(*script), device, rules=Rules(**rules)).run()
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_another_apps_crash_fails_nothing(tmp_path, device):
 
     notes = Action(action_type="open_app", app_name="Markor")
     device.shell(f"monkey -p {NOTES} 1; input keyevent 3")
-    unseen = episode(tmp_path / "run", "Go.", Mind(OPEN, crash), device).run()
+    unseen = episode(tmp_path / "run", "Go.", Policies(OPEN, crash), device).run()
     assert (unseen.outcome, unseen.warning) == ("unverified", None)
     assert "FATAL EXCEPTION" in device.shell("logcat -d -b crash")
     seen = run(tmp_path, device, f"apps: {SETTINGS}", notes, OPEN, crash)
@@ -174,15 +174,17 @@ class Filmed(FakeDevice):
 )
 def test_filming_pauses_for_a_password_and_drops_what_may_show_one(tmp_path, texts, fault, clips):
     device = Filmed(texts, [None, None, fault])
-    mind = ScriptedMind(Action(action_type="input_text", secret="PW"), TAP, TAP, DONE)
+    policies = ScriptedPolicies(Action(action_type="input_text", secret="PW"), TAP, TAP, DONE)
     rules = Rules(video=True, video_after_password=True)
-    finished = episode(tmp_path, "Log in with {secret:PW}.", mind, device, rules=rules).run()
+    finished = episode(tmp_path, "Log in with {secret:PW}.", policies, device, rules=rules).run()
     assert device.clips == clips
     assert ("leaves out" in (finished.warning or "")) == ("secret" in texts[-1])
 
 
 def test_by_default_nothing_is_filmed_once_the_app_has_a_password(tmp_path):
     device = Filmed(["", "•••", "Hi", "Hi"])
-    mind = ScriptedMind(Action(action_type="input_text", secret="PW"), TAP, TAP, DONE)
-    finished = episode(tmp_path, "Use {secret:PW}.", mind, device, rules=Rules(video=True)).run()
+    policies = ScriptedPolicies(Action(action_type="input_text", secret="PW"), TAP, TAP, DONE)
+    finished = episode(
+        tmp_path, "Use {secret:PW}.", policies, device, rules=Rules(video=True)
+    ).run()
     assert device.clips == [(0, 0)] and "video_after_password" in finished.warning

@@ -20,7 +20,7 @@ from tests.runner.fakes import (
     GIVE_UP,
     TAP,
     FakeDevice,
-    ScriptedMind,
+    ScriptedPolicies,
     TapTask,
     episode,
     screen,
@@ -106,8 +106,8 @@ def test_tries_are_kept_and_paid_for_and_none_is_the_result_until_the_last(tmp_p
     scripts = [[TAP], [KeyboardInterrupt()], [TAP], [Fault("Gone.")], [TAP, DONE], [TAP, DONE]]
 
     def attempt(folder):
-        mind = ScriptedMind(*scripts.pop(0), price=Spend(calls=1))
-        return episode(folder, TapTask(), mind).run()
+        policies = ScriptedPolicies(*scripts.pop(0), price=Spend(calls=1))
+        return episode(folder, TapTask(), policies).run()
 
     with pytest.raises(KeyboardInterrupt):
         with_retries(attempt, tmp_path / "e", 5, FakeDevice())

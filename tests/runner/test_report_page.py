@@ -10,13 +10,13 @@ from magnet.device.browser.chromium import launched
 from magnet.memory import Memory, Repair, Target, Use
 from magnet.policies.protocol import Candidate, Decision
 from magnet.runner.episode.events import Job
-from magnet.runner.episode.mind import TieredMind
+from magnet.runner.episode.policies import TieredPolicies
 from magnet.runner.reports import Gates, write_reports
 from magnet.runner.settings import Settings
 from magnet.runner.sweeps.folder import RunFolder
 from magnet.runner.sweeps.plan import Offer, Plan, Request
 from tests.memory.samples import teach
-from tests.runner.fakes import DONE, TAP, ScriptedMind, TapTask, episode, screen
+from tests.runner.fakes import DONE, TAP, ScriptedPolicies, TapTask, episode, screen
 from tests.runner.test_reports import sweep
 
 HOSTILE = '"></summary></script><img src=x onerror="document.title=1"><b id=bold>{{7*7}} &lt; 你好'
@@ -54,11 +54,11 @@ def visit(browser):
     assert [url for url in page.asked if not url.startswith(tuple(folders))] == []
 
 
-def one_run(path, task, mind):
+def one_run(path, task, policies):
     offer = Offer(device="Fake", memory="")
     plan = Plan(request=Request(command="run"), offer=offer, old={"created": 0})
     run, job = RunFolder.create(path, plan), Job(name="0001", task=task.goal)
-    episode(run.episode(job), task, mind, job=job).run()
+    episode(run.episode(job), task, policies, job=job).run()
     write_reports(run)
     return path
 
@@ -106,9 +106,9 @@ def test_a_step_shows_its_tap_and_repair_after_the_folder_is_zipped_and_moved(tm
             writer.put_target(Target(id="old", description="click it to keep", variants=variants))
         use, repair = Use(bank="stationary", id="old"), Repair(target="old", replaces="v", look=new)
         tap = Action(action_type="click", x=25, y=150)
-        mind = ScriptedMind(Decision(tap, "recall", "Tap “Save”", (use,), repair), DONE)
-        mind.sources = TieredMind(Settings(), None, memory, memory.snapshot()).sources
-        one_run(tmp_path / "run", TapTask(), mind)
+        policies = ScriptedPolicies(Decision(tap, "recall", "Tap “Save”", (use,), repair), DONE)
+        policies.sources = TieredPolicies(Settings(), None, memory, memory.snapshot()).sources
+        one_run(tmp_path / "run", TapTask(), policies)
     moved = tmp_path / "else where #1 %20 é"
     shutil.unpack_archive(shutil.make_archive(tmp_path / "packed", "zip", tmp_path / "run"), moved)
     for folder in "run", "memory":
@@ -137,8 +137,10 @@ def test_a_step_shows_its_tap_and_repair_after_the_folder_is_zipped_and_moved(tm
 
 def test_text_stays_text_and_fits_a_phone_in_both_themes(tmp_path, visit):
     typing = Action(action_type="input_text", text=HOSTILE)
-    mind = ScriptedMind(Decision(typing, "model", HOSTILE), Decision(None, "model", HOSTILE))
-    page = visit(one_run(tmp_path / "run", TapTask(goal=HOSTILE + "w" * 100), mind))
+    policies = ScriptedPolicies(
+        Decision(typing, "model", HOSTILE), Decision(None, "model", HOSTILE)
+    )
+    page = visit(one_run(tmp_path / "run", TapTask(goal=HOSTILE + "w" * 100), policies))
     for part in ".goal", ".trouble", ".reason", ".action":
         assert HOSTILE in page.locator(part).first.inner_text()
     assert page.locator("#bold").count() == 0
@@ -159,13 +161,13 @@ def test_a_function_is_shown_once_as_text_with_the_line_of_each_step(tmp_path, v
     with Memory(tmp_path / "memory") as memory:
         teach(memory, label=HOSTILE)
         uses = (Use(bank="procedural", id="call"),)
-        mind = ScriptedMind(
+        policies = ScriptedPolicies(
             Decision(TAP, "recall", "", uses, workflow="call", line=3),
             Decision(TAP, "recall", "", uses, workflow="call", line=3),
             Decision(None, "recall", "It is not there.", line=4),
         )
-        mind.sources = TieredMind(Settings(), None, memory, memory.snapshot()).sources
-        page = visit(one_run(tmp_path / "run", TapTask(), mind))
+        policies.sources = TieredPolicies(Settings(), None, memory, memory.snapshot()).sources
+        page = visit(one_run(tmp_path / "run", TapTask(), policies))
         lines = memory.workflow("call").source.splitlines()
     assert page.locator(".function li code").all_text_contents() == lines
     assert page.locator(".function li small").all_text_contents() == ["steps 1, 2", "step 3"]
@@ -176,7 +178,7 @@ def test_a_function_is_shown_once_as_text_with_the_line_of_each_step(tmp_path, v
 
 
 def test_a_long_film_opens_at_the_step_that_failed(tmp_path, visit):
-    run = one_run(tmp_path / "run", TapTask(max_steps=20), ScriptedMind(*[TAP] * 12))
+    run = one_run(tmp_path / "run", TapTask(max_steps=20), ScriptedPolicies(*[TAP] * 12))
     # With a long page between them, an episode opens before the script has run.
     report = (
         (run / "report.html").read_text("utf-8").replace("<script", "<i></i>" * 20_000 + "<script")
@@ -203,7 +205,7 @@ def test_every_kind_of_stroke_is_drawn_the_way_the_finger_goes(tmp_path, visit):
         Action(action_type="swipe", direction="down", x=10, y=10),
         Action(action_type="swipe", direction="left", x=90, y=50, end_x=5, end_y=50),
     )
-    page = visit(one_run(tmp_path / "run", TapTask(), ScriptedMind(*strokes, TAP, DONE)))
+    page = visit(one_run(tmp_path / "run", TapTask(), ScriptedPolicies(*strokes, TAP, DONE)))
     paths = page.locator(".screen path").evaluate_all("all => all.map(p => p.getAttribute('d'))")
     assert paths == ["M50 100L50.0 68.75", "M10 10L10.0 41.25", "M90 50L5 50"]
 
@@ -221,8 +223,8 @@ def test_a_step_that_looked_ahead_shows_what_it_weighed(tmp_path, visit):
             picture=picture,
         ),
     )
-    mind = ScriptedMind(Decision(TAP, "look-ahead", "", candidates=weighed), DONE)
-    page = visit(one_run(tmp_path / "run", TapTask(), mind))
+    policies = ScriptedPolicies(Decision(TAP, "look-ahead", "", candidates=weighed), DONE)
+    page = visit(one_run(tmp_path / "run", TapTask(), policies))
     assert page.inner_text(".film .chosen") == "Chose: click Keep"
     page.locator(".film .screen").first.click()
     assert f"Expected (memory): {HOSTILE}" in page.inner_text("#viewer .candidates")

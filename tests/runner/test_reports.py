@@ -22,7 +22,7 @@ from magnet.runner.sweeps.folder import default_path
 from magnet.runner.sweeps.merge import merge
 from magnet.runner.sweeps.plan import Offer, Plan, Request
 from magnet.runner.sweeps.schedule import begin, iterate
-from tests.runner.fakes import DONE, TAP, ScriptedMind, TapTask, episode
+from tests.runner.fakes import DONE, TAP, ScriptedPolicies, TapTask, episode
 
 ODD = "<b>|[x](y) `z` \x1b[2J\x00 & {{7*7}}"
 USES = tuple(Use(bank="stationary", id=id) for id in ("old-1", "old-2", "old-3", "new"))
@@ -36,14 +36,14 @@ class FakeExecutor:
     def run(self, orders):
         for order in orders:
             name = "stuck" if order.job.task in self.broken else order.job.task
-            task, mind = {
-                "warm": (TapTask(), ScriptedMind(RECALLED, DONE, seen=True)),
-                "cold": (TapTask(), ScriptedMind(TAP, DONE, price=Spend(calls=1, cost=0.5))),
-                "idle": (TapTask(taps=0), ScriptedMind(DONE)),
-                "stuck": (TapTask(goal=ODD), ScriptedMind(Decision(None, "recall", ODD))),
-                "error": (TapTask(), ScriptedMind(Fault("The phone is gone."))),
+            task, policies = {
+                "warm": (TapTask(), ScriptedPolicies(RECALLED, DONE, seen=True)),
+                "cold": (TapTask(), ScriptedPolicies(TAP, DONE, price=Spend(calls=1, cost=0.5))),
+                "idle": (TapTask(taps=0), ScriptedPolicies(DONE)),
+                "stuck": (TapTask(goal=ODD), ScriptedPolicies(Decision(None, "recall", ODD))),
+                "error": (TapTask(), ScriptedPolicies(Fault("The phone is gone."))),
             }[name]
-            episode(order.folder, task, mind, job=order.job).run()
+            episode(order.folder, task, policies, job=order.job).run()
             self.ran.append(order.job)
             yield order
 

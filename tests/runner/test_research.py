@@ -19,7 +19,7 @@ from magnet.runner.settings import Settings
 from magnet.runner.sweeps import continual
 from magnet.runner.sweeps.plan import Offer, Request
 from magnet.runner.sweeps.schedule import begin
-from tests.runner.fakes import DONE, GIVE_UP, TAP, FakeDevice, ScriptedMind, TapTask, episode
+from tests.runner.fakes import DONE, GIVE_UP, TAP, FakeDevice, ScriptedPolicies, TapTask, episode
 
 ODD = "<b>[red]x"
 FINISH = json.dumps({"action": DONE.model_dump(exclude_defaults=True)})
@@ -45,8 +45,8 @@ def swept(name, passes, seed=0, repeats=2, **chosen):
     run = begin(Path(name).absolute(), request, offer)
     for job in run.plan.jobs(0):
         script = (TAP, DONE) if job.task in passes else (GIVE_UP,)
-        mind = ScriptedMind(*script, price=Spend(calls=1, cost=0.5))
-        episode(run.episode(job), TapTask(), mind, job=job).run()
+        policies = ScriptedPolicies(*script, price=Spend(calls=1, cost=0.5))
+        episode(run.episode(job), TapTask(), policies, job=job).run()
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)

@@ -6,7 +6,7 @@ from magnet.runner.episode.verdicts import in_words, without_secrets
 from magnet.tasks.protocol import Miss
 from magnet.tasks.suites import open_suite
 from magnet.tasks.yaml.suite import expect_task
-from tests.runner.fakes import DONE, TAP, FakeDevice, ScriptedMind, TapTask, episode
+from tests.runner.fakes import DONE, TAP, FakeDevice, ScriptedPolicies, TapTask, episode
 
 
 class Printing(FakeDevice):
@@ -31,7 +31,7 @@ def finish(tmp_path, device, checks, first=TAP):
         "  other: {goal: 'Type {secret:OTHER}.', checks: {screen: x}}"
     )
     task = open_suite(path, device).tasks["t"](0)
-    return episode(tmp_path / "run", task, ScriptedMind(first, DONE), device).run()
+    return episode(tmp_path / "run", task, ScriptedPolicies(first, DONE), device).run()
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_the_reason_gives_a_status(tmp_path):
     ],
 )
 def test_the_reason_outside_a_suite(tmp_path, task, why):
-    reason = episode(tmp_path, task, ScriptedMind(TAP, DONE)).run().reason
+    reason = episode(tmp_path, task, ScriptedPolicies(TAP, DONE)).run().reason
     assert reason == f"The agent finished, but {why}."
 
 

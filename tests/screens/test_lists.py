@@ -180,7 +180,7 @@ def test_a_long_list_is_searched_to_its_end_unless_a_budget_was_set(deleting):
 
 
 def test_a_list_without_an_end_names_the_limit(deleting, monkeypatch):
-    monkeypatch.setattr("magnet.policies.recall.pilot._MOST_SCROLLS", 4)
+    monkeypatch.setattr("magnet.policies.recall.next_move._MOST_SCROLLS", 4)
     result = deleting(app := shelf(3, size=80))
     assert "limit of 4 scrolls" in result.reason and not app.done
 

@@ -24,7 +24,7 @@ from magnet.memory.lexicon.labels import (
     is_literal,
     samples,
 )
-from magnet.memory.lexicon.meanings import COMMANDS, SYMBOLS, Harm
+from magnet.memory.lexicon.meanings import COMMANDS, SYMBOLS, Irreversible
 from magnet.memory.lexicon.stakes import irreversible, warns_of
 from magnet.memory.lexicon.wording import (
     acknowledges,
@@ -55,7 +55,7 @@ from magnet.memory.lexicon.wording import (
 __all__ = [
     "COMMANDS",
     "SYMBOLS",
-    "Harm",
+    "Irreversible",
     "acknowledges",
     "agrees",
     "akin",

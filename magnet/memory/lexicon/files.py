@@ -15,14 +15,14 @@ from platformdirs import user_config_path
 from magnet.device.errors import InputError
 from magnet.device.page.text import fold, words
 from magnet.memory.lexicon.language import Language
-from magnet.memory.lexicon.meanings import CONCEPTS, Harm
+from magnet.memory.lexicon.meanings import CONCEPTS, Irreversible
 from magnet.memory.lexicon.phrases import GAP
 
 _SECTIONS: dict[str, Collection[str]] = {
     "concepts": CONCEPTS,
-    "irreversible": get_args(Harm),
-    "nouns": get_args(Harm),
-    "warnings": get_args(Harm),
+    "irreversible": get_args(Irreversible),
+    "nouns": get_args(Irreversible),
+    "warnings": get_args(Irreversible),
     "grammar": (
         *("fillers", "joiners", "lead_ins", "endings", "denials", "conditions", "carriers"),
         *("also_nouns", "noun_endings", "places", "passing", "also_english", "look_alikes"),

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import regex
 
-from magnet.memory.lexicon.meanings import HARMS
+from magnet.memory.lexicon.meanings import IRREVERSIBLE_CONCEPTS
 from magnet.memory.lexicon.phrases import Phrases, Words
 
 Groups = dict[str, list[str]]
@@ -51,7 +51,9 @@ class Language:
     @cached_property
     def verbs(self) -> Phrases:
         """Phrases with their harms. Harmless ones are here too: "order by" is not "order"."""
-        commands = [(phrase, HARMS.get(key, "")) for phrase, key in self.entries("concepts")]
+        commands = [
+            (phrase, IRREVERSIBLE_CONCEPTS.get(key, "")) for phrase, key in self.entries("concepts")
+        ]
         harmless = [(phrase, "") for phrase in self.listed("grammar.look_alikes")]
         return Phrases([*commands, *harmless, *self.entries("irreversible")])
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Harm = Literal["pays", "deletes", "overwrites", "sends", "grants access"]
+Irreversible = Literal["pays", "deletes", "overwrites", "sends", "grants access"]
 
 
 def _names(text: str) -> frozenset[str]:
@@ -16,7 +16,7 @@ COMMANDS = _names(
 )
 """What a control does. Labels with different commands are different controls."""
 
-HARMS: dict[str, Harm] = {
+IRREVERSIBLE_CONCEPTS: dict[str, Irreversible] = {
     "pay": "pays",
     "delete": "deletes",
     "discard": "deletes",

@@ -9,14 +9,14 @@ import regex
 from magnet.device.page.text import fold, words
 from magnet.memory.lexicon.files import languages, written_like
 from magnet.memory.lexicon.language import Language
-from magnet.memory.lexicon.meanings import Harm
+from magnet.memory.lexicon.meanings import Irreversible
 from magnet.memory.lexicon.phrases import Found, Words
 
 _BREAK = regex.compile(r"[,;:!?|&+/()\[\]•·、。]|\.(?!\w)|\s-\s")
 
 
 @lru_cache(maxsize=8192)
-def irreversible(label: str) -> Harm | None:
+def irreversible(label: str) -> Irreversible | None:
     """What a control with this label does that cannot be taken back, or None.
 
     Commands count: "Move to bin", "Save and send", "Confirm payment", "Konto löschen". Names of
@@ -27,7 +27,7 @@ def irreversible(label: str) -> Harm | None:
 
 
 @lru_cache(maxsize=1024)
-def warns_of(text: str) -> Harm | None:
+def warns_of(text: str) -> Irreversible | None:
     """What running text, such as a dialog's question, says is about to happen for good.
 
     "Delete 3 notes?" and "Your card will be charged" do; "Date format" does not. Join several
@@ -36,18 +36,18 @@ def warns_of(text: str) -> Harm | None:
     return _gravest(text, is_prose=True)
 
 
-def _gravest(text: str, *, is_prose: bool) -> Harm | None:
+def _gravest(text: str, *, is_prose: bool) -> Irreversible | None:
     parts = [words(part) for line in text.splitlines() for part in _BREAK.split(fold(line))]
-    harms: set[str] = set()
+    effects: set[str] = set()
     for language in written_like(text):
         is_plausible = language.may_have_said(words(text))
         for said in parts:
             if is_plausible or _opens_with_a_verb_of(language, said):
                 for clause in _clauses(said, language):
-                    harms.update(_commanded(clause, language, is_prose=is_prose))
+                    effects.update(_commanded(clause, language, is_prose=is_prose))
             if is_plausible and is_prose:
-                harms.update(found.meaning for found in language["warnings"].within(said))
-    return next((harm for harm in get_args(Harm) if harm in harms), None)
+                effects.update(found.meaning for found in language["warnings"].within(said))
+    return next((effect for effect in get_args(Irreversible) if effect in effects), None)
 
 
 def _opens_with_a_verb_of(language: Language, said: Words) -> bool:

@@ -21,7 +21,7 @@ Body = tuple[Line | Block, ...]
 _KEYS = {"keyboard_enter": "enter", "navigate_back": "back", "navigate_home": "home"}
 _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 _WORDS = {"click": "tap", "input_text": "type into", "open_app": "open"}
-_EXPECTED = ("start", "end", "effect", "harm", "leads", "heading", "subjects")
+_EXPECTED = ("start", "end", "effect", "irreversible", "leads", "heading", "subjects")
 _TRUE = (Code("True"),)
 
 

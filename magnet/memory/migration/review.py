@@ -20,7 +20,7 @@ def why_held_back(old: OldWorkflow, pattern: Pattern, looks: Looks) -> str | Non
         or why_review(
             pattern,
             _seen(old, looks),
-            is_final=any(step.harm and not step.optional for step in acts),
+            is_final=any(step.irreversible and not step.optional for step in acts),
             names_object=bool(old.refs()) and not any(map(_takes_every_row, acts)),
             answers=any(step.action_type == "answer" for step in acts),
         )
@@ -49,14 +49,14 @@ def _why_not_these_rows(
         marks = [
             m for m in step.choice.marks if m not in own and lexicon.file_or_folder(m) != "file"
         ]
-        if marks and any(later.harm for later in acts[at:]):
+        if marks and any(later.irreversible for later in acts[at:]):
             return f"it takes every row, and was shown only rows that are marked “{marks[0]}”"
     return None
 
 
 def _why_not_that_row(acts: list[Act], said: tuple[str, ...], looks: Looks) -> str | None:
     for at, step in enumerate(acts):
-        if step.choice.by != "fixed" or not any(later.harm for later in acts[at:]):
+        if step.choice.by != "fixed" or not any(later.irreversible for later in acts[at:]):
             continue
         for look in looks(step.target or "")[:1]:
             name = look.traits.name

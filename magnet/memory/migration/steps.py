@@ -66,7 +66,7 @@ class Act(_Step):
     end: Share | None = None
     needs: tuple[OldValue, ...] = ()
     effect: Effect = Effect()
-    harm: str | None = None
+    irreversible: str | None = Field(None, alias="harm")
     leads: bool = False
     optional: bool = False
     heading: tuple[str, ...] | None = None

@@ -23,7 +23,7 @@ ICON_SHARE = 0.15
 
 _NOT_TEXT = frozenset(
     {"id", "target", "origin", "package", "class_name", "picture", "passes", "found"}
-    | {"kind", "by", "standing", "author", "verb", "widget", "scrolls", "harm"}
+    | {"kind", "by", "standing", "author", "verb", "widget", "scrolls", "irreversible"}
 )
 _IDS = ("resource_id", "container")
 _PROGRAMMERS_ID = re.compile(r"[\w.]+:id/[\w.]+|[a-z]+(?:_+[a-z]+|[A-Z][a-z]+|_?\d)*")

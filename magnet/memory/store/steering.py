@@ -43,7 +43,7 @@ def restore(memory: Memory, id: str, number: int | None = None) -> Workflow:
         old = old.model_copy(update={"cues": cues, "found": found})
         # Its targets may have been repaired since, in a run that the user did not see.
         is_unvouched = (old.standing, memory.workflow(id).standing) == ("vouched", "checked")
-        if is_unvouched and any(cue.harm for cue in cues.values()):
+        if is_unvouched and any(cue.irreversible for cue in cues.values()):
             old = old.model_copy(update={"standing": "checked"})
         _put(memory, old)
     return old

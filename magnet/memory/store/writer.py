@@ -118,7 +118,7 @@ class Writer:
             (target,),
         )
         for workflow in [Workflow.model_validate_json(row["body"]) for row in rows]:
-            if any(cue.harm for cue in workflow.cues.values()):
+            if any(cue.irreversible for cue in workflow.cues.values()):
                 self.put_workflow(workflow.model_copy(update={"standing": "checked"}))
 
     def link_targets(self, id: str, targets: Iterable[str]) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import AliasChoices, Field
 
 from magnet.device import Direction
 from magnet.memory.store.record import Record
@@ -68,7 +68,9 @@ class Cue(Record):
     end: Share | None = None
     scrolls: Direction | None = None
     effect: Effect = Effect()
-    harm: str | None = None
+    irreversible: str | None = Field(
+        default=None, validation_alias=AliasChoices("irreversible", "harm")
+    )
     leads: bool = False
     page: tuple[str, ...] | None = None
     heading: tuple[str, ...] | None = None

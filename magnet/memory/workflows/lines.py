@@ -66,12 +66,12 @@ def docstring(pattern: Pattern) -> str:
 def function_name(pattern: Pattern, taken: Collection[str] = ()) -> str:
     """From the wording's verb, and the first words after it that say something."""
     fixed = fixed_text(pattern)
-    asked = re.findall(r"[^\W_]+", re.sub(r"^\w+ [^,.]{1,30},(?= )", _unless_aside, fixed))
+    asked = re.findall(r"[^\W_]+", re.sub(r"^\w+ [^,.]{1,30},(?= )", _unless_remark, fixed))
     words = " ".join([*asked[:1], *(word for word in asked[1:] if not lexicon.is_filler(word))])
     return identifier(words, "task", taken)
 
 
-def _unless_aside(clause: re.Match[str]) -> str:
+def _unless_remark(clause: re.Match[str]) -> str:
     """An opening such as "In Notes," only says where."""
     first = clause[0].partition(" ")[0]
     return "" if len(first) <= 2 and lexicon.is_filler(first) else clause[0]

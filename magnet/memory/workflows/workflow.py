@@ -93,7 +93,7 @@ class Workflow(Record):
         """Whether any of its calls is known to pay, send, delete, overwrite or grant access."""
         taps = (s for s in self.function.sites if s.function == "tap" and s.line not in self.cues)
         named = (name for site in taps for name in site.constants[:1] if name)
-        return any(cue.harm for cue in self.cues.values()) or any(map(irreversible, named))
+        return any(cue.irreversible for cue in self.cues.values()) or any(map(irreversible, named))
 
     def outranks(self, standing: Standing) -> bool:
         return STANDINGS.index(self.standing) > STANDINGS.index(standing)

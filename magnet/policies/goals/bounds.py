@@ -5,8 +5,8 @@ No fixed words mark it off there, so a value without quotes must be plain.
 
 from magnet.device.page.text import is_unspaced
 from magnet.memory.workflows.pattern import Items, Slot
-from magnet.policies.goals.asides import sets_off
 from magnet.policies.goals.fit import Fit, value
+from magnet.policies.goals.remarks import sets_off
 from magnet.policies.goals.sides import Part, Sides, Span
 from magnet.policies.goals.tokens import SMALL, Token
 

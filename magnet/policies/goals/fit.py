@@ -9,9 +9,9 @@ from textwrap import shorten
 
 from magnet.memory.workflows.pattern import FREE_KINDS, Items, Pattern, Slot, slots_of
 from magnet.policies.goals import lists
-from magnet.policies.goals.asides import has_aside, is_command, is_prose, sets_off
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.kinds import accepts
+from magnet.policies.goals.remarks import has_remark, is_command, is_prose, sets_off
 from magnet.policies.goals.tokens import QUOTATION
 
 _ALIKE = ('"“”„「」', "'‘’", ".。", ",，、", ":：", ";；", "?？", "!！", "(（", ")）")
@@ -154,7 +154,7 @@ class _Parser:
             context = self.context.within(text)
             if accepts(kind, _NEXT_LINE.sub(", ", text) if is_passage else text, context):
                 is_open = self.is_whole and (at == 0 or end == len(self.text))
-                doubt = has_aside(kind, text, context, before, is_open=is_open)
+                doubt = has_remark(kind, text, context, before, is_open=is_open)
                 yield end, Fit({slot.name: text}, is_doubtful=doubt)
 
     def ends(self, at: int, until: re.Pattern[str] | None) -> Iterator[int]:

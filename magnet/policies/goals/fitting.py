@@ -9,12 +9,12 @@ from magnet.memory import Memory, Workflow, lexicon
 from magnet.memory.lexicon.grammar import Grammar
 from magnet.memory.workflows.pattern import FREE_KINDS, Items, Pattern, Slot, fixed_text, slots_of
 from magnet.policies.goals.arguments import arguments_of
-from magnet.policies.goals.asides import is_name, is_passage_like, is_prose, is_question, sets_off
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.courtesy import Bare, bare
 from magnet.policies.goals.fit import Fit, fit
 from magnet.policies.goals.loose import loose_fit
 from magnet.policies.goals.outline import Scope
+from magnet.policies.goals.remarks import is_name, is_passage_like, is_prose, is_question, sets_off
 from magnet.policies.goals.senses import spellings
 from magnet.policies.goals.tokens import QUOTATION
 

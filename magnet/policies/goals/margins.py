@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from magnet.device.page.text import is_unspaced
-from magnet.policies.goals.asides import sets_off
 from magnet.policies.goals.outline import UNLINKED, Unit
+from magnet.policies.goals.remarks import sets_off
 from magnet.policies.goals.sameness import Pair
 from magnet.policies.goals.sides import Sides, Span
 from magnet.policies.goals.tokens import SMALL, Token

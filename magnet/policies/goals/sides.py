@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 
 from magnet.device.page.text import is_unspaced, mentions, words
 from magnet.memory.workflows.pattern import FREE_KINDS, Items, Pattern, Slot
-from magnet.policies.goals.asides import sets_off
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.courtesy import bare
+from magnet.policies.goals.remarks import sets_off
 from magnet.policies.goals.senses import read
 from magnet.policies.goals.tokens import QUOTATION, VALUE, Token
 

@@ -8,12 +8,12 @@ from magnet.memory import Memory, Workflow, lexicon
 from magnet.memory.lexicon.meanings import FAMILY
 from magnet.memory.workflows.pattern import Items, Pattern, Slot, fixed_text, spell
 from magnet.policies.goals.arguments import arguments_of
-from magnet.policies.goals.asides import is_question
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.courtesy import bare
 from magnet.policies.goals.fitting import resembling, scope_of
 from magnet.policies.goals.loose import Reading, near_fit
 from magnet.policies.goals.moments import is_moment
+from magnet.policies.goals.remarks import is_question
 from magnet.policies.goals.tokens import QUOTATION
 
 _SLACK = 3

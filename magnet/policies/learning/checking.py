@@ -14,12 +14,12 @@ from magnet.memory.workflows.sandbox import check_types
 from magnet.memory.workflows.source import SourceError
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.fitting import Fitting, fit_of
-from magnet.policies.irreversible import harm
+from magnet.policies.irreversible import irreversible_effect
 from magnet.policies.learning.tidy import Shown, tidy
 from magnet.policies.learning.variation import swapped, swaps_for
 from magnet.policies.recall.actions import same_action
 from magnet.policies.recall.knowledge import Knowledge, callee, program_of
-from magnet.policies.recall.progress import Footing, Halt, Move
+from magnet.policies.recall.progress import Certainty, Halt, Move
 from magnet.policies.recall.route import Route
 
 _MOST_PROBES = 40
@@ -73,7 +73,7 @@ def replay(workflow: Workflow, recording: Trajectory, memory: Knowledge) -> Verd
     if not steps or (end := steps[-1].after) is None:
         return verdict
     move = _proposal(route, [end], None)
-    if isinstance(move, Move) and move.footing == Footing.FINISHED:
+    if isinstance(move, Move) and move.certainty == Certainty.FINISHED:
         return verdict
     return _parting(move, [], len(steps) + 1)
 
@@ -92,7 +92,7 @@ def _proposal(route: Route, screens: list[Screen], due: Shown | None) -> Move | 
     for _ in range(_MOST_PROBES):
         screen, is_last = screens[0], len(screens) == 1
         move = route.propose(screen)
-        if isinstance(move, Move) and move.footing == Footing.SEARCHING:
+        if isinstance(move, Move) and move.certainty == Certainty.SEARCHING:
             if is_last and due and _is_taken(move, due):
                 break
             if is_last and due and (own := route.direct(screen)) and _is_taken(own, due):
@@ -114,11 +114,11 @@ def _parting(move: Move | Halt, rest: Sequence[Shown], number: int) -> Verdict:
     if isinstance(move, Halt):
         why = f"{line}stops before step {number}: {move.reason}"
         return Verdict("leaves" if move.subgoal else "stops", why)
-    if move.footing == Footing.FINISHED:
+    if move.certainty == Certainty.FINISHED:
         return Verdict("wrong", f"it ends before step {number}, {step and step.action}")
     did = f"step {number} was {step.action}" if step else "the recording had ended"
     why = f"{line}would do this: {move.reason}, where {did}"
-    if move.footing == Footing.SEARCHING:
+    if move.certainty == Certainty.SEARCHING:
         return Verdict("leaves" if move.reason.endswith("month") else "stops", why)
     return Verdict("leaves" if step and _is_another_way(move, step, rest) else "wrong", why)
 
@@ -135,7 +135,7 @@ def _is_another_way(move: Move, step: Shown, rest: Sequence[Shown]) -> bool:
         return is_elsewhere or ours.text.casefold().startswith(typed.casefold())
     if aim and (aim.is_by_value or aim.row or aim.nth) and (row := _row_at(step.before, ours)):
         return any(_row_at(later.before, later.action) == row for later in rest)
-    return not harm(ours, step.before)
+    return not irreversible_effect(ours, step.before)
 
 
 def _row_at(screen: Screen, action: Action) -> tuple[str, ...]:

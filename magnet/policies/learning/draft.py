@@ -10,7 +10,7 @@ from magnet.memory.workflows.cues import Cue, Pick, Widget
 from magnet.memory.workflows.values import Ref, Value, evaluate, refs_in
 from magnet.policies.learning.tidy import Shown
 from magnet.policies.recall.calls import Aim
-from magnet.policies.recall.peers import role
+from magnet.policies.recall.similar import role
 
 
 class Reading(NamedTuple):

@@ -17,8 +17,8 @@ from magnet.policies.learning.typed import from_goal, from_parts, moment_refs
 from magnet.policies.recall.effects import is_file, shows_typed
 from magnet.policies.recall.labels import is_details
 from magnet.policies.recall.locate import Missing, locate
-from magnet.policies.recall.peers import peers
 from magnet.policies.recall.prompts import new_error
+from magnet.policies.recall.similar import peers
 from magnet.policies.recall.start import heading, titles, top_of
 
 _WHOLE_MOMENTS = ("YYYY-MM-DD", "Month D", "Mon D", "D Month", "M月D日", "HH:MM", "H:MM AM")
@@ -141,7 +141,7 @@ def _row_goes(rest: list[Draft], claims: Claims) -> bool:
     is_named = reading is not None and (reading.pick.by == "label" or bool(reading.beside))
     if not (reading and is_named and end and draft.element):
         return False
-    if not any(later.cue.harm == "deletes" for later in rest):
+    if not any(later.cue.irreversible == "deletes" for later in rest):
         return False
     aim = reading.aim(claims.values(), draft.element.label, claims.today)
     found = locate(end, Target.of(draft.screen, draft.element), aim)
@@ -150,7 +150,7 @@ def _row_goes(rest: list[Draft], claims: Claims) -> bool:
 
 def _leads(draft: Draft, rest: list[Draft]) -> bool:
     """Whether all that the call did was to bring up the next one's element."""
-    if not rest or rest[0].element is None or draft.cue.harm:
+    if not rest or rest[0].element is None or draft.cue.irreversible:
         return False
     if draft.verb == "open_app":
         return True

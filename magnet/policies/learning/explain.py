@@ -8,7 +8,7 @@ from magnet.device.page.values import amount
 from magnet.memory import Target
 from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.values import Ref, Value, evaluate, refs_in
-from magnet.policies.irreversible import harm
+from magnet.policies.irreversible import irreversible_effect
 from magnet.policies.learning import settings, typed
 from magnet.policies.learning.claims import Claim, Claims, key
 from magnet.policies.learning.draft import FIXED, Draft
@@ -16,9 +16,9 @@ from magnet.policies.learning.picks import Picked, Picker
 from magnet.policies.learning.reads import Source, is_in_pieces, read_of, sources, whole_source
 from magnet.policies.learning.switches import with_switches
 from magnet.policies.learning.tidy import Shown
-from magnet.policies.recall.peers import peers, row_of
 from magnet.policies.recall.prompts import is_prompt_button
 from magnet.policies.recall.scrolling import OPPOSITE
+from magnet.policies.recall.similar import peers, row_of
 from magnet.policies.recall.start import heading
 
 _VERBS = {
@@ -89,8 +89,10 @@ class Explainer:
     def _pick(self, index: int, element: Element, used: list[Ref]) -> None:
         draft = self._drafts[index]
         picker = Picker(self._claims, draft.screen, element)
-        harm_follows = any(later.cue.harm for later in self._drafts[index:])
-        picked = picker.by_value(used) or picker.unexplained(harm_follows=harm_follows)
+        irreversible_follows = any(later.cue.irreversible for later in self._drafts[index:])
+        picked = picker.by_value(used) or picker.unexplained(
+            irreversible_follows=irreversible_follows
+        )
         if index and _is_another_row(self._drafts[index - 1], draft, picked):
             picked = picked._replace(readings=())
         draft = replace(
@@ -115,7 +117,7 @@ class Explainer:
             )
             if named and is_a_way and draft.element and draft.element.label:
                 self._change(index, readings=(FIXED,))
-            named = bool(draft.picked_by) or (named and not draft.cue.harm)
+            named = bool(draft.picked_by) or (named and not draft.cue.irreversible)
 
     def _doubt_wrong_rows(self) -> None:
         """Something was entered for another row of the list before the goal's own was picked."""
@@ -150,7 +152,7 @@ class Explainer:
     def _may_be_worked_out(self, index: int, text: str) -> bool:
         """An amount that goes to whoever the goal names may be another for the next of them."""
         field, claims = self._drafts[index].element, self._claims
-        is_sent = any(later.cue.harm in ("pays", "sends") for later in self._drafts[index:])
+        is_sent = any(later.cue.irreversible in ("pays", "sends") for later in self._drafts[index:])
         has_amount = any(amount(claims.text(claim.span)) is not None for claim in claims.made)
         is_amount = amount(text) is not None and not (field and field.password)
         return is_sent and is_amount and bool(claims.made) and not has_amount
@@ -193,7 +195,7 @@ def _plain(step: Shown, claims: Claims) -> Draft:
         verb=verb,
         package=step.after.package if step.does("open_app") and step.after else screen.package,
         scrolls=step.scrolled or ("down" if in_list else None),
-        harm=harm(action, screen),
+        irreversible=irreversible_effect(action, screen),
     )
     direction = (
         OPPOSITE[action.direction] if step.does("scroll") and action.direction else action.direction

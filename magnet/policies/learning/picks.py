@@ -20,7 +20,7 @@ from magnet.policies.learning.typed import claim_moment, moment_refs
 from magnet.policies.recall import month
 from magnet.policies.recall.labels import ANY_DETAILS, is_details, is_option_for, names
 from magnet.policies.recall.locate import Found, lines_of, locate
-from magnet.policies.recall.peers import peers, role, row_of
+from magnet.policies.recall.similar import peers, role, row_of
 
 _ROLE = Pick(by="role")
 _ALIAS = re.compile(r" ?[(（][^()（）]+[)）]")
@@ -52,7 +52,7 @@ class Picker:
         return peers(self.screen, self.target)
 
     @cached_property
-    def twins(self) -> list[Element]:
+    def similar(self) -> list[Element]:
         return [element for element in self.alike if role(element) == role(self.element)]
 
     @property
@@ -67,7 +67,7 @@ class Picker:
         placed = self.beside() or self.nth()
         return Picked(self.element, (placed,)) if placed else None
 
-    def unexplained(self, *, harm_follows: bool) -> Picked:
+    def unexplained(self, *, irreversible_follows: bool) -> Picked:
         """A row of the user's data that the goal does not name was chosen for some unseen reason.
 
         A second demonstration can show that it is always the first, or always that place.
@@ -80,10 +80,10 @@ class Picker:
         ]
         shown = " ".join(labels)
         has_details = re.search(r"\d", shown) and re.search(r"[^\W\d]", shown)
-        is_data = bool(has_details) and (len(self.twins) > 1 or page.lists.is_listed(element))
+        is_data = bool(has_details) and (len(self.similar) > 1 or page.lists.is_listed(element))
         if is_data and lexicon.means_first(self.claims.goal):
             return Picked(element, (FIRST,) if self.finds(FIRST) else (), unproved=True)
-        if harm_follows and labels and not self._is_named_in_goal(labels[0]):
+        if irreversible_follows and labels and not self._is_named_in_goal(labels[0]):
             is_users = page.lists.is_listed(element) and not page.dialog and personal(labels[0]) > 0
             if (is_data or is_users) and not lexicon.is_command(labels[0]):
                 return Picked(element, ())
@@ -191,7 +191,7 @@ class Picker:
 
     def _is_on_a_board(self) -> bool:
         """Whether its wordless fellows fill several rows and columns."""
-        cells = self.twins
+        cells = self.similar
         tops, lefts = ({getattr(e.bounds, side) for e in cells} for side in ("top", "left"))
         is_grid = bool(self.element.resource_id) or len(cells) > max(len(tops), len(lefts))
         return len(cells) > 2 and len(lefts) > 1 and is_grid

@@ -13,7 +13,7 @@ from magnet.policies.learning.claims import Claims
 from magnet.policies.learning.draft import FIRST, FIXED, ONLY, Draft, Reading
 from magnet.policies.learning.picks import Picker
 from magnet.policies.learning.tidy import Shown
-from magnet.policies.recall.peers import peers
+from magnet.policies.recall.similar import peers
 
 EVERY_ROW = Reading(Pick(by="role"), row=True)
 _SEPARATORS = (", ", ",", "\n", "; ")

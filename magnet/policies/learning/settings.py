@@ -14,7 +14,7 @@ from magnet.policies.learning.draft import Draft, Reading
 from magnet.policies.learning.tidy import Shown, wheel_of
 from magnet.policies.recall import widgets
 from magnet.policies.recall.effects import shows_keys
-from magnet.policies.recall.peers import role
+from magnet.policies.recall.similar import role
 
 _FEWEST_KEYS = 3
 
@@ -32,10 +32,14 @@ def with_codes(drafts: list[Draft], claims: Claims) -> list[Draft]:
         end = run[-1].shown.after
         echoes = end is not None and (widget == "boxes" or shows_keys(end, code, claims.goal))
         is_final = end is not None and widget == "boxes" and not widgets.boxes(end)
-        harm = next(filter(None, (draft.cue.harm for draft in run)), None)
+        irreversible = next(filter(None, (draft.cue.irreversible for draft in run)), None)
         reading = Reading(Pick(by="role"), value, widget="boxes" if widget == "boxes" else "keypad")
         whole = replace(run[0], verb="set_value", readings=(reading,), texts=None, appends=False)
-        joined.append(whole.cued(effect=Effect(echoes_text=echoes and not is_final), harm=harm))
+        joined.append(
+            whole.cued(
+                effect=Effect(echoes_text=echoes and not is_final), irreversible=irreversible
+            )
+        )
     return joined
 
 

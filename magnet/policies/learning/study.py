@@ -19,7 +19,7 @@ from magnet.policies.learning.explain import Explainer
 from magnet.policies.learning.loops import fold_items, fold_rows
 from magnet.policies.learning.tidy import tidy
 from magnet.policies.learning.typed import readings
-from magnet.policies.recall.peers import role
+from magnet.policies.recall.similar import role
 
 _LOST = Ref("")
 _MOST_CANDIDATES = 4

@@ -12,8 +12,8 @@ from magnet.memory.workflows.values import Code, Ref, Value
 from magnet.policies.learning.claims import Claim, Claims, Span, key
 from magnet.policies.learning.draft import Draft
 from magnet.policies.learning.tidy import Shown
-from magnet.policies.recall.peers import role
 from magnet.policies.recall.probe import WAIT
+from magnet.policies.recall.similar import role
 
 
 def with_switches(drafts: list[Draft], claims: Claims) -> list[Draft]:

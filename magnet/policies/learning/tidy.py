@@ -10,7 +10,7 @@ from magnet.device.page.tree import is_slider
 from magnet.memory import lexicon
 from magnet.memory.lexicon import concepts
 from magnet.memory.targets.traits import label_of
-from magnet.policies.irreversible import harm
+from magnet.policies.irreversible import irreversible_effect
 from magnet.policies.recall.banner import without_goal
 from magnet.policies.recall.scrolling import OPPOSITE, SIDEWAYS
 from magnet.policies.recall.start import heading, is_elsewhere
@@ -141,7 +141,7 @@ def _from_first_pages(steps: list[Shown]) -> list[Shown]:
 
 
 def _leads_nowhere(step: Shown) -> bool:
-    on_launcher = step.before.page.is_home and not harm(step.action, step.before)
+    on_launcher = step.before.page.is_home and not irreversible_effect(step.action, step.before)
     leaves_app = step.does("navigate_back") and step.after is not None and step.after.page.is_home
     return on_launcher or leaves_app or step.does("navigate_home", "open_app")
 
@@ -183,7 +183,9 @@ def _only_looked(out: Shown, back: Shown) -> bool:
     if not out.does("click") or out.element is None or back.after is None or out.after is None:
         return False
     left = len(out.before.page.texts & out.after.page.texts) * 2 <= len(out.before.page.texts)
-    harmless = not harm(out.action, out.before) and not out.before.page.switch(out.element)
+    harmless = not irreversible_effect(out.action, out.before) and not out.before.page.switch(
+        out.element
+    )
     return left and harmless and out.before.page.content[1:] == back.after.page.content[1:]
 
 

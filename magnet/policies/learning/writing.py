@@ -169,7 +169,7 @@ def _why_review(lesson: Lesson) -> str | None:
     return why_review(
         lesson.pattern,
         _borne_out(lesson),
-        is_final=any(draft.cue.harm and not draft.optional for draft in calls),
+        is_final=any(draft.cue.irreversible and not draft.optional for draft in calls),
         names_object=not takes_rows and any(draft.slots for draft in calls),
         answers=any(draft.verb == "answer" for draft in calls),
         untested=(cell for draft in calls if draft.holds_value for cell in _cells(draft)),

@@ -3,7 +3,7 @@
 from magnet.device import Action, Element, Screen
 from magnet.device.screen import short_id
 from magnet.memory.transitions.transition import Line, lines_of
-from magnet.policies.lookahead.outlook import said
+from magnet.policies.lookahead.next_screen import said
 from magnet.policies.planner.changes import action_in_words
 
 REGIONS = ("App bar", "Tabs", "Content", "Dialog", "Navigation bar", "Status bar")

@@ -20,7 +20,7 @@ from magnet.memory.transitions.transition import (
     touched_element,
 )
 from magnet.policies.lookahead.marks import Values, unify
-from magnet.policies.lookahead.outlook import Outlook
+from magnet.policies.lookahead.next_screen import NextScreen
 from magnet.policies.lookahead.pages import SAME_PAGE, by_role, likeness
 from magnet.policies.lookahead.prediction import MEMORY, Prediction
 from magnet.policies.protocol import Situation
@@ -61,7 +61,7 @@ class Remembered:
             return None
         best = max(precedents, key=lambda precedent: precedent.rank)
         transition = best.transition
-        outlook = Outlook(
+        next_screen = NextScreen(
             transition,
             best.values,
             best.named,
@@ -73,7 +73,9 @@ class Remembered:
             entry=_entry(transition, situation, action),
         )
         picture = PIL.Image.open(io.BytesIO(transition.picture)) if transition.picture else None
-        return Prediction(outlook.text, MEMORY, picture, transition.package_after, outlook.lines)
+        return Prediction(
+            next_screen.text, MEMORY, picture, transition.package_after, next_screen.lines
+        )
 
     def _is_same_act(self, transition: Transition, screen: Screen, action: Action) -> bool:
         old = transition.action

@@ -10,7 +10,7 @@ from PIL import ImageOps
 
 from magnet.device import Action, Screen
 from magnet.memory.transitions.transition import thumbnail, touched_element
-from magnet.policies.irreversible import harm, harm_of
+from magnet.policies.irreversible import irreversible_effect, irreversible_effect_of
 from magnet.policies.lookahead.prediction import (
     MEMORY,
     Painter,
@@ -21,7 +21,7 @@ from magnet.policies.lookahead.prediction import (
 )
 from magnet.policies.models import Message, Model, Picture
 from magnet.policies.models.readers import Malformed, json_objects, split_reasoning
-from magnet.policies.planner import Thinker, asking
+from magnet.policies.planner import Planner, asking
 from magnet.policies.planner.changes import action_in_words, changed
 from magnet.policies.planner.recap import doubt_about
 from magnet.policies.planner.view import View
@@ -70,38 +70,38 @@ class LookAhead:
 
     def __init__(
         self,
-        thinker: Thinker,
+        planner: Planner,
         chooser: Model,
         world: WorldModel,
         mode: Mode = "text",
         always: bool = False,
     ) -> None:
-        self._thinker, self._chooser, self._world = thinker, chooser, world
+        self._planner, self._chooser, self._world = planner, chooser, world
         self._mode, self._always = mode, always
         self._stalled_on: Screen | None = None
         self._weighed: tuple[int, Action | None] | None = None
 
     def carry_on(self, situation: Situation) -> Decision | None:
         """A reply's later steps are never irreversible, so they are not weighed."""
-        return None if self._always else self._thinker.carry_on(situation)
+        return None if self._always else self._planner.carry_on(situation)
 
     def decide(self, situation: Situation) -> Decision:
-        if self._thinker.writes_programs and not self._always:
+        if self._planner.writes_programs and not self._always:
             return self._where_in_doubt(situation)
         if self._always or self._has_newly_stalled(situation):
-            return self.choose(situation, self._thinker.candidates(situation, CANDIDATES))
-        first = self._thinker.decide(situation)
+            return self.choose(situation, self._planner.candidates(situation, CANDIDATES))
+        first = self._planner.decide(situation)
         if first.action is None or not _is_risky(first, situation):
             return first
         if self._only_confirms(first.action, situation):
             return first
-        chosen = self.choose(situation, (first, *self._thinker.candidates(situation, CANDIDATES)))
+        chosen = self.choose(situation, (first, *self._planner.candidates(situation, CANDIDATES)))
         self._weighed = (len(situation.history), chosen.action)
         return chosen
 
     def _where_in_doubt(self, situation: Situation) -> Decision:
         """The one reply names the candidates, so a step that the model is sure of costs nothing."""
-        proposed = self._thinker.with_alternatives(situation)
+        proposed = self._planner.with_alternatives(situation)
         is_dear = _is_risky(proposed[0], situation) or _had_no_effect(situation)
         is_open = len(_distinct(proposed, situation.screen)) > 1
         return self.choose(situation, proposed) if is_dear and is_open else proposed[0]
@@ -119,10 +119,18 @@ class LookAhead:
         history, screen = situation.history, situation.screen
         if not history or self._weighed != (len(history) - 1, history[-1].action):
             return False
-        last, risk = history[-1], harm(action, screen)
+        last, irreversible = history[-1], irreversible_effect(action, screen)
         asks = screen.page.dialog and screen.page.texts - last.screen.page.texts
-        ways = sum(bool(harm_of(screen, e)) for e in screen.elements if e.clickable or e.checkable)
-        return bool(asks) and ways == 1 and risk == harm(last.action, last.screen)
+        ways = sum(
+            bool(irreversible_effect_of(screen, e))
+            for e in screen.elements
+            if e.clickable or e.checkable
+        )
+        return (
+            bool(asks)
+            and ways == 1
+            and irreversible == irreversible_effect(last.action, last.screen)
+        )
 
     def choose(self, situation: Situation, proposed: Sequence[Decision]) -> Decision:
         """One of the proposed decisions, of which the first is the thinker's own favourite."""
@@ -133,7 +141,7 @@ class LookAhead:
             return favourite
         if len(actions) == 1:
             unchecked = favourite.action.action_type in _ENDINGS and _doubt(actions[0], situation)
-            return self._thinker.decide(situation) if unchecked else favourite
+            return self._planner.decide(situation) if unchecked else favourite
         predictions = self._world.simulate(situation, actions, self._mode)
         try:
             number, thought = self._ask(situation, options, predictions)
@@ -164,7 +172,7 @@ class LookAhead:
         predictions: Sequence[Prediction | None],
     ) -> tuple[int, str]:
         screen, view = situation.screen, View(situation.screen, self._chooser.profile)
-        parts: list[str | Picture] = [self._thinker.recap(situation)]
+        parts: list[str | Picture] = [self._planner.recap(situation)]
         if image := view.picture():
             parts.append(Picture(image, "screen", "The screen now:"))
         parts.append(render("options", screen=screen, elements=view.lines()))
@@ -204,7 +212,10 @@ class LookAhead:
 
 
 def _is_risky(decision: Decision, situation: Situation) -> bool:
-    return bool(decision.confirm or (decision.action and harm(decision.action, situation.screen)))
+    return bool(
+        decision.confirm
+        or (decision.action and irreversible_effect(decision.action, situation.screen))
+    )
 
 
 def _had_no_effect(situation: Situation) -> bool:

@@ -2,7 +2,7 @@
 
 from magnet.policies.planner.aim import Aim, check_aim
 from magnet.policies.planner.author import Author
-from magnet.policies.planner.settings import ThinkerSettings
-from magnet.policies.planner.thinker import Thinker
+from magnet.policies.planner.policy import Planner
+from magnet.policies.planner.settings import PlannerSettings
 
-__all__ = ["Aim", "Author", "Thinker", "ThinkerSettings", "check_aim"]
+__all__ = ["Aim", "Author", "Planner", "PlannerSettings", "check_aim"]

@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw, ImageFont
 from magnet.device import Bounds, Element, Screen
 from magnet.device.formats.pictures import to_png
 from magnet.policies.models import Model
-from magnet.policies.planner.settings import ThinkerSettings
-from magnet.policies.planner.thinker import Thinker
+from magnet.policies.planner.policy import Planner
+from magnet.policies.planner.settings import PlannerSettings
 from magnet.policies.protocol import Situation
 
 _SIZE = (1080, 2400)
@@ -36,8 +36,8 @@ def check_aim(model: Model) -> Aim:
     """
     profile, wanted = model.profile, _BUTTONS[WANTED]
     situation = Situation(f"Tap the {WANTED} button.", _screen(listed=profile.frame is None))
-    thinker = Thinker(model, model, None, ThinkerSettings(retries=1, check_done=False))
-    decision = thinker.decide(situation)
+    planner = Planner(model, model, None, PlannerSettings(retries=1, check_done=False))
+    decision = planner.decide(situation)
     who, action = f"{model.name}, in the dialect {profile.name},", decision.action
     mend = f"If it belongs to another family, name that: {model.name}#DIALECT."
     if action is None:

@@ -18,7 +18,7 @@ from magnet.policies.models import Message, Picture
 from magnet.policies.planner.asking import quoted, render
 from magnet.policies.planner.atlas import Chart
 from magnet.policies.planner.recap import Recap
-from magnet.policies.planner.settings import ThinkerSettings
+from magnet.policies.planner.settings import PlannerSettings
 from magnet.policies.planner.terse import terse_messages
 from magnet.policies.planner.view import View
 from magnet.policies.protocol import Situation
@@ -40,7 +40,7 @@ class Briefing:
 
     situation: Situation
     recap: Recap
-    settings: ThinkerSettings
+    settings: PlannerSettings
     advice: tuple[Workflow, ...] = ()
     targets: tuple[Target, ...] = ()
     observation: str = ""

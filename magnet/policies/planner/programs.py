@@ -79,7 +79,7 @@ class Programs:
         goes_on = action.action_type not in ("answer", "status")
         self._under_way = (run, len(situation.history), decision.action) if goes_on else None
         reason = decision.reason if remarks.thought else move.reason
-        confirm = decision.confirm or move.harm
+        confirm = decision.confirm or move.irreversible
         return replace(decision, reason=reason, uses=move.uses, repair=move.repair, confirm=confirm)
 
 

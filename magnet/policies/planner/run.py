@@ -13,7 +13,7 @@ from magnet.memory.transitions.maps import Maps
 from magnet.memory.transitions.transition import touched_element
 from magnet.memory.workflows.sandbox import Program
 from magnet.policies.gate import consent, fields_like
-from magnet.policies.irreversible import harm, harm_of, is_notice
+from magnet.policies.irreversible import irreversible_effect, irreversible_effect_of, is_notice
 from magnet.policies.planner.changes import action_in_words, changed
 from magnet.policies.planner.ending import unproved
 from magnet.policies.planner.listing import MAX_VALUE
@@ -24,9 +24,9 @@ from magnet.policies.recall.actions import same_action
 from magnet.policies.recall.calls import Call
 from magnet.policies.recall.knowledge import Knowledge, callee
 from magnet.policies.recall.locate import matches
-from magnet.policies.recall.pilot import Pilot
+from magnet.policies.recall.next_move import MoveFinder
 from magnet.policies.recall.probe import Search
-from magnet.policies.recall.progress import Footing, Halt, Move, Progress
+from magnet.policies.recall.progress import Certainty, Halt, Move, Progress
 from magnet.policies.recall.recovery import Reach, Recovery
 from magnet.policies.recall.start import is_document, is_search
 from magnet.policies.recall.wayfinding import towards_page
@@ -34,7 +34,7 @@ from magnet.policies.recall.wayfinding import towards_page
 _COMPLETE = Action(action_type="status", goal_status="complete")
 _LONGEST_TEXT = 50_000
 _MOST_TRIES = 2
-_OF_A_CONTROL = ("target", "pick", "widget", "start", "end", "harm")
+_OF_A_CONTROL = ("target", "pick", "widget", "start", "end", "irreversible")
 
 
 class Run:
@@ -82,19 +82,19 @@ class Run:
     def confirm(self, move: Move) -> str | None:
         """Why the model itself wants the user's consent to this move."""
         call = move.call
-        is_own = move.footing != Footing.SEARCHING and call and self._is_own(call)
+        is_own = move.certainty != Certainty.SEARCHING and call and self._is_own(call)
         return self._steps.confirms.get(self._line(move.call)) if is_own else None
 
     def _next(self, progress: Progress, situation: Situation) -> Move | Stop:
         reach = Reach(self._maps, partial(self._seeks, situation), watched=True)
         insists = partial(self._insists, situation)
-        pilot = Pilot(self._memory, situation.goal, situation.screen, False, reach, insists)
+        finder = MoveFinder(self._memory, situation.goal, situation.screen, False, reach, insists)
         result: Progress | Move | Halt = progress
         while isinstance(result, Progress):
-            result = pilot.next_move(progress := result)
+            result = finder.next_move(progress := result)
             if isinstance(result, Halt) and result.at:
                 progress = result.at
-                copied = self._as_copied(pilot, progress) if progress.checked else None
+                copied = self._as_copied(finder, progress) if progress.checked else None
                 result = copied or self._handed_back(result, progress, situation)
             elif isinstance(result, Move) and self._answers_the_lines(result):
                 result = replace(result.progress, last=progress.last, checked=True)
@@ -102,7 +102,11 @@ class Run:
             return self._stopped(result, progress)
         if why := self._objection(result, situation):
             return self._stopped(Halt(why, call=result.call), result.progress)
-        is_grave = harm(result.action, situation.screen) or result.harm or self.confirm(result)
+        is_grave = (
+            irreversible_effect(result.action, situation.screen)
+            or result.irreversible
+            or self.confirm(result)
+        )
         self._was_grave = bool(is_grave) or (self._was_grave and is_notice(situation.screen))
         self._last = result
         return result
@@ -125,7 +129,7 @@ class Run:
         meant = matches(screen, None, call.aim) if call.aim else [screen.focused_field]
         return filled.isdisjoint(meant)
 
-    def _as_copied(self, pilot: Pilot, progress: Progress) -> Move | None:
+    def _as_copied(self, finder: MoveFinder, progress: Progress) -> Move | None:
         """A line from a route in memory may need what is remembered of its control."""
         own, call = self._steps.workflow, next(iter(progress.todo), None)
         if call is None or call.workflow is not own or call.aim is None or call.aim.pin:
@@ -134,12 +138,12 @@ class Run:
         verified = (workflow for workflow in self._advice if workflow.standing != "unverified")
         for cue in (cue for workflow in verified for cue in workflow.cues.values()):
             is_it = (cue.verb, cue.name) in said or (call.aim.day and cue.widget == "calendar")
-            if not (is_it and cue.target and cue.package == pilot.screen.package):
+            if not (is_it and cue.target and cue.package == finder.screen.package):
                 continue
             known = call.cue.model_copy(update={key: getattr(cue, key) for key in _OF_A_CONTROL})
             copy = replace(call, cue=known).aiming(pick=cue.pick)
-            move = pilot.next_move(replace(progress, todo=(copy, *progress.todo[1:])))
-            if isinstance(move, Move) and move.footing == Footing.AS_SHOWN:
+            move = finder.next_move(replace(progress, todo=(copy, *progress.todo[1:])))
+            if isinstance(move, Move) and move.certainty == Certainty.AS_SHOWN:
                 return move
         return None
 
@@ -149,7 +153,7 @@ class Run:
         asked = halt.subgoal if halt.call and self._is_own(halt.call) else None
         if asked == DONE:
             why = unproved(progress, situation, self._memory) if self._taken(situation) else None
-            done = Move(_COMPLETE, progress, Footing.AS_SHOWN, "The check holds", call=halt.call)
+            done = Move(_COMPLETE, progress, Certainty.AS_SHOWN, "The check holds", call=halt.call)
             return replace(halt, reason=why) if why else done
         if asked and asked.startswith(GO_TO):
             step = self._go_to(asked.removeprefix(GO_TO), progress, situation)
@@ -182,7 +186,7 @@ class Run:
         if aim.row or not (self._last and self._last.progress.last):
             return True
         name, app = (*aim.beside, aim.name)[0], self._maps.of(screen.package)
-        if not name or (call.harm and not aim.beside):
+        if not name or (call.irreversible and not aim.beside):
             return False
         is_verb = lexicon.is_common(name) and lexicon.is_command(name)  # as "Add" is the goal's
         earlier = (s.screen.page for s in situation.history if _is_same_page(s.screen, screen))
@@ -195,18 +199,20 @@ class Run:
     def _objection(self, move: Move, situation: Situation) -> str | None:
         """Why the model must see the screen before this move."""
         action, taken = move.action, self._taken(situation)
-        danger = consent(action, situation.screen, situation.locale, situation.goal)
-        if move.footing == Footing.SEARCHING:
-            return self._surprise(move, bool(danger))
-        if move.footing == Footing.FINISHED:
+        irreversible = consent(action, situation.screen, situation.locale, situation.goal)
+        if move.certainty == Certainty.SEARCHING:
+            return self._surprise(move, bool(irreversible))
+        if move.certainty == Certainty.FINISHED:
             return "it returned"
-        danger = danger or move.harm or (self.confirm(move) and "needs consent")
+        irreversible = irreversible or move.irreversible or (self.confirm(move) and "needs consent")
         is_secret = action.secret or SECRET.search(action.text or "")
-        if move.footing == Footing.HEALED and (danger or is_secret):
+        if move.certainty == Certainty.REPAIRED and (irreversible or is_secret):
             return "no control has that very name, and this step allows no guess"
-        danger = danger or (self._may_go_through_with(move, situation) if taken else None)
-        if taken and danger and not self._is_asked_again(move, situation):
-            return f"it {danger}, so check this screen, and then begin with it"
+        irreversible = irreversible or (
+            self._may_go_through_with(move, situation) if taken else None
+        )
+        if taken and irreversible and not self._is_asked_again(move, situation):
+            return f"it {irreversible}, so check this screen, and then begin with it"
         if why := _objection_to_text(move, bool(taken)):
             return why
         if _goes_in_circles(action, situation.screen, taken):
@@ -225,7 +231,9 @@ class Run:
             field = screen.focused_field
             buttons = (c.element for c in screen.page.controls if c.holder)
             fixed = (button for button in buttons if not screen.page.lists.is_listed(button))
-            is_grave = not (field and is_search(field)) and any(harm_of(screen, b) for b in fixed)
+            is_grave = not (field and is_search(field)) and any(
+                irreversible_effect_of(screen, b) for b in fixed
+            )
             return "may stand for a button that cannot be undone" if is_grave else None
         is_asked = self._was_grave and is_notice(screen) and action.action_type == "click"
         return "answers a question about a step that cannot be undone" if is_asked else None
@@ -246,12 +254,12 @@ class Run:
             if step in self._seen_steps
         )
 
-    def _surprise(self, probe: Move, is_dangerous: bool) -> str | None:
+    def _surprise(self, probe: Move, is_irreversible: bool) -> str | None:
         """Recall answers an unforeseen question, and waits twice. Here the model is at hand."""
         attempt = probe.progress.search.tried[-1:]
-        if attempt in (("confirm",), ("dialog",)) or is_dangerous:
+        if attempt in (("confirm",), ("dialog",)) or is_irreversible:
             return "a dialog asks something that the lines did not foresee"
-        is_searching = self._last is not None and self._last.footing == Footing.SEARCHING
+        is_searching = self._last is not None and self._last.certainty == Certainty.SEARCHING
         is_idle = probe.action.action_type == "wait" and (is_searching or self._last is None)
         return probe.reason.rpartition(": ")[0] or probe.reason if is_idle else None
 

@@ -1,4 +1,4 @@
-"""The choices that shape a `Thinker`."""
+"""The choices that shape a `Planner`."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,7 +7,7 @@ History = Literal["actions", "screenshots", "summary"]
 
 
 @dataclass(frozen=True)
-class ThinkerSettings:
+class PlannerSettings:
     """
     history: the earlier steps in words; those and the last `screenshots` screens; or a summary
         that the model keeps up, followed by the steps that it does not cover yet.

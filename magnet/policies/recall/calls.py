@@ -96,9 +96,11 @@ class Call:
     is_remembered: bool = True
 
     @property
-    def harm(self) -> str | None:
+    def irreversible(self) -> str | None:
         is_named = self.verb == "tap" and self.aim and self.aim.pick is None
-        return lexicon.irreversible(self.aim.name) if is_named and self.aim else self.cue.harm
+        return (
+            lexicon.irreversible(self.aim.name) if is_named and self.aim else self.cue.irreversible
+        )
 
     @property
     def sets(self) -> bool | None:

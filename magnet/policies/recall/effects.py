@@ -10,9 +10,9 @@ from magnet.policies.gate import fields_like, is_spread, reads_back
 from magnet.policies.recall.calls import Call
 from magnet.policies.recall.knowledge import Knowledge, target_of
 from magnet.policies.recall.locate import Found, locate
-from magnet.policies.recall.peers import peers, row_of
 from magnet.policies.recall.progress import Progress, Taken
 from magnet.policies.recall.prompts import new_error
+from magnet.policies.recall.similar import peers, row_of
 
 _EXTENSION = re.compile(r"[^@]+\.[A-Za-z]\w{0,3}")
 
@@ -124,7 +124,7 @@ def _is_hidden(taken: Taken, screen: Screen) -> bool:
 
 def _is_a_new_command(call: Call) -> bool:
     is_named = call.verb == "tap" and call.aim is not None and not call.is_remembered
-    return is_named and bool(call.harm or (call.aim and lexicon.commits(call.aim.name)))
+    return is_named and bool(call.irreversible or (call.aim and lexicon.commits(call.aim.name)))
 
 
 def _is_redrawn(taken: Taken, screen: Screen) -> bool:

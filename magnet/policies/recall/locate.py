@@ -13,7 +13,7 @@ from magnet.policies.recall import month, rows, widgets
 from magnet.policies.recall.calls import Aim, Row
 from magnet.policies.recall.labels import is_cut_short, is_option_for, names
 from magnet.policies.recall.named import named
-from magnet.policies.recall.peers import is_known, one_for_each_control, peers, role, row_of
+from magnet.policies.recall.similar import is_known, one_for_each_control, peers, role, row_of
 
 _WITH_ALIAS = re.compile(r"(.+?) ?[(（](.+)[)）]")
 

@@ -9,7 +9,7 @@ from magnet.memory.targets.labels import id_words
 from magnet.memory.targets.traits import label_of
 from magnet.policies.recall.calls import Aim
 from magnet.policies.recall.labels import names
-from magnet.policies.recall.peers import one_for_each_control
+from magnet.policies.recall.similar import one_for_each_control
 
 
 def named(screen: Screen, aim: Aim) -> list[Element]:

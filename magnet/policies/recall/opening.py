@@ -5,11 +5,11 @@ from dataclasses import replace
 from magnet.device import Action
 from magnet.policies.recall import start
 from magnet.policies.recall.knowledge import target_of
-from magnet.policies.recall.peers import known_peers
 from magnet.policies.recall.probe import BACK, Probe, Search
 from magnet.policies.recall.progress import Halt, Move, Progress, Taken
 from magnet.policies.recall.recovery import MOST_BACKS, Recovery
 from magnet.policies.recall.scrolling import scroll_on
+from magnet.policies.recall.similar import known_peers
 
 
 def go_to_start(recovery: Recovery, progress: Progress, opening: Taken) -> Move | Halt | None:
@@ -40,7 +40,7 @@ def go_to_start(recovery: Recovery, progress: Progress, opening: Taken) -> Move 
     if move := recovery.clear(progress):
         return move
     if progress.helped or start.holds_entry(screen) or tried.count("back") >= MOST_BACKS:
-        return None if progress.is_harmless else Halt(start.ELSEWHERE)
+        return None if progress.is_reversible else Halt(start.ELSEWHERE)
     return attempt("back", BACK, "it opened on another page: go back")
 
 
@@ -54,7 +54,7 @@ def _reopen(recovery: Recovery, progress: Progress, opening: Taken) -> Move:
 
 
 def _is_a_tab_away(recovery: Recovery, progress: Progress) -> bool:
-    target = target_of(progress.todo[0], recovery.memory) if progress.is_harmless else None
+    target = target_of(progress.todo[0], recovery.memory) if progress.is_reversible else None
     match = target.find(recovery.screen) if target else None
     element = match.element if match and match.certain else None
     return element is not None and start.is_tab(recovery.screen, element)

@@ -16,10 +16,10 @@ from magnet.policies.goals.courtesy import bare
 from magnet.policies.goals.fit import Fit, misfit
 from magnet.policies.goals.fitting import Fitting, resembling
 from magnet.policies.goals.tasks import Tasks, tasks_of, unknown_rest
-from magnet.policies.irreversible import harm
+from magnet.policies.irreversible import irreversible_effect
 from magnet.policies.protocol import Decision, Situation
 from magnet.policies.recall.knowledge import callee, program_of
-from magnet.policies.recall.progress import Blame, Footing, Halt, Move
+from magnet.policies.recall.progress import Blame, Certainty, Halt, Move
 from magnet.policies.recall.route import Route
 
 _MOST_ROUTES = 6
@@ -50,7 +50,7 @@ class Recall:
             return Decision(None, "recall", self._why_not(situation))
         proposals = [(route, self._proposal(route, situation)) for route in routes]
         moves = [(route, move) for route, move in proposals if isinstance(move, Move)]
-        if any(move.footing == Footing.FINISHED and not route.strays for route, move in moves):
+        if any(move.certainty == Certainty.FINISHED and not route.strays for route, move in moves):
             moves = [(route, move) for route, move in moves if not route.strays]
         if moves:
             return self._take(*min(moves, key=lambda pair: _rank(*pair)), situation)
@@ -125,7 +125,7 @@ class Recall:
         move = route.propose(situation.screen)
         if isinstance(move, Halt) or not (self._has_model and _is_untried(route, situation)):
             return move
-        is_final = move.footing == Footing.FINISHED or _harm(move, situation)
+        is_final = move.certainty == Certainty.FINISHED or _irreversible_effect(move, situation)
         return (
             Halt("it is on trial, so the model confirms this", call=move.call) if is_final else move
         )
@@ -147,26 +147,32 @@ class Recall:
         if workflow.id not in self._used or move.reroutes:
             uses = (Use(bank="procedural", id=workflow.id, stale=move.reroutes), *uses)
         self._used.add(workflow.id)
-        self._improvised |= bool(move.repair or move.reroutes or move.footing == Footing.HEALED)
+        self._improvised |= bool(
+            move.repair or move.reroutes or move.certainty == Certainty.REPAIRED
+        )
         rehearsed = (
             all(one.standing == "vouched" for one in route.program.workflows)
-            and move.footing in (Footing.AS_SHOWN, Footing.SEARCHING)
+            and move.certainty in (Certainty.AS_SHOWN, Certainty.SEARCHING)
             and not (self._improvised or route.strays)
-            and (move.footing == Footing.AS_SHOWN or move.action.action_type != "click")
+            and (move.certainty == Certainty.AS_SHOWN or move.action.action_type != "click")
         )
         screen = situation.screen
-        is_own = move.call and move.call.workflow is workflow and move.footing != Footing.FINISHED
+        is_own = (
+            move.call and move.call.workflow is workflow and move.certainty != Certainty.FINISHED
+        )
         return Decision(
             move.action,
             "recall",
             move.reason,
             uses,
             move.repair,
-            None if rehearsed else consent(move.action, screen, situation.locale) or move.harm,
-            untried=bool(_is_untried(route, situation) and _harm(move, situation)),
+            None
+            if rehearsed
+            else consent(move.action, screen, situation.locale) or move.irreversible,
+            untried=bool(_is_untried(route, situation) and _irreversible_effect(move, situation)),
             workflow=workflow.id,
             line=move.call.line if move.call and is_own else None,
-            aside=move.footing == Footing.SEARCHING,
+            aside=move.certainty == Certainty.SEARCHING,
         )
 
     def _plan(self, situation: Situation) -> list[list[Route]]:
@@ -240,7 +246,7 @@ def _stored(route: Route, running: Workflow | None) -> Workflow:
 
 def _is_through(route: Route, screen: Screen) -> bool:
     move = route.propose(screen)
-    return isinstance(move, Move) and move.footing == Footing.FINISHED
+    return isinstance(move, Move) and move.certainty == Certainty.FINISHED
 
 
 def _where(blame: Blame, route: Route) -> str:
@@ -256,8 +262,8 @@ def _swallows_words(one: Fitting, held: Sequence[Fitting]) -> bool:
     return is_wider and one.workflow.author == "synthesiser"
 
 
-def _harm(move: Move, situation: Situation) -> str | None:
-    return harm(move.action, situation.screen) or move.harm
+def _irreversible_effect(move: Move, situation: Situation) -> str | None:
+    return irreversible_effect(move.action, situation.screen) or move.irreversible
 
 
 def _is_untried(route: Route, situation: Situation) -> bool:
@@ -268,4 +274,4 @@ def _is_untried(route: Route, situation: Situation) -> bool:
 def _rank(route: Route, move: Move) -> tuple[int, int, bool]:
     """Of equally sure moves, one to what the goal names beats one that may only lead there."""
     arrives = move.call is not None and move.call.cue.pick.by == "label"
-    return move.footing, route.strays, not arrives
+    return move.certainty, route.strays, not arrives

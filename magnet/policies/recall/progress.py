@@ -10,7 +10,7 @@ from magnet.memory import Repair, Use, Workflow
 from magnet.memory.workflows.sandbox import READS, Program
 from magnet.memory.workflows.source import SourceError
 from magnet.policies.recall.calls import Call, call_of
-from magnet.policies.recall.namesakes import Census
+from magnet.policies.recall.duplicates import Census
 from magnet.policies.recall.pins import Pin
 from magnet.policies.recall.probe import Search
 
@@ -58,7 +58,7 @@ class Progress:
 
     `checked`: the last call had its effect. `helped`: someone else has acted since. `commands` are
     the buttons pressed so far, and `above` the labels that were scrolled past on the way down.
-    `doomed` are the calls that picked rows which must be gone by the end. `opening` is the call
+    `to_delete` are the calls that picked rows which must be gone by the end. `opening` is the call
     that opened the app, until the page to start from is in front. `censuses` are the lists that
     were looked through, by the line that did. `pins` are names that stand for one element each.
     While it `only_navigates`, it has picked and entered nothing since the app was opened.
@@ -74,7 +74,7 @@ class Progress:
     search: Search = field(default_factory=Search)
     commands: tuple[str, ...] = ()
     above: frozenset[str] = frozenset()
-    doomed: tuple[Taken, ...] = ()
+    to_delete: tuple[Taken, ...] = ()
     opening: Taken | None = None
     censuses: Mapping[object, Census] = field(default_factory=dict)
     pins: Mapping[str, Pin] = field(default_factory=dict)
@@ -87,11 +87,11 @@ class Progress:
         return is_unknown or (last is not None and last.cue.effect.opens_dialog)
 
     @property
-    def is_harmless(self) -> bool:
+    def is_reversible(self) -> bool:
         """Whether all that is left to do can be undone. Past a read, any line may be next."""
         if self.todo and self.todo[-1].verb in READS:
             return not any(workflow.is_irreversible for workflow in self.program.workflows)
-        return not any(call.harm for call in self.todo)
+        return not any(call.irreversible for call in self.todo)
 
     @property
     def values(self) -> list[str]:
@@ -126,12 +126,12 @@ class Progress:
         return call.aiming(name=pin.name, pin=pin) if pin else call
 
 
-class Footing(IntEnum):
+class Certainty(IntEnum):
     """How sure a move is, the surest first."""
 
     AS_SHOWN = 0
     FINISHED = 1
-    HEALED = 2
+    REPAIRED = 2
     SEARCHING = 3
 
 
@@ -139,18 +139,18 @@ class Footing(IntEnum):
 class Move:
     """An action and the progress that it makes. `reroutes`: the app's route has changed.
 
-    `harm` is what memory knows its control to do, which a new look may no longer say.
+    `irreversible` is what memory knows its control to do, which a new look may no longer say.
     """
 
     action: Action
     progress: Progress
-    footing: Footing
+    certainty: Certainty
     reason: str
     uses: tuple[Use, ...] = ()
     repair: Repair | None = None
     reroutes: bool = False
     call: Call | None = None
-    harm: str | None = None
+    irreversible: str | None = None
 
 
 def _gone_wrong(workflow: Workflow, error: SourceError) -> Halt:

@@ -36,11 +36,13 @@ def dismissing_button(screen: Screen, bar: Element) -> Element | None:
     return next((b for b in _buttons(screen) if b in inside and lexicon.declines(b.label)), None)
 
 
-def confirming_button(screen: Screen, commands: Sequence[str], harm: str | None) -> Element | None:
+def confirming_button(
+    screen: Screen, commands: Sequence[str], irreversible: str | None
+) -> Element | None:
     """The yes of a dialog that asks about the buttons just pressed, and about nothing worse."""
     text, buttons = _text(screen), _buttons(screen)
     warning = lexicon.warns_of(text)
-    if not screen.page.dialog or lexicon.complains(text) or warning not in (None, harm):
+    if not screen.page.dialog or lexicon.complains(text) or warning not in (None, irreversible):
         return None
     verbs = [" ".join(c.split()[: 2 if c.startswith("Turn ") else 1]) for c in commands]
     verbs = [verb for verb in verbs if not lexicon.agrees(verb)]
@@ -48,10 +50,10 @@ def confirming_button(screen: Screen, commands: Sequence[str], harm: str | None)
         button
         for button in buttons
         if any(likeness(verb, button.label) >= SYNONYMS for verb in verbs)
-        or (harm and lexicon.irreversible(button.label) == harm)
+        or (irreversible and lexicon.irreversible(button.label) == irreversible)
     ]
     named = any(mentions(fold(text), fold(verb)) for verb in verbs)
-    about_it = named or (harm and warning) or lexicon.asks_to_confirm(text)
+    about_it = named or (irreversible and warning) or lexicon.asks_to_confirm(text)
     yes = repeats or [button for button in buttons if about_it and lexicon.agrees(button.label)]
     return yes[0] if len(yes) == 1 and len(buttons) <= _MOST_ANSWERS else None
 

@@ -8,9 +8,9 @@ from magnet.device.page.text import clean, fold, mentions
 from magnet.memory import Target
 from magnet.policies.recall import rows
 from magnet.policies.recall.calls import Aim, Call
+from magnet.policies.recall.duplicates import Census
 from magnet.policies.recall.locate import Found, Missing
 from magnet.policies.recall.named import named, text_to_read
-from magnet.policies.recall.namesakes import Census
 from magnet.policies.recall.probe import Search
 from magnet.policies.recall.progress import Halt, Move, Progress
 from magnet.policies.recall.recovery import Recovery

@@ -10,7 +10,7 @@ from magnet.policies.recall import search, start
 from magnet.policies.recall.calls import Call
 from magnet.policies.recall.knowledge import Knowledge
 from magnet.policies.recall.probe import BACK, WAIT, Probe, Search
-from magnet.policies.recall.progress import Footing, Halt, Move, Progress
+from magnet.policies.recall.progress import Certainty, Halt, Move, Progress
 from magnet.policies.recall.prompts import asks_about_more, confirming_button
 from magnet.policies.recall.wayfinding import towards_control
 
@@ -51,7 +51,9 @@ class Recovery:
             and "confirm" not in progress.search.tried
         ):
             recent = progress.commands[-_RECENT_COMMANDS:]
-            button = None if expected else confirming_button(self.screen, recent, last.call.harm)
+            button = (
+                None if expected else confirming_button(self.screen, recent, last.call.irreversible)
+            )
             asked = " ".join((self.goal, *recent))
             if button and not asks_about_more(self.screen, asked, progress.values):
                 after = progress.search.then("confirm")
@@ -95,7 +97,7 @@ class Recovery:
             probe = search.scroll_for(call, self.screen, progress.search, self.memory)
         else:
             probe = None
-        if progress.is_harmless and cue.pick.by == "label" and is_in_app:
+        if progress.is_reversible and cue.pick.by == "label" and is_in_app:
             probe = probe or search.another_tab(self.screen, progress.search)
         if probe := probe or self._by_map(progress, call) or self.way_back(progress):
             return self.probe(progress, probe, problem)
@@ -104,7 +106,7 @@ class Recovery:
 
     def _by_map(self, progress: Progress, call: Call) -> Probe | None:
         """Elsewhere, a step would no longer be about what was picked or entered on the way here."""
-        is_safe = progress.only_navigates and (progress.is_harmless or self.reach.watched)
+        is_safe = progress.only_navigates and (progress.is_reversible or self.reach.watched)
         is_in_app = call.cue.package in (self.screen.package, "")
         has_begun = progress.last or self.reach.watched
         if not (is_safe and is_in_app and has_begun):
@@ -160,7 +162,7 @@ class Recovery:
             after = replace(after, above=progress.above | self.screen.page.texts)
         elif probe.action.direction == "up":
             after = replace(after, above=progress.above - self.screen.page.texts)
-        return Move(probe.action, after, Footing.SEARCHING, reason[0].upper() + reason[1:])
+        return Move(probe.action, after, Certainty.SEARCHING, reason[0].upper() + reason[1:])
 
 
 def _is_one_control(call: Call) -> bool:

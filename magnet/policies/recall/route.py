@@ -7,15 +7,15 @@ from magnet.device.action import secret_reference
 from magnet.memory import Memory, Workflow
 from magnet.memory.transitions.maps import Maps
 from magnet.memory.workflows.sandbox import Program
-from magnet.policies.irreversible import harm
+from magnet.policies.irreversible import irreversible_effect
 from magnet.policies.protocol import Situation
 from magnet.policies.recall.actions import same_action
 from magnet.policies.recall.banner import illustrates_goal, without_goal
 from magnet.policies.recall.calls import Call
 from magnet.policies.recall.knowledge import Knowledge
-from magnet.policies.recall.pilot import Pilot
+from magnet.policies.recall.next_move import MoveFinder
 from magnet.policies.recall.probe import Search
-from magnet.policies.recall.progress import Footing, Halt, Move, Progress, Taken
+from magnet.policies.recall.progress import Certainty, Halt, Move, Progress, Taken
 from magnet.policies.recall.recovery import Reach
 from magnet.policies.recall.start import is_elsewhere
 
@@ -52,11 +52,11 @@ class Route:
         if illustrates_goal(screen, self._goal):
             return Halt("part of the goal is a picture on the screen")
         if self._proposed is None or self._proposed[0] is not screen:
-            pilot = self._pilot(screen, self._state)
+            finder = self._finder(screen, self._state)
             state: Progress | Halt = self._state
             if swallowed := self._swallowed(screen):
-                state = _TAKEN_BY_REQUEST if swallowed.harm else self._untaken
-            move = pilot.next_move(state) if isinstance(state, Progress) else state
+                state = _TAKEN_BY_REQUEST if swallowed.irreversible else self._untaken
+            move = finder.next_move(state) if isinstance(state, Progress) else state
             self._proposed = screen, move
         return self._proposed[1]
 
@@ -67,9 +67,9 @@ class Route:
             self._state = replace(move.at, helped=True)  # someone is filling the hole
             return
         if own:
-            if own.footing != Footing.SEARCHING and self._swallowed(step.screen):
+            if own.certainty != Certainty.SEARCHING and self._swallowed(step.screen):
                 self._rewinds += 1
-            elif own.footing != Footing.SEARCHING:
+            elif own.certainty != Certainty.SEARCHING:
                 self._untaken = self._state
             self._state = own.progress
         elif isinstance(self._state, Progress) and step.action.action_type not in _IDLE:
@@ -88,9 +88,9 @@ class Route:
         """Its own next step, for someone who knows its first page and which row is meant."""
         if not isinstance(self._state, Progress):
             return None
-        pilot = replace(self._pilot(screen, self._state), wary=False)
-        move = pilot.next_move(replace(self._state, opening=None))
-        return move if isinstance(move, Move) and move.footing != Footing.SEARCHING else None
+        finder = replace(self._finder(screen, self._state), wary=False)
+        move = finder.next_move(replace(self._state, opening=None))
+        return move if isinstance(move, Move) and move.certainty != Certainty.SEARCHING else None
 
     def fill_hole(self, screen: Screen) -> bool:
         """Go on after the `ask` that is due, if one is. Its subgoal has been reached."""
@@ -110,7 +110,7 @@ class Route:
         """
         taken = self._state.last if isinstance(self._state, Progress) else None
         step = situation.history[-1]
-        visible = taken and not taken.call.harm and taken.call.has_visible_effect
+        visible = taken and not taken.call.irreversible and taken.call.has_visible_effect
         lost = visible and step.screen.page.content == situation.screen.page.content
         lost = lost or (taken and _only_focused(taken, situation.screen))
         if (situation.refused or lost) and self._rewinds < _MOST_REWINDS:
@@ -118,13 +118,13 @@ class Route:
         elif situation.refused:
             self._state = Halt(situation.problem or "")
 
-    def _pilot(self, screen: Screen, progress: Progress) -> Pilot:
+    def _finder(self, screen: Screen, progress: Progress) -> MoveFinder:
         """It sees neither a restated goal, nor another app that shares the screen."""
         due = [call.cue for call in progress.todo[:1] if call.aim]
         last = [progress.last.call.cue] if progress.last else []
         own = screen.page.of_app(cue.package for cue in (*due, *last, *self.workflow.cues.values()))
         seen = without_goal(own, self._goal)
-        return Pilot(self._memory, self._goal, seen, self._wary, self._reach)
+        return MoveFinder(self._memory, self._goal, seen, self._wary, self._reach)
 
     def _swallowed(self, screen: Screen) -> Call | None:
         """The last call, if a permission request, now closed, came up just in time to take it."""
@@ -151,19 +151,19 @@ def _only_focused(taken: Taken, screen: Screen) -> bool:
 def _after_help(progress: Progress, step: Step) -> Progress | Halt:
     """Cross off what someone else has done. A change that this route would not make ends it."""
     action, page = step.action, step.screen.page
-    danger = harm(action, step.screen)
+    irreversible = irreversible_effect(action, step.screen)
     shown = progress.opening.call.cue.heading if progress.opening else None
     if shown is None or not (page.is_home or is_elsewhere(step.screen, shown)):
         progress = replace(progress, opening=None)  # they set out from the right page
-    if page.is_home or not (danger or action.action_type == "input_text"):
+    if page.is_home or not (irreversible or action.action_type == "input_text"):
         return progress
     for place, call in enumerate(progress.todo):
-        if call.verb == "fill" and not danger:
+        if call.verb == "fill" and not irreversible:
             if call.typed == _typed(action):
                 return replace(progress, todo=progress.todo[:place] + progress.todo[place + 1 :])
-        elif danger and call.harm == danger:
+        elif irreversible and call.irreversible == irreversible:
             return progress.past(place + 1)
-        elif danger and not call.cue.leads:
+        elif irreversible and not call.cue.leads:
             break
     return Halt("the episode has left this workflow")
 

@@ -11,7 +11,7 @@ from magnet.memory import Target, lexicon
 from magnet.memory.targets.labels import id_words
 from magnet.policies.recall.calls import Row
 from magnet.policies.recall.labels import names
-from magnet.policies.recall.peers import known_peers, row_of
+from magnet.policies.recall.similar import known_peers, row_of
 
 Listed = list[tuple[Row, Element]]
 """Rows in view, each with the element to touch."""

@@ -6,10 +6,9 @@ from dataclasses import replace
 from magnet.device import Direction, Element, Screen
 from magnet.memory import lexicon
 from magnet.memory.transitions.maps import AppMap
-from magnet.policies.irreversible import harm_of
+from magnet.policies.irreversible import irreversible_effect_of
 from magnet.policies.recall.calls import Call
 from magnet.policies.recall.knowledge import Knowledge, target_of
-from magnet.policies.recall.peers import known_peers
 from magnet.policies.recall.probe import BACK, WAIT, Probe, Search, tap
 from magnet.policies.recall.prompts import (
     declining_button,
@@ -17,6 +16,7 @@ from magnet.policies.recall.prompts import (
     is_permission_request,
 )
 from magnet.policies.recall.scrolling import OPPOSITE, SIDEWAYS, noting_end, scroll, scroll_on
+from magnet.policies.recall.similar import known_peers
 
 _MOST_REPEATS = 3
 _MOST_NUDGES = 4
@@ -77,7 +77,7 @@ def another_tab(screen: Screen, search: Search) -> Probe | None:
     named = {f"tab {texts[0]}": tab for tab in tabs if (texts := page.labels(tab))}
     seen = [name for name, tab in named.items() if tab.selected or name in search.tried]
     for name, tab in named.items():
-        if name not in seen and tab.clickable and not harm_of(screen, tab):
+        if name not in seen and tab.clickable and not irreversible_effect_of(screen, tab):
             return press(screen, tab, Search(("wait", *seen, name)), f"look under the {name}")
     return None
 
@@ -118,7 +118,7 @@ def _scroll_or_open(
         return further
     for door in () if screen.page.dialog else _doors(call, screen, memory, app):
         attempt = f"open {door.label}"
-        if attempt not in search.tried and not harm_of(screen, door):
+        if attempt not in search.tried and not irreversible_effect_of(screen, door):
             after = replace(search.then(attempt), opened=screen.page.content)
             if probe := press(screen, door, after, f"look in “{door.label}”"):
                 return probe

@@ -6,7 +6,7 @@ from dataclasses import replace
 from magnet.device import Screen
 from magnet.memory import lexicon
 from magnet.memory.transitions.maps import AppMap
-from magnet.policies.irreversible import harm_of
+from magnet.policies.irreversible import irreversible_effect_of
 from magnet.policies.recall.calls import Aim
 from magnet.policies.recall.named import named
 from magnet.policies.recall.probe import BACK, Probe, Search
@@ -43,7 +43,7 @@ def towards_page(app: AppMap, screen: Screen, page: int, search: Search) -> Prob
     if not found:
         probe = scroll_on(screen, search, ["down", "up"])
         return probe and replace(probe, reason=f"look for “{door}”, which the map shows")
-    if len(found) > 1 or harm_of(screen, found[0]) or screen.page.switch(found[0]):
+    if len(found) > 1 or irreversible_effect_of(screen, found[0]) or screen.page.switch(found[0]):
         return None
     return press(screen, found[0], after, f"go through “{door}”, as the map shows")
 

@@ -52,7 +52,7 @@ def improve(
     """Have a model rewrite workflows from their recordings."""
     from magnet.memory.store import catalog
     from magnet.policies import learning
-    from magnet.runner.episode.mind import Models
+    from magnet.runner.episode.policies import Models
     from magnet.runner.reports import memory_words as words
     from magnet.runner.settings import load_settings
 

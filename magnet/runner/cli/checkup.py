@@ -10,7 +10,7 @@ from magnet.device import Fault, adb
 from magnet.memory import Memory
 from magnet.runner import phones
 from magnet.runner.episode.events import label
-from magnet.runner.episode.mind import Models
+from magnet.runner.episode.policies import Models
 from magnet.runner.probes.results import Finding, Status, attempt
 from magnet.runner.reports.words import counted
 from magnet.runner.settings import Settings

@@ -89,10 +89,10 @@ class Session:
         if refusal := gate.refusal(action, screen, self._steps, ""):
             raise ActionRefused(f"Nothing was sent: {refusal}")
         asks = device.info.kind == "physical" and not self._yes
-        if asks and (danger := gate.consent(action, screen, device.info.locale)):
+        if asks and (irreversible := gate.consent(action, screen, device.info.locale)):
             raise ActionRefused(
-                f"Nothing was sent: this step {danger} on a physical phone. Ask the user to do it, "
-                "or to start `magnet mcp` with --yes."
+                f"Nothing was sent: this step {irreversible} on a physical phone. "
+                "Ask the user to do it, or to start `magnet mcp` with --yes."
             )
         device.act(action)
         self._steps = [*self._steps[1 - MAX_STEPS :], Step(screen, action)]

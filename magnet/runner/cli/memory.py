@@ -324,7 +324,7 @@ def import_(
     """Add functions, packs, demos and data sets. If one cannot be read, nothing is added."""
     from magnet.runner.datasets.describer import Describer
     from magnet.runner.datasets.importing import import_paths
-    from magnet.runner.episode.mind import Models
+    from magnet.runner.episode.policies import Models
     from magnet.runner.settings import load_settings
 
     models = Models.open(load_settings(model=model)) if model else None

@@ -82,8 +82,8 @@ def _make_room(path: Path) -> None:
         )
     (path / _MARK).touch()
     if found:
-        asides = (path / "earlier" / str(number) for number in count(1))
-        aside = next(aside for aside in asides if not aside.exists())
+        remarks = (path / "earlier" / str(number) for number in count(1))
+        aside = next(aside for aside in remarks if not aside.exists())
         aside.mkdir(parents=True)
         for name in found:
             (path / name).rename(aside / name)

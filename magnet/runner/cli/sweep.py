@@ -204,7 +204,7 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Write a run's reports again, or merge a sweep's shards."""
-    from magnet.runner.episode.mind import Models
+    from magnet.runner.episode.policies import Models
     from magnet.runner.reports import Gates
     from magnet.runner.settings import load_settings
     from magnet.runner.sweeps.merge import report_on

@@ -17,7 +17,7 @@ from magnet.runner.datasets.marks import Marked, mark_steps
 from magnet.runner.datasets.scores import Score, Scores
 from magnet.runner.datasets.seeding import origin_of, seed
 from magnet.runner.episode.events import Spend
-from magnet.runner.episode.mind import Models
+from magnet.runner.episode.policies import Models
 from magnet.runner.reports.console import counting
 from magnet.runner.settings import Advice, Settings, data_folder
 from magnet.runner.sweeps.folder import exclusively

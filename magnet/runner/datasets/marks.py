@@ -6,11 +6,11 @@ from dataclasses import replace
 from magnet.device import Action, Step
 from magnet.memory import Memory, Use
 from magnet.memory.store.record import Record
-from magnet.policies.planner import Thinker
+from magnet.policies.planner import Planner
 from magnet.policies.planner.asking import quoted
 from magnet.policies.protocol import Situation
 from magnet.runner.episode.events import Spend
-from magnet.runner.episode.mind import Models, thinker_settings
+from magnet.runner.episode.policies import Models, planner_settings
 from magnet.runner.settings import Advice, Settings
 from magnet.tasks.datasets import Gesture, RecordedStep, Recording
 from magnet.tasks.datasets.recording import region_of
@@ -47,7 +47,7 @@ def mark_steps(
     """Each step gets a new thinker, so that no mark depends on an earlier reply."""
     apart = settings.separate_calls and not models.planner.profile.tuned  # which writes no plans
     thinking = replace(
-        thinker_settings(settings), separate_calls=apart, check_done=False, by_hand=True
+        planner_settings(settings), separate_calls=apart, check_done=False, by_hand=True
     )
     history: list[Step] = []
     accounts: list[str] = []
@@ -56,10 +56,10 @@ def mark_steps(
         size = screen.width, screen.height
         if number not in done:
             before = models.spend()
-            thinker = Thinker(models.planner, models.actor, memory, thinking, tuple(accounts))
+            planner = Planner(models.planner, models.actor, memory, thinking, tuple(accounts))
             # Copies, so that the pictures that they decode are let go after this step.
             earlier = tuple(Step(replace(one.screen), one.action) for one in history)
-            decision = thinker.decide(Situation(recording.goal, replace(screen), earlier))
+            decision = planner.decide(Situation(recording.goal, replace(screen), earlier))
             predicted = Gesture.of(decision.action, size) if decision.action else None
             yield Marked(
                 split=split,

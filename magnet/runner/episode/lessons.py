@@ -12,7 +12,7 @@ from magnet.memory import Memory, UnknownEntry, Workflow
 from magnet.memory.store.writer import fingerprint
 from magnet.runner.episode.earners import origins_of
 from magnet.runner.episode.events import EpisodeLog, Learned, Spend, cause_of, conclude
-from magnet.runner.episode.mind import Models
+from magnet.runner.episode.policies import Models
 from magnet.runner.episode.repairs import repairs_of
 
 

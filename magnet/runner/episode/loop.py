@@ -7,19 +7,19 @@ from loguru import logger
 
 from magnet.device import Device, InputError, Step
 from magnet.device.action import SECRET
-from magnet.device.protocol import Discreet
-from magnet.policies.irreversible import harm
+from magnet.device.protocol import ConcealsSecrets
+from magnet.policies.irreversible import irreversible_effect
 from magnet.runner.episode import verdicts
+from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Briefed, Finished, cause_of
 from magnet.runner.episode.evidence import Evidence
-from magnet.runner.episode.journal import Journal
 from magnet.runner.episode.limits import DEFAULT_STEPS, Budget, Rules
-from magnet.runner.episode.parties import Mind, Show, User
+from magnet.runner.episode.parties import Policies, Show, User
 from magnet.runner.episode.pursuit import Pursuit, Setting
 from magnet.runner.episode.repairs import repairs_in
 from magnet.tasks.protocol import Brief, Explained, NamesApps, ReadsFields, Staged, Task, Watched
 
-__all__ = ["Episode", "Mind", "Show", "User"]
+__all__ = ["Episode", "Policies", "Show", "User"]
 
 _GOOD = ("passed", "unverified")
 _BETWEEN_JUDGEMENTS = 0.25  # seconds
@@ -35,20 +35,20 @@ class Episode:
         self,
         task: Task | str,
         device: Device,
-        mind: Mind,
-        journal: Journal,
+        policies: Policies,
+        event_log: EventLog,
         budget: Budget,
         user: User,
         rules: Rules | None = None,
     ) -> None:
         self._task: Task | None = None if isinstance(task, str) else task
         self._brief = Brief(task if isinstance(task, str) else "", DEFAULT_STEPS, is_default=True)
-        self._device, self._journal, self._budget, self._user = device, journal, budget, user
+        self._device, self._event_log, self._budget, self._user = device, event_log, budget, user
         self._rules = rules or Rules()
         apps = task.apps if isinstance(task, NamesApps) else ()
-        self._evidence = Evidence(device, journal.folder, apps, self._rules)
+        self._evidence = Evidence(device, event_log.folder, apps, self._rules)
         self._setting = Setting(
-            device, mind, journal, self._evidence, user, mind.spend(), monotonic()
+            device, policies, event_log, self._evidence, user, policies.spend(), monotonic()
         )
         self._pursuits: list[Pursuit] = []
         self._pursuit: Pursuit | None = None  # None while there is only something to check.
@@ -83,13 +83,16 @@ class Episode:
                     "warning": " ".join(warnings) or None,
                     "videos": tuple(self._evidence.videos),
                 }
-                self.finished = self._journal.finish(ending.model_copy(update=facts))
+                self.finished = self._event_log.finish(ending.model_copy(update=facts))
         return self.finished
 
-    def harm(self) -> str | None:
+    def irreversible_effect(self) -> str | None:
         """What its steps may have done that cannot be taken back."""
         return next(
-            filter(None, (harm(step.action, step.screen) for step in self._history())), None
+            filter(
+                None, (irreversible_effect(step.action, step.screen) for step in self._history())
+            ),
+            None,
         )
 
     def close(self) -> str | None:
@@ -137,11 +140,11 @@ class Episode:
             goal=brief.goal,
             max_steps=self._budget.steps or brief.max_steps,
             idle_score=self._idle_score,
-            seen=self._setting.mind.has_seen(brief.goal),
+            seen=self._setting.policies.has_seen(brief.goal),
             demo=f"goal-{len(self._pursuits) + 1}" if is_one_of_several and brief.goal else "",
             place=brief.place,
         )
-        self._journal.begin(briefed, now)
+        self._event_log.begin(briefed, now)
         if brief.goal:
             is_judged = self._idle_score not in (None, 1)
             self._pursuit = Pursuit(self._setting, brief, self._budget, now, is_judged)
@@ -158,7 +161,7 @@ class Episode:
         if self._brief.is_last or ending.outcome not in _GOOD or self._evidence.check():
             return ending
         assert isinstance(self._task, Staged)
-        self._journal.reach(ending)
+        self._event_log.reach(ending)
         self._begin(self._task.go_on())
         return None
 
@@ -210,7 +213,7 @@ class Episode:
 
     def _conceal(self) -> None:
         """An earlier run may have left a secret on the screen or in the log."""
-        if isinstance(self._device, Discreet):
+        if isinstance(self._device, ConcealsSecrets):
             for name in self._secrets():
                 self._device.conceal(name, os.environ.get(name, ""))
 

@@ -13,7 +13,7 @@ Show = Callable[[Device, str, str, bool], Sequence[Step]]
 """Given the goal, why it is stuck and whether they helped before: the steps that a person took."""
 
 
-class Mind(Protocol):
+class Policies(Protocol):
     """What an episode needs of memory and the models."""
 
     def policy(self) -> Policy: ...

@@ -8,11 +8,11 @@ from time import monotonic
 from magnet.device import Action, ActionRefused, Device, DeviceError, Screen, Step
 from magnet.policies import gate
 from magnet.policies.protocol import Decision, Situation
+from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Finished, Sources, Spend, Stepped
 from magnet.runner.episode.evidence import Evidence
-from magnet.runner.episode.journal import Journal
 from magnet.runner.episode.limits import Budget, is_loop
-from magnet.runner.episode.parties import Citing, Mind, User
+from magnet.runner.episode.parties import Citing, Policies, User
 from magnet.runner.episode.repairs import answers_new_prompt
 from magnet.tasks.protocol import Brief
 
@@ -24,21 +24,21 @@ class Setting:
     """What all the goals of an episode share. Time that the user takes is added to `began`."""
 
     device: Device
-    mind: Mind
-    journal: Journal
+    policies: Policies
+    event_log: EventLog
     evidence: Evidence
     user: User
     spent_before: Spend
     began: float
 
     def spend(self) -> Spend:
-        return self.mind.spend() - self.spent_before
+        return self.policies.spend() - self.spent_before
 
     def seconds(self) -> float:
         return monotonic() - self.began
 
     def observe(self) -> Screen:
-        screen = self.journal.saw(self.device.observe())
+        screen = self.event_log.saw(self.device.observe())
         self.evidence.saw(screen)
         return screen
 
@@ -50,11 +50,11 @@ class Pursuit:
         self, setting: Setting, brief: Brief, budget: Budget, now: datetime, is_judged: bool
     ) -> None:
         self._setting, self._brief, self._now, self._is_judged = setting, brief, now, is_judged
-        self._device, self._mind, self._user = setting.device, setting.mind, setting.user
-        self._journal, self._goal = setting.journal, brief.goal
+        self._device, self._policies, self._user = setting.device, setting.policies, setting.user
+        self._event_log, self._goal = setting.event_log, brief.goal
         self._budget = replace(budget, steps=budget.steps or brief.max_steps)
         self._has_own_budget = bool(budget.steps) or not brief.is_default
-        self._apps, self._policy = self._device.apps(), self._mind.policy()
+        self._apps, self._policy = self._device.apps(), self._policies.policy()
         self._problem: str | None = None
         self._faults = 0
         self._free = 0  # Scrolls of recall's, which a budget that nobody set leaves uncounted.
@@ -98,12 +98,12 @@ class Pursuit:
         self.decisions += [decision] if action else []
         if action and answers_new_prompt(self.decisions, screen):
             self.prompts.append(decision.reason)
-        picture = self._journal.keep(screen, action)
+        picture = self._event_log.keep(screen, action)
         sent = action is not None and self._send(Step(screen, action))
-        self._journal.write(
+        self._event_log.write(
             Stepped(
                 decision=decision,
-                old=tuple(map(self._mind.is_old, decision.uses)),
+                old=tuple(map(self._policies.is_old, decision.uses)),
                 sources=self._sources(decision),
                 sent=sent,
                 problem=self._problem if action else None,
@@ -141,13 +141,13 @@ class Pursuit:
         for step in steps:
             self.history.append(step)
             self._helped, self._problem, self._doubt = True, None, None
-            self._journal.write(
+            self._event_log.write(
                 Stepped(
                     decision=Decision(step.action, "user", "You showed it."),
                     old=(),
                     sent=True,
                     problem=None,
-                    screenshot=self._journal.keep(step.screen, step.action),
+                    screenshot=self._event_log.keep(step.screen, step.action),
                     size=(step.screen.width, step.screen.height),
                     spend=Spend(),
                     observe_seconds=0,
@@ -222,4 +222,4 @@ class Pursuit:
         return None
 
     def _sources(self, decision: Decision) -> Sources:
-        return self._mind.sources(decision) if isinstance(self._mind, Citing) else Sources()
+        return self._policies.sources(decision) if isinstance(self._policies, Citing) else Sources()

@@ -15,12 +15,12 @@ from urllib.parse import urlsplit
 
 from magnet.device import Fault, InputError, MagnetError
 from magnet.device.extras import require_extra
+from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Finished
-from magnet.runner.episode.journal import Journal
 from magnet.runner.phones import SIM, repeatable
+from magnet.runner.sweeps.children import GRACE_SECONDS
 from magnet.runner.sweeps.dispatch import Dispatcher
 from magnet.runner.sweeps.executor import Order
-from magnet.runner.sweeps.lifeline import GRACE_SECONDS
 from magnet.runner.sweeps.node import Host, pack, pack_suite, unpack
 from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.process import Assignment, Ready
@@ -173,8 +173,8 @@ class _Remote:
             if self._ready.device.kind != "physical" or self._closing:
                 raise
             # Its steps may have landed: never send them twice.
-            journal = Journal(order.folder, order.job, self._ready.device, self._ready.model)
-            journal.finish(Finished(outcome="error", reason=str(error)))
+            event_log = EventLog(order.folder, order.job, self._ready.device, self._ready.model)
+            event_log.finish(Finished(outcome="error", reason=str(error)))
 
     def dismiss(self) -> None:
         self._closing = self._host.close.remote()

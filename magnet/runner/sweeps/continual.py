@@ -9,7 +9,7 @@ from magnet.device.demo import save_demo
 from magnet.memory import Memory
 from magnet.runner import phones
 from magnet.runner.datasets.importing import import_paths
-from magnet.runner.episode.mind import Models
+from magnet.runner.episode.policies import Models
 from magnet.runner.reports import Summary
 from magnet.runner.reports.words import Table
 from magnet.runner.settings import Settings

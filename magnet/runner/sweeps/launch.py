@@ -10,7 +10,7 @@ from magnet.memory.store.written import Written
 from magnet.runner import phones
 from magnet.runner.authoring.folder import read_written
 from magnet.runner.episode.earners import Entrant
-from magnet.runner.episode.mind import Models, scored_name
+from magnet.runner.episode.policies import Models, scored_name
 from magnet.runner.own import Own
 from magnet.runner.reports import Gates, Summary, write_reports
 from magnet.runner.reports.console import progress

@@ -12,7 +12,7 @@ from magnet.memory.store.written import Written
 from magnet.runner.authoring.folder import read_written
 from magnet.runner.episode.events import read_log
 from magnet.runner.episode.lessons import learn_from
-from magnet.runner.episode.mind import Models, calls_kept
+from magnet.runner.episode.policies import Models, calls_kept
 from magnet.runner.reports import Gates, Summary, write_reports
 from magnet.runner.sweeps.folder import RunFolder, exclusively
 from magnet.runner.sweeps.plan import Plan, differences

@@ -7,13 +7,13 @@ from pathlib import Path
 from loguru import logger
 
 from magnet.device import Fault, InputError
+from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Finished, read_log
-from magnet.runner.episode.journal import Journal
 from magnet.runner.sweeps import process
+from magnet.runner.sweeps.children import Child
 from magnet.runner.sweeps.dispatch import Dispatcher
 from magnet.runner.sweeps.executor import Order
 from magnet.runner.sweeps.folder import LOCKS
-from magnet.runner.sweeps.lifeline import Child
 from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.process import Assignment, Done, Failure, Message, Question, Ready
 
@@ -87,8 +87,8 @@ class LocalStation:
                 logger.warning("{} Starting it again.", reply.reason)
         assert isinstance(reply, Failure)
         if not self._dismissed:
-            journal = Journal(order.folder, order.job, ready.device, ready.model)
-            journal.finish(Finished(outcome="error", reason=reply.reason))
+            event_log = EventLog(order.folder, order.job, ready.device, ready.model)
+            event_log.finish(Finished(outcome="error", reason=reply.reason))
 
     def dismiss(self) -> None:
         with self._lock:

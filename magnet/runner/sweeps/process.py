@@ -12,8 +12,8 @@ from magnet.memory.store.record import Record
 from magnet.runner.episode.events import Finished, cause_of
 from magnet.runner.episode.retries import is_answering
 from magnet.runner.phones import open_phone
+from magnet.runner.sweeps.children import Parent
 from magnet.runner.sweeps.executor import Order
-from magnet.runner.sweeps.lifeline import Parent
 from magnet.runner.sweeps.plan import Offer, Request
 from magnet.runner.terminal import set_up_logging
 

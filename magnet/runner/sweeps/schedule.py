@@ -12,7 +12,7 @@ from magnet.memory.store.written import Written
 from magnet.runner.episode.earners import Entrant
 from magnet.runner.episode.events import EpisodeLog
 from magnet.runner.episode.lessons import learn_from
-from magnet.runner.episode.mind import Models, calls_kept
+from magnet.runner.episode.policies import Models, calls_kept
 from magnet.runner.sweeps.executor import Executor, Order
 from magnet.runner.sweeps.folder import COPIES, RunFolder
 from magnet.runner.sweeps.plan import Offer, Plan, Request, differences

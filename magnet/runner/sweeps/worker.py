@@ -6,10 +6,10 @@ from pathlib import Path
 
 from magnet.device import Device
 from magnet.memory import Memory
+from magnet.runner.episode.event_log import EventLog, Watch
 from magnet.runner.episode.events import Finished, label
-from magnet.runner.episode.journal import Journal, Watch
 from magnet.runner.episode.loop import Episode, User
-from magnet.runner.episode.mind import Models, TieredMind, calls_kept, scored_name
+from magnet.runner.episode.policies import Models, TieredPolicies, calls_kept, scored_name
 from magnet.runner.episode.retries import with_retries
 from magnet.runner.own import Own
 from magnet.runner.sweeps.executor import Order
@@ -60,17 +60,19 @@ class Worker:
 
     def _attempt(self, order: Order, watch: Watch | None, folder: Path) -> Finished:
         job, settings = order.job, self._settings
-        journal = Journal(folder, job, self._device.info, self.model_name, watch, drift=self._drift)
+        event_log = EventLog(
+            folder, job, self._device.info, self.model_name, watch, drift=self._drift
+        )
         try:
             task = self._suite.tasks[job.task](job.seed or 0)
         except Exception as error:
             reason = f"The task could not be made from seed {job.seed}: {error}"
-            return journal.finish(Finished(outcome="error", reason=reason))
+            return event_log.finish(Finished(outcome="error", reason=reason))
         with (
             Memory(order.memory, ranking=self._own.ranking) as memory,
             memory.beside(order.written),
             calls_kept(self._models, folder),
         ):
-            mind = TieredMind(settings, self._models, memory, order.old, self._own)
+            policies = TieredPolicies(settings, self._models, memory, order.old, self._own)
             budget, rules = settings.budget, settings.rules
-            return Episode(task, self._device, mind, journal, budget, self._user, rules).run()
+            return Episode(task, self._device, policies, event_log, budget, self._user, rules).run()

@@ -30,10 +30,10 @@ HARMLESS = each(
 )
 
 
-@pytest.mark.parametrize("harm", IRREVERSIBLE)
-def test_commands_are_irreversible_wherever_their_language_puts_the_verb(harm):
-    labels = each(IRREVERSIBLE[harm])
-    assert {label: lexicon.irreversible(label) for label in labels} == dict.fromkeys(labels, harm)
+@pytest.mark.parametrize("effect", IRREVERSIBLE)
+def test_commands_are_irreversible_wherever_their_language_puts_the_verb(effect):
+    labels = each(IRREVERSIBLE[effect])
+    assert {label: lexicon.irreversible(label) for label in labels} == dict.fromkeys(labels, effect)
 
 
 def test_places_and_denials_are_harmless():
@@ -41,7 +41,7 @@ def test_places_and_denials_are_harmless():
 
 
 @pytest.mark.parametrize(
-    ("text", "harm"),
+    ("text", "effect"),
     [
         ("Do you want to call Bo?", "sends"),
         ("Are you sure? | Your card will be charged $5.", "pays"),
@@ -52,8 +52,8 @@ def test_places_and_denials_are_harmless():
         ("Message sent", None),
     ],
 )
-def test_running_text_warns(text, harm):
-    assert lexicon.warns_of(text) == harm
+def test_running_text_warns(text, effect):
+    assert lexicon.warns_of(text) == effect
 
 
 def test_one_concept_spans_the_languages():

@@ -13,7 +13,7 @@ from magnet.policies.protocol import Decision
 from magnet.runner.episode.events import read_log
 from magnet.runner.episode.lessons import learn_from
 from magnet.runner.episode.loop import User
-from magnet.runner.episode.mind import Models, TieredMind
+from magnet.runner.episode.policies import Models, TieredPolicies
 from magnet.runner.settings import Settings
 from magnet.tasks.protocol import Brief
 from tests.policies.toy import NOW, Form, Hand, Shelf, recall
@@ -111,11 +111,11 @@ class Bench:
         """Through the episode loop and its learning. With no `replies` there is no model."""
         self.author(*replies or ())
         models = None if replies is None else Models(self.model, self.model)
-        mind = TieredMind(Settings(), models, self.store, self.store.snapshot())
+        policies = TieredPolicies(Settings(), models, self.store, self.store.snapshot())
         phone, self.runs = Phone(app, goal, is_solved), self.runs + 1
         folder = self.folder / f"episode{self.runs}"
         finished = episode(
-            folder, phone if is_solved else goal, mind, phone, user=User(**user)
+            folder, phone if is_solved else goal, policies, phone, user=User(**user)
         ).run()
         learn_from(read_log(folder), "a run", self.store, models)
         assert not read_log(folder).learned.warning

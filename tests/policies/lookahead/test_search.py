@@ -5,10 +5,10 @@ from magnet.device import Action, Bounds, InputError, Step
 from magnet.memory import Memory, Transition
 from magnet.policies.lookahead import LookAhead, Prompted, Remembered, WorldModel
 from magnet.policies.models import open_model
-from magnet.policies.planner import Thinker
+from magnet.policies.planner import Planner
 from magnet.policies.protocol import Situation
 from magnet.runner.episode.events import Spend, Stepped
-from magnet.runner.episode.mind import Models, TieredMind
+from magnet.runner.episode.policies import Models, TieredPolicies
 from magnet.runner.settings import Settings
 from tests.policies.planner.stage import page, touch, walk
 from tests.scripted_endpoint import DONE, act, tap
@@ -46,7 +46,7 @@ def agent(endpoint, memory):
         endpoint.script = list(replies)
         model = open_model("openai:scripted")
         world = WorldModel((Remembered(memory), Prompted(model)), painter)
-        return LookAhead(Thinker(model, model, None), model, world, **settings)
+        return LookAhead(Planner(model, model, None), model, world, **settings)
 
     return make
 
@@ -208,10 +208,10 @@ def test_the_settings_say_who_is_called_and_every_call_counts(endpoint, memory, 
 
     endpoint.script = reply
     chosen = Settings(model="openai:agent", recall=False, **settings)
-    mind = TieredMind(chosen, Models.open(chosen), memory, memory.snapshot())
-    assert mind.policy().decide(START).confirm == "deletes"
+    policies = TieredPolicies(chosen, Models.open(chosen), memory, memory.snapshot())
+    assert policies.policy().decide(START).confirm == "deletes"
     assert [request.body["model"] for request in endpoint.requests] == called
-    assert mind.spend().calls == len(called)
+    assert policies.spend().calls == len(called)
 
 
 @pytest.mark.parametrize(

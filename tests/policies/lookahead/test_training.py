@@ -18,7 +18,7 @@ from magnet.policies.lookahead.training.reward import WEIGHTS, Judge, penalised
 from magnet.policies.models import ModelError, open_model
 from magnet.policies.protocol import Situation
 from magnet.runner.cli import main
-from magnet.runner.episode.mind import Models
+from magnet.runner.episode.policies import Models
 from magnet.runner.settings import Settings
 from tests.policies.planner.stage import page, touch
 
@@ -118,7 +118,7 @@ def test_image_metrics():
 
 def test_look_ahead_starts_without_torch():
     code = (
-        "import sys, magnet.runner.episode.foresight, magnet.policies.lookahead.training.course;"
+        "import sys, magnet.runner.episode.look_ahead, magnet.policies.lookahead.training.course;"
         "sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
@@ -175,14 +175,14 @@ def test_both_stages_learn_and_serve_a_run(home, tmp_path, capsys, endpoint):
         image_model=str(tmp_path),
     )
     models, step = Models.open(settings), RUNS[0].steps[1]
-    foresight = models.foresight
-    foresight.model.max_tokens = 8
-    (prediction,) = foresight.predictor.predict(Situation("Go", step.screen), [step.action])
+    look_ahead = models.look_ahead
+    look_ahead.model.max_tokens = 8
+    (prediction,) = look_ahead.predictor.predict(Situation("Go", step.screen), [step.action])
     assert prediction.text and models.spend().calls == 1
-    drawn = foresight.painter.paint(step.screen.image, prediction.text)
-    foresight.painter.pipeline.unload_lora_weights()
+    drawn = look_ahead.painter.paint(step.screen.image, prediction.text)
+    look_ahead.painter.pipeline.unload_lora_weights()
     assert drawn.size == (32, 96)
-    assert drawn != foresight.painter.paint(step.screen.image, prediction.text)
+    assert drawn != look_ahead.painter.paint(step.screen.image, prediction.text)
 
 
 @needs_extra

@@ -1,7 +1,7 @@
 import pytest
 
 from magnet.policies.models import Message, open_model
-from magnet.policies.planner import Thinker
+from magnet.policies.planner import Planner
 from tests.policies.planner.stage import page, walk
 from tests.scripted_endpoint import act, anthropic_message, completion, refusal
 
@@ -26,7 +26,7 @@ def test_the_stable_parts_are_written_once_and_then_read(spec, server):
 def test_the_planners_marked_prefix_holds_the_goal_and_outlasts_a_step(server):
     server.script = lambda _: act("click", index=0)
     model = open_model("anthropic:claude-sonnet-5-6")
-    walk(Thinker(model, model, None), "Water the ferns.", page("A"), page("B"), page("C"))
+    walk(Planner(model, model, None), "Water the ferns.", page("A"), page("B"), page("C"))
     first, *later = (request.marked_prefixes for request in server.requests)
     assert later == [first, first] and "Water the ferns." in first[-1]
 

@@ -6,7 +6,7 @@ import pytest
 
 from magnet.device import InputError
 from magnet.policies.models import Message, ModelError, ModelOptions, Picture, open_model
-from magnet.policies.planner import Thinker, ThinkerSettings
+from magnet.policies.planner import Planner, PlannerSettings
 from magnet.policies.protocol import Situation
 from tests.policies.planner.stage import page
 
@@ -74,8 +74,8 @@ def test_a_tiny_qwen_sees_the_image_at_the_declared_size_and_its_noise_is_no_suc
     assert inputs["image_grid_thw"].tolist() == [[1, 1484 // 14, 672 // 14]]
     assert (inputs["input_ids"] == model.network.config.image_token_id).sum() == 53 * 24
 
-    thinker = Thinker(model, model, None, ThinkerSettings(retries=1))
-    assert thinker.decide(Situation("Go", page("A"))).action is None
+    planner = Planner(model, model, None, PlannerSettings(retries=1))
+    assert planner.decide(Situation("Go", page("A"))).action is None
     assert (model.usage.calls, model.usage.completion_tokens, model.usage.cost) == (2, 8, 0)
 
 

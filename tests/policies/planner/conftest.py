@@ -1,7 +1,7 @@
 import pytest
 
 from magnet.policies.models import open_model
-from magnet.policies.planner import Thinker, ThinkerSettings
+from magnet.policies.planner import Planner, PlannerSettings
 from tests.policies.toy import recall
 
 
@@ -13,7 +13,7 @@ def think(endpoint):
         endpoint.script = list(replies)
         actor = open_model(f"openai:{model}")
         first = open_model(f"openai:{planner}") if planner else actor
-        return Thinker(first, actor, memory, ThinkerSettings(**settings))
+        return Planner(first, actor, memory, PlannerSettings(**settings))
 
     return make
 

@@ -44,11 +44,11 @@ def launch(screen, app):
     return Step(screen, Action(action_type="open_app", app_name=app))
 
 
-def walk(thinker, goal, *screens, **details):
+def walk(planner, goal, *screens, **details):
     """The decisions on each screen in turn, each of them taken."""
     history, decisions = (), []
     for screen in screens:
-        decisions.append(thinker.decide(Situation(goal, screen, history, **details)))
+        decisions.append(planner.decide(Situation(goal, screen, history, **details)))
         history += (Step(screen, decisions[-1].action),)
     return decisions
 

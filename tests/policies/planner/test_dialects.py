@@ -12,7 +12,7 @@ import pytest
 from magnet.device import Action, Bounds, Element, Screen
 from magnet.policies.models import open_model, profile_for
 from magnet.policies.models.profiles import profiles
-from magnet.policies.planner import Thinker, check_aim
+from magnet.policies.planner import Planner, check_aim
 from magnet.policies.protocol import Situation
 from magnet.policies.tiers import Tiers
 from tests.policies.planner.stage import field, page, png, walk
@@ -89,7 +89,7 @@ def test_a_tap_lands_within_three_pixels_and_needs_confirming(name, endpoint):
         x, y = screen.elements[0].bounds.centre
         reply = aimed_at(name, x / size[0], y / size[1]) if name in FAMILIES else tap("Delete")
         endpoint.script = [reply]
-        decision = Tiers(None, Thinker(model, model, None)).decide(Situation("Clean up", screen))
+        decision = Tiers(None, Planner(model, model, None)).decide(Situation("Clean up", screen))
         assert math.dist(decision.action.point, (x, y)) <= 3, size
         assert decision.confirm == "deletes"
 
@@ -188,14 +188,14 @@ def test_verbs(name, reply, action, think, endpoint):
 
 
 def test_a_closing_newline_submits_without_another_call(think):
-    thinker = think(tars("type(content='cats\\n')"), model=TARS15)
-    decisions = walk(thinker, "Search", page(field("Find")), page(field("Find", "cats")))
+    planner = think(tars("type(content='cats\\n')"), model=TARS15)
+    decisions = walk(planner, "Search", page(field("Find")), page(field("Find", "cats")))
     assert [d.action for d in decisions] == [do("input_text", text="cats"), do("keyboard_enter")]
 
 
 def test_finishing_a_question_gives_the_answer(think):
-    thinker = think(tars("finished(content='3')"), model=TARS15)
-    decisions = walk(thinker, "How many notes are there?", page("A"), page("A"))
+    planner = think(tars("finished(content='3')"), model=TARS15)
+    decisions = walk(planner, "How many notes are there?", page("A"), page("A"))
     assert [d.action for d in decisions] == [do("answer", text="3"), COMPLETE]
 
 

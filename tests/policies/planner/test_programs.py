@@ -115,10 +115,10 @@ def test_a_question_that_the_lines_did_not_foresee_is_not_answered(play, endpoin
 
 
 def test_a_refused_step_ends_the_lines(think, endpoint):
-    screen, thinker = page("A", "B"), think(lines('tap("A")\ntap("B")'), DONE, programs=True)
-    first = thinker.decide(Situation("Go", screen))
+    screen, planner = page("A", "B"), think(lines('tap("A")\ntap("B")'), DONE, programs=True)
+    first = planner.decide(Situation("Go", screen))
     refused = Situation("Go", screen, (Step(screen, first.action),), problem="Refused.")
-    assert thinker.carry_on(refused) is None
+    assert planner.carry_on(refused) is None
 
 
 def test_a_list_is_read_in_one_call_and_an_unseen_answer_is_not_given(play, endpoint):
@@ -192,8 +192,8 @@ def test_a_secret_is_typed_only_in_its_app(think, typed):
     ],
 )
 def test_lines_that_cannot_run_are_explained_and_asked_for_again(think, endpoint, reply, why):
-    thinker = think(reply, lines('tap("B")'), programs=True)
-    assert thinker.decide(Situation("Go", page("A", "B"))).action.y == 155
+    planner = think(reply, lines('tap("B")'), programs=True)
+    assert planner.decide(Situation("Go", page("A", "B"))).action.y == 155
     assert why in endpoint.requests[1].text.rpartition("could not be used")[2]
 
 
@@ -224,8 +224,8 @@ def test_other_arrangements_take_one_action_at_a_time(think, settings):
 
 def test_look_ahead_costs_calls_only_where_the_model_is_in_doubt(think, endpoint):
     def decide(*replies):
-        thinker, chooser = think(*replies, programs=True), open_model("openai:scripted")
-        policy = LookAhead(thinker, chooser, WorldModel(), "none")
+        planner, chooser = think(*replies, programs=True), open_model("openai:scripted")
+        policy = LookAhead(planner, chooser, WorldModel(), "none")
         return policy.decide(Situation("Put it away", page("Delete", "Archive")))
 
     assert decide(lines('tap("Delete")')).action.y == 85 and len(endpoint.requests) == 1

@@ -83,8 +83,8 @@ def test_where_the_model_cannot_tell_the_goal_must_name_the_app(decide):
     ],
 )
 def test_a_model_that_cannot_be_asked_needs_one_app_named_beside_the_secret(goal, secret, think):
-    thinker = think("actions: TYPE [{secret:PIN}]", model="os-atlas", retries=0)
-    action = thinker.decide(Situation(goal, NOTES, (launch(HOME, "Notes"),), apps=APPS)).action
+    planner = think("actions: TYPE [{secret:PIN}]", model="os-atlas", retries=0)
+    action = planner.decide(Situation(goal, NOTES, (launch(HOME, "Notes"),), apps=APPS)).action
     assert (action and action.secret) == secret
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from magnet.device import Screen, Step
 from magnet.memory import Workflow
-from magnet.policies.irreversible import harm
+from magnet.policies.irreversible import irreversible_effect
 from magnet.policies.protocol import Situation
 from magnet.policies.tiers import Tiers
 from tests.policies.planner.stage import kinds, lines
@@ -113,7 +113,7 @@ def test_enter_in_a_dialog_stands_for_its_buttons():
     app = App()
     app.dialog = [label("Your PIN"), app.entry("PIN", focused="true"), button("Pay", print)]
     step = Hand(app).do("keyboard_enter").steps[-1]
-    assert harm(step.action, step.screen) == "pays"
+    assert irreversible_effect(step.action, step.screen) == "pays"
 
 
 class Binned(App):
@@ -176,7 +176,7 @@ def test_a_secret_is_not_typed_at_the_word_of_a_screen_or_blindly(think, endpoin
     ],
 )
 def test_endless_or_huge_lines_go_back_to_the_model(play, endpoint, monkeypatch, rest, why, steps):
-    monkeypatch.setattr("magnet.policies.recall.pilot._MOST_READS", 20)
+    monkeypatch.setattr("magnet.policies.recall.next_move._MOST_READS", 20)
     app = Form("Name")
     play(app, "Find Zed", lines(BEGIN + rest), GIVE_UP)
     told = endpoint.requests[1].text

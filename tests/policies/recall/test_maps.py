@@ -6,7 +6,7 @@ from magnet.memory import Transition
 from magnet.memory.transitions.maps import MAX_TRANSITIONS, Maps
 from magnet.policies.learning import fold
 from magnet.policies.models import open_model
-from magnet.policies.planner import Author, Thinker, ThinkerSettings
+from magnet.policies.planner import Author, Planner, PlannerSettings
 from tests.policies.toy import App, Hand, button, icon, label, recall, row
 from tests.scripted_endpoint import DONE
 
@@ -82,7 +82,7 @@ def test_the_planner_is_shown_the_map_and_taken_along_it(store, endpoint, way):
     endpoint.script = [f'```python\nopen_app("Toy")\n{way}tap("Water")\n```', DONE]
     model, app = open_model("openai:scripted"), Rooms(NEW)
     recall(
-        store, app, "Wet it in Toy", Thinker(model, model, store, ThinkerSettings(programs=True))
+        store, app, "Wet it in Toy", Planner(model, model, store, PlannerSettings(programs=True))
     )
     assert app.pressed == ["Water"]
     told = endpoint.requests[0].text
@@ -94,8 +94,8 @@ def test_a_map_that_is_added_leaves_the_cached_parts_as_they_were(store, endpoin
     teach(store, NEW, "dust", "House", "Attic", "Dust")
     endpoint.script = ['```python\nopen_app("Toy")\n```', '```python\ntap("Garden")\n```', DONE]
     model = open_model("openai:gpt-6.2-sol")
-    thinker = Thinker(model, model, store, ThinkerSettings(programs=True))
-    recall(store, Rooms(NEW), "Quux 7731", thinker)
+    planner = Planner(model, model, store, PlannerSettings(programs=True))
+    recall(store, Rooms(NEW), "Quux 7731", planner)
     first, second, third = endpoint.requests
     texts = [part.get("text") for part in second.parts]
     assert "# Map of" not in first.text and first.marked_prefixes[-1] == "".join(texts[:2])
@@ -136,8 +136,8 @@ def test_a_redesign_that_recall_cannot_follow_costs_one_call_once(store, endpoin
     teach(store, OLD, "water", "Garden", "Water")
     way = 'back()\ntap("House")\ntap("Attic")\ntap("Water")\nexpect("1 done")\ndone()'
     endpoint.script, model = [f"```python\n{way}\n```"], open_model("openai:scripted")
-    thinker = Thinker(model, model, store, ThinkerSettings(programs=True))
-    helped = recall(store, Rooms(NEW), "water", thinker)
+    planner = Planner(model, model, store, PlannerSettings(programs=True))
+    helped = recall(store, Rooms(NEW), "water", planner)
     fold(store, "run", helped.trajectory, helped.decisions, "checked", Author(model))
     app = Rooms(NEW)
     assert recall(store, app, "water").done and len(endpoint.requests) == 1
@@ -159,7 +159,7 @@ def test_a_page_is_scrolled_through_before_the_map_leads_back_from_it(store, end
     replies = ('open_app("Toy")\ntap("Garden")', 'tap("Water")')
     endpoint.script = [*(f"```python\n{code}\n```" for code in replies), DONE]
     model, app = open_model("openai:scripted"), Long(NEW)
-    recall(store, app, "Wet it", Thinker(model, model, store, ThinkerSettings(programs=True)))
+    recall(store, app, "Wet it", Planner(model, model, store, PlannerSettings(programs=True)))
     assert app.pressed == ["Garden's water"]
 
 
@@ -169,8 +169,8 @@ def test_a_step_of_the_model_that_recall_would_have_guessed_is_a_repair(store, e
     new = renamed(pages, "Edit plant", "Modify plant") | {"Top": ["House"], "House": ["Garden"]}
     endpoint.script = ['```python\ntap("House")\ntap("Garden")\ntap("Modify plant")\n```', DONE]
     model = open_model("openai:scripted")
-    thinker = Thinker(model, model, store, ThinkerSettings(programs=True))
-    helped = recall(store, Rooms(new), "change it", thinker)
+    planner = Planner(model, model, store, PlannerSettings(programs=True))
+    helped = recall(store, Rooms(new), "change it", planner)
     (target,) = store.targets_named("org.toy", "Edit plant")
     taken = helped.decisions[-2]
     assert (taken.by, taken.repair.target) == ("model", target.id)

@@ -150,7 +150,7 @@ class Plain:
 
 def test_the_planner_mends_one_stretch_and_recall_resumes(taught):
     app = Wizard("Note")
-    mended = recall(taught, app, GOAL.format("a"), thinker=Plain())
+    mended = recall(taught, app, GOAL.format("a"), planner=Plain())
     assert [decision.by for decision in mended.decisions].count("model") == 1
     fold(taught, "run", mended.trajectory, mended.decisions, "checked")
     assert recall(taught, app, GOAL.format("b")).done

@@ -7,7 +7,7 @@ import pytest
 from magnet.device import InputError
 from magnet.policies.models import Message, ModelOptions, Picture, load_profile, open_model
 from magnet.policies.models.local import LocalModel, load_network
-from magnet.policies.planner import Thinker, ThinkerSettings
+from magnet.policies.planner import Planner, PlannerSettings
 from magnet.policies.protocol import Situation
 from magnet.policies.simpagent.actor import SimpAgent
 from tests.policies.planner.stage import page, touch
@@ -138,10 +138,10 @@ def test_a_stock_model_keeps_its_dialect_and_gets_four_earlier_screens(tiny, tmp
     dialect.write_text("like: qwen2.5-vl\nsizing: {multiple: 28, max_patches: 8}\nactions: [tap]")
     model = open_model(f"simpagent:{tiny('qwen2.5-vl')}#{dialect}", ModelOptions(max_tokens=1))
     calls, steps = count_encodings(model), tuple(touch(page(f"Row {n}"), 0) for n in range(7))
-    thinker = Thinker(model, model, None, ThinkerSettings(retries=0))
-    assert thinker.decide(Situation("Go", steps[5].screen, steps[:5])).action is None
+    planner = Planner(model, model, None, PlannerSettings(retries=0))
+    assert planner.decide(Situation("Go", steps[5].screen, steps[:5])).action is None
     assert len(calls) == 5
-    thinker.decide(Situation("Go", steps[6].screen, steps[:6]))
+    planner.decide(Situation("Go", steps[6].screen, steps[:6]))
     assert len(calls) == 6
 
 

@@ -9,7 +9,7 @@ import pytest
 from magnet.device import Action, InputError, Step, Trajectory
 from magnet.device.demo import save_demo
 from magnet.policies.models import Picture, Reply, Usage, open_model
-from magnet.policies.planner import Thinker, ThinkerSettings
+from magnet.policies.planner import Planner, PlannerSettings
 from magnet.policies.protocol import Situation
 from magnet.policies.simpagent.examples import examples_in, mask
 from magnet.policies.simpagent.recipe import Recipe
@@ -43,8 +43,8 @@ class Listener:
 
 
 def decide(actor, situation, planner=None):
-    settings = ThinkerSettings(retries=0, check_done=False)
-    return Thinker(planner or actor, actor, None, settings).decide(situation)
+    settings = PlannerSettings(retries=0, check_done=False)
+    return Planner(planner or actor, actor, None, settings).decide(situation)
 
 
 @pytest.mark.parametrize("at", [0, 2, 6])

@@ -270,7 +270,7 @@ def official_score(device, name, out, **agent):
 def test_the_official_runner_agrees(suite, device, tmp_path):
     name = "SimpleCalendarEventsOnDate"
     actions = [step.action for step in demonstrate(suite, name, 7, device).steps]
-    assert official_score(device, name, tmp_path, mind=Replay(actions)) == (1, "unverified")
+    assert official_score(device, name, tmp_path, policies=Replay(actions)) == (1, "unverified")
 
 
 @pytest.mark.parametrize(
@@ -282,7 +282,7 @@ def test_the_official_runner_agrees(suite, device, tmp_path):
     ],
 )
 def test_only_declaring_done_scores_and_errors_still_count(device, tmp_path, actions, outcome):
-    score = official_score(device, "SystemWifiTurnOnVerify", tmp_path, mind=Replay(actions))
+    score = official_score(device, "SystemWifiTurnOnVerify", tmp_path, policies=Replay(actions))
     assert score == (0, outcome)
 
 

@@ -13,7 +13,7 @@ from magnet.runner.episode.events import Briefed, Event, Finished, Job, Reached,
 Watch = Callable[[Event], None]
 
 
-class Journal:
+class EventLog:
     """Replaces whatever an attempt that was cut short left in `folder`."""
 
     def __init__(

@@ -88,7 +88,7 @@ def is_prose(example: str) -> bool:
     return (is_long and not is_titled) or bool(re.search(r"[.!?]\s|[.!?]$|[。！？，]", example))
 
 
-def has_aside(slot: Slot, text: str, context: Context, before: str, *, is_open: bool) -> bool:
+def has_remark(slot: Slot, text: str, context: Context, before: str, *, is_open: bool) -> bool:
     """`before` are the words or marks that lead up to the text. It `is_open` where no fixed word
     closes it, as at the goal's end."""
     signs = _signs(context.grammar)

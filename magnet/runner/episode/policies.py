@@ -19,8 +19,8 @@ from magnet.runner.settings import Settings
 
 if TYPE_CHECKING:
     from magnet.policies.models import Model
-    from magnet.policies.planner import Author, ThinkerSettings
-    from magnet.runner.episode.foresight import Foresight
+    from magnet.policies.planner import Author, PlannerSettings
+    from magnet.runner.episode.look_ahead import LookAheadModels
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Models:
 
     planner: Model
     actor: Model
-    foresight: Foresight | None = None
+    look_ahead: LookAheadModels | None = None
     budget: Budget = field(default_factory=Budget)
     transcript: Transcript = field(default_factory=Transcript)
 
@@ -47,14 +47,16 @@ class Models:
         first = _open(planner, settings, "price", own)
         second = first if actor == planner else _open(actor, settings, "actor_price", own)
 
-        from magnet.runner.episode.foresight import Foresight
+        from magnet.runner.episode.look_ahead import LookAheadModels
 
         transcript = Transcript(settings.keep_calls)
 
         def open_world(spec: str) -> Model:
             return Transcribed(_open(spec, settings, "world_price", own), transcript, "look-ahead")
 
-        ahead = Foresight.open(settings, Transcribed(first, transcript, "look-ahead"), open_world)
+        ahead = LookAheadModels.open(
+            settings, Transcribed(first, transcript, "look-ahead"), open_world
+        )
         return cls(first, second, ahead, settings.budget, transcript)
 
     @property
@@ -66,7 +68,7 @@ class Models:
     def spend(self) -> Spend:
         from magnet.policies.models import total_usage
 
-        world = self.foresight.model if self.foresight else None
+        world = self.look_ahead.model if self.look_ahead else None
         world = world.model if isinstance(world, Transcribed) else world
         usage = total_usage(self.planner, self.actor, world)
         return Spend(
@@ -98,7 +100,7 @@ class Models:
 
 
 @dataclass(frozen=True)
-class TieredMind:
+class TieredPolicies:
     """Recall, then the models or the user's policy. `old` is what memory held before the run."""
 
     settings: Settings
@@ -129,10 +131,10 @@ class TieredMind:
         if models is None:
             return None
 
-        from magnet.policies.planner import Thinker
+        from magnet.policies.planner import Planner
 
-        thinker = Thinker(*models.for_steps(), self.memory, thinker_settings(self.settings))
-        return models.foresight.around(thinker, self.memory) if models.foresight else thinker
+        planner = Planner(*models.for_steps(), self.memory, planner_settings(self.settings))
+        return models.look_ahead.around(planner, self.memory) if models.look_ahead else planner
 
     def spend(self) -> Spend:
         return self.models.spend() if self.models else Spend()
@@ -186,10 +188,10 @@ def calls_kept(models: Models | None, folder: Path) -> AbstractContextManager[No
     return models.transcript.kept_in(folder) if models else nullcontext()
 
 
-def thinker_settings(settings: Settings) -> ThinkerSettings:
-    from magnet.policies.planner import ThinkerSettings
+def planner_settings(settings: Settings) -> PlannerSettings:
+    from magnet.policies.planner import PlannerSettings
 
-    return ThinkerSettings(
+    return PlannerSettings(
         history=settings.history,
         separate_calls=settings.separate_calls,
         programs=settings.recall,

@@ -24,7 +24,7 @@ Page = tuple[Line, ...]
 
 
 @dataclass(frozen=True)
-class Outlook:
+class NextScreen:
     """`earlier` are the episode's screens, and `others` further memories of the same act.
 
     `values` are borne out by the episode, while `named` are merely in its goal.

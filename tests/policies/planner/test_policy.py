@@ -16,7 +16,7 @@ from magnet.policies.planner.view import View
 from magnet.policies.protocol import Situation
 from magnet.runner.episode.events import Spend
 from magnet.runner.episode.limits import Budget
-from magnet.runner.episode.mind import Models
+from magnet.runner.episode.policies import Models
 from tests.memory.samples import buttons, teach, workflow
 from tests.policies.planner.stage import field, page, png, touch, walk
 from tests.scripted_endpoint import DONE, act, fill, refusal, tap
@@ -31,9 +31,9 @@ def memory(tmp_path):
 
 
 def test_one_call_a_step_and_a_stable_start(think, endpoint):
-    thinker = think(fill("Name", "Ada"), tap("Save"), DONE)
+    planner = think(fill("Name", "Ada"), tap("Save"), DONE)
     details = {"now": datetime(2023, 10, 15, 15, 34), "apps": ("Notes", "Clock")}
-    decisions = walk(thinker, "Add Ada", FORM, TYPED, SAVED, **details)
+    decisions = walk(planner, "Add Ada", FORM, TYPED, SAVED, **details)
 
     assert [decision.action for decision in decisions] == [
         Action(action_type="input_text", text="Ada", clear_text=True, x=180, y=85),
@@ -93,8 +93,8 @@ def test_a_summary_replaces_the_steps_that_it_covers(think, endpoint):
 
 
 def test_success_straight_after_typing_gets_one_second_look(think, endpoint):
-    thinker = think(fill("Name", "Ada"), DONE, tap("Save"), retries=0)
-    assert walk(thinker, "Add Ada", FORM, TYPED)[-1].action.point == (180, 155)
+    planner = think(fill("Name", "Ada"), DONE, tap("Save"), retries=0)
+    assert walk(planner, "Add Ada", FORM, TYPED)[-1].action.point == (180, 155)
     assert "only typed text" in endpoint.requests[-1].text
     insisting = think(fill("Name", "Ada"), DONE, DONE)
     assert walk(insisting, "Add Ada", FORM, TYPED)[-1].action.goal_status == "complete"
@@ -103,8 +103,8 @@ def test_success_straight_after_typing_gets_one_second_look(think, endpoint):
 def test_an_answer_about_an_unread_list_gets_a_second_look(think):
     rows = page({"scrollable": True}, "A")
     scroll = act("scroll", direction="down")
-    thinker = think(act("answer", text="1"), scroll, act("answer", text="2"))
-    actions = [decision.action for decision in walk(thinker, "How many?", rows, rows, rows)]
+    planner = think(act("answer", text="1"), scroll, act("answer", text="2"))
+    actions = [decision.action for decision in walk(planner, "How many?", rows, rows, rows)]
     assert [action.action_type for action in actions] == ["scroll", "answer", "status"]
     assert actions[1].text == "2"
 
@@ -124,9 +124,9 @@ def test_planner_gets_workflows_and_actor_gets_patches(think, endpoint, memory):
     with memory.writing("a run") as writer:
         writer.put_workflow(workflow("guess", words="Call up ", standing="unverified"))
     plan = {"thought": "Nearly there.", "plan": ["tap Save to keep the entry", "finish"]}
-    thinker = think(plan, tap("Save"), model="actor", planner="planner", memory=memory)
+    planner = think(plan, tap("Save"), model="actor", planner="planner", memory=memory)
 
-    decision = thinker.decide(Situation("Call Hugo Silva", buttons("Save")))
+    decision = planner.decide(Situation("Call Hugo Silva", buttons("Save")))
 
     planner, actor = endpoint.requests
     assert (planner.body["model"], actor.body["model"]) == ("planner", "actor")
@@ -145,8 +145,8 @@ def test_planner_gets_workflows_and_actor_gets_patches(think, endpoint, memory):
 @pytest.mark.parametrize("bank", ["procedural", "stationary"])
 def test_a_memory_can_be_left_out(bank, think, memory):
     teach(memory, words="Tap Save to keep the entry for ")
-    thinker = think(tap("Save"), memory=memory, **{bank: False})
-    uses = thinker.decide(Situation("Tap Save to keep the entry for Bo", buttons("Save"))).uses
+    planner = think(tap("Save"), memory=memory, **{bank: False})
+    uses = planner.decide(Situation("Tap Save to keep the entry for Bo", buttons("Save"))).uses
     assert {use.bank for use in uses} == {"procedural", "stationary"} - {bank}
 
 
@@ -173,8 +173,8 @@ def test_the_papers_three_calls(think, endpoint):
 
 def test_only_the_planner_ends_the_task_for_a_grounder(think, endpoint):
     replies = ({"plan": ["Tap Save"]}, "actions: COMPLETE", "(500,194)", DONE)
-    thinker = think(*replies, model="os-atlas", planner="gpt-4o")
-    tapped, ended = walk(thinker, "Save", FORM, SAVED)
+    planner = think(*replies, model="os-atlas", planner="gpt-4o")
+    tapped, ended = walk(planner, "Save", FORM, SAVED)
     assert (tapped.action.point, ended.action.goal_status) == ((180, 155), "complete")
     assert endpoint.requests[-1].body["model"] == "gpt-4o"
 
@@ -220,10 +220,10 @@ def test_nothing_is_tapped_through_the_keyboard(think, endpoint):
 
 def test_long_text_is_shown_whole_and_never_replaced_unseen(think, endpoint):
     long = "word " * 1000
-    thinker = think(fill("Body", long + "end"), fill("Body", "short"), retries=0)
-    assert thinker.decide(Situation("Go", page(field("Body", long)))).action.text == long + "end"
+    planner = think(fill("Body", long + "end"), fill("Body", "short"), retries=0)
+    assert planner.decide(Situation("Go", page(field("Body", long)))).action.text == long + "end"
     assert long in endpoint.requests[0].text
-    assert thinker.decide(Situation("Go", page(field("Body", long * 2)))).action is None
+    assert planner.decide(Situation("Go", page(field("Body", long * 2)))).action is None
 
 
 def test_candidates_are_distinct_and_come_from_one_call(think, endpoint):
@@ -235,10 +235,10 @@ def test_candidates_are_distinct_and_come_from_one_call(think, endpoint):
         act("navigate_back"),
         act("wait"),
     ]
-    thinker = think({"candidates": offered}, model="gpt-4o")
-    actions = [decision.action for decision in thinker.candidates(Situation("Go", FORM), 3)]
+    planner = think({"candidates": offered}, model="gpt-4o")
+    actions = [decision.action for decision in planner.candidates(Situation("Go", FORM), 3)]
     assert [action.action_type for action in actions] == ["click", "answer", "navigate_back"]
-    after = thinker.decide(Situation("Go", FORM, (Step(FORM, actions[1]),)))
+    after = planner.decide(Situation("Go", FORM, (Step(FORM, actions[1]),)))
     assert after.action.goal_status == "complete" and len(endpoint.requests) == 1
 
 

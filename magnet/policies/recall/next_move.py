@@ -9,22 +9,22 @@ from magnet.device.page.lists import in_reading_order
 from magnet.device.page.text import clean
 from magnet.device.page.tree import is_slider
 from magnet.memory.workflows.cues import Pick
-from magnet.policies.irreversible import harm_of
+from magnet.policies.irreversible import irreversible_effect_of
 from magnet.policies.recall import effects, start, widgets
 from magnet.policies.recall.actions import action_for, is_done
 from magnet.policies.recall.calls import Aim, Call
+from magnet.policies.recall.duplicates import Census
 from magnet.policies.recall.knowledge import Knowledge, target_of
 from magnet.policies.recall.locate import Found, Missing, by_name, locate, matches
-from magnet.policies.recall.namesakes import Census
 from magnet.policies.recall.opening import go_to_start
-from magnet.policies.recall.peers import known_peers
 from magnet.policies.recall.probe import Probe, Search, tap
-from magnet.policies.recall.progress import Footing, Halt, Move, Progress, Taken
+from magnet.policies.recall.progress import Certainty, Halt, Move, Progress, Taken
 from magnet.policies.recall.prompts import declining_button
 from magnet.policies.recall.reading import Next, Reader
 from magnet.policies.recall.recovery import Reach, Recovery
 from magnet.policies.recall.scrolling import OPPOSITE, noting_end, scroll
 from magnet.policies.recall.search import close_keyboard
+from magnet.policies.recall.similar import known_peers
 
 _FAMILIAR = 0.5
 _MOST_PAGE_TURNS = 24
@@ -33,7 +33,7 @@ _MOST_READS = 200  # Of one screen. Each runs the function afresh.
 
 
 @dataclass(frozen=True)
-class Pilot:
+class MoveFinder:
     """One that is not `wary` takes a named row without looking through the rest of its list.
 
     Where it `insists`, it carries out a call although that is done already.
@@ -154,7 +154,9 @@ class Pilot:
             return Halt(step) if step else replace(progress.past(), search=Search())
         after = replace(progress, search=step.search, helped=False)
         uses = (found.use,) if isinstance(found, Found) and found.use else ()
-        return Move(step.action, after, Footing.AS_SHOWN, call.in_words(aim.name), uses, call=call)
+        return Move(
+            step.action, after, Certainty.AS_SHOWN, call.in_words(aim.name), uses, call=call
+        )
 
     def _to_end_of_list(
         self, progress: Progress, call: Call, found: Found | Missing
@@ -171,8 +173,8 @@ class Pilot:
 
     def _look_for_namesakes(self, progress: Progress, call: Call, aim: Aim) -> Next | None:
         """None once the row that is named is known to be the only one, or where it need not be."""
-        is_command = call.is_literal and not aim.beside and bool(call.harm)
-        if not (self.wary and aim.is_by_value) or is_command or progress.is_harmless:
+        is_command = call.is_literal and not aim.beside and bool(call.irreversible)
+        if not (self.wary and aim.is_by_value) or is_command or progress.is_reversible:
             return None
         target, lists = target_of(call, self.memory), self.screen.page.lists
         key = call.cue.target or (call.workflow.id, call.line)
@@ -231,17 +233,17 @@ class Pilot:
         if call.cue.heading is not None or (call.verb == "open_app" and not call.is_remembered):
             after = replace(after, opening=taken)
         if call.cue.effect.row_goes and not (call.aim and call.aim.row and call.aim.row.alike > 1):
-            after = replace(after, doomed=(*after.doomed, taken))
+            after = replace(after, to_delete=(*after.to_delete, taken))
         return Move(
             taken.action,
             after,
-            Footing.AS_SHOWN if found is None or found.certain else Footing.HEALED,
+            Certainty.AS_SHOWN if found is None or found.certain else Certainty.REPAIRED,
             call.in_words(self._name(call, found)),
             uses=(found.use,) if found and found.use else (),
             repair=found.repair if found else None,
             reroutes=progress.search.found_new_way or bool(progress.search.left),
             call=call,
-            harm=call.harm if found and found.use else None,
+            irreversible=call.irreversible if found and found.use else None,
         )
 
     def _name(self, call: Call, found: Found | None) -> str:
@@ -267,11 +269,11 @@ class Pilot:
         self, progress: Progress, call: Call, element: Element | None
     ) -> str | None:
         """Before what cannot be undone: a folder in place of a file, or a row that nobody named."""
-        if element and call.aim and call.cue.effect.picks_file and not progress.is_harmless:
+        if element and call.aim and call.cue.effect.picks_file and not progress.is_reversible:
             name = (*call.aim.beside, call.aim.name)[0 if call.cue.pick.by == "role" else -1]
             if not effects.is_file(self.screen, element, name):
                 return f"“{element.label}” is not a file, and the demonstration picked a file"
-        for pick in progress.doomed if call.harm else ():
+        for pick in progress.to_delete if call.irreversible else ():
             if other := effects.bystander(pick, self.screen, self.goal, self.memory):
                 return f"the app asks about “{other}” too"
         return None
@@ -293,9 +295,12 @@ class Pilot:
             found = self._remembered(aim) or found
         if isinstance(found, Missing) or found.element is None or call.verb == "read":
             return found
-        if not found.certain and harm_of(self.screen, found.element) not in (None, call.harm):
+        if not found.certain and irreversible_effect_of(self.screen, found.element) not in (
+            None,
+            call.irreversible,
+        ):
             return Missing(f"“{aim.name}” is not on the screen")
-        if found.is_cut_short and not progress.is_harmless:
+        if found.is_cut_short and not progress.is_reversible:
             return Missing(f"“{found.element.text}” is cut short, and may be another row")
         if call.verb == "fill" and found.element.password and not found.certain:
             return Missing("a password field is never guessed")
@@ -314,10 +319,14 @@ class Pilot:
             return None  # a form that is filled in may be someone else's
         for count, (passed, call) in enumerate(pairwise(progress.todo), 1):
             cue, plain = passed.cue, _is_plain(passed)
-            opened = progress.search.found_new_way and cue.effect.opens_dialog and not passed.harm
+            opened = (
+                progress.search.found_new_way
+                and cue.effect.opens_dialog
+                and not passed.irreversible
+            )
             if not (cue.leads or passed.optional or (plain and (progress.helped or opened))):
                 return None
-            if not (call.cue.target and (progress.helped or not call.harm)):
+            if not (call.cue.target and (progress.helped or not call.irreversible)):
                 continue
             is_calendar = call.verb == "set_value" and call.cue.widget == "calendar"
             found = self._locate(progress, call.aiming(day=call.value) if is_calendar else call)
@@ -339,10 +348,12 @@ class Pilot:
                 return self._recovery.wait(progress, "a dialog that was not shown is open")
             if effects.lingers(last, self.screen, self.memory):
                 return self._recovery.wait(progress, "the app did not accept the last step")
-            if any(effects.row_stays(pick, self.screen, self.memory) for pick in progress.doomed):
+            if any(
+                effects.row_stays(pick, self.screen, self.memory) for pick in progress.to_delete
+            ):
                 return self._recovery.wait(progress, "what was deleted is still listed")
         done = Action(action_type="status", goal_status="complete")
-        return Move(done, progress, Footing.FINISHED, "Every step had its effect")
+        return Move(done, progress, Certainty.FINISHED, "Every step had its effect")
 
 
 def _is_plain(call: Call) -> bool:

@@ -9,7 +9,7 @@ from magnet.device import Action, Screen
 from magnet.memory import Memory, Target, Use
 from magnet.memory.targets.recognition import familiarity
 from magnet.memory.workflows.workflow import Workflow
-from magnet.policies.goals.asides import is_question
+from magnet.policies.goals.remarks import is_question
 from magnet.policies.models import Message, Model, Picture, load_profile
 from magnet.policies.models.readers import Malformed, json_objects, split_reasoning
 from magnet.policies.models.replies import Move, Remarks, read_moves, read_remarks
@@ -20,7 +20,7 @@ from magnet.policies.planner.program import split_block
 from magnet.policies.planner.programs import Programs
 from magnet.policies.planner.recap import Entry, Recap, doubt_about
 from magnet.policies.planner.secrets import SecretKeeper
-from magnet.policies.planner.settings import ThinkerSettings
+from magnet.policies.planner.settings import PlannerSettings
 from magnet.policies.planner.view import View
 from magnet.policies.protocol import Decision, Situation
 
@@ -32,7 +32,7 @@ _ENDINGS = (
 _SAME_PAGE = 0.25  # the share of a control's neighbours; low, since a redesign renames many
 
 
-class Thinker:
+class Planner:
     """One call a step where planner and actor are one model, and two where they are not. One that
     `writes_programs` takes as many steps for a call as go without a surprise.
 
@@ -44,11 +44,11 @@ class Thinker:
         planner: Model,
         actor: Model,
         memory: Memory | None,
-        settings: ThinkerSettings | None = None,
+        settings: PlannerSettings | None = None,
         accounts: Sequence[str] = (),
     ) -> None:
         self._planner, self._actor, self._memory = planner, actor, memory
-        self._settings = settings or ThinkerSettings()
+        self._settings = settings or PlannerSettings()
         self._recap, self._secrets = Recap(accounts), SecretKeeper(planner)
         self._advice: tuple[Workflow, ...] | None = None
         self._doubted: set[int] = set()

@@ -18,7 +18,7 @@ from magnet.policies.lookahead import (
 )
 from magnet.policies.lookahead.prediction import MEMORY
 from magnet.policies.models import Model, ModelOptions
-from magnet.policies.planner import Thinker
+from magnet.policies.planner import Planner
 from magnet.policies.protocol import Policy
 from magnet.runner.settings import Settings
 
@@ -26,7 +26,7 @@ _TUNED = "tuned:"
 
 
 @dataclass(frozen=True)
-class Foresight:
+class LookAheadModels:
     """`predictor` takes the actions that memory does not know, and calls `model`."""
 
     settings: Settings
@@ -38,7 +38,7 @@ class Foresight:
     @classmethod
     def open(
         cls, settings: Settings, planner: Model, open_model: Callable[[str], Model]
-    ) -> Foresight | None:
+    ) -> LookAheadModels | None:
         """None where look-ahead is off, or the planner can write nothing but actions."""
         if settings.look_ahead == "off":
             return None
@@ -64,12 +64,12 @@ class Foresight:
         model = open_model(spec) if spec and spec != planner.name else planner
         return cls(settings, planner, model, Prompted(model), painter)
 
-    def around(self, thinker: Thinker, memory: Memory) -> Policy:
+    def around(self, planner: Planner, memory: Memory) -> Policy:
         mode, always = self.settings.look_ahead, self.settings.look_ahead_when == "always"
         assert mode != "off"
         remembered = None if self.settings.advice == "none" else Remembered(memory)
         predictors = tuple(one for one in (remembered, self.predictor) if one)
-        return LookAhead(thinker, self.chooser, WorldModel(predictors, self.painter), mode, always)
+        return LookAhead(planner, self.chooser, WorldModel(predictors, self.painter), mode, always)
 
 
 def _painter(settings: Settings) -> Painter | None:
