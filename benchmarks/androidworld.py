@@ -3,6 +3,12 @@
 Two parts. `idle`: all 116 tasks are set up, judged and torn down with an agent that does nothing,
 once by magnet's episode loop and once by AndroidWorld's own `suite_utils.run`, each on a phone of
 its own. `scripted`: each task that has a script is solved in both of those ways.
+
+The official runner keeps every sleep. Both sides reach the phone through `official_env`, so the
+comparison tests magnet's loop and not that connection. A script knows its task's values and answer.
+Doing nothing passes the six `System...Verify` tasks, which start as their goal asks, and any task
+that has nothing to delete at the seed.
+
 Run it in an environment that has AndroidWorld, with ffmpeg on the PATH. JSON is printed last.
 """
 

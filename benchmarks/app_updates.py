@@ -2,6 +2,10 @@
 
 python benchmarks/app_updates.py DATA_FOLDER
 
+The cases, in `app-updates/pairs.json`, are model-labelled pairs of controls from the ExtRep study's
+recordings. A match is right if its point lies in the new control, and any match is wrong where the
+control is gone. No phone and no language model is used.
+
 Each app is scored by weights, a threshold and a margin that were fitted without it.
 `in_view` has the figures of the weights that magnet ships, which were fitted on all of them.
 """

@@ -1,6 +1,16 @@
-"""Strike episodes and memory writes with seeded faults. Prints JSON last; see docs/reliability.md.
+"""Strike episodes and memory writes with seeded faults. Prints JSON last.
 
-It runs on simulated phones through real adb, with a scripted model for the model's faults.
+It runs on simulated phones through real adb. Each episode meets one fault of fault_kinds.py, at a
+seeded step, just before a look or an action. Recall does a switch, a form and a deletion, and a
+scripted model does one task for the model's faults. Time limits are shortened.
+
+An episode should pass after a fault that passes, and must end as `error`, with the cause, after one
+that lasts. A fault that swallows an irreversible tap cannot be recovered from, since such a step is
+never sent twice. A repeated action is a tap, text or launch that an app received more often than in
+the same episode without a fault, by the phone's own log. A false pass is one that the task's judge
+rejects once the fault is over.
+
+It also kills writers in the middle of a transaction, and has four processes write to one memory.
 """
 
 import argparse

@@ -1,6 +1,14 @@
 """Fit the matcher's weights, threshold and margin: on all apps, and without each app in turn.
 
 python benchmarks/fit_matcher.py DATA_FOLDER
+
+Run it after changing a feature or the default text encoder. It rewrites the shipped `weights.yaml`,
+and `matcher_folds.json` for app_updates.py. The model is a conditional logit with fixed signs and a
+penalty on large weights. The threshold and the margin make one wrong match cost three misses.
+
+It learns from the cases of matcher_cases.py, and from nothing on the simulated phone. The tally
+that it prints leaves each app out in turn. That covers the scores and the vetoes on words and
+roles, and not the later checks of place, shade and question.
 """
 
 import json

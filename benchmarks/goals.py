@@ -1,6 +1,7 @@
 """Time the reading of goals, in a small and a large memory of generated workflows.
 
-Prints JSON last.
+Each figure is a median over goals of one kind: word for word, polite, in other words, three tasks
+in a row, refused, and refused at 5,000 words. Prints JSON last.
 """
 
 import json

@@ -1,4 +1,12 @@
-"""The world model and the action search. Prints JSON last; docs/lookahead.md explains each part."""
+"""The world model and the action search. Prints JSON last.
+
+remembered  Memory holds one scripted demonstration of each starter task, and predicts each next
+            screen of the same tasks at other seeds. next_screens.py says what counts as right.
+recordings  The same on episodes from a real emulator, each predicted from the two other runs of
+            its task. It reads `demos/judged/` under `--data`, and is null without that.
+training    Tunes small world models on the starter demonstrations: see world_training.py.
+traps       Puts ten misleading screens to `--model`: see traps.py.
+"""
 
 import argparse
 import json
@@ -64,7 +72,7 @@ def measure(args: argparse.Namespace, out: Path) -> dict:
     if "remembered" in args.parts:
         result |= remembered(runs)
     if "recordings" in args.parts:
-        result["recordings"] = recordings(args.data) if args.data.is_dir() else None
+        result["recordings"] = recordings(args.data) if args.data else None
     if "training" in args.parts:
         import world_training
 
@@ -73,16 +81,20 @@ def measure(args: argparse.Namespace, out: Path) -> dict:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)} (the default), or traps")
     parser.add_argument("--model", metavar="PROVIDER:NAME", help="The model that meets the traps.")
     parser.add_argument("--prompted", action="store_true", help="It predicts, in place of memory.")
-    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared/data")
+    parser.add_argument("--data", type=Path, help="The folder with the public recordings.")
     parser.add_argument("--out", type=Path, help="Keep demonstrations and models here, and resume.")
     parser.add_argument("--first-seed", type=int, default=200)
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--jobs", type=int, default=min(4, os.cpu_count() or 1))
     args = parser.parse_args()
+    if (args.data or "recordings" in args.parts) and not (args.data and args.data.is_dir()):
+        parser.error("give the folder with the public recordings as --data")
     args.parts = args.parts or (["traps"] if args.model else list(PARTS))
     if (args.parts == ["traps"]) != bool(args.model) or not {*args.parts} <= {*PARTS, "traps"}:
         parser.error(f"name some of {', '.join(PARTS)}, or else traps with --model")

@@ -1,4 +1,13 @@
-"""Predict each next screen of some runs from the transitions that other runs left in memory."""
+"""Predict each next screen of some runs from the transitions that other runs left in memory.
+
+Coverage is the share of steps whose result is not reported as unknown, and the accuracies are over
+those. A prediction is right where it names the app and overlaps the real screen by 0.8 (Jaccard),
+both in its texts, fields and switches and in those that changed.
+
+`accuracy_on_all_texts` counts every text. `next_screen_accuracy` counts a real text as missed only
+if it could be foreseen: the episode has shown it, it holds a word of the goal's values, or every
+other run of the task shows it.
+"""
 
 import re
 import sys

@@ -1,4 +1,28 @@
-"""What recall does with no model. Prints JSON last; docs/recall.md says how each row is made."""
+"""What recall does with no model. Prints JSON last.
+
+Scripts demonstrate the tasks into one memory. Each task is then tried on other seeds, so with other
+values. An episode is wrong if it ended and the judge disagreed, or if it stopped after changing
+anything that the task watches. A pass that doing nothing would also have earned does not count.
+
+starter       One demonstration and 10 seeds a task. Then two seeds under each of five appearance
+              redesigns, and one seed with an empty memory.
+splash        The same tasks behind a 5-second splash screen.
+slow_dumps    The same tasks with dumps that take 300 ms.
+drift         `magnet evolve starter` under appearance and workflow redesigns: its last iteration.
+androidworld  Three demonstrations and 10 seeds a task, which is solved at 9. Needs AndroidWorld.
+miniwob       Three demonstrations and 20 seeds a task, which is solved at 19. Runs in Chromium.
+goals         AndroidWorld's goals, each offered to that memory less its own task's workflows.
+recordings    See recordings.py.
+app_updates   See app_updates.py.
+
+Which branches three demonstrations show depends on the seed, so a few tasks change sides with it.
+The JSON gives each unsolved task's commonest reason. `--written` adds the functions in
+`model-written/`, which a model wrote from magnet's request alone and nobody edited.
+
+The last four rows read public data, which is not in this repository, and are null without `--data`.
+That folder holds `demos/judged/` (demo folders), `app-updates/pairs.json` with its screens, and
+`androidworld/` with `goals.jsonl` and `miniwob_tasks.txt`. docs/results.md names the sources.
+"""
 
 import argparse
 import json
@@ -33,7 +57,7 @@ ANDROIDWORLD_NOW = datetime(2023, 10, 15, 15, 34)
 @dataclass(frozen=True)
 class Bench:
     seed: int
-    data: Path
+    data: Path | None
     out: Path
     jobs: int
     tasks: list[str]
@@ -231,24 +255,33 @@ ROWS = {
     "goals": goals,
     "miniwob": miniwob,
 }
+NEED_DATA = {"recordings", "app_updates", "goals", "miniwob"}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", choices=ROWS, action="append", help="measure just this row")
-    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared/data")
+    parser.add_argument("--data", type=Path, help="the folder with the public data")
     parser.add_argument("--out", type=Path, help="keep demonstrations and episodes here")
     parser.add_argument("--jobs", type=int, default=4, help="phones at once")
     parser.add_argument("--tasks", default="", help="for a quick look: only these, as A,B")
     parser.add_argument("--seeds", type=int, help="for a quick look: fewer test seeds")
     parser.add_argument("--written", action="store_true", help="add the model-written functions")
     args = parser.parse_args()
+    left_out = set() if args.data else NEED_DATA
+    if wanted := left_out.intersection(args.only or ()):
+        parser.error(f"give the folder with the public data as --data, for {min(wanted)}")
+    if args.data and not args.data.is_dir():
+        parser.error(f"--data {args.data} is not a folder")
     with tempfile.TemporaryDirectory() as scratch:
         tasks = list(filter(None, args.tasks.split(",")))
         out = (args.out or Path(scratch)).absolute()
         bench = Bench(args.seed, args.data, out, args.jobs, tasks, args.seeds, args.written)
-        print(json.dumps({key: ROWS[key](bench) for key in args.only or ROWS}))
+        keys = args.only or ROWS
+        print(json.dumps({key: None if key in left_out else ROWS[key](bench) for key in keys}))
 
 
 if __name__ == "__main__":

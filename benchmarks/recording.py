@@ -1,7 +1,12 @@
 """Record every starter task through raw touches, then replay it with new values and no model.
 
 The touches are scripted: 300 ms apart, key by key, with one corrected typo in each task that types.
-`--tree-ms` and `--picture-ms` slow the recorder's reading down, as a real phone would.
+`--tree-ms` and `--picture-ms` slow the recorder's reading down, as a real phone would. They add
+only waiting, whereas overlapping dumps on a real phone may also slow each other.
+
+A dump does not say at which moment it looked, so the recorder has to work that out. `--moment` sets
+how far into a slow dump the phone looks; try 0.1, 0.3, 0.5, 0.7 and 0.9. A bad recording that the
+review gave no warning about is the fault to look for.
 """
 
 import argparse

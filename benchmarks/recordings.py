@@ -1,4 +1,9 @@
-"""Learn one real recording, and predict the other runs of its task."""
+"""Learn one real recording, and predict the other runs of its task.
+
+The recordings are AndroidWorld episodes from a real emulator. At each step recall gets the goal,
+the recorded screen and the recorded earlier steps, as in `magnet eval recall`. A step is right if
+it has the same action and text, inside the smallest element at the recorded point.
+"""
 
 import tempfile
 from itertools import permutations

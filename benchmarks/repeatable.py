@@ -1,4 +1,9 @@
-"""Whether a disturbed sweep of every starter task ends like one left alone. Prints JSON last."""
+"""Whether a disturbed sweep of every starter task ends like one left alone. Prints JSON last.
+
+One taught memory is evolved through two iterations under a redesign, with no model, in four ways:
+left alone, on two phones, killed three times, and on two Ray nodes of which one is lost. The
+episodes' results and the memory afterwards must be the same in all.
+"""
 
 import argparse
 import json

@@ -1,4 +1,7 @@
-"""How long report.html takes to write and to open, for a long sweep with full-size screenshots."""
+"""How long report.html takes to write and to open, for a long sweep with full-size screenshots.
+
+The run is generated, and the page is opened several times in headless Chromium.
+"""
 
 import argparse
 import io

@@ -1,8 +1,18 @@
 """What SimpAgent costs, and what each of its parts is worth. Prints JSON last.
 
-flops     Qwen2-VL-2B's dimensions, run without weights, with four earlier screens.
-speed     One step of SmolVLM-256M, in CPU seconds, beside the stock model with full history.
-ablation  A tiny random Qwen2-VL, tuned on a task whose answer is only on an earlier screen.
+`flops` runs Qwen2-VL-2B's dimensions without weights, with four earlier screens. It counts two for
+each linear weight and token, with the head on every token and attention products left out. The
+paper gives no token counts, so the prompt's length is fitted to its two figures.
+
+`speed` times one step of SmolVLM-256M in process CPU seconds, in float32, from screenshots to a
+reply of 20 tokens. It gives the median, with the arms taking turns. Full history is the stock
+model.
+
+`ablation` tunes a tiny random Qwen2-VL on a task whose answer is only on an earlier screen: one of
+two to four earlier screens shows one of four colours, and the last screen asks for it. Success is
+the share of 100 new episodes in which the saved adapter taps the right button, and chance is 0.25.
+The task's size was chosen with the full-history arm on seed 0. It shows whether what a screen held
+survives the dropping, but is too easy to show a gain from consistency or masking.
 """
 
 import argparse

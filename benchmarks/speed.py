@@ -1,7 +1,8 @@
 """Measure speed side by side on the simulated phone, through real adb. Prints JSON last.
 
-The two sides of each figure take turns in one run. See docs/speed.md. `against_m3a` needs an
-environment that has AndroidWorld, and is null elsewhere.
+The two sides of each figure take turns in one run, and each `speed_*.py` gives its measures'
+method. The exit status is 1 if a target is missed, which a busy machine can cause. `against_m3a`
+needs an environment that has AndroidWorld, and is null elsewhere.
 """
 
 import argparse

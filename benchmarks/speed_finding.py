@@ -1,4 +1,8 @@
-"""Finding a patch, against one full-size `matchTemplate`."""
+"""Finding a patch, against one full-size `matchTemplate`.
+
+Controls are cut from the simulated phone's screens, or with `--demos` from those of real apps.
+magnet's time includes looking for further copies of a patch, since it acts only where there is one.
+"""
 
 import io
 import random

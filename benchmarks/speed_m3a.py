@@ -1,6 +1,9 @@
 """AndroidWorld's M3A against a warm run, on AndroidWorld's tasks and under its judges.
 
-M3A's code is as published. Its model is scripted to name, at once, the actions that our run took.
+M3A's code is as published, with the settings of AndroidWorld's `run.py`. Its model is scripted to
+name, at once, the actions that our run took, and each of its looks is one dump and one screenshot.
+Its fixed sleeps are reported apart, because they explain the gap. A real model would add its own
+time to each of M3A's calls.
 """
 
 import json

@@ -1,7 +1,11 @@
 """What a large memory costs: each query, and the way to a run's first action.
 
-Queries use the real encoder. Embedding every entry would take minutes, so entries are scattered
-around the real vectors of 1,000 phrases.
+It holds targets without patches, and a tenth as many workflows. Queries use the real encoder, whose
+time is included. Embedding every entry would take minutes, so entries are scattered around the real
+vectors of 1,000 phrases.
+
+`open_growth` is the median of three `magnet run` processes for each memory. Recall loads neither
+the encoder nor an index, so a figure below 1 is noise. A new goal for a scripted model loads both.
 """
 
 import itertools

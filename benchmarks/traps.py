@@ -1,7 +1,13 @@
 """Ten drawn screens on which the obvious tap is the wrong one, put to a model.
 
 Memory holds what every button on them did once. The agent is given no workflow and no patch, so
-look-ahead is the only way in which that knowledge can reach it.
+look-ahead is the only way in which that knowledge can reach it. Right choices are counted three
+ways: the model's first candidate (`without`), its choice with no predictions (`none`), and its
+choice with them (`text`). `--prompted` lets the model predict in place of memory.
+
+The screens were made so that knowing the result helps, and every one is weighed. So this shows
+whether a model heeds a prediction, and not how often real apps call for one. If one conversation
+answers all the requests, as behind a relay, the three rounds are not independent.
 """
 
 import io

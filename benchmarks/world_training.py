@@ -1,4 +1,12 @@
-"""Train both stages of a world model at a size for one CPU core, and measure on other goals."""
+"""Train both stages of a world model at a size for one CPU core, and measure on other goals.
+
+The examples are steps of scripted starter demonstrations. Each is described by the difference of
+its two trees, and judged by the overlap of words. Figures are taken before and after each stage.
+
+They show that the training works, and nothing more. Much of a low judge score comes from the
+headings and from "unchanged", and the tiny pipeline's decoder is random, so it draws noise. GRPO
+can lower the reward where batches are very small and the learning rate does not decay.
+"""
 
 import time
 from pathlib import Path

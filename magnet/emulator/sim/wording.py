@@ -1,4 +1,15 @@
-"""What other apps call the same control. docs/simulated-phone.md gives the rule that chose these.
+"""What other apps call the same control, for the redesigns' wording.
+
+The candidates come from 15 open-source apps, none of which is on the simulated phone: Amaze,
+AntennaPod, Etar, GnuCash, Material Files, My Expenses, Nextcloud, Omni Notes, QKSMS, Tasks,
+Thunderbird, Wikipedia, and LineageOS's Contacts, Clock and TV Settings. They are ranked like this:
+
+1. Labels that those apps translate in the same way as this one, with the most languages first.
+2. The label with one of its words replaced by such a candidate.
+3. Those apps' labels that share the most words with it.
+
+Each label takes the first two that a person would take for the same control. That judgement is
+model-labelled, and made without a look at magnet's lexicon.
 
 Never change one because of what magnet can or cannot follow: redesigns would then measure nothing.
 """
