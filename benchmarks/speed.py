@@ -21,6 +21,7 @@ from speed_growth import store_growth, sweep_growth
 from speed_m3a import against_m3a
 from speed_memory import open_growth, retrieval_share
 from speed_rig import Rig
+from speed_start import start_share
 from speed_steps import over_floor
 
 from magnet.runner.terminal import set_up_logging
@@ -29,6 +30,7 @@ MEASURES = {
     measure.__name__: measure
     for measure in (
         over_floor,
+        start_share,
         against_m3a,
         retrieval_share,
         open_growth,
@@ -39,6 +41,7 @@ MEASURES = {
 }
 TARGETS = {
     "over_floor": (le, 1.25),
+    "start_share": (le, 1.5),
     "against_m3a": (ge, 8),
     "our_calls_a_step": (le, 0),
     "retrieval_share": (le, 0.15),
