@@ -6,8 +6,8 @@ The cases, in `app-updates/pairs.json`, are model-labelled pairs of controls fro
 recordings. A match is right if its point lies in the new control, and any match is wrong where the
 control is gone. No phone and no language model is used.
 
-Each app is scored by weights, a threshold and a margin that were fitted without it.
-`in_view` has the figures of the weights that magnet ships, which were fitted on all of them.
+Each app is scored by weights, a threshold and a margin that were trained without it.
+`in_view` has the figures of the weights that magnet ships, which were trained on all of them.
 """
 
 import json
@@ -28,7 +28,7 @@ def measure(data_folder: Path) -> dict:
     folds = {app: Weights.model_validate(weights) for app, weights in stored.items()}
     cases, in_view = [], []
     for pair, old, new in labelled(data_folder):
-        # An app with no fold of its own was never fitted on, so the shipped weights leave it out.
+        # An app with no fold of its own was never trained on, so the shipped weights leave it out.
         cases.append(_case(pair, old, new, folds.get(pair["app"])))
         in_view.append(_case(pair, old, new, None))
     return {

@@ -17,9 +17,9 @@ from magnet.device.demo import load_demo
 from magnet.memory import Memory, Workflow
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.tasks import tasks_of
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
+from magnet.policies.recall.follower import Follower
 from magnet.policies.recall.knowledge import program_of
-from magnet.policies.recall.route import Route
 
 
 def would_start(memory: Memory, goal: str, now: datetime) -> list[Workflow]:
@@ -28,8 +28,12 @@ def would_start(memory: Memory, goal: str, now: datetime) -> list[Workflow]:
         ways = next(iter(tasks_of(memory, goal, Context.of(goal, now))), [])
     except InputError:
         return []
-    routes = (Route(program_of(one, memory, now), memory, goal) for one in ways)
-    return [route.workflow for route in routes if route.can_start and not route.workflow.review]
+    followers = (Follower(program_of(one, memory, now), memory, goal) for one in ways)
+    return [
+        follower.workflow
+        for follower in followers
+        if follower.can_start and not follower.workflow.review
+    ]
 
 
 def main() -> None:
@@ -42,7 +46,7 @@ def main() -> None:
     started, seconds = 0, []
     with tempfile.TemporaryDirectory() as scratch, Memory(args.memory or scratch) as memory:
         for file in sorted(args.demos.rglob("demo.json")) if args.demos else ():
-            fold(memory, str(file), load_demo(file.parent), (), "vouched")
+            learn_trajectory(memory, str(file), load_demo(file.parent), (), "vouched")
         for command in commands:
             began = perf_counter()
             workflows = would_start(memory, command, datetime(2024, 3, 6))

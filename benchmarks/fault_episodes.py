@@ -21,10 +21,10 @@ from magnet.device import Action, Device, Fault, Screen, adb
 from magnet.device.android import AndroidDevice
 from magnet.emulator.sim import SimulatedPhone
 from magnet.memory import Memory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Briefed, Event, Job, cause_of, read_log
-from magnet.runner.episode.lessons import learn_from
+from magnet.runner.episode.learning import learn_from
 from magnet.runner.episode.limits import Budget
 from magnet.runner.episode.loop import Episode, User
 from magnet.runner.episode.policies import Models, TieredPolicies
@@ -232,7 +232,9 @@ def rehearse(folder: Path, seed: int) -> list[Course]:
         rig = Rig(folder, stack)
         with Memory(folder / "memory") as memory:
             for task in TASKS:
-                fold(memory, task, demonstrate(rig.suite, task, 0, rig.device), (), "checked")
+                learn_trajectory(
+                    memory, task, demonstrate(rig.suite, task, 0, rig.device), (), "checked"
+                )
         runs = [rig.run(Case(0, Course(task, seed + 1, (), Counter()))) for task in TASKS]
     for result, _ in runs:
         if not result.done:

@@ -21,7 +21,7 @@ from trials import in_parallel, opened
 
 from magnet.device import Trajectory
 from magnet.device.demo import load_demo, save_demo
-from magnet.policies.models import open_model
+from magnet.policies.open_model import open_model
 from magnet.tasks.scripted import demonstrate
 from magnet.tasks.scripted.starter import SCRIPTS
 

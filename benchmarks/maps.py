@@ -11,8 +11,8 @@ from time import perf_counter
 
 from magnet.device import Action
 from magnet.memory import Memory, Transition
+from magnet.memory.store.maps import Maps
 from magnet.memory.transitions.layout import Layout, Spot
-from magnet.memory.transitions.maps import Maps
 
 SIZES = ((1, 20), (20, 1000))  # apps, and transitions in each
 

@@ -21,10 +21,10 @@ from magnet.device.screen import Bounds, Element, Screen
 from magnet.memory import lexicon
 from magnet.memory.search.encoder import default_encoder
 from magnet.memory.targets import labels
-from magnet.memory.targets.fitted import Candidates, controls_for
-from magnet.memory.targets.look import Look
+from magnet.memory.targets.appearance import Appearance
 from magnet.memory.targets.names import have_one_name, id_name, is_telling
 from magnet.memory.targets.recognition import FAMILIAR, familiarity
+from magnet.memory.targets.scoring import Candidates, controls_for
 from magnet.memory.targets.target import Target
 from magnet.memory.targets.traits import Traits, traits_of
 
@@ -53,7 +53,7 @@ class Case(NamedTuple):
 
 
 class Pair(NamedTuple):
-    look: Look
+    look: Appearance
     screen: Screen
     partner: Element
 
@@ -61,8 +61,8 @@ class Pair(NamedTuple):
 def cases(data: Path) -> Iterator[Case]:
     updates = defaultdict(dict)
     for pair, old, new in labelled(data):
-        look = Target.at(old, *Bounds(*pair["old"]["bounds"]).centre).variants[0].look
-        found, box = Candidates(look, new).features, pair["new"]["bounds"]
+        appearance = Target.at(old, *Bounds(*pair["old"]["bounds"]).centre).variants[0].look
+        found, box = Candidates(appearance, new).features, pair["new"]["bounds"]
         right = [bool(box) and Bounds(*box).contains(one.bounds.centre) for one in found]
         yield Case(pair["app"], "labelled", _rows(found), np.array(right, bool), bool(box))
         if pair["kind"] == "same_screen":
@@ -96,7 +96,7 @@ def _survivors(old: Screen, new: Screen) -> Iterator[Pair]:
     for element, traits in before:
         key = next((key for key in keys(traits) if then[key] == now[key] == 1), None)
         if key and (traits.tappable or traits.kind == "field"):
-            yield Pair(Look.of(old, element), new, partners[key])
+            yield Pair(Appearance.of(old, element), new, partners[key])
 
 
 class Maker:
@@ -121,62 +121,71 @@ class Maker:
                 yield case
 
     def _case(self, kind: str, pair: Pair) -> Case | None:
-        look, screen, partner = pair
+        appearance, screen, partner = pair
         is_present = kind in ("kept", "drawn", "moved")
         strangers = [other for other in self.pairs if _is_absent(other.look, screen)]
         if kind == "replaced":
-            strangers = [other for other in strangers if other.look.kind == look.kind]
+            strangers = [other for other in strangers if other.look.kind == appearance.kind]
         if kind not in ("kept", "drawn", "removed") and not strangers:
             return None
-        stranger = self.rng.choice(strangers).look if strangers else look
+        stranger = self.rng.choice(strangers).look if strangers else appearance
         if kind == "elsewhere":
             some = self.rng.choices(strangers, k=HARD)
-            look = max((other.look for other in some), key=lambda one: _lure(one, screen))
+            appearance = max((other.look for other in some), key=lambda one: _lure(one, screen))
         elif kind == "drawn":
-            look = self._wordless(look)
+            appearance = self._wordless(appearance)
         elif kind == "replaced":
-            look = self._replaced(look, stranger)
+            appearance = self._replaced(appearance, stranger)
         elif kind in ("moved", "lookalike"):
-            is_plain = look.label and not (look.row or look.shows_value or look.kind == "field")
+            is_plain = appearance.label and not (
+                appearance.row or appearance.shows_value or appearance.kind == "field"
+            )
             if not is_plain or familiarity(stranger, screen) >= FAMILIAR / 2:
                 return None
             # A link keeps its name wherever it goes, but a command acts on the page that it is on.
             if kind == "moved" and (
-                lexicon.is_command(look.label) or lexicon.is_answer(look.label)
+                lexicon.is_command(appearance.label) or lexicon.is_answer(appearance.label)
             ):
                 kind, is_present = "stray", False
-            traits = look.traits._replace(bounds=stranger.bounds)
+            traits = appearance.traits._replace(bounds=stranger.bounds)
             if kind == "lookalike":
                 id = self._other_id(traits.id) if is_telling(traits.id) else traits.id
                 traits = self._reworded(traits)._replace(resource_id=id)
-                if have_one_name(traits, look.traits):
+                if have_one_name(traits, appearance.traits):
                     return None
-            look = _with(look, traits, stranger.neighbours)
+            appearance = _with(appearance, traits, stranger.neighbours)
         if kind in ("kept", "removed"):
-            look = self._disguised(look)
-        if look.label != pair.look.label and plain(look.label) in traits_of(screen.page).names:
+            appearance = self._disguised(appearance)
+        if (
+            appearance.label != pair.look.label
+            and plain(appearance.label) in traits_of(screen.page).names
+        ):
             return None  # the disguise is another control's name
-        look = self._redesigned(look)
-        among = controls_for(look, screen)
+        appearance = self._redesigned(appearance)
+        among = controls_for(appearance, screen)
         own = [one for one in among if screen.page.control(one).speaker == partner]
         if kind == "removed":
             among = [one for one in among if one not in own]
             if any(have_one_name(pair.look.traits, traits_of(screen.page).of(e)) for e in among):
                 return None
-        found = Candidates(look, screen, among).features
+        found = Candidates(appearance, screen, among).features
         right = [is_present and one in own for one in found]
         return Case(self.app, kind, _rows(found), np.array(right, bool), is_present)
 
-    def _replaced(self, look: Look, stranger: Look) -> Look:
+    def _replaced(self, appearance: Appearance, stranger: Appearance) -> Appearance:
         """Another control stood in this place, at times under the same id."""
         taken = ["label", "row", "patch", "shows_value"]
-        if is_telling(look.traits.id) and (not look.label or self.rng.random() < 0.75):
-            taken += [] if any(o.id == look.traits.id for o in look.neighbours) else ["resource_id"]
-        return look.model_copy(update={name: getattr(stranger, name) for name in taken})
+        if is_telling(appearance.traits.id) and (not appearance.label or self.rng.random() < 0.75):
+            taken += (
+                []
+                if any(o.id == appearance.traits.id for o in appearance.neighbours)
+                else ["resource_id"]
+            )
+        return appearance.model_copy(update={name: getattr(stranger, name) for name in taken})
 
-    def _wordless(self, look: Look) -> Look:
+    def _wordless(self, appearance: Appearance) -> Appearance:
         """The icons had no words or ids, and half of the time another order."""
-        controls = [look.traits, *look.neighbours]
+        controls = [appearance.traits, *appearance.neighbours]
         places = [one.bounds for one in controls if one.kind == "icon" and not one.listed]
         if self.rng.random() < 0.5:
             self.rng.shuffle(places)
@@ -186,23 +195,27 @@ class Maker:
             else one
             for one in controls
         ]
-        return _with(look, bare[0], bare[1:])
+        return _with(appearance, bare[0], bare[1:])
 
-    def _disguised(self, look: Look) -> Look:
+    def _disguised(self, appearance: Appearance) -> Appearance:
         """The control itself had other words or none, another id, or another picture."""
-        chance, traits = self.rng.random, look.traits
+        chance, traits = self.rng.random, appearance.traits
         if chance() < 0.5:
             traits = self._reworded(traits)
-        elif look.kind == "icon" and chance() < 0.5:
+        elif appearance.kind == "icon" and chance() < 0.5:
             traits = traits._replace(label="")
         if is_telling(traits.id) and chance() < 0.2:
             traits = traits._replace(resource_id=self._other_id(traits.id))
-        patch = _redrawn(look.patch, self.rng) if look.patch and chance() < 0.25 else look.patch
-        return _with(look, traits, look.neighbours).model_copy(update={"patch": patch})
+        patch = (
+            _redrawn(appearance.patch, self.rng)
+            if appearance.patch and chance() < 0.25
+            else appearance.patch
+        )
+        return _with(appearance, traits, appearance.neighbours).model_copy(update={"patch": patch})
 
-    def _redesigned(self, look: Look) -> Look:
+    def _redesigned(self, appearance: Appearance) -> Appearance:
         """The whole screen had other ids, words or order, or fewer controls."""
-        chance, controls = self.rng.random, [look.traits, *look.neighbours]
+        chance, controls = self.rng.random, [appearance.traits, *appearance.neighbours]
         if chance() < 0.35:
             ids = {id: self._other_id(id) for id in sorted({one.id for one in controls})}
             controls = [one._replace(resource_id=ids[one.id]) for one in controls]
@@ -216,11 +229,11 @@ class Maker:
                 places[one.kind, one.listed].append(one.bounds)
             controls = [one._replace(bounds=places[one.kind, one.listed].pop()) for one in controls]
         if chance() < 0.25:
-            down = round(self.rng.uniform(-0.1, 0.1) * look.size[1])
+            down = round(self.rng.uniform(-0.1, 0.1) * appearance.size[1])
             controls = [one._replace(bounds=_lowered(one.bounds, down)) for one in controls]
         if chance() < 0.15:
             controls[0] = controls[0]._replace(class_name="Other")
-        return _with(look, controls[0], controls[1:])
+        return _with(appearance, controls[0], controls[1:])
 
     def _reworded(self, traits: Traits) -> Traits:
         """A word more, fewer or other, words of like meaning, or what its id calls it."""
@@ -248,20 +261,22 @@ class Maker:
         return self.rng.choice([f"{id}_{noise}", noise, noise[:3]])
 
 
-def _is_absent(look: Look, screen: Screen) -> bool:
-    seen, traits = traits_of(screen.page), look.traits
+def _is_absent(appearance: Appearance, screen: Screen) -> bool:
+    seen, traits = traits_of(screen.page), appearance.traits
     has_id = is_telling(traits.id) and not traits.listed and traits.id in screen.page.short_ids
     return not has_id and plain(traits.name) not in seen.names
 
 
-def _lure(look: Look, screen: Screen) -> float:
+def _lure(appearance: Appearance, screen: Screen) -> float:
     names = traits_of(screen.page).names
-    return max((labels.likeness(look.traits.name, name) for name in names), default=0.0)
+    return max((labels.likeness(appearance.traits.name, name) for name in names), default=0.0)
 
 
-def _with(look: Look, own: Traits, neighbours: list[Traits] | tuple[Traits, ...]) -> Look:
+def _with(
+    appearance: Appearance, own: Traits, neighbours: list[Traits] | tuple[Traits, ...]
+) -> Appearance:
     fields = own._replace(label=own.label or own.row)._asdict()
-    return look.model_copy(update={**fields, "neighbours": tuple(neighbours)})
+    return appearance.model_copy(update={**fields, "neighbours": tuple(neighbours)})
 
 
 def _redrawn(patch: bytes, rng: random.Random) -> bytes:

@@ -19,26 +19,28 @@ from trials import opened
 from magnet.device.browser.chromium import find_chromium
 from magnet.device.formats.pictures import to_png
 from magnet.memory import Memory, Target, Variant
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.runner.reports.memory_page import write_page
 from magnet.tasks.scripted import demonstrate
 
 
 def copied(target: Target, number: int) -> Target:
-    look, id = target.variants[0].look, f"{target.id}-{number}"
-    if look.patch:
-        image = Image.open(io.BytesIO(look.patch))
+    appearance, id = target.variants[0].look, f"{target.id}-{number}"
+    if appearance.patch:
+        image = Image.open(io.BytesIO(appearance.patch))
         ImageDraw.Draw(image).text((2, 2), str(number), "grey")
-        look = look.model_copy(update={"patch": to_png(image)})
+        appearance = appearance.model_copy(update={"patch": to_png(image)})
     return Target(
-        id=id, description=f"{target.description} {number}", variants=(Variant(id=id, look=look),)
+        id=id,
+        description=f"{target.description} {number}",
+        variants=(Variant(id=id, look=appearance),),
     )
 
 
 def fill(memory: Memory, count: int) -> None:
     with opened("starter") as (suite, device):
         for task in suite.select(None):
-            fold(memory, task, demonstrate(suite, task, 0, device), (), "vouched")
+            learn_trajectory(memory, task, demonstrate(suite, task, 0, device), (), "vouched")
     shown = memory.workflows()
     targets = {id: memory.target(id) for workflow in shown for id in workflow.target_ids()}
     with memory.writing("copies") as writer:

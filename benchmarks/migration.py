@@ -17,7 +17,7 @@ from pathlib import Path
 from trials import attempt
 
 from magnet.memory import Memory
-from magnet.memory.store import steering
+from magnet.memory.store import corrections
 
 FIRST_TEST_SEED = 100
 IN_THE_RELEASE = """
@@ -79,7 +79,7 @@ def main() -> None:
     with Memory(upgraded) as memory:
         waiting = [workflow for workflow in memory.workflows() if workflow.review]
         for workflow in waiting:
-            steering.approve(memory, workflow.id)
+            corrections.approve(memory, workflow.id)
     missed = passed(before) - passed(after)
     approved = tried(missed, "approved") if waiting else []
     result = {

@@ -19,8 +19,8 @@ from statistics import mean
 
 from magnet.device import Trajectory
 from magnet.memory import Memory
-from magnet.memory.transitions.transition import Line, lines
-from magnet.policies.learning import fold
+from magnet.memory.transitions.transition import ScreenText, lines
+from magnet.policies.learning import learn_trajectory
 from magnet.policies.lookahead import Remembered
 from magnet.policies.lookahead.pages import is_state
 from magnet.policies.protocol import Situation
@@ -43,7 +43,7 @@ def verdicts(
     """Each run comes with the other runs of its task, which tell an app's words from its data."""
     with tempfile.TemporaryDirectory() as folder, Memory(folder) as memory:
         for number, demo in enumerate(taught):
-            fold(memory, str(number), demo, (), "checked")
+            learn_trajectory(memory, str(number), demo, (), "checked")
         return [v for run, others in tried for v in _walk(Remembered(memory), run, others)]
 
 
@@ -97,7 +97,7 @@ def _overlap(first: set[str], second: set[str]) -> float:
     return len(first & second) / len(first | second) if first or second else 1.0
 
 
-def _texts(said: Iterable[Line]) -> set[str]:
+def _texts(said: Iterable[ScreenText]) -> set[str]:
     """Without spaces and punctuation, which apps put into numbers."""
     texts = (f"{role} {words}" if is_state(role) else words for role, words in said)
     return {re.sub(r"[\s()-]", "", text) for text in texts}

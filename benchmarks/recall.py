@@ -46,7 +46,7 @@ from trials import Trial, attempt, in_parallel, task_names, teach, tell, trial_o
 
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.runner.episode.events import read_log
 
 DEMONSTRATIONS = 3
@@ -178,7 +178,7 @@ def goals(bench: Bench) -> dict | None:
         for path in sorted((folder / "demos").iterdir()):
             demo = load_demo(path)
             if demo.outcome == "passed" and (
-                learned := fold(memory, path.name, demo, (), "checked")
+                learned := learn_trajectory(memory, path.name, demo, (), "checked")
             ):
                 owners[learned.id].add(path.name.rpartition("-")[0])
         for row in rows:

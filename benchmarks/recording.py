@@ -28,7 +28,7 @@ from magnet.runner.episode.limits import Budget
 from magnet.runner.episode.loop import Episode, User
 from magnet.runner.episode.policies import TieredPolicies
 from magnet.runner.recording import review, touch
-from magnet.runner.recording.film import Film
+from magnet.runner.recording.screen_history import ScreenHistory
 from magnet.runner.recording.scripted import record_scripted
 from magnet.runner.settings import Settings
 
@@ -105,7 +105,7 @@ def main() -> None:
     parser.add_argument("--moment", type=float, default=0.5, help="when in a slow read it looks")
     parser.add_argument("--out", type=Path, help="keep the demos and replays here")
     options = parser.parse_args()
-    touch.Film = lambda device, failed: Film(SlowReading(device, options), failed)
+    touch.Film = lambda device, failed: ScreenHistory(SlowReading(device, options), failed)
     with tempfile.TemporaryDirectory() as scratch:
         results = {
             name: measure(rotation, options, (options.out or Path(scratch)) / name)

@@ -12,7 +12,7 @@ from pathlib import Path
 from magnet.device import Screen, Trajectory
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.runner.datasets.recall_eval import predict
 
 TASKS = ("contacts-add-contact", "markor-move-note")
@@ -25,7 +25,7 @@ def measure(data: Path) -> dict:
         runs = [load_demo(run) for run in sorted((data / "demos/judged").glob(f"{task}-[0-9]"))]
         for taught, other in permutations(runs, 2):
             with tempfile.TemporaryDirectory() as folder, Memory(folder) as memory:
-                fold(memory, "demo", taught, (), "vouched")
+                learn_trajectory(memory, "demo", taught, (), "vouched")
                 predictions = predict(other, memory)
             verdicts += [p.verdict for p in predictions[_first_shared(taught, other) :]]
     return {

@@ -17,7 +17,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from magnet.memory import Memory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.runner.phones import open_phone
 from magnet.tasks.scripted import demonstrate
 from magnet.tasks.suites import open_suite
@@ -58,7 +58,7 @@ def teach(folder):
     with open_phone("sim") as device, Memory(folder) as memory:
         suite = open_suite("starter", device)
         for task in suite.select(None):
-            fold(memory, task, demonstrate(suite, task, 0, device), (), "checked")
+            learn_trajectory(memory, task, demonstrate(suite, task, 0, device), (), "checked")
     return folder
 
 

@@ -20,8 +20,8 @@ from magnet.memory import Snapshot, Use
 from magnet.policies.protocol import Decision
 from magnet.runner.episode.events import Briefed, Finished, Sources, Spend, Started, Stepped, append
 from magnet.runner.reports import write_reports
-from magnet.runner.sweeps.folder import REPORT, RunFolder
-from magnet.runner.sweeps.plan import Offer, Plan, Request
+from magnet.runner.runs.folder import REPORT, RunFolder
+from magnet.runner.runs.plan import Offer, RunPlan, RunRequest
 
 SIZE, STEPS, VISITS = (1080, 2400), 20, 5
 DRAWN = "() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
@@ -32,7 +32,7 @@ def make_run(path: Path, episodes: int) -> RunFolder:
     picture = io.BytesIO()
     PIL.Image.effect_noise((135, 300), 40).resize(SIZE).convert("RGB").save(picture, "JPEG")
     offer = Offer(device="None", memory="", tasks=tuple(f"task{n}" for n in range(episodes)))
-    plan = Plan(request=Request(command="sweep"), offer=offer, old=Snapshot(created=0))
+    plan = RunPlan(request=RunRequest(command="sweep"), offer=offer, old=Snapshot(created=0))
     run, device = RunFolder.create(path, plan), DeviceInfo("none", "None", "emulator")
     tap, use = Action(action_type="click", x=540, y=900), Use(bank="stationary", id="target")
     for number, job in enumerate(plan.jobs(0)):

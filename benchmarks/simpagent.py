@@ -31,16 +31,17 @@ import transformers
 from PIL import Image, ImageDraw
 
 from magnet.device import Action, Bounds, Screen, Step, Trajectory
-from magnet.policies.models import Message, ModelOptions, Picture, open_model
+from magnet.policies.models import Message, ModelOptions, Picture
 from magnet.policies.models.local import LocalModel, load_network, load_processor
+from magnet.policies.open_model import open_model
 from magnet.policies.planner import Planner, PlannerSettings
-from magnet.policies.planner.terse import terse_messages
+from magnet.policies.planner.short_prompt import terse_messages
 from magnet.policies.protocol import Situation
 from magnet.policies.simpagent.actor import SimpAgent
 from magnet.policies.simpagent.examples import examples_in
 from magnet.policies.simpagent.recipe import Recipe
-from magnet.policies.simpagent.sight import Sight
 from magnet.policies.simpagent.training import train
+from magnet.policies.simpagent.vision_cache import VisionCache
 from magnet.policies.training.loop import Schedule
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -134,7 +135,7 @@ def speed(rounds: int) -> dict[str, object]:
     cached.complete(messages(3))  # The step before, which also warms the network up.
     seconds, difference = {name: [] for name in arms}, 0.0
     for at in range(4, len(steps)):
-        uncached.sight = Sight(network, processor)
+        uncached.sight = VisionCache(network, processor)
         for name, model in arms.items():
             began = process_time()
             model.complete(messages(at))

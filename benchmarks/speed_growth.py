@@ -12,10 +12,10 @@ from trials import in_parallel
 
 from magnet.device import Action, DeviceInfo, Screen
 from magnet.memory import Memory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.runner.reports import write_reports
+from magnet.runner.runs.plan import RunRequest, new_id
 from magnet.runner.settings import Settings
-from magnet.runner.sweeps.plan import Request, new_id
 from magnet.runner.sweeps.schedule import begin, iterate
 from magnet.runner.sweeps.worker import Worker
 from tests.policies.toy import NOW, Form, Hand, Shelf
@@ -71,7 +71,7 @@ def _sweep(folder: Path, episodes: int) -> list[int]:
     suite.write_text(SUITE)
     with Memory(settings.memory) as memory:
         Hand(Form("Note")).tap("New record").type("Note", "N1").tap("Save").teach(memory, "Note N1")
-    request = Request(command="sweep", suite=str(suite), repeats=episodes, settings=settings)
+    request = RunRequest(command="sweep", suite=str(suite), repeats=episodes, settings=settings)
     worker = Worker(request, StandIn())
     with _watching_memory() as samples:
         run = begin(folder / "run", request, worker.offer)
@@ -104,7 +104,9 @@ def store_growth(rig: Rig) -> Measured:
             names = [f"item{lesson}x{row}" for row in range(4)]
             hand = Hand(Shelf(*names)).tap("bin", lesson % 4).tap("OK")
             origin = f"{rig.folder / 'episodes' / str(lesson)} (run {new_id()})"
-            fold(memory, origin, hand.trajectory(f"Remove {names[lesson % 4]}"), (), "checked")
+            learn_trajectory(
+                memory, origin, hand.trajectory(f"Remove {names[lesson % 4]}"), (), "checked"
+            )
         after = memory.stats()
     kinds = ("workflows", "targets", "variants", "transitions", "repairs")
     return sum(getattr(after, kind) - getattr(before, kind) for kind in kinds), {

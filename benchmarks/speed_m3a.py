@@ -1,9 +1,9 @@
 """AndroidWorld's M3A against a warm run, on AndroidWorld's tasks and under its judges.
 
 M3A's code is as published, with the settings of AndroidWorld's `run.py`. Its model is scripted to
-name, at once, the actions that our run took, and each of its looks is one dump and one screenshot.
-Its fixed sleeps are reported apart, because they explain the gap. A real model would add its own
-time to each of M3A's calls.
+name, at once, the actions that our run took, and each of its observations is one dump and one
+screenshot. Its fixed sleeps are reported apart, because they explain the gap. A real model would
+add its own time to each of M3A's calls.
 """
 
 import json
@@ -79,7 +79,7 @@ def _m3a_run(rig: Rig, task: Task, model: ScriptedEndpoint, sleeps: list[float])
         while not agent.step(goal).done:
             pass
 
-    # M3A's looks are one dump and one screenshot each, without our wait for a steady screen.
+    # M3A's observations are one dump and one screenshot each, without our wait for a steady screen.
     glancing = patch.object(rig.phone, "observe", rig.phone.glance)
     with rig.solving(task) as goal, glancing, _counting(sleeps):
         return timed(run)

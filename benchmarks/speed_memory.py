@@ -22,7 +22,7 @@ import psutil
 from speed_rig import SHOWN_SEED, Measured, Rig, resident_mb, timed
 from speed_steps import BareScript
 
-from magnet.memory import Look, Memory, Target, Variant, Workflow
+from magnet.memory import Appearance, Memory, Target, Variant, Workflow
 from magnet.memory.search.encoder import Vectors, default_encoder
 from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.lines import Line, write
@@ -134,7 +134,7 @@ def _large(rig: Rig) -> tuple[Memory, Vectors]:
     titled = {}
     with memory.writing("benchmark") as writer:
         for n, text in enumerate(texts):
-            variant = Variant(id=str(n), look=Look(package=f"app{n % 97}", label=text))
+            variant = Variant(id=str(n), look=Appearance(package=f"app{n % 97}", label=text))
             writer.put_target(Target(id=str(n), description=text, variants=(variant,)))
             if n % 10 == 0:
                 tap = Line("tap", ((text,),), cue=Cue(verb="tap", target=str(n)))

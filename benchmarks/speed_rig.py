@@ -14,7 +14,7 @@ from magnet.device import Step, Trajectory
 from magnet.device.android import AndroidDevice
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Job
 from magnet.runner.episode.limits import Budget
@@ -65,7 +65,7 @@ class Rig(ExitStack):
     def taught(self, suite: Suite, names: list[str], folder: Path | None = None) -> Memory:
         memory = self.enter_context(Memory(folder or self.new_folder()))
         for name in names:
-            fold(memory, name, self.shown(suite, name), (), "checked")
+            learn_trajectory(memory, name, self.shown(suite, name), (), "checked")
         return memory
 
     @contextmanager
@@ -81,7 +81,7 @@ class Rig(ExitStack):
             task.tear_down(self.phone)
 
     def warm_run(self, task: Task, memory: Memory, models: Models | None = None) -> WarmRun:
-        """A whole episode and its journal, without the task's set-up and judge."""
+        """A whole episode and its event log, without the task's set-up and judge."""
         folder, phone = self.new_folder(), self.phone
         policies = TieredPolicies(Settings(), models, memory, memory.snapshot())
 

@@ -21,7 +21,7 @@ from magnet.device import Action, Bounds, Element, Screen
 from magnet.memory import Memory, Transition
 from magnet.policies.irreversible import irreversible_effect
 from magnet.policies.lookahead import LookAhead, Prompted, Remembered, WorldModel
-from magnet.policies.lookahead.search import CANDIDATES
+from magnet.policies.lookahead.policy import CANDIDATES
 from magnet.policies.models import Model
 from magnet.policies.planner import Planner
 from magnet.policies.protocol import Decision, Situation
@@ -180,9 +180,9 @@ def measure(model: Model, prompted: bool = False) -> dict:
         remember(memory)
         world = WorldModel((Prompted(model) if prompted else Remembered(memory),))
         situations = [Situation(trap.goal, trap.screen) for trap in TRAPS]
-        thinkers = [Planner(model, model, None) for _ in TRAPS]
+        planners = [Planner(model, model, None) for _ in TRAPS]
         cases = [
-            (t, s, t.candidates(s, CANDIDATES)) for t, s in zip(thinkers, situations, strict=True)
+            (t, s, t.candidates(s, CANDIDATES)) for t, s in zip(planners, situations, strict=True)
         ]
         passes = {"without": [proposed[0] for _, _, proposed in cases]}
         for mode in ("none", "text"):

@@ -11,7 +11,7 @@ from pathlib import Path
 from magnet.device import Device
 from magnet.device.demo import load_demo, save_demo
 from magnet.memory import Memory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import EpisodeLog, Job, read_log
 from magnet.runner.episode.limits import Budget
@@ -69,7 +69,7 @@ def teach(suite: str, instances: list[Instance], folder: Path, jobs: int) -> Pat
         for demo in demos:
             trajectory = load_demo(demo)
             if trajectory.outcome == "passed":
-                fold(memory, demo.name, trajectory, (), "checked")
+                learn_trajectory(memory, demo.name, trajectory, (), "checked")
     return folder / "memory"
 
 

@@ -14,8 +14,8 @@ from pathlib import Path
 import tiny_world
 
 from magnet.device import Trajectory
-from magnet.policies.lookahead.training.course import Course, train
 from magnet.policies.lookahead.training.examples import collect, describe, split
+from magnet.policies.lookahead.training.pipeline import Course, train
 from magnet.policies.training.loop import Schedule
 from magnet.runner.datasets.training import showing_progress
 

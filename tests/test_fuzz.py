@@ -29,16 +29,16 @@ from magnet.memory.search.encoder import NgramEncoder
 from magnet.memory.workflows.pattern import Items, Slot, SlotKind
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.fit import fit
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.policies.models.profiles import profiles
 from magnet.policies.models.readers import Malformed
-from magnet.policies.models.replies import read_moves, read_remarks
+from magnet.policies.models.replies import read_intents, read_remarks
 from magnet.policies.planner.view import View
 from magnet.runner.datasets.recall_eval import predict
 from magnet.runner.episode.events import LOG, Job
 from magnet.runner.reports import write_reports
-from magnet.runner.sweeps.folder import RunFolder
-from magnet.runner.sweeps.plan import Offer, Plan, Request
+from magnet.runner.runs.folder import RunFolder
+from magnet.runner.runs.plan import Offer, RunPlan, RunRequest
 from magnet.tasks.suites import open_suite
 from tests.policies.toy import NOW, Form, Hand, Shelf, recall
 from tests.runner.fakes import DONE, TAP, ScriptedPolicies, TapTask, episode
@@ -138,11 +138,11 @@ def samples(tmp_path_factory):
     form.type("Number", "555 0100").tap("Save").steps.extend(shelf.steps)
     save_demo(form.trajectory(GOAL), folder / "demo")
     with Memory(folder / "memory", NgramEncoder()) as memory:
-        fold(memory, "demo", load_demo(folder / "demo"), (), "vouched")
+        learn_trajectory(memory, "demo", load_demo(folder / "demo"), (), "vouched")
         write_pack(sharing.export(memory).pack, folder / "pack")
-        offer, request = Offer(device="Fake", memory="memory"), Request(command="run")
+        offer, request = Offer(device="Fake", memory="memory"), RunRequest(command="run")
         run = RunFolder.create(
-            folder / "run", Plan(request=request, offer=offer, old=memory.snapshot())
+            folder / "run", RunPlan(request=request, offer=offer, old=memory.snapshot())
         )
     job = Job(name="0001", task="tap")
     episode(run.episode(job), TapTask(), ScriptedPolicies(TAP, DONE), job=job).run()
@@ -151,7 +151,7 @@ def samples(tmp_path_factory):
 
 def learn_and_recall(memory, trajectory, other):
     """Whatever was learned, recall acts only inside the screen."""
-    fold(memory, "odd", trajectory, (), "vouched")
+    learn_trajectory(memory, "odd", trajectory, (), "vouched")
     for step, prediction in zip(other.steps, predict(other, memory), strict=True):
         if prediction.action and prediction.action.point and not prediction.action.direction:
             assert step.screen.bounds.contains(prediction.action.point)
@@ -223,7 +223,7 @@ def test_replies(example):
     for profile in profiles().values():
         with suppress(Malformed):
             read_remarks(text, profile)
-            for move in read_moves(text, profile):
+            for move in read_intents(text, profile):
                 assert not move.claims_success
                 point = View(screen, profile).action_for(move).point
                 assert point is None or screen.bounds.contains(point)

@@ -8,7 +8,7 @@ from magnet.device import Action, adb
 from magnet.device.android import AndroidDevice
 from magnet.emulator.sim import SimulatedPhone
 from magnet.runner.phones import open_phone
-from magnet.runner.sweeps.folder import REPORT
+from magnet.runner.runs.folder import REPORT
 from tests.runner.fakes import DONE, TAP, FakeDevice, ScriptedPolicies, episode, screen
 from tests.scripted_endpoint import ScriptedEndpoint, act
 

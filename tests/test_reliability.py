@@ -23,7 +23,7 @@ from magnet.memory import Memory
 from magnet.memory.packs.pack import read_pack
 from magnet.policies.models import load_profile
 from magnet.policies.models.readers import MAX_REPLY, Malformed
-from magnet.policies.models.replies import read_moves
+from magnet.policies.models.replies import read_intents
 from magnet.runner.agent import checked_goal
 from magnet.runner.cli import main
 from magnet.tasks.yaml.suite_file import load_suite
@@ -155,7 +155,7 @@ def long_demo(goal, steps):
         (lambda f: load_suite(saved(f, "s", SUITE + " " * 5_000_000)), "5 MB"),
         (lambda f: load_suite(saved(f, "s", "tasks: " + "[" * 600)), "nests too deeply"),
         (lambda f: load_suite(saved(f, "s", r'name: "\UFFFFFFFF"')), "single quotes"),
-        (lambda _: read_moves("a" * (MAX_REPLY + 1), load_profile("gpt")), "200,000 characters"),
+        (lambda _: read_intents("a" * (MAX_REPLY + 1), load_profile("gpt")), "200,000 characters"),
     ],
 )
 def test_what_is_past_a_limit_is_refused_by_name(tmp_path, read, limit):

@@ -177,7 +177,7 @@ class Adb:
         self,
         attempt: Callable[[], T],
         after: type[DeviceError] = DeviceError,
-        mend: Callable[[], None] | None = None,
+        restart: Callable[[], None] | None = None,
     ) -> T:
         """Try again after such errors, reconnecting first, until the recovery time is up."""
         try:
@@ -189,8 +189,8 @@ class Adb:
             logger.debug("Trying {} again: {}", self.serial, failure)
             try:
                 self._reconnect()
-                if mend:
-                    mend()
+                if restart:
+                    restart()
             except DeviceError as error:
                 failure = error
             else:

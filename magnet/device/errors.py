@@ -1,4 +1,4 @@
-"""The errors that every part raises. Each message names the cause and the mend."""
+"""The errors that every part raises. Each message names the cause and the fix."""
 
 
 class MagnetError(Exception):

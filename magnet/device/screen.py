@@ -1,4 +1,4 @@
-"""One look at a phone: its element tree and its picture."""
+"""One observation of a phone: its element tree and its picture."""
 
 from __future__ import annotations
 

@@ -8,13 +8,13 @@ if TYPE_CHECKING:
     from magnet.memory.store.memory import Memory, Snapshot, Stats
     from magnet.memory.store.rows import UnknownEntry
     from magnet.memory.store.writer import Writer
-    from magnet.memory.targets.look import Look
+    from magnet.memory.targets.appearance import Appearance
     from magnet.memory.targets.target import Match, Target, Variant
     from magnet.memory.transitions.transition import Transition
     from magnet.memory.workflows.workflow import Workflow
 
 __all__ = [
-    "Look",
+    "Appearance",
     "Match",
     "Memory",
     "Repair",
@@ -31,7 +31,7 @@ __all__ = [
 
 _HOMES = {
     "store.entries": ("Repair", "Use"),
-    "targets.look": ("Look",),
+    "targets.appearance": ("Appearance",),
     "store.rows": ("UnknownEntry",),
     "store.memory": ("Memory", "Snapshot", "Stats"),
     "targets.target": ("Match", "Target", "Variant"),

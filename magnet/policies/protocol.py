@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Literal, Protocol, runtime_checkable
 
 from magnet.device import Action, Screen, Step
+from magnet.memory.record import Record
 from magnet.memory.store.entries import Repair, Use
-from magnet.memory.store.record import Record
 
 Decider = Literal["recall", "model", "look-ahead", "user", "script", "policy"]
 
@@ -53,7 +53,7 @@ class Candidate(Record):
 class Decision:
     """The next action, or None with the reason for stopping.
 
-    `confirm` names the harm that the step may do ("deletes"), where a physical phone must wait
+    `confirm` names the step's irreversible effect ("deletes"), where a physical phone must wait
     for the user's consent. `fault` says that there is no action because a model failed, `failed`
     that a workflow's own check did not hold, and `subgoal` that a workflow leaves this part open.
     An `untried` step is an irreversible one of a function on trial, and waits for consent on any

@@ -9,16 +9,16 @@ from magnet.policies.recall import Recall
 
 _PART = "{} Do only that, and then say that you are done. It is one part of this task: {}"
 _SHOW = "Show the task once with `magnet record GOAL`"
-_MEND = " {}, or let a model work it out with `--model PROVIDER:NAME`."
+_FIX = " {}, or let a model work it out with `--model PROVIDER:NAME`."
 
 
 class Tiers:
-    """Recall first. The thinker takes the steps that recall is unsure of."""
+    """Recall first. The planner takes the steps that recall is unsure of."""
 
     def __init__(self, recall: Recall | None, planner: Policy | None) -> None:
         self._recall = recall
         self._planner = planner
-        self._subgoal: str | None = None  # The hole that the thinker was last asked to fill.
+        self._subgoal: str | None = None  # The hole that the planner was last asked to fill.
 
     def decide(self, situation: Situation) -> Decision:
         planner = self._planner
@@ -31,9 +31,9 @@ class Tiers:
             return recalled
         if self._planner is None:
             why = recalled.reason if recalled else "Recall is off and no model is configured"
-            edit = self._recall.mend if self._recall else None
-            mend = "" if "`magnet memory" in why else _MEND.format(edit or _SHOW)
-            return replace(recalled or Decision(None, "recall", ""), reason=f"{why}.{mend}")
+            edit = self._recall.fix if self._recall else None
+            fix = "" if "`magnet memory" in why else _FIX.format(edit or _SHOW)
+            return replace(recalled or Decision(None, "recall", ""), reason=f"{why}.{fix}")
         self._subgoal = recalled.subgoal if recalled else None
         stopped = recalled.reason if recalled and recalled.workflow and not self._subgoal else ""
         posed = replace(self._posed(situation), stopped=stopped)
@@ -56,6 +56,6 @@ class Tiers:
 
 
 def _part_of(goal: str, subgoal: str) -> str:
-    """The thinker may type the secrets that its goal names, so a function cannot add to those."""
+    """The planner may type the secrets that its goal names, so a function cannot add to those."""
     offered = SECRET.sub(lambda named: named[0] if named[0] in goal else "(withheld)", subgoal)
     return _PART.format(offered, goal)

@@ -22,8 +22,8 @@ from magnet.runner import phones
 from magnet.runner.authoring.folder import read_written
 from magnet.runner.episode.event_log import EventLog, Watch
 from magnet.runner.episode.events import Finished, Job, label
-from magnet.runner.episode.lessons import learn_from
-from magnet.runner.episode.limits import DEFAULT_STEPS
+from magnet.runner.episode.learning import learn_from
+from magnet.runner.episode.limits import DEFAULT_STEPS, Budget, Rules
 from magnet.runner.episode.loop import Episode, Show, User
 from magnet.runner.episode.policies import Models, TieredPolicies, calls_kept
 from magnet.runner.episode.retries import with_retries
@@ -31,15 +31,15 @@ from magnet.runner.own import Own
 from magnet.runner.reports import write_reports
 from magnet.runner.reports.commands import nearby, repeating
 from magnet.runner.reports.summary import EpisodeResult, result_in
+from magnet.runner.runs import DEFAULT_SEED
+from magnet.runner.runs.folder import RunFolder, default_path, exclusively
+from magnet.runner.runs.plan import Offer, RunPlan, RunRequest
 from magnet.runner.settings import load_settings
-from magnet.runner.sweeps import DEFAULT_SEED
-from magnet.runner.sweeps.folder import RunFolder, default_path, exclusively
-from magnet.runner.sweeps.plan import Offer, Plan, Request
 from magnet.tasks.protocol import Task
 from magnet.tasks.suites import read_suite
 from magnet.tasks.yaml.suite import expect_task
 
-_REQUEST = Request(command="run")
+_REQUEST = RunRequest(command="run")
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ class Agent:
 
     `device`, `model`, `memory` and any further keyword are settings, as the command line's flags
     are; `device` may also be an open `Device`. `ask` puts a yes-or-no question to a person, `yes`
-    consents to harmful steps on a physical phone, and `watch` is given each event as it happens.
-    `show` lets a person take the step at which a run is stuck.
+    consents to irreversible steps on a physical phone, and `watch` is given each event as it
+    happens. `show` lets a person take the step at which a run is stuck.
 
     `model` may also be the user's own, as may `planner`, `actor` and `world_model`. A `policy`
     takes every step, or with `recall=True` those that recall leaves. A `ranking` orders memory.
@@ -147,10 +147,10 @@ class Agent:
         make = partial(suite.tasks[name], task.seed)
         return self._carry_out(make, job, words, out, self.settings.retries)
 
-    def plan(self) -> Plan:
+    def plan(self) -> RunPlan:
         """For a new run of this agent's episodes."""
         offer = Offer(device=label(self.device.info), memory=str(self.memory.folder))
-        return Plan.new(_REQUEST, offer, self.memory.snapshot(), self.settings.drift)
+        return RunPlan.new(_REQUEST, offer, self.memory.snapshot(), self.settings.drift)
 
     @contextmanager
     def filed(self, job: Job, out: Path | None) -> Iterator[tuple[RunFolder, Job]]:
@@ -192,7 +192,13 @@ class Agent:
             )
             episodes.append(
                 Episode(
-                    make(), device, policies, event_log, settings.budget, self._user, settings.rules
+                    make(),
+                    device,
+                    policies,
+                    event_log,
+                    Budget.of(settings),
+                    self._user,
+                    Rules.of(settings),
                 )
             )
             with calls_kept(self._models, folder):

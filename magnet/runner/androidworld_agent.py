@@ -12,10 +12,11 @@ from magnet.memory import Memory
 from magnet.runner.authoring.folder import read_written
 from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Job
+from magnet.runner.episode.limits import Budget
 from magnet.runner.episode.loop import Episode, Policies, User
 from magnet.runner.episode.policies import Models, TieredPolicies
+from magnet.runner.runs.plan import new_id
 from magnet.runner.settings import data_folder, load_settings
-from magnet.runner.sweeps.plan import new_id
 from magnet.tasks.androidworld.env_device import EnvDevice
 
 
@@ -88,6 +89,6 @@ class MagnetAgent(base_agent.EnvironmentInteractingAgent):  # type: ignore[misc]
             self._out / name, Job(name=name, task=goal), self._device.info, self._model
         )
         budget = replace(
-            self._settings.budget, steps=self._max_steps or self._settings.budget.steps
+            Budget.of(self._settings), steps=self._max_steps or Budget.of(self._settings).steps
         )
         return Episode(goal, self._device, self._policies, event_log, budget, User())

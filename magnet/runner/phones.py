@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from magnet.device import Device, DeviceError, DeviceInfo, InputError, adb
-from magnet.device.android.claim import only_emulator
+from magnet.device.android.reservation import only_emulator
 from magnet.runner.settings import Settings
 from magnet.runner.terminal import console
 

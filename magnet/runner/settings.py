@@ -21,7 +21,6 @@ from pydantic import (
 
 from magnet.device import InputError
 from magnet.device.formats.files import explain, read_text
-from magnet.runner.episode.limits import Budget, Rules
 
 FILE = "magnet.toml"
 _MAX_BYTES = 1_000_000
@@ -87,14 +86,6 @@ class Settings(BaseModel):
     def inherits_memory(self) -> bool:
         """Whether a variable or the file moved the usual memory, and this command named none."""
         return self._inherits_memory
-
-    @property
-    def budget(self) -> Budget:
-        return Budget(self.max_steps, self.max_seconds, self.max_tokens, self.max_cost)
-
-    @property
-    def rules(self) -> Rules:
-        return Rules(self.repairs == "accept", self.video, self.video_after_password)
 
     def memory_folder(self, simulated: bool) -> Path:
         """What was learned on a simulated phone is kept away from real ones."""

@@ -6,6 +6,7 @@ import json
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -60,3 +61,9 @@ def set_up_logging() -> None:
         diagnose=False,
         backtrace=False,
     )
+
+
+def note_new_memory(folder: Path | None) -> None:
+    """A misspelt folder would otherwise pass for a memory that has forgotten everything."""
+    if folder and not folder.exists():
+        console().print(printable(f"There is no memory in {folder} yet."), style="yellow")

@@ -117,8 +117,8 @@ class Suite:
                 raise InputError(f"{name} cannot run here: {self.unsupported[name]}")
             if name not in self.tasks:
                 near = difflib.get_close_matches(name, [*self.tasks, *self.unsupported], n=1)
-                mend = f"Did you mean {near[0]}?" if near else f"It has {', '.join(self.tasks)}."
-                raise InputError(f"The suite {self.name} has no task {name!r}. {mend}")
+                fix = f"Did you mean {near[0]}?" if near else f"It has {', '.join(self.tasks)}."
+                raise InputError(f"The suite {self.name} has no task {name!r}. {fix}")
         return [n for n in self.tasks if (n in names if names else n not in self.skipped)]
 
     def tagged(self, wanted: Sequence[str], unwanted: Sequence[str] = ()) -> "Suite":
@@ -126,8 +126,8 @@ class Suite:
         known = sorted({tag for tags in self.tags.values() for tag in tags})
         for tag in wanted:
             if tag not in known:
-                mend = f"Its tags are {', '.join(known)}." if known else "It has no tags."
-                raise InputError(f"No task of the suite {self.name} has the tag {tag!r}. {mend}")
+                fix = f"Its tags are {', '.join(known)}." if known else "It has no tags."
+                raise InputError(f"No task of the suite {self.name} has the tag {tag!r}. {fix}")
         return self.having(wanted, unwanted)
 
     def having(self, wanted: Sequence[str], unwanted: Sequence[str]) -> "Suite":

@@ -6,7 +6,7 @@ import PIL.Image
 import PIL.ImageDraw
 
 from magnet.device import Bounds, Element, Screen
-from magnet.memory import Look, Repair, Workflow
+from magnet.memory import Appearance, Repair, Workflow
 from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.lines import Line, function_name, write
 from magnet.memory.workflows.pattern import Slot
@@ -65,7 +65,7 @@ def relabel(memory, target, label):
     screen = buttons(label)
     replaces = memory.target(target).variants[0].id
     with memory.writing(f"run that met {label}") as writer:
-        look = Look.of(screen, screen.elements[1])
+        look = Appearance.of(screen, screen.elements[1])
         writer.repair(Repair(target=target, replaces=replaces, look=look))
 
 

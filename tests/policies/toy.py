@@ -6,7 +6,7 @@ from xml.sax.saxutils import quoteattr
 
 from magnet.device import Action, Step, Trajectory
 from magnet.device.formats.hierarchy import parse_screen
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.policies.protocol import Situation
 from magnet.policies.recall import Recall
 from magnet.policies.tiers import Tiers
@@ -163,7 +163,7 @@ class Hand:
 
     def teach(self, memory, goal, standing="vouched"):
         origin = f"demo {memory.snapshot()} {goal} {id(self)}"
-        return fold(memory, origin, self.trajectory(goal), (), standing)
+        return learn_trajectory(memory, origin, self.trajectory(goal), (), standing)
 
 
 @dataclass

@@ -10,10 +10,10 @@ import pytest
 
 from magnet.device.demo import load_demo
 from magnet.memory import Memory
-from magnet.memory.store import catalog, steering
+from magnet.memory.store import catalog, corrections
 from magnet.runner.cli import main
 from magnet.runner.reports import write_reports
-from magnet.runner.sweeps.folder import RunFolder
+from magnet.runner.runs.folder import RunFolder
 from tests.policies.toy import Form, recall
 from tests.released.tasks import TASKS
 
@@ -153,7 +153,7 @@ def test_one_that_is_held_back_runs_once_it_is_approved(copy):
         assert not recall(memory, app := task.app(), narrower).done and app.names
         (held,) = (workflow for workflow in memory.workflows() if workflow.goal == narrower)
         assert "old" in held.review
-        steering.approve(memory, held.id)
+        corrections.approve(memory, held.id)
         assert recall(memory, app := task.app(), narrower).done and app.names == []
 
 

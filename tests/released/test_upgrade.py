@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from magnet.device import Fault, InputError
-from magnet.memory import Look, Memory
-from magnet.memory.migration import upgrade
-from magnet.memory.migration.steps import OldWorkflow
-from magnet.memory.migration.translation import translate
-from magnet.memory.store import database
+from magnet.memory import Appearance, Memory
+from magnet.memory.store import database, schema
+from magnet.memory.store.migration import upgrade
+from magnet.memory.store.migration.steps import OldWorkflow
+from magnet.memory.store.migration.translation import translate
 from magnet.memory.targets.traits import Traits
 from magnet.memory.workflows.sandbox import check_types
 
@@ -41,13 +41,13 @@ def start(code, folder):
 
 
 def assert_upgraded(folder):
-    old, new = STORED / database.FILE_NAME, folder / database.FILE_NAME
+    old, new = STORED / schema.FILE_NAME, folder / schema.FILE_NAME
     for query in COUNTED, *(f"SELECT * FROM {table}" for table in UNTOUCHED):
         assert rows(new, query) == rows(old, query)
     assert rows(new, "SELECT count(*) FROM versions") == rows(old, "SELECT count(*) FROM workflows")
     for query in "SELECT * FROM workflows", "PRAGMA user_version":
-        assert rows(folder / database.BACKUP_NAME, query) == rows(old, query)
-    assert {path.name for path in folder.iterdir()} == {database.FILE_NAME, database.BACKUP_NAME}
+        assert rows(folder / schema.BACKUP_NAME, query) == rows(old, query)
+    assert {path.name for path in folder.iterdir()} == {schema.FILE_NAME, schema.BACKUP_NAME}
 
 
 def test_all_is_kept_in_the_tables_of_a_new_memory(folder, tmp_path):
@@ -57,7 +57,7 @@ def test_all_is_kept_in_the_tables_of_a_new_memory(folder, tmp_path):
         assert [w.goal for w in memory.workflows() if w.review] == ["Remove the newest file"]
         with new.writing("run"):
             assert (memory.database.backup, new.database.backup) == (
-                folder / database.BACKUP_NAME,
+                folder / schema.BACKUP_NAME,
                 None,
             )
     assert_upgraded(folder)
@@ -77,7 +77,7 @@ def test_processes_that_open_it_at_once_upgrade_it_once(folder):
 def test_a_process_that_dies_halfway_leaves_the_old_format(folder):
     with start(DIE + OPEN, folder) as dying:
         assert dying.wait() == 9
-    assert rows(folder / database.FILE_NAME, "PRAGMA user_version") == [(1,)]
+    assert rows(folder / schema.FILE_NAME, "PRAGMA user_version") == [(1,)]
     Memory(folder).stats()
     assert_upgraded(folder)
 
@@ -97,7 +97,7 @@ def test_one_that_cannot_be_written_is_read_from_a_copy(folder, monkeypatch, loc
         with pytest.raises(Fault, match="permissions"), memory.writing("run"):
             pass
     assert [path.read_bytes() for path in folder.iterdir()] == [
-        (STORED / database.FILE_NAME).read_bytes()
+        (STORED / schema.FILE_NAME).read_bytes()
     ]
 
 
@@ -107,11 +107,11 @@ def only_reading(connection):
 
 
 def test_a_damaged_workflow_is_named_and_nothing_changes(folder):
-    with closing(sqlite3.connect(folder / database.FILE_NAME)) as db, db:
+    with closing(sqlite3.connect(folder / schema.FILE_NAME)) as db, db:
         db.execute("UPDATE workflows SET body = '{}' WHERE rowid = 3")
     with pytest.raises(InputError, match="damaged workflow"):
         Memory(folder).stats()
-    assert rows(folder / database.FILE_NAME, "PRAGMA user_version") == [(1,)]
+    assert rows(folder / schema.FILE_NAME, "PRAGMA user_version") == [(1,)]
 
 
 def tap(target, by="fixed", **more):
@@ -121,9 +121,9 @@ def tap(target, by="fixed", **more):
 def translated(pattern, *steps):
     files = (Traits(label="cache.tmp", listed=True), Traits(label="Files"))
     looks = {
-        "row": Look(label="cache.tmp", listed=True, neighbours=files),
-        "unread": Look(label="Unread"),
-        "delete": Look(label="Delete", neighbours=files),
+        "row": Appearance(label="cache.tmp", listed=True, neighbours=files),
+        "unread": Appearance(label="Unread"),
+        "delete": Appearance(label="Delete", neighbours=files),
     }
     old = {"id": "x", "title": "", "goal": "", "standing": "vouched"}
     old = OldWorkflow.model_validate_json(json.dumps(old | {"pattern": pattern, "steps": steps}))

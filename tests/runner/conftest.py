@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from magnet.memory import Memory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.runner.phones import open_phone
 from magnet.tasks.scripted import demonstrate
 from magnet.tasks.suites import open_suite
@@ -23,7 +23,7 @@ def _wifi_memory(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wifi") / "memory"
     with open_phone("sim") as device, Memory(folder) as memory:
         shown = demonstrate(open_suite("starter", device), "wifi_off", 0, device)
-        fold(memory, "demo", shown, (), "checked")
+        learn_trajectory(memory, "demo", shown, (), "checked")
     return folder
 
 

@@ -1,4 +1,4 @@
-"""A device, a task and a mind that do as they are told, for testing the loop around them."""
+"""A device, a task and policies that do as they are told, for testing the loop around them."""
 
 import io
 from dataclasses import dataclass, field

@@ -130,7 +130,7 @@ def test_what_a_model_worked_out_is_recalled_only_once_it_was_checked(magnet, mo
     )
 
 
-def test_doctor_names_each_mend(magnet, monkeypatch):
+def test_doctor_names_each_fix(magnet, monkeypatch):
     Path("file").write_text("not a folder")
     monkeypatch.setenv("MAGNET_ENCODER", ".")
     monkeypatch.setenv("ANDROID_HOME", ".")

@@ -84,7 +84,7 @@ def served(device, folder, work, secrets=(), yes=False):
         worker.submit(agent.close)
 
 
-def test_a_physical_phone_is_not_harmed_without_the_users_consent(tmp_path):
+def test_a_physical_phone_takes_no_irreversible_step_without_the_users_consent(tmp_path):
     device = FakeDevice("physical", show=lambda taps: screen("Deleted" if taps else "Delete"))
     tap = {"action_type": "click", "x": 50, "y": 100}
 

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from magnet import Agent
 from magnet.policies.models import load_profile
 from magnet.runner.cli import main
-from magnet.runner.comparison import figures, sides
-from magnet.runner.comparison.paired import sign_flip
 from magnet.runner.episode.events import Spend
+from magnet.runner.reports.comparison import configurations, figures
+from magnet.runner.reports.comparison.paired import sign_flip
+from magnet.runner.runs.plan import Offer, RunRequest
 from magnet.runner.settings import Settings
 from magnet.runner.sweeps import continual
-from magnet.runner.sweeps.plan import Offer, Request
 from magnet.runner.sweeps.schedule import begin
 from tests.runner.fakes import DONE, GIVE_UP, TAP, FakeDevice, ScriptedPolicies, TapTask, episode
 
@@ -38,7 +38,7 @@ def magnet(capsys, tmp_path, monkeypatch):
 
 
 def swept(name, passes, seed=0, repeats=2, **chosen):
-    request = Request(
+    request = RunRequest(
         command="sweep", suite="fake", seed=seed, repeats=repeats, settings=Settings(**chosen)
     )
     offer = Offer(device="Fake", memory="memory", tasks=("easy", "hard", ODD))
@@ -95,7 +95,7 @@ def test_runs_that_share_no_episode_are_not_tested(magnet):
 def test_a_score_that_another_model_earned_is_called_out(magnet):
     swept("good", {"easy"})
     swept("weak", {"easy"})
-    found = sides.gather([Path("good"), Path("weak")])
+    found = configurations.gather([Path("good"), Path("weak")])
     for name, (run,) in found.items():
         replayed = [e.model_copy(update={"workflows_by": ("good",)}) for e in run.summary.episodes]
         summary = run.summary.model_copy(update={"model": name, "episodes": tuple(replayed)})

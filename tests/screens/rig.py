@@ -10,7 +10,7 @@ from magnet.device import Action, ActionRefused, DeviceInfo, Step, Trajectory
 from magnet.device.formats.hierarchy import parse_screen
 from magnet.device.formats.pictures import to_jpeg
 from magnet.memory import Memory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 
 FULL = (0, 0, 1080, 2400)
 NOW = datetime(2024, 3, 4, 10, 0)
@@ -168,7 +168,7 @@ class Bench:
             taken.append(Step(app.observe(), step if isinstance(step, Action) else _on(app, step)))
             app.act(taken[-1].action)
         with Memory(self.folder / "memory") as memory:
-            fold(
+            learn_trajectory(
                 memory,
                 f"{goal} {steps}",
                 Trajectory(goal, tuple(taken), "passed", NOW),

@@ -161,14 +161,14 @@ def deleting(bench):
 @pytest.mark.parametrize(
     ("places", "first"), [((9, 10), 0), ((0, 29), 0), ((2, 22), 20), ((4, 14), 0)]
 )
-def test_a_namesake_out_of_view_stops_a_deletion(deleting, places, first, stride):
+def test_a_duplicate_out_of_view_stops_a_deletion(deleting, places, first, stride):
     result = deleting(app := shelf(*places, first=first, stride=stride))
     assert (result.outcome, app.done) == ("stuck", [])
     assert "2 " in result.reason and "“Bo Lee” equally" in result.reason
 
 
 @pytest.mark.parametrize("place", [0, 7, 29])
-def test_one_row_that_is_seen_on_several_screens_is_no_namesake(deleting, place):
+def test_one_row_that_is_seen_on_several_screens_is_no_duplicate(deleting, place):
     deleting(app := shelf(place, first=10))
     assert app.done == [place]
 

@@ -10,7 +10,7 @@ import pytest
 from magnet.device import DeviceInfo, InputError
 from magnet.device.browser import BrowserDevice
 from magnet.memory import Memory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.tasks import miniwob
 from magnet.tasks.scripted import demonstrate, scripted_tasks
 from magnet.tasks.scripted.hand import Hand
@@ -84,7 +84,7 @@ def test_a_sweep_recalls_procedures_and_stops_at_reasoning(suite, browser, tmp_p
     expected = {"click-checkboxes-large": "passed", "find-word": "stuck", "login-user": "passed"}
     with Memory(tmp_path / "memory") as memory:
         for name in expected:
-            fold(memory, name, demonstrate(suite, name, 0, browser), (), "checked")
+            learn_trajectory(memory, name, demonstrate(suite, name, 0, browser), (), "checked")
     command = [sys.executable, "-m", "magnet", "sweep", "miniwob", "--tasks", ",".join(expected)]
     command += ["--seed", "7", "--memory", "memory", "--out", "run", "--json"]
     printed = subprocess.run(command, capture_output=True, cwd=tmp_path, check=False)

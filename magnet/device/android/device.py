@@ -13,10 +13,10 @@ from magnet.device.action import Action
 from magnet.device.adb import Adb, Patience
 from magnet.device.android import loading
 from magnet.device.android.apps import Apps
-from magnet.device.android.claim import claim, only_emulator
 from magnet.device.android.clipboard import with_blank_preview
 from magnet.device.android.logcat import Logcat
 from magnet.device.android.moved import what_changed
+from magnet.device.android.reservation import only_emulator, reserve
 from magnet.device.android.screenrecord import Screenrecord
 from magnet.device.android.typist import MAX_TEXT, Typist
 from magnet.device.android.uiautomator import Uiautomator
@@ -34,7 +34,7 @@ _APK = "/data/local/tmp/magnet-install.apk"
 _LONG_PRESS_MS = 1000
 _BRIEF_TAP_MS = 30
 _STEPS = 30  # Of about 5 ms each, for one leg of a stroke.
-_MOST_NAMESAKES = 4  # Icons with one label that are tried.
+_MOST_SAME_NAMED = 4  # Icons with one label that are tried.
 
 # In seconds.
 _BETWEEN_TAPS = 0.05  # Android ignores a second tap that comes within 40 ms.
@@ -201,7 +201,7 @@ class AndroidDevice:
     def _start(self) -> None:
         physical = self.info.kind == "physical"
         hardware_serial = self.adb.query("getprop ro.serialno").strip() if physical else ""
-        self._cleanup.callback(claim(self.info.serial, hardware_serial).release)
+        self._cleanup.callback(reserve(self.info.serial, hardware_serial).release)
         self._cleanup.callback(self._server.unmute)
         self._cleanup.callback(self._server.stop)
         self._cleanup.callback(self._typist.return_clipboard)
@@ -305,7 +305,7 @@ class AndroidDevice:
             return bool(now.elements) and now.package != launcher
 
         self._reaction = 0
-        for tried in range(_MOST_NAMESAKES):
+        for tried in range(_MOST_SAME_NAMED):
             if (icon := self._apps.find_icon(label, perform, tried)) is None:
                 break
             launcher = self._seen.package if self._seen else ""

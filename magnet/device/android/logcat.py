@@ -35,7 +35,7 @@ _HANG = re.compile(r"\[\d+,(\d+),([\w.]+)[^,]*,-?\d+,(.*?)\]?$")
 
 
 @dataclass(frozen=True)
-class Entry:
+class LoggedCrash:
     """A crash as it was logged. `line` is its first line, with the time."""
 
     line: str
@@ -112,7 +112,7 @@ class Logcat:
         return self._adb.run(command, self._adb.patience.call).text.replace("\r\n", "\n")
 
 
-def entries(log: str) -> Iterator[Entry]:
+def entries(log: str) -> Iterator[LoggedCrash]:
     """The crashes of Java and of native code, and the hangs, in a log of the form `threadtime`."""
     blocks = _blocks(log)
     for line, tag, said in blocks:
@@ -120,13 +120,15 @@ def entries(log: str) -> Iterator[Entry]:
         if tag == "AndroidRuntime" and (process := _JAVA_PROCESS.search(whole)):
             thrown = whole[process.end() :].strip().partition("\n")[0]
             roots = re.findall(r"^Caused by: (.*)", whole, re.MULTILINE)
-            yield Entry(line, process[2], process[1], "crash", [thrown, *roots][-1], said)
+            yield LoggedCrash(line, process[2], process[1], "crash", [thrown, *roots][-1], said)
         elif tag == "DEBUG" and (process := _NATIVE_PROCESS.search(whole)):
             cause = ". ".join(one for one in said if one.startswith(("signal ", "Abort message")))
-            yield Entry(line, process[1], process[2], "crash", cause, said)
+            yield LoggedCrash(line, process[1], process[2], "crash", cause, said)
         elif tag == "am_anr" and (hang := _HANG.match(whole)):
             told = [s for _, t, s in blocks if t == "ActivityManager" and f"PID: {hang[1]}" in s]
-            yield Entry(line, hang[1], hang[2], "hang", hang[3], told[-1] if told else [hang[3]])
+            yield LoggedCrash(
+                line, hang[1], hang[2], "hang", hang[3], told[-1] if told else [hang[3]]
+            )
 
 
 def _blocks(log: str) -> list[tuple[str, str, list[str]]]:

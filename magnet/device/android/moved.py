@@ -52,8 +52,8 @@ def _count_alike(screen: Screen, element: Element) -> int:
     """A button that every row has is known by its row."""
     page = screen.page
     label = page.control(element).label
-    peers = page.peers(element.class_name, element.resource_id)
-    return sum(page.control(peer).label == label for peer in peers)
+    of_kind = page.of_kind(element.class_name, element.resource_id)
+    return sum(page.control(other).label == label for other in of_kind)
 
 
 def _is_same_name(before: Screen, now: Screen, old: str, new: str) -> bool:

@@ -45,7 +45,7 @@ class Typist:
             self._server.inject("click", *at)
         screen = self._watcher.until(ready, _FOCUSING)
         if at and ready(screen) and not screen.keyboard:
-            # Otherwise it would come up after the next look, over whatever is tapped then.
+            # Otherwise it would come up after the next observation, over whatever is tapped then.
             screen = self._watcher.until(lambda now: now.keyboard is not None, KEYBOARD)
         # Some web views and games show a keyboard for a field that is not in the tree.
         if ready(screen) or (screen.keyboard and not screen.focused_field):

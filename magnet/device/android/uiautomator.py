@@ -41,7 +41,7 @@ class Uiautomator:
         self._process: socket.socket | None = None
         self._suspect = False
         self._levels: dict[str, str] = {}  # Of its log tags, before they were muted.
-        self._mending = threading.Lock()
+        self._restarting = threading.Lock()
 
     def start(self) -> None:
         if self._alive():
@@ -86,12 +86,12 @@ class Uiautomator:
             self._set_levels(self._levels)
 
     def read(self, method: str, *params: object) -> Any:
-        """Call something that is safe to repeat, mending the link and the server as needed."""
-        return self._adb.retrying(lambda: self._call(method, params), mend=self._mend)
+        """Call something that is safe to repeat, restoring the link and the server as needed."""
+        return self._adb.retrying(lambda: self._call(method, params), restart=self._restart)
 
     def send(self, method: str, *params: object) -> Any:
         """Call something that acts. It is tried again only if the request never left."""
-        return self._adb.retrying(lambda: self._call(method, params), Unreachable, self._mend)
+        return self._adb.retrying(lambda: self._call(method, params), Unreachable, self._restart)
 
     def inject(self, method: str, *params: object) -> None:
         """Send a touch or a key, for which the server answers whether Android took it."""
@@ -108,9 +108,9 @@ class Uiautomator:
         commands = (f"setprop log.tag.{tag} {shlex.quote(level)}" for tag, level in levels.items())
         self._adb.query("; ".join(commands))
 
-    def _mend(self) -> None:
+    def _restart(self) -> None:
         """One failure may be the link's. After two in a row, the server is started afresh."""
-        with self._mending:
+        with self._restarting:
             if self._suspect:
                 self.stop()
             self._suspect = not self._suspect

@@ -180,7 +180,7 @@ class Watcher:
         """Choose Wait in the dialog that says an app is not responding, if it is showing."""
         for element in screen.elements:
             if element.resource_id == _WAIT_BUTTON:
-                with suppress(DeviceError):  # The next look tells whether it worked.
+                with suppress(DeviceError):  # The next observation tells whether it worked.
                     self._server.inject("click", *element.bounds.centre)
                 return True
         return False

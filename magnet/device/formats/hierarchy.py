@@ -78,7 +78,7 @@ def parse_tree(hierarchy: str) -> ElementTree.Element:
     # `uiautomator dump /dev/tty` prints messages around the XML.
     xml = hierarchy[max(0, hierarchy.find("<")) : hierarchy.rfind(">") + 1]
     try:
-        root = ElementTree.fromstring(_NOT_XML.sub("\ufffd", _REFERENCES.sub(_mend, xml)))
+        root = ElementTree.fromstring(_NOT_XML.sub("\ufffd", _REFERENCES.sub(_fix, xml)))
     except ElementTree.ParseError as error:
         raise ValueError(f"it is not a whole XML dump ({error})") from error
     if root.tag != "hierarchy":
@@ -91,7 +91,7 @@ def node_bounds(node: ElementTree.Element) -> Bounds:
     return Bounds(*map(int, match.groups())) if match else Bounds(0, 0, 0, 0)
 
 
-def _mend(references: re.Match[str]) -> str:
+def _fix(references: re.Match[str]) -> str:
     """Join references to surrogate pairs, and replace those to characters that XML forbids."""
     numbers = references[0][2:-1].split(";&#")
     codes = (int(number[1:], 16) if number[0] == "x" else int(number) for number in numbers)

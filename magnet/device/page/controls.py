@@ -57,9 +57,9 @@ class Controls:
         self._tree, self._lists, self._screen = tree, lists, tree.screen
         self._elements = elements
         self._known: dict[int, Control] = {}
-        self._peers: dict[tuple[str, str], list[Element]] = defaultdict(list)
+        self._by_kind: dict[tuple[str, str], list[Element]] = defaultdict(list)
         for element in elements:
-            self._peers[element.class_name, element.resource_id].append(element)
+            self._by_kind[element.class_name, element.resource_id].append(element)
         whole = [_own_label(element) for element in self._screen.elements]
         titles = Counter(map(title_line, whole))
         self._own = [
@@ -73,8 +73,8 @@ class Controls:
             self._known[element.index] = self._describe(element)
         return self._known[element.index]
 
-    def peers(self, class_name: str, resource_id: str) -> list[Element]:
-        return self._peers.get((class_name, resource_id), [])
+    def of_kind(self, class_name: str, resource_id: str) -> list[Element]:
+        return self._by_kind.get((class_name, resource_id), [])
 
     def count(self, label: str) -> int:
         return self._counts[plain(label)]
@@ -103,11 +103,11 @@ class Controls:
                 label, speaker = self._own[inside.index], inside
             elif holder is not None and not self._own[holder.index]:
                 speaker = holder
-        speaker = self._first_namesake(speaker)
+        speaker = self._first_same_named(speaker)
         repeats = role != "picker" and self._repeats(speaker)
         return Control(element, role, label, speaker, holder, repeats)
 
-    def _first_namesake(self, element: Element) -> Element:
+    def _first_same_named(self, element: Element) -> Element:
         """A tab may carry its name three times: on itself, on its icon and as its text."""
         holder, name = self._holder[element.index], self._own[element.index]
         if holder is None or not name or self._role(element) in ("toggle", "field"):
@@ -156,9 +156,9 @@ class Controls:
     def _repeats(self, element: Element) -> bool:
         if any(map(is_list, self._screen.ancestors(element))):
             return True
-        peers = self.peers(element.class_name, element.resource_id)
+        of_kind = self.of_kind(element.class_name, element.resource_id)
         needed = 1 if element.resource_id else 2
-        found = (peer for peer in peers if self._lists.are_similar(element, peer))
+        found = (other for other in of_kind if self._lists.are_similar(element, other))
         is_repeated = any(count >= needed for count, _ in enumerate(found, 1))
         return is_repeated or self._lists.is_listed(element)
 
@@ -169,7 +169,7 @@ class Controls:
             if is_list(box) or not (self._tree.is_small(box) or self._lists.is_row(box)):
                 break
             inside = self._tree.inside(box)
-            if any(_are_stacked_peers(element, other) for other in inside):
+            if any(_are_stacked_alike(element, other) for other in inside):
                 break
             texts = [e for e in inside if self._own[e.index] and not e.editable]
             if not element.text or is_toggle(element):  # only a text can be its own row's title
@@ -233,7 +233,7 @@ def _own_label(element: Element) -> str:
     return label.strip()[:MAX_LABEL]
 
 
-def _are_stacked_peers(one: Element, other: Element) -> bool:
+def _are_stacked_alike(one: Element, other: Element) -> bool:
     return (
         (one.class_name, one.resource_id, one.clickable)
         == (other.class_name, other.resource_id, other.clickable)

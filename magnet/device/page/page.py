@@ -134,8 +134,8 @@ class Page:
             inside = [e for e in self.elements if e.checkable and are_level(e, element)]
         return inside[0] if len(inside) == 1 else None
 
-    def peers(self, class_name: str, resource_id: str) -> list[Element]:
-        return self._controls.peers(class_name, resource_id)
+    def of_kind(self, class_name: str, resource_id: str) -> list[Element]:
+        return self._controls.of_kind(class_name, resource_id)
 
     def count(self, label: str) -> int:
         """How many elements bear this label."""

@@ -17,7 +17,7 @@ from magnet.emulator.avd import ledger
 from magnet.emulator.avd.avds import Avd, prepare_window
 from magnet.emulator.avd.failures import failure
 from magnet.emulator.avd.keeper import detached, kept
-from magnet.emulator.avd.ledger import Identity, Started
+from magnet.emulator.avd.ledger import Identity, StartedEmulator
 from magnet.emulator.avd.sdk import Sdk
 
 BOOT_SECONDS = 600
@@ -52,7 +52,7 @@ class Boot:
         return [*flags, *self.extra]
 
 
-def start(sdk: Sdk, avd: Avd, how: Boot) -> Started:
+def start(sdk: Sdk, avd: Avd, how: Boot) -> StartedEmulator:
     """An emulator that runs until it is stopped."""
     with ExitStack() as stack:
         emulator = _boot(sdk, avd, how, stack).model_copy(update={"owner": None})
@@ -61,7 +61,7 @@ def start(sdk: Sdk, avd: Avd, how: Boot) -> Started:
 
 
 @contextmanager
-def booted(sdk: Sdk, avd: Avd, how: Boot) -> Iterator[Started]:
+def booted(sdk: Sdk, avd: Avd, how: Boot) -> Iterator[StartedEmulator]:
     """An emulator that ends with the block, or with this process."""
     with ExitStack() as stack:
         emulator = _boot(sdk, avd, how, stack)
@@ -69,7 +69,7 @@ def booted(sdk: Sdk, avd: Avd, how: Boot) -> Iterator[Started]:
         yield emulator
 
 
-def wait_until_ready(serial: str, seconds: float, ours: Started | None = None) -> None:
+def wait_until_ready(serial: str, seconds: float, ours: StartedEmulator | None = None) -> None:
     deadline = time.monotonic() + seconds
     while waiting := _not_ready(serial):
         if ours and not ours.is_alive:
@@ -87,7 +87,7 @@ def wait_until_ready(serial: str, seconds: float, ours: Started | None = None) -
         time.sleep(_POLL_SECONDS)
 
 
-def _boot(sdk: Sdk, avd: Avd, how: Boot, stack: ExitStack) -> Started:
+def _boot(sdk: Sdk, avd: Avd, how: Boot, stack: ExitStack) -> StartedEmulator:
     if how.snapshot:
         avd.require_snapshot(how.snapshot)
     if how.window:
@@ -95,7 +95,7 @@ def _boot(sdk: Sdk, avd: Avd, how: Boot, stack: ExitStack) -> Started:
     with ExitStack() as on_failure:
         # One at a time until adb lists it: emulators that start together trip over each other.
         with FileLock(ledger.folder() / "starting.lock"):
-            emulator = _spawn(sdk, avd, how, _free_port(ledger.tidy()))
+            emulator = _spawn(sdk, avd, how, _free_port(ledger.clear_ended()))
             on_failure.callback(emulator.stop)
             stack.enter_context(kept(emulator))
             deadline = time.monotonic() + min(_STAGGER_SECONDS, how.seconds)
@@ -114,7 +114,7 @@ def _boot(sdk: Sdk, avd: Avd, how: Boot, stack: ExitStack) -> Started:
     return emulator
 
 
-def _spawn(sdk: Sdk, avd: Avd, how: Boot, port: int) -> Started:
+def _spawn(sdk: Sdk, avd: Avd, how: Boot, port: int) -> StartedEmulator:
     with ledger.log_of(port).open("wb") as log:
         process = subprocess.Popen(
             [sdk.tool("emulator"), "-avd", avd.name, "-port", str(port), *how.flags()],
@@ -125,7 +125,7 @@ def _spawn(sdk: Sdk, avd: Avd, how: Boot, port: int) -> Started:
             start_new_session=True,
             creationflags=detached(),
         )
-    emulator = Started(
+    emulator = StartedEmulator(
         avd=avd.name,
         port=port,
         read_only=how.read_only,
@@ -155,7 +155,7 @@ def _listed() -> set[str]:
     return {device.serial for device in adb.list_devices()}
 
 
-def _free_port(ours: Sequence[Started]) -> int:
+def _free_port(ours: Sequence[StartedEmulator]) -> int:
     """A console port: an even one, with adb's above it."""
     named = os.environ.get("MAGNET_EMULATOR_PORT", "").strip() or str(_FIRST_PORT)
     if not named.isdecimal() or int(named) % 2 or not 1024 <= int(named) <= 65_400:

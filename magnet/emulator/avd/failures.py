@@ -67,7 +67,7 @@ _KNOWN: tuple[tuple[tuple[str, ...], str], ...] = (
 
 
 def diagnose(output: str) -> str | None:
-    """The cause and the mend, if the output tells of a known failure."""
+    """The cause and the fix, if the output tells of a known failure."""
     said = output.casefold()
     for signs, advice in _KNOWN:
         if any(sign.casefold() in said for sign in signs):

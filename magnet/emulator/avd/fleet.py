@@ -9,12 +9,12 @@ from typing import Literal
 from loguru import logger
 
 from magnet.device import DeviceError, InputError, adb
-from magnet.device.android.claim import claim
+from magnet.device.android.reservation import reserve
 from magnet.emulator.avd import boot, ledger
 from magnet.emulator.avd.avds import DEFAULT_NAME, Avd, check_name, create_avd, find_avd, list_avds
 from magnet.emulator.avd.boot import BOOT_SECONDS, Boot
 from magnet.emulator.avd.console import tell
-from magnet.emulator.avd.ledger import Started
+from magnet.emulator.avd.ledger import StartedEmulator
 from magnet.emulator.avd.sdk import Sdk
 
 _SNAPSHOT_SECONDS, _WATCH_SECONDS = 300, 0.25
@@ -26,7 +26,7 @@ class Running:
 
     serial: str
     avd: str
-    ours: Started | None
+    ours: StartedEmulator | None
 
     @property
     def is_busy(self) -> bool:
@@ -87,7 +87,7 @@ def stop(target: str | None = None) -> list[str]:
         find_avd(Sdk.find(), target)  # A mistyped name is not "stopped already".
     for emulator in stoppable:
         emulator.stop()
-    ledger.tidy()
+    ledger.clear_ended()
     return [emulator.serial for emulator in stoppable]
 
 
@@ -107,7 +107,7 @@ def snapshot(emulator: Running, verb: Literal["save", "load", "delete"], name: s
     check_name(name)
     if verb != "save":
         find_avd(Sdk.find(), emulator.avd).require_snapshot(name)
-    lock = claim(emulator.serial)  # Not under a run's feet.
+    lock = reserve(emulator.serial)  # Not under a run's feet.
     try:
         tell(emulator.serial, "avd", "snapshot", verb, name, seconds=_SNAPSHOT_SECONDS)
         boot.wait_until_ready(emulator.serial, _SNAPSHOT_SECONDS, emulator.ours)
@@ -143,7 +143,7 @@ def lease(
 
 
 def _instances(name: str) -> list[Running]:
-    ledger.tidy()
+    ledger.clear_ended()
     return [each for each in running() if each.avd == name]
 
 
@@ -167,10 +167,12 @@ def _refuse_clash(name: str, how: Boot, instances: list[Running]) -> None:
 
 
 @contextmanager
-def _watching(ours: Started | None, on_death: Callable[[str], object] | None) -> Iterator[None]:
+def _watching(
+    ours: StartedEmulator | None, on_death: Callable[[str], object] | None
+) -> Iterator[None]:
     over = threading.Event()
 
-    def watch(emulator: Started, report: Callable[[str], object]) -> None:
+    def watch(emulator: StartedEmulator, report: Callable[[str], object]) -> None:
         while not over.wait(_WATCH_SECONDS):
             if not emulator.is_alive and not over.is_set():
                 log = ledger.log_of(emulator.port)

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from magnet.emulator.avd.ledger import Started
+from magnet.emulator.avd.ledger import StartedEmulator
 
 
 def detached() -> int:
@@ -19,7 +19,7 @@ def detached() -> int:
 
 
 @contextmanager
-def kept(emulator: Started) -> Iterator[None]:
+def kept(emulator: StartedEmulator) -> Iterator[None]:
     keeper = subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
@@ -40,4 +40,4 @@ def kept(emulator: Started) -> Iterator[None]:
 
 if __name__ == "__main__":
     if named := sys.stdin.buffer.read():
-        Started.model_validate_json(named).stop()
+        StartedEmulator.model_validate_json(named).stop()

@@ -42,7 +42,7 @@ class Identity(BaseModel):
         return None
 
 
-class Started(BaseModel):
+class StartedEmulator(BaseModel):
     """An emulator of ours. One with an `owner` is to end when that process does."""
 
     model_config = ConfigDict(frozen=True)
@@ -116,16 +116,16 @@ def log_of(port: int) -> Path:
     return folder() / f"emulator-{port}.log"
 
 
-def entries() -> list[Started]:
+def entries() -> list[StartedEmulator]:
     """Those that have died since are among them, until they are stopped."""
     found = []
     for path in sorted(folder().glob("*.json")):
         with suppress(FileNotFoundError, ValidationError):
-            found.append(Started.model_validate_json(path.read_bytes()))
+            found.append(StartedEmulator.model_validate_json(path.read_bytes()))
     return found
 
 
-def tidy() -> list[Started]:
+def clear_ended() -> list[StartedEmulator]:
     """Stop what killed commands left behind, forget the dead that nobody owns, give the rest."""
     for entry in entries():
         if entry.is_abandoned or not (entry.is_alive or entry.owner):

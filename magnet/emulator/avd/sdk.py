@@ -43,14 +43,14 @@ class Sdk:
 
     def tool(self, name: Tool) -> str:
         if name == "emulator":
-            folders, mend = [self.root / "emulator"], "Install it with `sdkmanager emulator`"
+            folders, fix = [self.root / "emulator"], "Install it with `sdkmanager emulator`"
         else:  # "latest" sorts ahead of the numbered versions.
             folders = sorted(self.root.glob("cmdline-tools/*/bin"), reverse=True)
-            mend = f"Unpack Android's command-line tools as {self.root / 'cmdline-tools/latest'}"
+            fix = f"Unpack Android's command-line tools as {self.root / 'cmdline-tools/latest'}"
         for folder in folders:
             if found := shutil.which(name, path=folder):
                 return found
-        raise DeviceError(f"The Android SDK at {self.root} has no {name}. {mend}.")
+        raise DeviceError(f"The Android SDK at {self.root} has no {name}. {fix}.")
 
     def run(self, name: Tool, *arguments: str, seconds: float, check: bool = True) -> str:
         """What the tool printed. Its questions, a licence among them, are answered with no."""

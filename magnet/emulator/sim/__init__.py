@@ -2,14 +2,14 @@
 
 from magnet.emulator.sim.delays import Delays
 from magnet.emulator.sim.drift import Drift
-from magnet.emulator.sim.faults import Fault
+from magnet.emulator.sim.faults import FaultKind
 from magnet.emulator.sim.process import LaunchedPhone, launch, serve
 from magnet.emulator.sim.simulator import SimulatedPhone, StartError
 
 __all__ = [
     "Delays",
     "Drift",
-    "Fault",
+    "FaultKind",
     "LaunchedPhone",
     "SimulatedPhone",
     "StartError",

@@ -5,7 +5,7 @@ import time
 
 from PIL import Image
 
-from magnet.emulator.sim.faults import Fault, Faults
+from magnet.emulator.sim.faults import FaultKind, Faults
 from magnet.emulator.sim.inputs import Inputs
 from magnet.emulator.sim.phone import Phone
 
@@ -27,9 +27,9 @@ class Capture:
 
     def screenshot(self, kind: str, scale: float = 1, quality: int = 80) -> bytes:
         """The screen as a "PNG" or a "JPEG"."""
-        if self._faults.strikes(Fault.SCREENSHOT_EMPTY, kind):
+        if self._faults.strikes(FaultKind.SCREENSHOT_EMPTY, kind):
             return b""
-        black = not self._inputs.screen_on or self._faults.strikes(Fault.SCREENSHOT_BLACK, kind)
+        black = not self._inputs.screen_on or self._faults.strikes(FaultKind.SCREENSHOT_BLACK, kind)
         image = Image.new("RGB", self._phone.size) if black else self._phone.screenshot()
         time.sleep(self._phone.delays.screenshot / 1000)
         source, data = self._last.get((kind, scale, quality), (None, b""))
@@ -39,6 +39,6 @@ class Capture:
             image.resize(size).save(buffer, kind, quality=quality, compress_level=1)
             data = buffer.getvalue()
             self._last[kind, scale, quality] = (image, data)
-        if self._faults.strikes(Fault.SCREENSHOT_TRUNCATED, kind):
+        if self._faults.strikes(FaultKind.SCREENSHOT_TRUNCATED, kind):
             return data[: len(data) // 2]
         return data

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Literal
 
 
-class Fault(StrEnum):
+class FaultKind(StrEnum):
     """What can go wrong; docs/simulated-phone.md says what each one does."""
 
     HTTP_500 = "http-500"
@@ -36,7 +36,7 @@ class Fault(StrEnum):
 
 
 # No request gets through during these, so they are counted in seconds.
-_OUTAGES = (Fault.FROZEN, Fault.OFFLINE, Fault.UNAUTHORIZED)
+_OUTAGES = (FaultKind.FROZEN, FaultKind.OFFLINE, FaultKind.UNAUTHORIZED)
 
 
 @dataclass(frozen=True)
@@ -54,16 +54,16 @@ class Faults:
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._armed: dict[Fault, tuple[int, str]] = {}
-        self._until: dict[Fault, float] = {}
+        self._armed: dict[FaultKind, tuple[int, str]] = {}
+        self._until: dict[FaultKind, float] = {}
         self._apps: dict[str, tuple[AppFault, int]] = {}  # with the touches so far
         self._struck: set[AppFault] = set()
 
     def arm(self, name: str, count: int = 1, match: str = "") -> None:
         """Fail the next `count` requests that contain `match`, or be out for `count` seconds."""
-        if name not in tuple(Fault):
-            raise ValueError(f"unknown fault {name!r}: choose from {', '.join(Fault)}")
-        fault = Fault(name)
+        if name not in tuple(FaultKind):
+            raise ValueError(f"unknown fault {name!r}: choose from {', '.join(FaultKind)}")
+        fault = FaultKind(name)
         with self._changed:
             if fault in _OUTAGES:
                 self._until[fault] = time.monotonic() + count
@@ -102,12 +102,12 @@ class Faults:
             self._until.clear()
             self._changed.notify_all()
 
-    def pending(self) -> dict[Fault, int]:
+    def pending(self) -> dict[FaultKind, int]:
         """How many times each armed fault has yet to strike."""
         with self._changed:
             return {fault: count for fault, (count, _) in self._armed.items() if count > 0}
 
-    def strikes(self, fault: Fault, request: str = "") -> bool:
+    def strikes(self, fault: FaultKind, request: str = "") -> bool:
         """Whether this request fails, which uses the fault up once."""
         with self._changed:
             count, match = self._armed.get(fault, (0, ""))
@@ -116,10 +116,10 @@ class Faults:
             self._armed[fault] = (count - 1, match)
             return True
 
-    def lasts(self, outage: Fault) -> bool:
+    def lasts(self, outage: FaultKind) -> bool:
         return self._until.get(outage, 0) > time.monotonic()
 
-    def wait_out(self, outage: Fault) -> None:
+    def wait_out(self, outage: FaultKind) -> None:
         with self._changed:
             while self.lasts(outage):
                 self._changed.wait(self._until[outage] - time.monotonic())

@@ -12,6 +12,7 @@ from magnet.memory.lexicon.goals import (
     state_of,
     without_fillers,
 )
+from magnet.memory.lexicon.irreversibility import irreversible, warns_of
 from magnet.memory.lexicon.labels import (
     akin,
     ask_different_things,
@@ -25,7 +26,6 @@ from magnet.memory.lexicon.labels import (
     samples,
 )
 from magnet.memory.lexicon.meanings import COMMANDS, SYMBOLS, Irreversible
-from magnet.memory.lexicon.stakes import irreversible, warns_of
 from magnet.memory.lexicon.wording import (
     acknowledges,
     agrees,

@@ -8,9 +8,9 @@ import regex
 
 from magnet.device.page.text import clean, words
 from magnet.memory.lexicon.files import code_of, languages, written_like
+from magnet.memory.lexicon.irreversibility import irreversible
 from magnet.memory.lexicon.labels import has_common_word, is_common, is_literal
 from magnet.memory.lexicon.phrases import Words
-from magnet.memory.lexicon.stakes import irreversible
 
 _COMPARED = (
     *("en", "de", "es", "fr", "pt", "it", "nl", "pl"),

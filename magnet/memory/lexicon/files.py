@@ -89,7 +89,7 @@ def _users_files() -> list[Path]:
     named = os.environ.get("MAGNET_LEXICON")
     folder = Path(named).expanduser() if named else user_config_path("magnet") / "lexicon"
     if named and not folder.is_dir():
-        raise InputError(f"MAGNET_LEXICON names {folder}, which is not a folder. Mend or unset it.")
+        raise InputError(f"MAGNET_LEXICON names {folder}, which is not a folder. Fix or unset it.")
     files = (path for path in folder.glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml"))
     return sorted(files)
 
@@ -144,8 +144,8 @@ def _one_of(name: str, known: Collection[str], node: yaml.Node) -> str:
     if name in known:
         return name
     close = get_close_matches(name.lower(), known, n=1)
-    mend = f"Did you mean {close[0]!r}?" if close else f"Use one of {', '.join(sorted(known))}."
-    raise _Mistake(node, f"{name!r} is not known here. {mend}")
+    fix = f"Did you mean {close[0]!r}?" if close else f"Use one of {', '.join(sorted(known))}."
+    raise _Mistake(node, f"{name!r} is not known here. {fix}")
 
 
 def _items(node: yaml.Node) -> list[str]:

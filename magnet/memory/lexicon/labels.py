@@ -11,9 +11,9 @@ from typing import NamedTuple
 from magnet.device.page.text import plain, words
 from magnet.memory.lexicon import meanings
 from magnet.memory.lexicon.files import languages, written_like
+from magnet.memory.lexicon.irreversibility import irreversible
 from magnet.memory.lexicon.language import Language
 from magnet.memory.lexicon.phrases import Found, Words
-from magnet.memory.lexicon.stakes import irreversible
 
 _FILE_OR_ADDRESS = re.compile(r"\w[_@]\w|/\w+/|\w\.[a-z]\w{1,3}\b|[a-z]{2}[A-Z][a-z]{2}")
 
@@ -37,7 +37,7 @@ def concepts(label: str) -> frozenset[str]:
     if not best.concepts <= meanings.CONCEPTS or not best.concepts:
         others = (_read(said, one) for one in written_like(label) if one.may_have_said(said))
         better = (reading for reading in others if reading.explained > best.explained)
-        best = max(better, key=_fit, default=best)
+        best = max(better, key=_merit, default=best)
     return best.concepts or frozenset(said)
 
 
@@ -82,7 +82,7 @@ def contradict(old: str, new: str) -> bool:
     family = meanings.FAMILY
     if {family[c] for c in lost if c in family} & {family[c] for c in gained if c in family}:
         return True
-    if not (lost | gained).isdisjoint(meanings.WEIGHTY):
+    if not (lost | gained).isdisjoint(meanings.CONSEQUENTIAL):
         return True
     if lost and gained and irreversible(old) != irreversible(new):
         return True
@@ -99,7 +99,7 @@ def akin(before: frozenset[str], after: frozenset[str]) -> set[str]:
 
 def ask_different_things(old: frozenset[str], new: frozenset[str]) -> bool:
     """Whether two dialogs, given as their concepts, share no word or differ in what is at stake."""
-    at_stake = meanings.WEIGHTY & meanings.COMMANDS
+    at_stake = meanings.CONSEQUENTIAL & meanings.COMMANDS
     return old.isdisjoint(new) or old & at_stake != new & at_stake
 
 
@@ -109,9 +109,9 @@ def samples() -> tuple[list[str], list[str]]:
     return english.listed("samples.wording"), english.listed("samples.data")
 
 
-def _fit(reading: _Reading) -> tuple[int, int]:
+def _merit(reading: _Reading) -> tuple[int, int]:
     """Of two equal readings the graver holds: "Apagar" turns off in Spain and deletes in Brazil."""
-    return reading.explained, len(reading.concepts & meanings.WEIGHTY)
+    return reading.explained, len(reading.concepts & meanings.CONSEQUENTIAL)
 
 
 def _read(said: Words, language: Language) -> _Reading:

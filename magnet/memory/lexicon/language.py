@@ -50,12 +50,13 @@ class Language:
 
     @cached_property
     def verbs(self) -> Phrases:
-        """Phrases with their harms. Harmless ones are here too: "order by" is not "order"."""
+        """Phrases with their irreversible effects. Safe ones are here too: "order by" is not
+        "order"."""
         commands = [
             (phrase, IRREVERSIBLE_CONCEPTS.get(key, "")) for phrase, key in self.entries("concepts")
         ]
-        harmless = [(phrase, "") for phrase in self.listed("grammar.look_alikes")]
-        return Phrases([*commands, *harmless, *self.entries("irreversible")])
+        safe = [(phrase, "") for phrase in self.listed("grammar.look_alikes")]
+        return Phrases([*commands, *safe, *self.entries("irreversible")])
 
     @cached_property
     def letter(self) -> regex.Pattern[str]:

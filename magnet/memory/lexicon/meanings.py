@@ -45,7 +45,7 @@ KIN = (
 )
 """Commands that one control may swap in a redesign, though they are not the same word."""
 
-WEIGHTY = _names("delete discard reset pay send logout uninstall all not")
+CONSEQUENTIAL = _names("delete discard reset pay send logout uninstall all not")
 """A label that gains one of these does something that the old one did not."""
 
 DOORS = _names("more drawer back")

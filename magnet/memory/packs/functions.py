@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from magnet.device.errors import InputError
 from magnet.memory.packs.archive import MANIFEST, Archive
-from magnet.memory.packs.manifest import Entry, PackedLine
+from magnet.memory.packs.manifest import ListedWorkflow, PackedLine
 from magnet.memory.store.function_files import Definition, definitions_in
 from magnet.memory.workflows.sandbox import check_types
 from magnet.memory.workflows.source import MAX_SOURCE, SourceError, read_function
@@ -27,7 +27,7 @@ class _Found(NamedTuple):
     source: str
 
 
-def as_files(workflows: Sequence[Workflow]) -> tuple[tuple[Entry, ...], dict[str, str]]:
+def as_files(workflows: Sequence[Workflow]) -> tuple[tuple[ListedWorkflow, ...], dict[str, str]]:
     """The entries for `pack.json`, and each file's text by its name."""
     entries, files = [], dict[str, str]()
     taken = set[str]()
@@ -41,7 +41,7 @@ def as_files(workflows: Sequence[Workflow]) -> tuple[tuple[Entry, ...], dict[str
             for number, hash in enumerate(hashes(workflow.source), 1)
         )
         kept = workflow.model_dump(include={"id", "standing", "author", "review", "found"})
-        entries.append(Entry(name=name, file=file, lines=lines, **kept))
+        entries.append(ListedWorkflow(name=name, file=file, lines=lines, **kept))
     return tuple(entries), files
 
 
@@ -50,7 +50,7 @@ def hashes(source: str) -> tuple[str, ...]:
     return tuple(_hash(line.strip())[:8] for line in source.rstrip().split("\n"))
 
 
-def read(archive: Archive, entries: Sequence[Entry], path: Path) -> tuple[Workflow, ...]:
+def read(archive: Archive, entries: Sequence[ListedWorkflow], path: Path) -> tuple[Workflow, ...]:
     """Every function of the pack, type-checked. One whose file was deleted is no longer in it."""
     found = list(_functions(archive, path))
     if entries and not found:
@@ -91,7 +91,9 @@ def _placed(definition: Definition) -> Iterator[None]:
         raise definition.error(error) from None
 
 
-def _paired(found: Sequence[_Found], entries: Sequence[Entry]) -> dict[_Found, Entry]:
+def _paired(
+    found: Sequence[_Found], entries: Sequence[ListedWorkflow]
+) -> dict[_Found, ListedWorkflow]:
     """A function is known by its name, its file or most of its lines. The surest pairs go first."""
     unchanged = defaultdict(list)
     for at, entry in enumerate(entries):
@@ -112,13 +114,13 @@ def _paired(found: Sequence[_Found], entries: Sequence[Entry]) -> dict[_Found, E
     return {one: entries[at] for one, at in paired.items()}
 
 
-def _likeness(one: _Found, entry: Entry) -> float:
+def _likeness(one: _Found, entry: ListedWorkflow) -> float:
     now, then = set(hashes(one.source)), {line.hash for line in entry.lines}
     shared = 2 * len(now & then) / (len(now) + len(then))
     return (one.name == entry.name) + (one.file == entry.file) + shared
 
 
-def _workflow(one: _Found, entry: Entry | None) -> Workflow:
+def _workflow(one: _Found, entry: ListedWorkflow | None) -> Workflow:
     if entry is None:
         wordings = [wording for _, wording in read_function(one.source).wordings]
         id = _hash(ascii((one.name, wordings[:1])))

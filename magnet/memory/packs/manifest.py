@@ -7,8 +7,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from magnet.memory.store.record import Record
-from magnet.memory.targets.look import MAX_NEIGHBOURS, Look
+from magnet.memory.record import Record
+from magnet.memory.targets.appearance import MAX_NEIGHBOURS, Appearance
 from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.workflow import Author, Standing, Workflow
 
@@ -18,15 +18,15 @@ PICTURE = r"pictures/[A-Za-z0-9_-]{1,64}\.png"
 
 _ID = r"^[A-Za-z0-9_-]{1,64}$"
 _ON_ONE_LINE = 4
-"""How deep in `pack.json` a cue or a look lies."""
+"""How deep in `pack.json` a cue or an appearance lies."""
 
 
 class PackedVariant(Record):
-    """The look's patch is the file that `picture` names."""
+    """The appearance's patch is the file that `picture` names."""
 
     id: Annotated[str, Field(pattern=_ID)]
     picture: str | None = None
-    look: Look
+    look: Appearance
 
     @model_validator(mode="after")
     def _plausible(self) -> Self:
@@ -34,13 +34,13 @@ class PackedVariant(Record):
             raise ValueError(f"{self.picture!r} is not a PNG file in the pack's pictures folder")
         if self.look.patch is not None:
             raise ValueError("a patch must be a file, named by `picture`")
-        look = self.look
-        edges = [edge for one in (look.traits, *look.neighbours) for edge in one.bounds]
+        appearance = self.look
+        edges = [edge for one in (appearance.traits, *appearance.neighbours) for edge in one.bounds]
         if max(map(abs, edges)) > MAX_COORDINATE:
             raise ValueError("its bounds lie far outside any screen")
-        if not all(0 < side <= MAX_COORDINATE for side in look.size):
-            raise ValueError(f"no screen has the size {look.size}")
-        if len(look.neighbours) > MAX_NEIGHBOURS:
+        if not all(0 < side <= MAX_COORDINATE for side in appearance.size):
+            raise ValueError(f"no screen has the size {appearance.size}")
+        if len(appearance.neighbours) > MAX_NEIGHBOURS:
             raise ValueError(f"it has more than {MAX_NEIGHBOURS} neighbours")
         return self
 
@@ -59,7 +59,7 @@ class PackedLine(Record):
     cue: Cue | None = None
 
 
-class Entry(Record):
+class ListedWorkflow(Record):
     """All of a workflow but its source, which was exported as the function `name` in `file`."""
 
     id: str
@@ -76,11 +76,11 @@ class Listing(Record):
     """The contents of `pack.json`."""
 
     format: Annotated[int, Field(ge=FORMAT, le=FORMAT)]
-    workflows: tuple[Entry, ...] = ()
+    workflows: tuple[ListedWorkflow, ...] = ()
     targets: tuple[PackedTarget, ...] = ()
 
     def text(self) -> str:
-        """With a line for each cue and each look, so that a change shows as few lines."""
+        """With a line for each cue and each appearance, so that a change shows as few lines."""
         return _spread(self.model_dump(mode="json", exclude_defaults=True), 0) + "\n"
 
 

@@ -18,7 +18,7 @@ from magnet.device.formats.files import explain, refuse_newer, replace_file
 from magnet.memory.packs import functions
 from magnet.memory.packs.archive import MANIFEST, Archive, opened
 from magnet.memory.packs.manifest import FORMAT, PICTURE, Listing, Manifest
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.memory.workflows.source import stubs
 
 R = TypeVar("R", bound=Record)
@@ -124,7 +124,7 @@ def _clear_functions(path: Path, sources: Mapping[str, str]) -> None:
 def _manifest(archive: Archive, path: Path) -> Manifest:
     text, is_old = _listing_text(archive, path)
     if is_old:
-        from magnet.memory.migration.packs import OldListing
+        from magnet.memory.packs.old_format import OldListing
 
         old = _parsed(OldListing, text, path)
         workflows, targets = old.translated(path / MANIFEST), old.targets

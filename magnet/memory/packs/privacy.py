@@ -1,102 +1,22 @@
 """Take what the user typed out of entries that are to be shared."""
 
-import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, Self, TypeVar
-
-from pydantic import BaseModel
-
-from magnet.device.page.text import words as words_in
 from magnet.memory import lexicon
-from magnet.memory.targets.look import Look
-from magnet.memory.targets.traits import Traits
-from magnet.memory.workflows.pattern import slots_of
-from magnet.memory.workflows.workflow import Workflow
+from magnet.memory.store.user_values import Values, value_words, with_texts
+from magnet.memory.targets.appearance import Appearance
 
-R = TypeVar("R", bound=BaseModel)
-
-LOCAL_NUMBER_DIGITS = 7
-SHORTEST_EXCERPT = 16
 ICON_SHARE = 0.15
 
-_NOT_TEXT = frozenset(
-    {"id", "target", "origin", "package", "class_name", "picture", "passes", "found"}
-    | {"kind", "by", "standing", "author", "verb", "widget", "scrolls", "irreversible"}
-)
-_IDS = ("resource_id", "container")
-_PROGRAMMERS_ID = re.compile(r"[\w.]+:id/[\w.]+|[a-z]+(?:_+[a-z]+|[A-Z][a-z]+|_?\d)*")
-_FILE_NAME = re.compile(r"(.+)\.[A-Za-z]\w{0,4}")
 
-
-class Values:
-    """Typed values, recognised however an app has cased, spaced, punctuated or shortened them."""
-
-    def __init__(self, values: Iterable[str]) -> None:
-        self._by_first_word: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        self._by_last_digits: dict[str, list[str]] = defaultdict(list)
-        for value in sorted(set(values)):
-            if words := _words(value):
-                self._by_first_word[words[0]].append((value, _joined(words)))
-            if (number := "".join(words)).isdigit() and len(number) >= LOCAL_NUMBER_DIGITS:
-                self._by_last_digits[number[-LOCAL_NUMBER_DIGITS:]].append(value)
-
-    @classmethod
-    def of(cls, workflows: Sequence[Workflow], typed: Iterable[str]) -> Self:
-        """Without the names of apps, which people type only to find them in the launcher."""
-        apps = {
-            name.casefold()
-            for workflow in workflows
-            for site in workflow.function.sites
-            if site.function == "open_app"
-            for name in filter(None, site.constants)
-        }
-        values = [*typed, *(value for workflow in workflows for value in _values_of(workflow))]
-        stems = (found[1] for value in values if (found := _FILE_NAME.fullmatch(value)))
-        values += [stem for stem in stems if not lexicon.is_common(stem)]  # as a title shows it
-        return cls(value for value in values if value.strip().casefold() not in apps)
-
-    def shown_in(self, text: str) -> set[str]:
-        words = _words(text)
-        whole = _joined(words)
-        beginning = whole.rstrip() if len(whole.strip()) >= SHORTEST_EXCERPT else None
-        shown = {
-            value
-            for word in set(words)
-            for value, typed in self._by_first_word.get(word, ())
-            if typed in whole or (beginning and typed.startswith(beginning))
-        }
-        digits = re.sub(r"\D", "", whole)  # apps regroup a phone number, or drop its country code
-        for start in range(len(digits)):
-            shown.update(self._by_last_digits.get(digits[start : start + LOCAL_NUMBER_DIGITS], ()))
-        return shown
-
-    def names_in(self, text: str) -> bool:
-        """Whether it shows a value that is more than a plain word, which any text might hold."""
-        return any(
-            len(value) > 2
-            and not (value.isalpha() and (value.islower() or lexicon.is_common(value)))
-            for value in self.shown_in(text)
-        )
-
-
-def _values_of(workflow: Workflow) -> Iterator[str]:
-    """Its example values, and the parts of names among them."""
-    yield from workflow.examples.values()
-    for slot in (slot for pattern in workflow.patterns for slot in slots_of(pattern)):
-        if slot.kind == "name":
-            yield from slot.example.split()
-
-
-def shared_look(look: Look, pictured_text: str | None, values: Values) -> Look:
+def shared_appearance(
+    appearance: Appearance, pictured_text: str | None, values: Values
+) -> Appearance:
     """Without the texts that show a value, and without its patch unless that is known not to.
 
     The rows around it go too, where they read like the user's own people or files.
     """
 
     def unless_personal(text: str) -> str:
-        words = _words(text)
+        words = value_words(text)
         is_mostly_common = lexicon.is_common(text) or (
             2 * sum(map(lexicon.has_common_word, words)) > len(words)
         )
@@ -106,61 +26,35 @@ def shared_look(look: Look, pictured_text: str | None, values: Values) -> Look:
         other._replace(label=unless_personal(other.label), row=unless_personal(other.row))
         if other.listed or other.shows_value or lexicon.is_literal(other.label)
         else other
-        for other in look.neighbours
+        for other in appearance.neighbours
     )
     label = (
-        unless_personal(look.label) if look.shows_value and look.label != look.row else look.label
+        unless_personal(appearance.label)
+        if appearance.shows_value and appearance.label != appearance.row
+        else appearance.label
     )
-    shared = _with_texts(
-        look.model_copy(update={"label": label, "neighbours": neighbours}),
+    shared = with_texts(
+        appearance.model_copy(update={"label": label, "neighbours": neighbours}),
         lambda text: "" if values.shown_in(text) else text,
     )
     if pictured_text is None:
-        pictured_text = _text_within(look)
+        pictured_text = _text_within(appearance)
     lines = None if pictured_text is None else [pictured_text, *pictured_text.splitlines()]
-    if lines is None or shared.label != look.label or any(map(values.shown_in, lines)):
+    if lines is None or shared.label != appearance.label or any(map(values.shown_in, lines)):
         return shared.model_copy(update={"patch": None})
     return shared
 
 
-def _text_within(look: Look) -> str | None:
-    """What a patch shows, judged by its look alone. A row or a field may show anything."""
-    is_icon_sized = max(look.bounds.width, look.bounds.height) <= ICON_SHARE * min(look.size)
-    if not (look.kind in ("icon", "text", "toggle") or (look.is_picture and is_icon_sized)):
+def _text_within(appearance: Appearance) -> str | None:
+    """What a patch shows, judged by its appearance alone. A row or a field may show anything."""
+    is_icon_sized = max(appearance.bounds.width, appearance.bounds.height) <= ICON_SHARE * min(
+        appearance.size
+    )
+    if not (
+        appearance.kind in ("icon", "text", "toggle") or (appearance.is_picture and is_icon_sized)
+    ):
         return None
-    under = [other for other in look.neighbours if other.bounds.overlap(look.bounds).area]
-    return None if under else look.label
-
-
-def texts_of(record: BaseModel) -> list[str]:
-    """The texts in an entry that came from a goal or a screen."""
-    found: dict[str, str] = {}
-    _with_texts(record, lambda text: found.setdefault(text, text))
-    return [text for text in found if text.strip()]
-
-
-def _with_texts(record: R, change: Callable[[str], str]) -> R:
-    def visit(key: str, value: Any) -> Any:
-        if key in _NOT_TEXT or (key in _IDS and _PROGRAMMERS_ID.fullmatch(value)):
-            return value
-        if isinstance(value, BaseModel):
-            return _with_texts(value, change)
-        if isinstance(value, Traits):
-            return Traits(*map(visit, value._fields, value))
-        if isinstance(value, dict):
-            return {name: visit(key, part) for name, part in value.items()}
-        if type(value) is tuple:
-            return tuple(visit(key, part) for part in value)
-        return change(value) if isinstance(value, str) else value
-
-    return record.model_copy(update={key: visit(key, value) for key, value in record})
-
-
-def _words(text: str) -> list[str]:
-    """Of a text with no letters or digits, its emoji."""
-    return list(words_in(text)) or [char for char in text if unicodedata.category(char) == "So"]
-
-
-def _joined(words: list[str]) -> str:
-    """With a space on each side, so that only whole words match."""
-    return f" {' '.join(words)} "
+    under = [
+        other for other in appearance.neighbours if other.bounds.overlap(appearance.bounds).area
+    ]
+    return None if under else appearance.label

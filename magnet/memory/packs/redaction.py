@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from magnet.device.page.text import fold
 from magnet.memory import lexicon
 from magnet.memory.packs.editing import Edit, calls_in, definition, edited, replacing
-from magnet.memory.packs.privacy import Values, texts_of
 from magnet.memory.store.memory import Memory
+from magnet.memory.store.user_values import Values, texts_of
 from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.values import quoted
 from magnet.memory.workflows.workflow import Workflow

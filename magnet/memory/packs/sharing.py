@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 from magnet.memory.packs.manifest import Manifest, PackedTarget, PackedVariant
 from magnet.memory.packs.pack import Pack, picture_name
-from magnet.memory.packs.privacy import Values, shared_look, texts_of
+from magnet.memory.packs.privacy import shared_appearance
 from magnet.memory.packs.redaction import Redactor, typed_constants, written_texts
 from magnet.memory.packs.updates import Arrivals
+from magnet.memory.record import Record
 from magnet.memory.store import catalog
 from magnet.memory.store.memory import Memory
-from magnet.memory.store.record import Record
 from magnet.memory.store.rows import MAX_VARIANTS_TRIED
+from magnet.memory.store.user_values import Values, texts_of
 from magnet.memory.store.writer import Writer, name_of
-from magnet.memory.targets.look import Look
+from magnet.memory.targets.appearance import Appearance
 from magnet.memory.targets.target import Target, Variant
 from magnet.memory.workflows.sandbox import with_callees
 from magnet.memory.workflows.workflow import Workflow
@@ -38,8 +39,9 @@ class Export(Record):
 class Merged(Record):
     """How many entries were new, and how many workflows were `updated` by a new version.
 
-    `held_back` counts looks kept away from vouched workflows. The user had vouched for those that
-    are now `unvouched`. The workflows `outranked` stay as they were: the pack's are less trusted.
+    `held_back` counts appearances kept away from vouched workflows. The user had vouched for those
+    that are now `unvouched`. The workflows `outranked` stay as they were: the pack's are less
+    trusted.
     """
 
     workflows: int
@@ -134,12 +136,12 @@ def _packed(
     )
     variants = []
     for kept in target.variants[:MAX_VARIANTS_TRIED]:
-        look = shared_look(kept.variant.look, pictured[kept.variant.id], values)
+        appearance = shared_appearance(kept.variant.look, pictured[kept.variant.id], values)
         name = None
-        if look.patch is not None:
-            pictures[name := picture_name(look.patch)] = look.patch
-        look = look.model_copy(update={"patch": None})
-        variants.append(PackedVariant(id=kept.variant.id, picture=name, look=look))
+        if appearance.patch is not None:
+            pictures[name := picture_name(appearance.patch)] = appearance.patch
+        appearance = appearance.model_copy(update={"patch": None})
+        variants.append(PackedVariant(id=kept.variant.id, picture=name, look=appearance))
     description = target.description
     if values.shown_in(description):
         description = variants[0].look.label
@@ -160,11 +162,13 @@ def _merge_target(
     *,
     is_vouched: bool,
 ) -> int:
-    """Store it as `id`, and return how many of its looks were held back."""
+    """Store it as `id`, and return how many of its appearances were held back."""
     rows = db.execute("SELECT id, look FROM variants WHERE target = ?", (id,)).fetchall()
-    known = {row["id"] for row in rows} | {_place(_look(row)) for row in rows}
+    known = {row["id"] for row in rows} | {_place(_appearance(row)) for row in rows}
     new = [v for v in target.variants if v.id not in known and _place(v.look) not in known]
-    if is_vouched:  # another's look would send the user's own steps to an element they never saw
+    if (
+        is_vouched
+    ):  # another's appearance would send the user's own steps to an element they never saw
         return len(new)
     variants = tuple(
         Variant(
@@ -183,36 +187,41 @@ def _merge_target(
 
 
 def _local_id(db: sqlite3.Connection, target: PackedTarget) -> str | None:
-    """The target here that has this id, or the same look in the same place on the same screen."""
+    """The target here that has this id, or the same appearance in the same place on the same
+    screen."""
     if db.execute("SELECT 1 FROM targets WHERE id = ?", (target.id,)).fetchone():
         return target.id
-    for look in (variant.look for variant in target.variants):
-        if not (look.label or look.resource_id):
+    for appearance in (variant.look for variant in target.variants):
+        if not (appearance.label or appearance.resource_id):
             continue
         rows = db.execute(
             "SELECT target, look FROM variants JOIN targets ON targets.id = target"
             " WHERE package = ? AND name = ? AND resource_id = ? AND holds_value = ?"
             " AND NOT withdrawn ORDER BY variants.created",
-            (look.package, name_of(look), look.resource_id, target.holds_value),
+            (appearance.package, name_of(appearance), appearance.resource_id, target.holds_value),
         )
         for row in rows.fetchall():
-            if _place(_look(row)) == _place(look) and _same_screen(_look(row), look):
+            if _place(_appearance(row)) == _place(appearance) and _same_screen(
+                _appearance(row), appearance
+            ):
                 return str(row["target"])
     return None
 
 
-def _same_screen(local: Look, packed: Look) -> bool:
+def _same_screen(local: Appearance, packed: Appearance) -> bool:
     """Every dialog has its OK in one place, so the words around it must agree too."""
-    here, there = ({other.label for other in look.neighbours} - {""} for look in (local, packed))
+    here, there = (
+        {other.label for other in appearance.neighbours} - {""} for appearance in (local, packed)
+    )
     return len(here & there) >= SAME_SCREEN_SHARE * len(there) and bool(there or not here)
 
 
-def _look(row: sqlite3.Row) -> Look:
-    return Look.model_validate_json(row["look"])
+def _appearance(row: sqlite3.Row) -> Appearance:
+    return Appearance.model_validate_json(row["look"])
 
 
-def _place(look: Look) -> object:
-    return look.package, look.theme, look.traits
+def _place(appearance: Appearance) -> object:
+    return appearance.package, appearance.theme, appearance.traits
 
 
 def _asks(workflow: Workflow) -> int:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 
 from magnet.device.errors import InputError
+from magnet.memory.record import Record
 from magnet.memory.store.memory import Memory
-from magnet.memory.store.record import Record
 from magnet.memory.store.retention import Retention, counter
 from magnet.memory.store.rows import KeptVariant, UnknownEntry, kept_variants
 from magnet.memory.store.written import is_written
-from magnet.memory.targets.look import Look
+from magnet.memory.targets.appearance import Appearance
 from magnet.memory.workflows.workflow import Workflow
 
 SHORTEST_ID = 4
@@ -34,8 +34,8 @@ class KeptRepair(Record):
     target: str
     description: str
     origin: str
-    before: Look | None
-    after: Look
+    before: Appearance | None
+    after: Appearance
     rolled_back: bool
 
 
@@ -154,8 +154,8 @@ def repairs(memory: Memory, id: str | None = None) -> list[KeptRepair]:
             target=row["target"],
             description=row["description"],
             origin=row["origin"],
-            before=Look.model_validate_json(row["before"]) if row["before"] else None,
-            after=Look.model_validate_json(row["after"]),
+            before=Appearance.model_validate_json(row["before"]) if row["before"] else None,
+            after=Appearance.model_validate_json(row["after"]),
             rolled_back=row["withdrawn"],
         )
         for row in rows

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from magnet.memory.store.record import Record
-from magnet.memory.targets.look import Look
+from magnet.memory.record import Record
+from magnet.memory.targets.appearance import Appearance
 
 
 class Use(Record):
@@ -19,8 +19,8 @@ class Use(Record):
 
 
 class Repair(Record):
-    """A target was found with a new look. `replaces` is the variant that came nearest."""
+    """A target was found with a new appearance. `replaces` is the variant that came nearest."""
 
     target: str
     replaces: str
-    look: Look
+    look: Appearance

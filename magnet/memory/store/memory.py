@@ -14,12 +14,13 @@ from typing import TYPE_CHECKING, Self
 from magnet.device import Trajectory
 from magnet.device.errors import InputError
 from magnet.device.page.text import plain
-from magnet.memory.store.database import Database, connect
+from magnet.memory.record import Record
+from magnet.memory.store.database import Database
 from magnet.memory.store.entries import Use
-from magnet.memory.store.record import Record
 from magnet.memory.store.recordings import unpacked
 from magnet.memory.store.retention import Bank, Ranking, counter, ranked
 from magnet.memory.store.rows import kept_variants, ranked_targets, read_target, read_workflow
+from magnet.memory.store.schema import connect
 from magnet.memory.store.writer import Writer, goal_hash
 from magnet.memory.store.written import Written, is_written
 from magnet.memory.targets.target import Target
@@ -29,7 +30,7 @@ from magnet.memory.workflows.workflow import Workflow
 
 if TYPE_CHECKING:
     from magnet.memory.search.encoder import Encoder, Vectors
-    from magnet.memory.search.index import Embeddings, Index
+    from magnet.memory.store.index import Embeddings, Index
 
 CANDIDATES = 10
 FLOOR = 0.5
@@ -352,7 +353,7 @@ class Memory:
         return self._index(bank, package).nearest(text, max(k, self._candidates), floor)
 
     def _index(self, bank: Bank, package: str | None) -> Index:
-        from magnet.memory.search.index import Index
+        from magnet.memory.store.index import Index
 
         if (bank, package) not in self._indexes:
             self._indexes[bank, package] = Index(self.database, self._embeddings, bank, package)
@@ -361,7 +362,7 @@ class Memory:
     @cached_property
     def _embeddings(self) -> Embeddings:
         from magnet.memory.search.encoder import default_encoder
-        from magnet.memory.search.index import Embeddings
+        from magnet.memory.store.index import Embeddings
 
         return Embeddings(self.folder, self._encoder or default_encoder())
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from magnet.device import Action, Step, Trajectory
 from magnet.device.formats.hierarchy import parse_screen
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 
 MOST_KEPT = 4
 

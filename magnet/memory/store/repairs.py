@@ -1,4 +1,4 @@
-"""Repairs as the user counts them: one for each new look, however many tasks met it."""
+"""Repairs as the user counts them: one for each new appearance, however many tasks met it."""
 
 from collections import defaultdict
 
@@ -21,14 +21,14 @@ def repairs(memory: Memory, id: str | None = None) -> list[JoinedRepair]:
     """
     groups: list[list[catalog.KeptRepair]] = []
     by_target: dict[str, list[list[catalog.KeptRepair]]] = defaultdict(list)
-    by_look: dict[str, list[catalog.KeptRepair]] = {}
+    by_appearance: dict[str, list[catalog.KeptRepair]] = {}
     for repair in reversed(catalog.repairs(memory)):
         alike = (g for g in by_target[repair.target] if g[0].after.has_design_of(repair.after))
         mark = fingerprint(repair.after)
-        if (group := next(alike, None) or by_look.get(mark)) is None:
+        if (group := next(alike, None) or by_appearance.get(mark)) is None:
             groups.append(group := [])
         group.append(repair)
-        by_look.setdefault(mark, group)
+        by_appearance.setdefault(mark, group)
         by_target[repair.target].append(group)
     wanted = id and {repair.number for repair in catalog.repairs(memory, id)}
     return [

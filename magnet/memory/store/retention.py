@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, Self
 
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 
 Bank = Literal["procedural", "stationary"]
 

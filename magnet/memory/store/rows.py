@@ -4,9 +4,9 @@ import sqlite3
 from collections.abc import Mapping
 
 from magnet.device.errors import InputError
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.memory.store.retention import Ranking, Retention, counter, ranked
-from magnet.memory.targets.look import Look
+from magnet.memory.targets.appearance import Appearance
 from magnet.memory.targets.target import Target, Variant
 from magnet.memory.workflows.workflow import Workflow
 
@@ -48,7 +48,7 @@ def kept_variants(
     rows = db.execute("SELECT * FROM variants WHERE target = ? AND NOT withdrawn", (target,))
     return [
         KeptVariant(
-            variant=Variant(id=row["id"], look=Look.model_validate_json(row["look"])),
+            variant=Variant(id=row["id"], look=Appearance.model_validate_json(row["look"])),
             retention=Retention.of(row, events),
         )
         for row in ranked(db, "stationary", rows, ranking)[:limit]

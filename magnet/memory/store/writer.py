@@ -11,8 +11,8 @@ from magnet.memory.store import recordings
 from magnet.memory.store.entries import Repair, Use
 from magnet.memory.store.retention import Bank, advance, counter
 from magnet.memory.store.rows import read_target, read_workflow
+from magnet.memory.targets.appearance import Appearance
 from magnet.memory.targets.descriptions import without_purpose
-from magnet.memory.targets.look import Look
 from magnet.memory.targets.recognition import FAMILIAR, familiarity
 from magnet.memory.targets.target import Target, Variant
 from magnet.memory.transitions.transition import Transition
@@ -47,28 +47,28 @@ class Writer:
     ) -> str:
         """The id of the target for this element, which is created only if none stands for it.
 
-        `holds_value` says that the element shows the user's data, which is then not kept.
-        Unless the run `is_verified`, no target that is there already gains a look or rank by it.
+        `holds_value` says that the element shows the user's data, which is then not kept. Unless
+        the run `is_verified`, no target that is there already gains an appearance or rank by it.
         """
-        look = Look.of(screen, element)
+        appearance = Appearance.of(screen, element)
         if holds_value:
-            look = look.without_values()
-        id = self._target_with(look, holds_value, is_verified)
+            appearance = appearance.without_values()
+        id = self._target_with(appearance, holds_value, is_verified)
         if id is None and is_verified and holds_value:
-            id = self._target_holding(screen, look)
+            id = self._target_holding(screen, appearance)
         elif id is None and is_verified:
-            id = self._target_finding(screen, element, look)
+            id = self._target_finding(screen, element, appearance)
         if id is None:
-            id = self._unused_id(fingerprint(look))
-            variant = Variant(id=fingerprint(look), look=look)
+            id = self._unused_id(fingerprint(appearance))
+            variant = Variant(id=fingerprint(appearance), look=appearance)
             self.put_target(
                 Target(id=id, description=description, variants=(variant,)), holds_value
             )
-        self._describe(id, description, look.package)
-        if look.patch is not None:
+        self._describe(id, description, appearance.package)
+        if appearance.patch is not None:
             self._db.execute(
                 "UPDATE variants SET pictured_text = ? WHERE fingerprint = ?",
-                (_pictured_text(screen, element), fingerprint(look)),
+                (_pictured_text(screen, element), fingerprint(appearance)),
             )
         return id
 
@@ -83,22 +83,25 @@ class Writer:
             self._describe(target.id, target.description, variant.look.package)
 
     def repair(self, repair: Repair) -> None:
-        """Keep the new look and rank it above the one it replaces, unless it was rolled back."""
+        """Keep the new appearance and rank it above the one it replaces, unless it was rolled
+        back."""
         query = "SELECT holds_value FROM targets WHERE id = ?"
         target = self._db.execute(query, (repair.target,)).fetchone()
         if target is None:  # forgotten while the episode ran
             return
-        look = repair.look.without_values() if target["holds_value"] else repair.look
+        appearance = repair.look.without_values() if target["holds_value"] else repair.look
         known = self._db.execute(
             "SELECT id, withdrawn FROM variants WHERE target = ? AND fingerprint = ?",
-            (repair.target, fingerprint(look)),
+            (repair.target, fingerprint(appearance)),
         ).fetchone()
         query = "SELECT look FROM variants WHERE target = ? AND withdrawn"
-        refused = [Look.model_validate_json(r[0]) for r in self._db.execute(query, [repair.target])]
-        if known["withdrawn"] if known else any(map(look.has_design_of, refused)):
+        refused = [
+            Appearance.model_validate_json(r[0]) for r in self._db.execute(query, [repair.target])
+        ]
+        if known["withdrawn"] if known else any(map(appearance.has_design_of, refused)):
             return
-        variant = known["id"] if known else fingerprint(look)
-        if self._add_variant(repair.target, Variant(id=variant, look=look)):
+        variant = known["id"] if known else fingerprint(appearance)
+        if self._add_variant(repair.target, Variant(id=variant, look=appearance)):
             self._db.execute(
                 "INSERT INTO repairs (target, before, after) VALUES (?, ?, ?)",
                 (repair.target, repair.replaces, variant),
@@ -111,7 +114,7 @@ class Writer:
         self._matched(repair.target, variant)
 
     def unvouch(self, target: str) -> None:
-        """The user has not seen its new look, so what cannot be undone is confirmed again."""
+        """The user has not seen its new appearance, so what cannot be undone is confirmed again."""
         rows = self._db.execute(
             "SELECT body FROM workflow_targets JOIN workflows ON id = workflow"
             " WHERE target = ? AND standing = 'vouched'",
@@ -137,7 +140,7 @@ class Writer:
         return workflow
 
     def clear_failures(self, workflow: str) -> None:
-        """The user has mended it, so what went wrong before no longer lowers its rank."""
+        """The user has corrected it, so what went wrong before no longer lowers its rank."""
         self._db.execute("UPDATE workflows SET stale = 0, failures = 0 WHERE id = ?", (workflow,))
 
     def add_recording(self, workflow: str, trajectory: Trajectory) -> None:
@@ -253,12 +256,14 @@ class Writer:
                 statement, {"now": now[use.bank], "id": use.id, "variant": use.variant}
             )
 
-    def _target_with(self, look: Look, holds_value: bool, is_verified: bool) -> str | None:
+    def _target_with(
+        self, appearance: Appearance, holds_value: bool, is_verified: bool
+    ) -> str | None:
         row = self._db.execute(
             "SELECT target, variants.id FROM variants JOIN targets ON targets.id = target"
             " WHERE fingerprint = ? AND holds_value = ? AND NOT withdrawn"
             " ORDER BY variants.created",
-            (fingerprint(look), holds_value),
+            (fingerprint(appearance), holds_value),
         ).fetchone()
         if row is None:
             return None
@@ -266,10 +271,12 @@ class Writer:
             self._matched(row["target"], row["id"])
         return str(row["target"])
 
-    def _target_finding(self, screen: Screen, element: Element, look: Look) -> str | None:
+    def _target_finding(
+        self, screen: Screen, element: Element, appearance: Appearance
+    ) -> str | None:
         """A target from this same screen that resolves to this very control, without guessing."""
         changed = None
-        for id in self._namesakes(look, holds_value=False):
+        for id in self._same_named(appearance, holds_value=False):
             match = read_target(self._db, id).find(screen)
             if not (match and match.certain and match.familiar >= FAMILIAR and match.element):
                 continue
@@ -277,17 +284,17 @@ class Writer:
                 if not match.changed:
                     self._matched(id, match.variant.id)
                     return id
-                changed = changed or Repair(target=id, replaces=match.variant.id, look=look)
+                changed = changed or Repair(target=id, replaces=match.variant.id, look=appearance)
         if changed is None:
             return None
         self.repair(changed)
         return changed.target
 
-    def _target_holding(self, screen: Screen, look: Look) -> str | None:
-        """A target from this same screen with this look, whatever values stood around it."""
+    def _target_holding(self, screen: Screen, appearance: Appearance) -> str | None:
+        """A target from this same screen with this appearance, whatever values stood around it."""
         passing = {"neighbours", "equals", "highlighted"}
-        lasting = look.model_dump(exclude=passing)
-        for id in self._namesakes(look, holds_value=True):
+        lasting = appearance.model_dump(exclude=passing)
+        for id in self._same_named(appearance, holds_value=True):
             for variant in read_target(self._db, id).variants:
                 is_alike = variant.look.model_dump(exclude=passing) == lasting
                 if is_alike and familiarity(variant.look, screen) >= FAMILIAR:
@@ -295,7 +302,7 @@ class Writer:
                     return id
         return None
 
-    def _namesakes(self, look: Look, holds_value: bool) -> list[str]:
+    def _same_named(self, appearance: Appearance, holds_value: bool) -> list[str]:
         """The app's targets of the same name, or whose id stays while their text changes."""
         rows = self._db.execute(
             "SELECT target FROM variants JOIN targets ON targets.id = target"
@@ -304,25 +311,27 @@ class Writer:
             " ORDER BY max((name = :name) + (resource_id = :id)) DESC, max(last_used) DESC,"
             f" targets.created DESC LIMIT {MAX_MERGE_CANDIDATES}",
             {
-                "package": look.package,
+                "package": appearance.package,
                 "holds_value": holds_value,
-                "name": name_of(look),
-                "id": look.resource_id,
-                "by_id": bool(look.resource_id) and (look.kind == "field" or look.shows_value),
+                "name": name_of(appearance),
+                "id": appearance.resource_id,
+                "by_id": bool(appearance.resource_id)
+                and (appearance.kind == "field" or appearance.shows_value),
             },
         )
         return [row["target"] for row in rows]
 
     def _unused_id(self, id: str) -> str:
-        """A pack names its own ids, so a look's fingerprint may be taken by something else."""
+        """A pack names its own ids, so an appearance's fingerprint may be taken by something
+        else."""
         while self._db.execute("SELECT 1 FROM targets WHERE id = ?", (id,)).fetchone():
             id = _short_hash(id)
         return id
 
     def _add_variant(self, target: str, variant: Variant) -> bool:
-        look = variant.look
+        appearance = variant.look
         query = "SELECT 1 FROM variants WHERE target = ? AND (id = ? OR fingerprint = ?)"
-        if self._db.execute(query, (target, variant.id, fingerprint(look))).fetchone():
+        if self._db.execute(query, (target, variant.id, fingerprint(appearance))).fetchone():
             return False
         self._db.execute(
             "INSERT INTO variants (target, id, origin, created, last_used, fingerprint, package,"
@@ -333,11 +342,11 @@ class Writer:
                 self._origin,
                 advance(self._db, "created"),
                 counter(self._db, "stationary"),
-                fingerprint(look),
-                look.package,
-                name_of(look),
-                look.resource_id,
-                look.model_dump_json(),
+                fingerprint(appearance),
+                appearance.package,
+                name_of(appearance),
+                appearance.resource_id,
+                appearance.model_dump_json(),
             ),
         )
         return True
@@ -366,8 +375,8 @@ class Writer:
             )
 
 
-def name_of(look: Look) -> str:
-    return plain(look.traits.name)
+def name_of(appearance: Appearance) -> str:
+    return plain(appearance.traits.name)
 
 
 def _is_same_control(screen: Screen, one: Element, other: Element) -> bool:
@@ -385,9 +394,9 @@ def _pictured_text(screen: Screen, element: Element) -> str | None:
     return "\n".join(text for other in under for text in (other.text, other.description) if text)
 
 
-def fingerprint(look: Look) -> str:
-    """Of the fields that every stored look has."""
-    return _short_hash(look.model_dump_json(exclude={"column", "drawn"}))
+def fingerprint(appearance: Appearance) -> str:
+    """Of the fields that every stored appearance has."""
+    return _short_hash(appearance.model_dump_json(exclude={"column", "drawn"}))
 
 
 def goal_hash(goal: str) -> str:

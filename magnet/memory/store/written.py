@@ -1,6 +1,6 @@
 """Functions from the user's own folder, which are seen beside a memory and never stored in it."""
 
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.memory.store.writer import name_of
 from magnet.memory.targets.target import Target
 from magnet.memory.workflows.pattern import anchors, squash

@@ -11,7 +11,7 @@ from magnet.device.page.tree import MAX_CONTROL_SHARE
 from magnet.device.screen import Screen
 from magnet.memory import lexicon
 from magnet.memory.targets import labels, patches
-from magnet.memory.targets.look import Look
+from magnet.memory.targets.appearance import Appearance
 from magnet.memory.targets.names import (
     compared,
     id_name,
@@ -47,23 +47,23 @@ class Features(NamedTuple):
         return not (self.meaning or self.same_id or self.id_words or self.picture)
 
 
-class Comparison:
-    """A look and its neighbours against the controls of a screen.
+class ScreenComparison:
+    """An appearance and its neighbours against the controls of a screen.
 
-    All are paired off, most alike first. That tells whether this is the look's screen, which
+    All are paired off, most alike first. That tells whether this is the appearance's screen, which
     candidates are really other old controls, and which are left over.
     """
 
-    def __init__(self, look: Look, controls: Sequence[Traits], screen: Screen) -> None:
-        self.look, self.controls, self.screen = look, controls, screen
-        self._old = [look.traits, *look.neighbours]
+    def __init__(self, appearance: Appearance, controls: Sequence[Traits], screen: Screen) -> None:
+        self.look, self.controls, self.screen = appearance, controls, screen
+        self._old = [appearance.traits, *appearance.neighbours]
         self._old_ids = Counter(old.id for old in self._old)
         self._new_ids = Counter(new.id for new in controls)
         self._pictures = [self._picture(new) for new in controls]
         self._owner, self._kinship = self._pair_off()
         self._left_over = Counter(n.kind for j, n in enumerate(controls) if not self._claim(j))
         self._old_sides, self._new_sides = _sides(self._old)[0], _sides(controls)
-        ids = {other.id for other in look.neighbours if is_telling(other.id)}
+        ids = {other.id for other in appearance.neighbours if is_telling(other.id)}
         self._ids_kept = len(ids & self._new_ids.keys()) / (len(ids) + 1)
         self.familiar = self._familiarity()
 
@@ -119,17 +119,22 @@ class Comparison:
 
     def _picture(self, new: Traits) -> float:
         """Only an icon's picture says something that its label does not."""
-        look, image = self.look, self.screen.image
-        if look.patch is None or image is None or "icon" not in (look.kind, new.kind) or look.row:
+        appearance, image = self.look, self.screen.image
+        if (
+            appearance.patch is None
+            or image is None
+            or "icon" not in (appearance.kind, new.kind)
+            or appearance.row
+        ):
             return 0.0
-        alike = patches.glyph_likeness(look.patch, image, new.bounds)
+        alike = patches.glyph_likeness(appearance.patch, image, new.bounds)
         return max(0.0, (alike - patches.FLOOR) / (1 - patches.FLOOR))
 
     def _place(self, old: Traits, new: Traits) -> float:
         return nearness(old.bounds, self.look.size, new.bounds, self.screen)
 
     def _between(self, index: int) -> float:
-        """Whether the controls before and after the candidate are those that the look had."""
+        """Whether the controls before and after the candidate are those that the appearance had."""
         agreed = 0.0
         for then, now in zip(self._old_sides, self._new_sides[index], strict=True):
             if then is None or now is None:
@@ -139,7 +144,7 @@ class Comparison:
         return agreed / 2
 
     def _claim(self, index: int) -> float:
-        """How surely the candidate is one of the look's old neighbours."""
+        """How surely the candidate is one of the appearance's old neighbours."""
         return self._kinship[index] if self._owner.get(index) else 0.0
 
     def _pair_off(self) -> tuple[dict[int, int], dict[int, float]]:

@@ -49,7 +49,7 @@ def id_name(id: str) -> str:
 
 
 def widget(traits: Traits) -> str:
-    """The class without its package, as a look keeps it for its neighbours."""
+    """The class without its package, as an appearance keeps it for its neighbours."""
     return traits.class_name.rpartition(".")[2]
 
 

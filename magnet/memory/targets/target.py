@@ -1,4 +1,4 @@
-"""What an element is for, with every look that it has had."""
+"""What an element is for, with every appearance that it has had."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from magnet.device.errors import InputError
 from magnet.device.screen import Element, Point, Screen
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.memory.targets import labels, recognition
-from magnet.memory.targets.fitted import Candidates
-from magnet.memory.targets.look import Look, container_of
+from magnet.memory.targets.appearance import Appearance, container_of
 from magnet.memory.targets.names import have_one_name
+from magnet.memory.targets.scoring import Candidates
 from magnet.memory.targets.traits import traits_of
 from magnet.memory.targets.weights import Weights, shipped
 
@@ -21,14 +21,14 @@ _RENAMED_APP = 0.8
 
 class Variant(Record):
     id: str
-    look: Look
+    look: Appearance
 
 
 @dataclass(frozen=True)
 class Match:
     """Where a target is. `element` is None where only the picture showed it.
 
-    `changed` says that this look is not among the variants, and `certain` that nothing was
+    `changed` says that this appearance is not among the variants, and `certain` that nothing was
     guessed. `familiar` is the share of the variant's screen that is here too: "More options" is
     on many screens, and this tells which.
     """
@@ -51,7 +51,7 @@ class Target(Record):
 
     @classmethod
     def of(cls, screen: Screen, element: Element) -> Target:
-        return cls._with(Look.of(screen, element))
+        return cls._with(Appearance.of(screen, element))
 
     @classmethod
     def at(cls, screen: Screen, x: int, y: int) -> Target:
@@ -59,8 +59,8 @@ class Target(Record):
         point = Point(x, y)
         element = screen.at(point)
         is_unlisted = element is None or screen.page.is_blank(element)
-        if is_unlisted and (look := Look.drawn_at(screen, point)):
-            return cls._with(look)
+        if is_unlisted and (appearance := Appearance.drawn_at(screen, point)):
+            return cls._with(appearance)
         if element is None:
             raise InputError(
                 f"Nothing is at ({x}, {y}) on this {screen.width}x{screen.height} screen. Give a "
@@ -69,9 +69,11 @@ class Target(Record):
         return cls.of(screen, element)
 
     @classmethod
-    def _with(cls, look: Look) -> Target:
-        name = hashlib.sha256(look.model_dump_json().encode()).hexdigest()[:12]
-        return cls(id=name, description=look.label, variants=(Variant(id=name, look=look),))
+    def _with(cls, appearance: Appearance) -> Target:
+        name = hashlib.sha256(appearance.model_dump_json().encode()).hexdigest()[:12]
+        return cls(
+            id=name, description=appearance.label, variants=(Variant(id=name, look=appearance),)
+        )
 
     def find(self, screen: Screen, weights: Weights | None = None) -> Match | None:
         """Where this target is on a screen. None if it is absent, or if two places fit equally."""
@@ -143,10 +145,10 @@ class Target(Record):
         return min(matches, key=lambda match: match.changed, default=None)
 
 
-def _is_worth_guessing(look: Look, screen: Screen) -> bool:
-    return look.is_findable and (
-        recognition.is_same_app(look, screen)
-        or recognition.familiarity(look, screen) >= _RENAMED_APP
+def _is_worth_guessing(appearance: Appearance, screen: Screen) -> bool:
+    return appearance.is_findable and (
+        recognition.is_same_app(appearance, screen)
+        or recognition.familiarity(appearance, screen) >= _RENAMED_APP
     )
 
 
@@ -154,25 +156,28 @@ def _point(screen: Screen, element: Element) -> Point:
     return screen.page.aim(element) or element.bounds.centre
 
 
-def _has_changed(look: Look, screen: Screen, element: Element) -> bool:
+def _has_changed(appearance: Appearance, screen: Screen, element: Element) -> bool:
     role = (element.class_name, element.resource_id)
-    return role != (look.class_name, look.resource_id) or recognition.is_restyled(
-        look, screen, element
+    return role != (appearance.class_name, appearance.resource_id) or recognition.is_restyled(
+        appearance, screen, element
     )
 
 
-def _resemblance(look: Look, screen: Screen, element: Element) -> float:
+def _resemblance(appearance: Appearance, screen: Screen, element: Element) -> float:
     traits = traits_of(screen.page).of(element)
-    if traits.kind != look.kind and {traits.kind, look.kind} & {"field", "toggle"}:
+    if traits.kind != appearance.kind and {traits.kind, appearance.kind} & {"field", "toggle"}:
         return 0.0
-    heights = look.bounds.height / look.size[0], element.bounds.height / max(1, screen.width)
-    same_class = element.class_name == look.class_name
+    heights = (
+        appearance.bounds.height / appearance.size[0],
+        element.bounds.height / max(1, screen.width),
+    )
+    same_class = element.class_name == appearance.class_name
     return (
         0.15 * same_class
-        + 0.15 * (traits.kind == look.kind)
-        + 0.3 * _shared_words(look.resource_id, element.resource_id)
-        + 0.15 * _shared_words(look.container, container_of(screen, element))
-        + 0.1 * (traits.tappable == look.tappable)
+        + 0.15 * (traits.kind == appearance.kind)
+        + 0.3 * _shared_words(appearance.resource_id, element.resource_id)
+        + 0.15 * _shared_words(appearance.container, container_of(screen, element))
+        + 0.1 * (traits.tappable == appearance.tappable)
         + 0.15 * min(heights) / max(*heights, 1e-9)
     )
 

@@ -1,4 +1,4 @@
-"""What a look remembers of each control of a page."""
+"""What an appearance remembers of each control of a page."""
 
 from __future__ import annotations
 

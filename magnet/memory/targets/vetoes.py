@@ -8,7 +8,7 @@ from magnet.device.page.text import plain
 from magnet.device.screen import Element, Screen
 from magnet.memory import lexicon
 from magnet.memory.targets import labels, patches
-from magnet.memory.targets.look import Look
+from magnet.memory.targets.appearance import Appearance
 from magnet.memory.targets.names import compared, have_one_name, widget
 from magnet.memory.targets.traits import Traits, traits_of
 
@@ -16,11 +16,16 @@ from magnet.memory.targets.traits import Traits, traits_of
 _CAUTION = 0.04
 
 
-def rules_out(look: Look, new: Traits, screen: Screen) -> bool:
+def rules_out(appearance: Appearance, new: Traits, screen: Screen) -> bool:
     """Whether a candidate is another thing by its kind or its words."""
-    old = look.traits
+    old = appearance.traits
     is_inert = old.tappable and not new.tappable and screen.page.has_flags
-    return is_inert or _is_another_kind(old, new) or _contradicts(old, new) or _is_data(look, new)
+    return (
+        is_inert
+        or _is_another_kind(old, new)
+        or _contradicts(old, new)
+        or _is_data(appearance, new)
+    )
 
 
 def place_may_tell(old: Traits, new: Traits) -> bool:
@@ -29,9 +34,11 @@ def place_may_tell(old: Traits, new: Traits) -> bool:
     return are_values or bool(old.name) == bool(new.name) or lexicon.goes_back(new.name)
 
 
-def is_out_of_context(look: Look, screen: Screen, element: Element) -> bool:
+def is_out_of_context(appearance: Appearance, screen: Screen, element: Element) -> bool:
     """Whether even the very same control must be left alone."""
-    return _answers_another_question(look, screen) or _is_in_shade(look, screen, element)
+    return _answers_another_question(appearance, screen) or _is_in_shade(
+        appearance, screen, element
+    )
 
 
 def _is_another_kind(old: Traits, new: Traits) -> bool:
@@ -54,16 +61,20 @@ def _contradicts(old: Traits, new: Traits) -> bool:
     return any(before and after and lexicon.contradict(before, after) for before, after in pairs)
 
 
-def _is_data(look: Look, new: Traits) -> bool:
+def _is_data(appearance: Appearance, new: Traits) -> bool:
     """An app rewords its own labels, but a user's row with other words is another row."""
-    old = look.traits
+    old = appearance.traits
     names = compared(old, new)
     is_listed = old.listed or new.listed
     is_button = old.kind == "field" or widget(old) == "Button"
     is_row = (is_listed or old.kind != "icon") and not is_button
     if not all(names) or have_one_name(old, new) or not is_row:
         return False
-    rows = [o.name for o in look.neighbours if is_listed and o.listed and o.name and o.id == old.id]
+    rows = [
+        o.name
+        for o in appearance.neighbours
+        if is_listed and o.listed and o.name and o.id == old.id
+    ]
     before, after = map(lexicon.concepts, names)
     shared = before & after
     is_prefix = shared and shared < before and shared < after  # "Folder Music", "Folder Films"
@@ -74,13 +85,13 @@ def _is_data(look: Look, new: Traits) -> bool:
     return (own + company) / 2 > -_CAUTION * is_listed
 
 
-def _answers_another_question(look: Look, screen: Screen) -> bool:
+def _answers_another_question(appearance: Appearance, screen: Screen) -> bool:
     """Every dialog has the same OK, so it takes some of the dialog's own words to know one."""
-    if not lexicon.is_answer(look.label):
+    if not lexicon.is_answer(appearance.label):
         return False
     asked = [
         other
-        for other in look.neighbours
+        for other in appearance.neighbours
         if other.label
         and not lexicon.is_furniture(other.label)
         and not lexicon.is_answer(other.label)
@@ -97,7 +108,9 @@ def _answers_another_question(look: Look, screen: Screen) -> bool:
     return lexicon.ask_different_things(before, now)
 
 
-def _is_in_shade(look: Look, screen: Screen, element: Element) -> bool:
+def _is_in_shade(appearance: Appearance, screen: Screen, element: Element) -> bool:
     """Some dumps list what a dialog has put out of reach, and only the picture shows its shade."""
     image = screen.image
-    return bool(look.patch and image and patches.is_dimmed(look.patch, image, element.bounds))
+    return bool(
+        appearance.patch and image and patches.is_dimmed(appearance.patch, image, element.bounds)
+    )

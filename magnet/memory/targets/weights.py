@@ -1,4 +1,4 @@
-"""The fitted part of the matcher. `benchmarks/fit_matcher.py` writes `weights.yaml`."""
+"""The trained part of the matcher. `benchmarks/train_matcher.py` writes `weights.yaml`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from importlib.resources import files
 
 import yaml
 
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.memory.targets.features import Features
 
 

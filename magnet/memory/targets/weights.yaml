@@ -1,4 +1,4 @@
-# Written by benchmarks/fit_matcher.py. Refit after any change to the features.
+# Written by benchmarks/train_matcher.py. Train again after any change to the features.
 features:
   meaning: 2.41
   shared_words: 2.12

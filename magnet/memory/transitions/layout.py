@@ -9,7 +9,7 @@ from magnet.device import Element, Screen
 from magnet.device.page.text import plain
 from magnet.device.page.tree import is_slider
 from magnet.memory import lexicon
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.memory.targets.labels import id_words
 
 ANY_TITLE = "*"

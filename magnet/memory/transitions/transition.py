@@ -11,7 +11,7 @@ from magnet.device import Action, Element, Screen
 from magnet.device.formats.pictures import to_jpeg
 from magnet.device.screen import short_id
 from magnet.memory import lexicon
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.memory.targets.traits import label_of
 from magnet.memory.transitions.layout import Layout, spot_of
 
@@ -32,7 +32,7 @@ _SHORTEST_RECASED = 4
 _PHONE = re.compile(r"\+?\d{7,}")
 
 
-class Line(NamedTuple):
+class ScreenText(NamedTuple):
     """One thing that a screen says, and the role of the element that says it.
 
     The role is "#" and the element's id, or else its class. The content of a field and the state
@@ -64,11 +64,11 @@ class Transition(Record):
     picture: bytes | None = None
     leads: bool = False
     goal: str = ""
-    touched: Line | None = None
-    lines_before: tuple[Line, ...] = ()
-    lines_after: tuple[Line, ...] = ()
-    lines_earlier: tuple[Line, ...] = ()
-    held: tuple[Line, ...] = ()
+    touched: ScreenText | None = None
+    lines_before: tuple[ScreenText, ...] = ()
+    lines_after: tuple[ScreenText, ...] = ()
+    lines_earlier: tuple[ScreenText, ...] = ()
+    held: tuple[ScreenText, ...] = ()
     caller: str = ""
     page: Layout | None = None
     page_after: Layout | None = None
@@ -109,7 +109,7 @@ class Transition(Record):
             package_after=after.package,
             picture=thumbnail(after.image) if after.image else None,
             goal=mark(goal, values),
-            touched=control and Line(control.role, mark(control.words, values)),
+            touched=control and ScreenText(control.role, mark(control.words, values)),
             lines_before=_marked(was, known),
             lines_after=_marked(became, known),
             lines_earlier=_marked(last_sight(became, map(lines, earlier[::-1])), known),
@@ -127,7 +127,7 @@ class Transition(Record):
         return f"{action.action_type} {self.target} {action.direction} {action.app_name}"
 
     @property
-    def _switches(self) -> set[Line]:
+    def _switches(self) -> set[ScreenText]:
         """The switches that it moved."""
         changed = set(self.lines_after) - set(self.lines_before)
         return {line for line in changed if line.role.startswith("switch=")}
@@ -155,33 +155,35 @@ def labels(screen: Screen, values: Sequence[str] = ()) -> tuple[str, ...]:
     return tuple(dict.fromkeys(mark(text, values)[:MAX_LABEL_LENGTH] for text in texts))
 
 
-def lines(screen: Screen) -> tuple[Line, ...]:
+def lines(screen: Screen) -> tuple[ScreenText, ...]:
     """What a screen says, in its order, without passwords."""
     return tuple(line for e in screen.elements for line in lines_of(screen, e))[:MAX_LINES]
 
 
-def lines_of(screen: Screen, element: Element) -> list[Line]:
-    said = [Line(_role(element), element.label)]
+def lines_of(screen: Screen, element: Element) -> list[ScreenText]:
+    said = [ScreenText(_role(element), element.label)]
     if element.editable and not element.password:
-        said.append(Line(field_role(element), element.value))
+        said.append(ScreenText(field_role(element), element.value))
     elif element.checkable:
         state = "on" if element.checked else "off"
-        said.append(Line(f"switch={label_of(screen, element)}", state))
-    return [Line(role, words[:MAX_LABEL_LENGTH]) for role, words in said if words]
+        said.append(ScreenText(f"switch={label_of(screen, element)}", state))
+    return [ScreenText(role, words[:MAX_LABEL_LENGTH]) for role, words in said if words]
 
 
 def field_role(field: Element) -> str:
     return f"field={field.label or _role(field).removeprefix('#')}"
 
 
-def held_by_fields(screens: Iterable[Screen]) -> tuple[Line, ...]:
+def held_by_fields(screens: Iterable[Screen]) -> tuple[ScreenText, ...]:
     """What each field held when it was last seen, except passwords."""
     fields = (e for screen in screens for e in screen.elements if e.editable and not e.password)
     last = {field_role(field): field.value[:MAX_LABEL_LENGTH] for field in fields}
-    return tuple(Line(role, words) for role, words in last.items() if words)[-MAX_LABELS:]
+    return tuple(ScreenText(role, words) for role, words in last.items() if words)[-MAX_LABELS:]
 
 
-def last_sight(page: Sequence[Line], latest_first: Iterable[Sequence[Line]]) -> Sequence[Line]:
+def last_sight(
+    page: Sequence[ScreenText], latest_first: Iterable[Sequence[ScreenText]]
+) -> Sequence[ScreenText]:
     """A recent page with the same controls, whatever they said."""
     recent = islice(latest_first, _LOOK_BACK)
     return next((one for one in recent if _overlap(dict(page), dict(one)) >= SAME_SHARE), ())
@@ -202,13 +204,13 @@ def touched_element(screen: Screen, action: Action) -> Element | None:
     return element and screen.page.control(element).speaker
 
 
-def touched(screen: Screen, action: Action) -> Line | None:
+def touched(screen: Screen, action: Action) -> ScreenText | None:
     """The role and name of that control."""
     element = touched_element(screen, action)
     if element is None:
         return None
     name = element.label if element.editable else label_of(screen, element)
-    return Line(_role(element), name[:MAX_LABEL_LENGTH])
+    return ScreenText(_role(element), name[:MAX_LABEL_LENGTH])
 
 
 def mark(text: str, values: Sequence[str]) -> str:
@@ -225,7 +227,7 @@ def mark(text: str, values: Sequence[str]) -> str:
     )
 
 
-def _marked(said: Iterable[Line], values: Sequence[str]) -> tuple[Line, ...]:
+def _marked(said: Iterable[ScreenText], values: Sequence[str]) -> tuple[ScreenText, ...]:
     """A line may also be one part of a value."""
     words = {
         word: f"⟦{number}.{place}⟧"
@@ -234,7 +236,9 @@ def _marked(said: Iterable[Line], values: Sequence[str]) -> tuple[Line, ...]:
         if word not in values
     }
     return tuple(
-        Line(role, text if role.startswith("switch=") else words.get(text) or mark(text, values))
+        ScreenText(
+            role, text if role.startswith("switch=") else words.get(text) or mark(text, values)
+        )
         for role, text in said
     )
 
@@ -245,19 +249,19 @@ def _parts(value: str) -> list[str]:
     return parts if 2 <= len(parts) <= 3 else []
 
 
-def _carried(before: Sequence[Line], after: Sequence[Line]) -> list[str]:
+def _carried(before: Sequence[ScreenText], after: Sequence[ScreenText]) -> list[str]:
     """What a form took over from the page before it, which is data though no goal named it."""
     fields = [line.words for line in after if line.role.startswith("field=") and line not in before]
     texts = (re.sub(r"[ ().-]", "", t) if re.fullmatch(r"[+\d ().-]+", t) else t for t in fields)
     return [t for t in texts if any(mark(line.words, [t]) == "⟦0⟧" for line in before)]
 
 
-def _offered(held: Sequence[Line], values: Sequence[str]) -> list[str]:
+def _offered(held: Sequence[ScreenText], values: Sequence[str]) -> list[str]:
     """What a form offered and nobody changed, as another episode may. A digit says too little."""
     return [words for _, words in held if len(words) > 2 and mark(words, values) == words]
 
 
-def _derived(said: Sequence[Line], values: Sequence[str]) -> list[str]:
+def _derived(said: Sequence[ScreenText], values: Sequence[str]) -> list[str]:
     """A value in another case, or an excerpt of one. Each is that day's, so it needs a mark too."""
     found: list[str] = []
     for _, words in said:

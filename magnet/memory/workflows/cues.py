@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import AliasChoices, Field
 
 from magnet.device import Direction
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 
 Share = tuple[float, float]
 """A point as a share of an element's width and height."""

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from magnet.device.page.text import fold
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 
 SlotKind = Literal[
     "text",

@@ -49,7 +49,7 @@ Lookup = Callable[[str], Workflow | None]
 """Finds another workflow by its function's name."""
 
 
-class Request(NamedTuple):
+class PhoneRequest(NamedTuple):
     """A call to the phone, with every argument by its name. A secret is a `SecretName`."""
 
     verb: str
@@ -76,14 +76,14 @@ class Program:
     ) -> Program:
         return cls(with_callees(workflow, find), arguments, now)
 
-    def requests(self, answers: Sequence[object]) -> list[Request]:
+    def requests(self, answers: Sequence[object]) -> list[PhoneRequest]:
         """Every call up to the first read that has no answer, or else to the function's end.
 
         Raises `SourceError` where the function goes wrong on the way.
         """
         return _surviving(lambda: self._run(answers))
 
-    def _run(self, answers: Sequence[object]) -> list[Request]:
+    def _run(self, answers: Sequence[object]) -> list[PhoneRequest]:
         import pydantic_monty as monty
 
         inputs: dict[str, object] = {}
@@ -96,7 +96,7 @@ class Program:
             max_feed_duration_secs=MAX_SECONDS, max_memory=MAX_MEMORY, max_suspensions=2 * MAX_CALLS
         )
         closed = monty.OSPolicy(datetime="call_host", sleep="zero", random_start="call_host")
-        requests: list[Request] = []
+        requests: list[PhoneRequest] = []
         waiting = iter(answers)
         try:
             with _pool(os.getpid()).checkout(limits=limits, os_policy=closed) as session:
@@ -121,7 +121,7 @@ class Program:
             raise text.explained(error, requests[-1] if requests else None) from None
         return requests
 
-    def _known(self, request: Request, text: _Text) -> object:
+    def _known(self, request: PhoneRequest, text: _Text) -> object:
         """The result of a call that needs no phone, and else None."""
         name, where = request.arguments.get("name"), (request.workflow, request.line)
         if request.verb == "split_name":
@@ -197,7 +197,7 @@ class _Text:
         where = "" if workflow is self._workflows[0] else f" (in {workflow.name})"
         return SourceError(line, problem + where)
 
-    def explained(self, error: Any, last: Request | None) -> SourceError:
+    def explained(self, error: Any, last: PhoneRequest | None) -> SourceError:
         """Running out of time leaves no traceback, so it is put down to the likeliest loop."""
         places = filter(None, (self._at(frame.line) for frame in reversed(error.traceback())))
         workflow, line = next(
@@ -224,7 +224,7 @@ def _next_loop(workflow: Workflow, line: int) -> int:
     return min((loop.lineno for loop in loops if (loop.end_lineno or 0) >= line), default=line)
 
 
-def _request(state: Any, text: _Text) -> Request:
+def _request(state: Any, text: _Text) -> PhoneRequest:
     workflow, line = text.at_byte(state.position.start)
     verb = getattr(state, "function_name", None) or getattr(state, "variable_name", "a module")
     if verb == "import":
@@ -232,18 +232,20 @@ def _request(state: Any, text: _Text) -> Request:
         raise text.error(workflow, line, problem)
     if getattr(state, "is_os_function", False):
         problem = f"it asks for {verb}, and a workflow reaches no file, network or clock"
-        mend = "; now() gives the phone's time" if "date" in verb or "time" in verb else ""
-        raise text.error(workflow, line, problem + mend)
+        fix = "; now() gives the phone's time" if "date" in verb or "time" in verb else ""
+        raise text.error(workflow, line, problem + fix)
     if not hasattr(state, "args") or verb not in _signatures():
         raise text.error(workflow, line, f"there is no function or workflow called {verb}")
     positional, names, needed = _signatures()[verb]
     arguments = dict(zip(positional, state.args, strict=False)) | state.kwargs
     if len(state.args) > len(positional) or not needed <= arguments.keys() <= names:
         raise text.error(workflow, line, f"{verb} takes {', '.join(sorted(names)) or 'nothing'}")
-    return Request(verb, {name: _taken(value) for name, value in arguments.items()}, workflow, line)
+    return PhoneRequest(
+        verb, {name: _taken(value) for name, value in arguments.items()}, workflow, line
+    )
 
 
-def _last_answer(requests: Sequence[Request]) -> object:
+def _last_answer(requests: Sequence[PhoneRequest]) -> object:
     answers = (request for request in reversed(requests) if request.verb == "answer")
     return next((request.arguments["text"] for request in answers), "")
 

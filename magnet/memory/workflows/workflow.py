@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import Field
 
 from magnet.memory.lexicon import irreversible
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.pattern import Pattern
 from magnet.memory.workflows.source import Function, Site, read_function

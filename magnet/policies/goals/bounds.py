@@ -7,13 +7,13 @@ from magnet.device.page.text import is_unspaced
 from magnet.memory.workflows.pattern import Items, Slot
 from magnet.policies.goals.fit import Fit, value
 from magnet.policies.goals.remarks import sets_off
-from magnet.policies.goals.sides import Part, Sides, Span
+from magnet.policies.goals.tokenised import Sides, Span, WordingPart
 from magnet.policies.goals.tokens import SMALL, Token
 
 MOST_IN_A_VALUE = 24  # tokens, where it has no quotes
 
 
-def values_from(sides: Sides, part: Part, start: int) -> dict[Span, Fit]:
+def values_from(sides: Sides, part: WordingPart, start: int) -> dict[Span, Fit]:
     """Each value of the part that can begin at this token."""
     said, before = sides.said, sides.goal[: sides.said[start].start]
     if start and not _parts_at(sides, start, part):
@@ -67,7 +67,7 @@ def _read(sides: Sides, span: Span, before: str) -> Fit | None:
     return value(plain, text, sides.context, "" if sets_off(before) else before)
 
 
-def _parts_at(sides: Sides, at: int, part: Part) -> bool:
+def _parts_at(sides: Sides, at: int, part: WordingPart) -> bool:
     """Whether a value can begin or end before this token: not inside "a.txt" or a quotation,
     unless the wording's own value is joined to the same word."""
     before, after = sides.said[at - 1 : at + 1]

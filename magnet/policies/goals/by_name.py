@@ -13,8 +13,8 @@ from magnet.memory.workflows.source import KINDS
 from magnet.policies.goals import lists
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.fit import Fit
-from magnet.policies.goals.fitting import Fitting, resembling
 from magnet.policies.goals.kinds import accepts, value_of
+from magnet.policies.goals.workflows import Fitting, resembling
 
 _CALL = re.compile(r"\w+(?:\(.*\))?", re.DOTALL)
 _LENGTH = re.compile(r"(\d+):(\d\d):(\d\d)")
@@ -100,8 +100,8 @@ def _unknown(name: str, memory: Memory, context: Context) -> InputError:
     alike = (one.name for one in resembling(memory, name.replace("_", " "), context))
     spelled = get_close_matches(name, memory.workflow_names(), n=1, cutoff=_MISSPELLED)
     close = [*spelled, *alike][:1]
-    mend = f"Did you mean {close[0]}?" if close else "`magnet memory list` shows those that are."
-    return InputError(f"No workflow is called {name}. {mend}")
+    fix = f"Did you mean {close[0]}?" if close else "`magnet memory list` shows those that are."
+    return InputError(f"No workflow is called {name}. {fix}")
 
 
 def _bound(
@@ -184,7 +184,7 @@ def _typed(slot: Slot, value: object, context: Context) -> tuple[str, object]:
     ):
         kind = next((name for name, kind in KINDS.items() if kind == slot.kind), "choice")
         example = " or ".join(slot.options) or _EXAMPLES.get(slot.kind)
-        mend = f" Give {example}." if example else ""
-        mend = " A secret must be the whole value." if SECRET.search(text) else mend
-        raise InputError(f"{slot.name} takes one clear {kind}, which {value!r} is not.{mend}")
+        fix = f" Give {example}." if example else ""
+        fix = " A secret must be the whole value." if SECRET.search(text) else fix
+        raise InputError(f"{slot.name} takes one clear {kind}, which {value!r} is not.{fix}")
     return text, value_of(slot, text, context)

@@ -15,11 +15,11 @@ from magnet.memory.workflows.pattern import Items, Pattern, Slot, slots_of
 from magnet.policies.goals.bounds import MOST_IN_A_VALUE, values_from
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.fit import Fit
-from magnet.policies.goals.margins import are_marked_off, oddness, swallow_fixed_words
 from magnet.policies.goals.outline import Scope, Unit, outline
-from magnet.policies.goals.sameness import Comparison
-from magnet.policies.goals.sides import Sides, Span
+from magnet.policies.goals.sameness import WordingComparison
 from magnet.policies.goals.spelling import is_slip
+from magnet.policies.goals.surrounding_words import are_marked_off, oddness, swallow_fixed_words
+from magnet.policies.goals.tokenised import Sides, Span
 from magnet.policies.goals.tokens import QUOTATION, Token
 
 _MOST_STEPS = 20_000
@@ -30,7 +30,7 @@ _DOUBT = 2  # weighs as much as two words amiss
 Values = Mapping[Span, Fit]
 
 
-class Reading(NamedTuple):
+class LooseFit(NamedTuple):
     """`places` are those of the values in the goal, by name. `extra` are the goal's terms that
     nothing accounts for, `lacking` the wording's, and `shared` counts those that both have.
     It `is_sound` if those say the same, and no value is doubtful."""
@@ -44,7 +44,7 @@ class Reading(NamedTuple):
     is_sound: bool
 
 
-def loose_fit(pattern: Pattern, goal: str, context: Context, scope: Scope) -> Reading | None:
+def loose_fit(pattern: Pattern, goal: str, context: Context, scope: Scope) -> LooseFit | None:
     """The goal has had its courtesies taken off.
 
     A label that was picked and that the goal says again may be read as fixed words.
@@ -65,7 +65,7 @@ def loose_fit(pattern: Pattern, goal: str, context: Context, scope: Scope) -> Re
 
 def near_fit(
     pattern: Pattern, goal: str, context: Context, scope: Scope, slack: int
-) -> Reading | None:
+) -> LooseFit | None:
     """The likeliest reading with at most `slack` words amiss on each side. It is only a guess."""
     if _is_too_long(pattern, goal, QUOTATION.sub(" ", goal)):
         return None
@@ -92,7 +92,7 @@ class _Search:
         self._is_strange = cache(self._is_unknown)
         self._steps = 0
 
-    def readings(self) -> list[Reading]:
+    def readings(self) -> list[LooseFit]:
         """The best first. There are none where the goal could be read in very many ways."""
         said = self._sides.said
         needed = [unit.token for unit in self._wording if not (unit.is_value or unit.is_optional)]
@@ -118,7 +118,7 @@ class _Search:
         if (strange := strange + self._is_strange(self._sides.said[at])) <= self._slack:
             yield from self._values(at + 1, so_far, strange)
 
-    def _read(self, values: Values) -> Iterator[Reading]:
+    def _read(self, values: Values) -> Iterator[LooseFit]:
         sides, spans = self._sides, list(values)
         texts = {name: text for found in values.values() for name, text in found.values.items()}
         if any(found.values.items() - texts.items() for found in values.values()):
@@ -127,7 +127,7 @@ class _Search:
         places = {span.part.slot.name: sides.place(span) for span in spans}
         goal = outline(sides.with_values(spans), self._grammar, self._scope)
         for chosen in self._pairings(goal):
-            both = Comparison(goal, self._wording, chosen, self._grammar)
+            both = WordingComparison(goal, self._wording, chosen, self._grammar)
             extra, lacking = _needed(both.extra), _needed(both.lacking)
             if max(len(extra), len(lacking)) > self._slack:
                 continue
@@ -142,7 +142,7 @@ class _Search:
                 shared = len(both.pairs) - len(spans)
                 known = shared + sum(unit.floats for unit in both.extra)
                 rank = (self._slack and amiss + oddness(sides, spans), -known, both.moves)
-                yield Reading(fit, places, rank, extra, lacking, shared, not any(doubts))
+                yield LooseFit(fit, places, rank, extra, lacking, shared, not any(doubts))
 
     def _pairings(self, goal: Sequence[Unit]) -> Iterator[dict[int, int]]:
         """A unit stays without a partner only where it has none, or another could take that."""

@@ -23,7 +23,7 @@ class Pair(NamedTuple):
     place: int
 
 
-class Comparison:
+class WordingComparison:
     """`chosen` gives the place in the wording for each unit of the goal that has one.
 
     `extra` are the goal's other units, and `lacking` the wording's.

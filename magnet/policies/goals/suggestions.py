@@ -10,11 +10,11 @@ from magnet.memory.workflows.pattern import Items, Pattern, Slot, fixed_text, sp
 from magnet.policies.goals.arguments import arguments_of
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.courtesy import bare
-from magnet.policies.goals.fitting import resembling, scope_of
-from magnet.policies.goals.loose import Reading, near_fit
+from magnet.policies.goals.loose import LooseFit, near_fit
 from magnet.policies.goals.moments import is_moment
 from magnet.policies.goals.remarks import is_question
 from magnet.policies.goals.tokens import QUOTATION
+from magnet.policies.goals.workflows import resembling, scope_of
 
 _SLACK = 3
 _MOST_TRIED = 12
@@ -53,7 +53,7 @@ def suggestion(memory: Memory, goal: str, context: Context) -> Suggestion | None
 
 
 def _is_near(
-    reading: Reading, workflow: Workflow, pattern: Pattern, goal: str, context: Context
+    reading: LooseFit, workflow: Workflow, pattern: Pattern, goal: str, context: Context
 ) -> bool:
     """The goal puts the same in other words. It does not say more, or the opposite."""
     wording = fixed_text(pattern)
@@ -72,7 +72,7 @@ def _is_near(
     return is_close and is_question(unquoted) == is_question(wording)
 
 
-def _only_rewords(reading: Reading, context: Context) -> bool:
+def _only_rewords(reading: LooseFit, context: Context) -> bool:
     """Whether its other words stand for the wording's, and name no other deed."""
     verbs = context.grammar.listed("commands", "opens")
     has_other_verb = not verbs.isdisjoint(reading.extra) or not reading.extra
@@ -84,7 +84,7 @@ def _is_a_value(word: str, context: Context) -> bool:
     return not word.replace(" ", "").isalpha() or is_moment(word, context)
 
 
-def _wording(goal: str, pattern: Pattern, reading: Reading) -> str:
+def _wording(goal: str, pattern: Pattern, reading: LooseFit) -> str:
     parts = {part.name: part for part in pattern if isinstance(part, Slot | Items)}
     worded: list[str | Slot | Items] = []
     at = 0

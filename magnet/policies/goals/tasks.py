@@ -8,9 +8,9 @@ from magnet.memory.lexicon.grammar import Grammar
 from magnet.policies.goals.by_name import called
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.courtesy import bare
-from magnet.policies.goals.fitting import Fitting, ends_openly, fitting_anyhow
 from magnet.policies.goals.remarks import sets_off
 from magnet.policies.goals.tokens import QUOTATION
+from magnet.policies.goals.workflows import Fitting, ends_openly, fitting_anyhow
 
 _MOST_BREAKS = 24
 

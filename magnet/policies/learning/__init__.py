@@ -2,6 +2,6 @@
 
 from magnet.policies.learning.authoring import Author, improve
 from magnet.policies.learning.checking import check
-from magnet.policies.learning.fold import fold, why_not_learnable
+from magnet.policies.learning.learner import learn_trajectory, why_not_learnable
 
-__all__ = ["Author", "check", "fold", "improve", "why_not_learnable"]
+__all__ = ["Author", "check", "improve", "learn_trajectory", "why_not_learnable"]

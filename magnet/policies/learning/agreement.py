@@ -7,7 +7,7 @@ from dataclasses import replace
 from magnet.memory import Target
 from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.pattern import Items, Pattern, Slot, squash
-from magnet.policies.learning.draft import FIXED, Draft, Reading
+from magnet.policies.learning.draft import FIXED, Draft, PickRule
 from magnet.policies.recall.labels import ANY_DETAILS
 from magnet.policies.recall.start import ANY
 
@@ -87,7 +87,7 @@ def _kind(draft: Draft) -> tuple[object, ...]:
     return draft.verb, draft.into, draft.appends, draft.element is None
 
 
-def _readings(new: Draft, old: Draft) -> tuple[Reading, ...] | None:
+def _readings(new: Draft, old: Draft) -> tuple[PickRule, ...] | None:
     if new.element is None or old.element is None:
         return new.readings
     if FIXED in new.readings and FIXED in old.readings:
@@ -109,7 +109,7 @@ def _readings(new: Draft, old: Draft) -> tuple[Reading, ...] | None:
     return None if are_routes else shared
 
 
-def _both(one: Reading, other: Reading) -> Reading | None:
+def _both(one: PickRule, other: PickRule) -> PickRule | None:
     """A reading that covers both. A row may show its date or size on one day only."""
     afters = {one.pick.after, other.pick.after}
     update: dict[str, object] = {"any_case": one.pick.any_case or other.pick.any_case}

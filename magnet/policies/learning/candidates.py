@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from magnet.device import InputError, Trajectory
-from magnet.memory import Look, Memory, Target, Variant, Workflow
+from magnet.memory import Appearance, Memory, Target, Variant, Workflow
 from magnet.memory.workflows.workflow import Standing
 from magnet.policies.learning.checking import replay
 from magnet.policies.learning.draft import Draft
@@ -52,18 +52,18 @@ class Candidate:
         return self.memory.workflows_named(name)
 
     def _target_for(self, draft: Draft) -> str | None:
-        element, point, look = draft.element, draft.shown.action.point, None
+        element, point, appearance = draft.element, draft.shown.action.point, None
         if element and not draft.screen.page.is_blank(element):
-            look = Look.of(draft.screen, element)
-            look = look.without_values() if draft.holds_value else look
+            appearance = Appearance.of(draft.screen, element)
+            appearance = appearance.without_values() if draft.holds_value else appearance
         elif point and draft.verb not in ("swipe", "expect"):
             with suppress(InputError):  # nothing is listed or drawn there, to be found again
-                look = Target.at(draft.screen, *point).variants[0].look
-        if look is None:
+                appearance = Target.at(draft.screen, *point).variants[0].look
+        if appearance is None:
             return None
         id = f"new-{len(self.targets)}"
         self.targets[id] = Target(
-            id=id, description=look.label, variants=(Variant(id=id, look=look),)
+            id=id, description=appearance.label, variants=(Variant(id=id, look=appearance),)
         )
         self.drafts[id] = draft
         return id

@@ -13,20 +13,20 @@ from magnet.memory import Workflow
 from magnet.memory.workflows.sandbox import check_types
 from magnet.memory.workflows.source import SourceError
 from magnet.policies.goals.context import Context
-from magnet.policies.goals.fitting import Fitting, fit_of
+from magnet.policies.goals.workflows import Fitting, fit_of
 from magnet.policies.irreversible import irreversible_effect
 from magnet.policies.learning.tidy import Shown, tidy
 from magnet.policies.learning.variation import swapped, swaps_for
 from magnet.policies.recall.actions import same_action
+from magnet.policies.recall.follower import Follower
 from magnet.policies.recall.knowledge import Knowledge, callee, program_of
 from magnet.policies.recall.progress import Certainty, Halt, Move
-from magnet.policies.recall.route import Route
 
 _MOST_PROBES = 40
 
 
 class Verdict(NamedTuple):
-    """It `leaves` the recording by another harmless step, and what comes then is unknown. It
+    """It `leaves` the recording by another reversible step, and what comes then is unknown. It
     `stops` where it cannot go on, and is `wrong` where it does something that was not done."""
 
     kind: Literal["replays", "leaves", "stops", "wrong"]
@@ -60,19 +60,21 @@ def replay(workflow: Workflow, recording: Trajectory, memory: Knowledge) -> Verd
     found = fit_of_recording(workflow, recording)
     if found is None:
         return Verdict("stops", "none of its wordings fits in exactly one way")
-    route = Route(program_of(found, memory, recording.now), memory, recording.goal, wary=False)
+    follower = Follower(
+        program_of(found, memory, recording.now), memory, recording.goal, wary=False
+    )
     steps, verdict = tidy(recording), Verdict("replays")
     for number, step in enumerate(steps, 1):
-        move = _proposal(route, [*step.passed, step.before], step)
+        move = _proposal(follower, [*step.passed, step.before], step)
         if isinstance(move, Move) and (_is_taken(move, step) or _drives_a_widget(move)):
-            route.follow(Step(step.before, move.action))
+            follower.follow(Step(step.before, move.action))
             if move.reroutes:
                 verdict = Verdict("leaves", f"it has to search for step {number}")
         elif step.after is None or step.changed or step.does("answer", "open_app"):
             return _parting(move, steps[number - 1 :], number)
     if not steps or (end := steps[-1].after) is None:
         return verdict
-    move = _proposal(route, [end], None)
+    move = _proposal(follower, [end], None)
     if isinstance(move, Move) and move.certainty == Certainty.FINISHED:
         return verdict
     return _parting(move, [], len(steps) + 1)
@@ -86,20 +88,20 @@ def _drives_a_widget(move: Move) -> bool:
     return move.call is not None and move.call.verb == "set_value"
 
 
-def _proposal(route: Route, screens: list[Screen], due: Shown | None) -> Move | Halt:
+def _proposal(follower: Follower, screens: list[Screen], due: Shown | None) -> Move | Halt:
     """Scrolling on brings up the next screen that the recording scrolled past, and other probes
     change nothing."""
     for _ in range(_MOST_PROBES):
         screen, is_last = screens[0], len(screens) == 1
-        move = route.propose(screen)
-        if isinstance(move, Move) and move.certainty == Certainty.SEARCHING:
+        move = follower.propose(screen)
+        if isinstance(move, Move) and move.certainty == Certainty.RECOVERING:
             if is_last and due and _is_taken(move, due):
                 break
-            if is_last and due and (own := route.direct(screen)) and _is_taken(own, due):
+            if is_last and due and (own := follower.direct(screen)) and _is_taken(own, due):
                 return own
             if is_last and move.action.action_type == "click":
                 break
-            route.follow(Step(screen, move.action))
+            follower.follow(Step(screen, move.action))
             if is_last or not due or move.action.direction != due.scrolled:
                 continue
         elif is_last:
@@ -118,7 +120,7 @@ def _parting(move: Move | Halt, rest: Sequence[Shown], number: int) -> Verdict:
         return Verdict("wrong", f"it ends before step {number}, {step and step.action}")
     did = f"step {number} was {step.action}" if step else "the recording had ended"
     why = f"{line}would do this: {move.reason}, where {did}"
-    if move.certainty == Certainty.SEARCHING:
+    if move.certainty == Certainty.RECOVERING:
         return Verdict("leaves" if move.reason.endswith("month") else "stops", why)
     return Verdict("leaves" if step and _is_another_way(move, step, rest) else "wrong", why)
 

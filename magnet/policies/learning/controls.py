@@ -48,7 +48,7 @@ def _description(draft: Draft, title: str) -> str:
 
 
 def _store_drawn(target: Target, description: str, writer: Writer) -> str:
-    """A control that only the picture shows goes by its look."""
+    """A control that only the picture shows goes by its appearance."""
     id = fingerprint(target.variants[0].look)
     variants = (target.variants[0].model_copy(update={"id": id}),)
     update = {"id": id, "description": description, "variants": variants}

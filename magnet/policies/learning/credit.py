@@ -8,7 +8,7 @@ from magnet.memory.store.written import PREFIX
 from magnet.memory.targets.descriptions import verb_of
 from magnet.memory.targets.traits import label_of
 from magnet.memory.workflows.workflow import Standing
-from magnet.policies.goals.fitting import Fitting
+from magnet.policies.goals.workflows import Fitting
 from magnet.policies.learning.checking import replay
 from magnet.policies.learning.versions import is_own, short_hash
 from magnet.policies.protocol import Decision

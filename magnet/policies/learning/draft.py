@@ -13,7 +13,7 @@ from magnet.policies.recall.calls import Aim
 from magnet.policies.recall.similar import role
 
 
-class Reading(NamedTuple):
+class PickRule(NamedTuple):
     """One way to say which element was meant. `name` is a label that a value gives, or what its
     `widget` is set to. A `row` is the one that the loop has come to, or the control `in_row`."""
 
@@ -45,9 +45,9 @@ class Reading(NamedTuple):
         )
 
 
-FIXED = Reading()
-ONLY = Reading(Pick(by="role"))
-FIRST = Reading(Pick(by="role"), nth=("1",))
+FIXED = PickRule()
+ONLY = PickRule(Pick(by="role"))
+FIRST = PickRule(Pick(by="role"), nth=("1",))
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Draft:
     screen: Screen
     element: Element | None
     shown: Shown
-    readings: tuple[Reading, ...] = (FIXED,)
+    readings: tuple[PickRule, ...] = (FIXED,)
     texts: tuple[Value, ...] | None = None
     unproved: bool = False
     optional: bool = False
@@ -78,7 +78,7 @@ class Draft:
         return replace(self, cue=self.cue.model_copy(update=changes))
 
     @property
-    def reading(self) -> Reading | None:
+    def reading(self) -> PickRule | None:
         return self.readings[0] if self.readings else None
 
     @property

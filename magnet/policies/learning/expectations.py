@@ -11,14 +11,14 @@ from magnet.memory import Target, lexicon
 from magnet.memory.workflows.cues import Cue, Effect
 from magnet.memory.workflows.values import Ref, Value, evaluate, has_fixed_text, refs_in
 from magnet.policies.learning.claims import Claim, Claims, Span, key
-from magnet.policies.learning.draft import Draft, Reading
+from magnet.policies.learning.draft import Draft, PickRule
 from magnet.policies.learning.tidy import Shown
 from magnet.policies.learning.typed import from_goal, from_parts, moment_refs
+from magnet.policies.recall.dialogs import new_error
 from magnet.policies.recall.effects import is_file, shows_typed
 from magnet.policies.recall.labels import is_details
 from magnet.policies.recall.locate import Missing, locate
-from magnet.policies.recall.prompts import new_error
-from magnet.policies.recall.similar import peers
+from magnet.policies.recall.similar import similar_controls
 from magnet.policies.recall.start import heading, titles, top_of
 
 _WHOLE_MOMENTS = ("YYYY-MM-DD", "Month D", "Mon D", "D Month", "M月D日", "HH:MM", "H:MM AM")
@@ -100,7 +100,7 @@ def _goals_check(last: Draft, claims: Claims) -> Draft | None:
     if any(lexicon.without_fillers("".join(rest))):
         return None
     claims.add(Claim(value, name=captions[0][1].label if captions else "expected"))
-    reading = Reading(beside=tuple((element.label,) for _, element in captions))
+    reading = PickRule(beside=tuple((element.label,) for _, element in captions))
     text = ((Ref(key(value)),),)
     return Draft("expect", Cue(verb="expect"), end, None, last.shown, (reading,), texts=text)
 
@@ -127,7 +127,7 @@ def _effect(draft: Draft, claims: Claims) -> Effect:
 
 
 def _start(drafts: list[Draft], index: int) -> tuple[str, ...] | None:
-    """The heading of the page on which an app's first opening led to work, past any prompt."""
+    """The heading of the page on which an app's first opening led to work, past any dialog."""
     package = drafts[index].cue.package
     if any(d.verb == "open_app" and d.cue.package == package for d in drafts[:index]):
         return None
@@ -218,7 +218,7 @@ def _evidence(draft: Draft) -> tuple[Value, ...]:
         return tuple((text,) for text in shown if mentions(text, typed))[:1]
     elif element and draft.is_fixed and element.label.lstrip("-").isdecimal():
         is_listed = screen.page.lists.scroller(element)
-        around = [] if is_listed else peers(screen, Target.of(screen, element))
+        around = [] if is_listed else similar_controls(screen, Target.of(screen, element))
     else:
         return ()
     numbers = (e.text for e in around if not e.editable and re.search(r"\d", e.text))

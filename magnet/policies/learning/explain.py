@@ -9,16 +9,16 @@ from magnet.memory import Target
 from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.values import Ref, Value, evaluate, refs_in
 from magnet.policies.irreversible import irreversible_effect
-from magnet.policies.learning import settings, typed
+from magnet.policies.learning import set_values, typed
 from magnet.policies.learning.claims import Claim, Claims, key
 from magnet.policies.learning.draft import FIXED, Draft
 from magnet.policies.learning.picks import Picked, Picker
 from magnet.policies.learning.reads import Source, is_in_pieces, read_of, sources, whole_source
 from magnet.policies.learning.switches import with_switches
 from magnet.policies.learning.tidy import Shown
-from magnet.policies.recall.prompts import is_prompt_button
+from magnet.policies.recall.dialogs import is_dismissal
 from magnet.policies.recall.scrolling import OPPOSITE
-from magnet.policies.recall.similar import peers, row_of
+from magnet.policies.recall.similar import row_of, similar_controls
 from magnet.policies.recall.start import heading
 
 _VERBS = {
@@ -39,7 +39,7 @@ class Explainer:
 
     def __init__(self, steps: list[Shown], claims: Claims) -> None:
         self._steps, self._claims = steps, claims
-        self._drafts = settings.with_codes([_plain(step, claims) for step in steps], claims)
+        self._drafts = set_values.with_codes([_plain(step, claims) for step in steps], claims)
         self._reads: list[Draft] = []
         self.read_texts: dict[str, str] = {}
 
@@ -51,7 +51,7 @@ class Explainer:
         used: list[Ref] = []
         for index, draft in enumerate(self._drafts):
             if draft.verb != "set_value" and (
-                setting := settings.as_setting(draft, self._claims, used)
+                setting := set_values.as_setting(draft, self._claims, used)
             ):
                 self._drafts[index] = setting
             elif draft.element and draft.verb in _TOUCHES and not draft.optional:
@@ -99,8 +99,8 @@ class Explainer:
             draft, element=picked.element, readings=picked.readings, unproved=picked.unproved
         )
         reading = draft.reading
-        if draft.verb == "swipe" or (draft.is_fixed and settings.is_a_track(draft.shown)):
-            start, end = settings.stroke(draft.shown, picked.element)
+        if draft.verb == "swipe" or (draft.is_fixed and set_values.is_a_track(draft.shown)):
+            start, end = set_values.stroke(draft.shown, picked.element)
             draft = draft.cued(start=start, end=end)
         elif reading and reading.widget:
             draft = replace(draft, verb="set_value")
@@ -109,7 +109,8 @@ class Explainer:
         self._drafts[index] = draft
 
     def _trust_ways_to_values(self) -> None:
-        """An unnamed row is no risk where the harm then falls on something that the goal names."""
+        """An unnamed row may be taken where the irreversible step then falls on something that the
+        goal names."""
         named = False
         for index, draft in reversed(list(enumerate(self._drafts))):
             is_a_way = (
@@ -207,19 +208,19 @@ def _plain(step: Shown, claims: Claims) -> Draft:
         element,
         step,
         texts=((direction,),) if direction else None,
-        optional=_answers_prompt(step, claims),
+        optional=_answers_dialog(step, claims),
         appends=bool(
             step.does("input_text") and element and element.value and not action.clear_text
         ),
     )
 
 
-def _answers_prompt(step: Shown, claims: Claims) -> bool:
+def _answers_dialog(step: Shown, claims: Claims) -> bool:
     """Where the goal begins with the button's words, as "Skip this song" does, it is the task."""
     if not step.does("click") or step.element is None:
         return False
     places = claims.places(step.element.label, any_case=True)
-    return is_prompt_button(step.before, step.element) and all(span.start for span in places)
+    return is_dismissal(step.before, step.element) and all(span.start for span in places)
 
 
 def _is_another_row(last: Draft, draft: Draft, picked: Picked) -> bool:
@@ -228,5 +229,7 @@ def _is_another_row(last: Draft, draft: Draft, picked: Picked) -> bool:
     if not by_row or last.element is None or last.readings != picked.readings:
         return False
     rows = ((last.screen, last.element), (draft.screen, picked.element))
-    texts = [[e.text for e in row_of(s, one, peers(s, Target.of(s, one)))] for s, one in rows]
+    texts = [
+        [e.text for e in row_of(s, one, similar_controls(s, Target.of(s, one)))] for s, one in rows
+    ]
     return last.element.label == picked.element.label and texts[0] != texts[1]

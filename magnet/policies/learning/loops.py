@@ -1,4 +1,4 @@
-"""Fold repeated calls into a loop over the goal's items, or over the rows of a list."""
+"""Turn repeated calls into a loop over the goal's items, or over the rows of a list."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,14 +12,14 @@ from magnet.memory.workflows.values import Ref, Value
 from magnet.policies.goals.lists import common_separator
 from magnet.policies.learning.agreement import agreed, widen
 from magnet.policies.learning.claims import Claim, Claims, Span, key
-from magnet.policies.learning.draft import Draft, Drafts, Loop, Reading, leaves
+from magnet.policies.learning.draft import Draft, Drafts, Loop, PickRule, leaves
 from magnet.policies.recall import rows
 from magnet.policies.recall.calls import Row
 
 Rounds = list[list[Draft]]
 
 
-def fold_items(pattern: Pattern, drafts: Drafts) -> tuple[Pattern, Drafts]:
+def loop_over_items(pattern: Pattern, drafts: Drafts) -> tuple[Pattern, Drafts]:
     order = [part.name for part in pattern if isinstance(part, Slot)]
     for start, shown in _repeats(drafts):
         rounds = _in_goal_order(shown, order)
@@ -34,7 +34,7 @@ def fold_items(pattern: Pattern, drafts: Drafts) -> tuple[Pattern, Drafts]:
     return pattern, drafts
 
 
-def fold_rows(drafts: list[Draft], claims: Claims) -> Drafts:
+def loop_over_rows(drafts: list[Draft], claims: Claims) -> Drafts:
     """The same was done to each row, or to each that shows a value: do it to however many."""
     if not lexicon.means_all(claims.goal):
         return list(drafts)
@@ -44,7 +44,7 @@ def fold_rows(drafts: list[Draft], claims: Claims) -> Drafts:
             page, element = first.screen.page, first.element
             holders = {page.holder(one) for one in (element, listing.element) if one}
             is_the_row = len(holders) == 1
-            reading = Reading(Pick(by="role"), row=is_the_row, in_row=not is_the_row)
+            reading = PickRule(Pick(by="role"), row=is_the_row, in_row=not is_the_row)
             first = replace(first, readings=(reading,), unproved=False).cued(leads=False)
             loop = Loop((first, *rest), listing, _selects(rounds), spares_folders)
             return [*drafts[:start], loop, *drafts[start + len(rounds) * len(rounds[0]) :]]
@@ -98,7 +98,7 @@ def _row_of(draft: Draft) -> tuple[Draft, list[Row], Row] | None:
         return None
     cue = Cue(verb="rows", package=screen.package, scrolls=draft.cue.scrolls, page=draft.cue.page)
     cue = cue.model_copy(update={"pick": Pick(by="role")})
-    listing = Draft("rows", cue, screen, title, draft.shown, (Reading(Pick(by="role")),))
+    listing = Draft("rows", cue, screen, title, draft.shown, (PickRule(Pick(by="role")),))
     return listing, [one for one, _ in view], own
 
 

@@ -9,18 +9,18 @@ from typing import NamedTuple
 from magnet.device import Element, Screen
 from magnet.device.page.text import clean
 from magnet.device.page.tree import is_option
-from magnet.memory import Look, Target, lexicon
+from magnet.memory import Appearance, Target, lexicon
 from magnet.memory.targets.labels import personal
 from magnet.memory.workflows.cues import Pick
 from magnet.memory.workflows.values import MINUTES, Ref, evaluate
 from magnet.policies.goals.kinds import kind_of
 from magnet.policies.learning.claims import Claim, Claims, Span, key
-from magnet.policies.learning.draft import FIRST, FIXED, Reading
+from magnet.policies.learning.draft import FIRST, FIXED, PickRule
 from magnet.policies.learning.typed import claim_moment, moment_refs
 from magnet.policies.recall import month
 from magnet.policies.recall.labels import ANY_DETAILS, is_details, is_option_for, names
 from magnet.policies.recall.locate import Found, lines_of, locate
-from magnet.policies.recall.similar import peers, role, row_of
+from magnet.policies.recall.similar import role, row_of, similar_controls
 
 _ROLE = Pick(by="role")
 _ALIAS = re.compile(r" ?[(（][^()（）]+[)）]")
@@ -31,7 +31,7 @@ class Picked(NamedTuple):
     """`element` may be the label of the row that was touched, not the very spot."""
 
     element: Element
-    readings: tuple[Reading, ...]
+    readings: tuple[PickRule, ...]
     unproved: bool = False
 
 
@@ -49,7 +49,7 @@ class Picker:
 
     @cached_property
     def alike(self) -> list[Element]:
-        return peers(self.screen, self.target)
+        return similar_controls(self.screen, self.target)
 
     @cached_property
     def similar(self) -> list[Element]:
@@ -88,37 +88,37 @@ class Picker:
             if (is_data or is_users) and not lexicon.is_command(labels[0]):
                 return Picked(element, ())
         is_blank = not page.labels(page.holder(element)) and not element.editable
-        is_nameless = is_blank and not Look.of(self.screen, element).label
+        is_nameless = is_blank and not Appearance.of(self.screen, element).label
         return Picked(element, (FIXED,), unproved=is_nameless and self._is_on_a_board())
 
-    def finds(self, reading: Reading, *spans: Span) -> bool:
+    def finds(self, reading: PickRule, *spans: Span) -> bool:
         values = self.claims.values() | {key(span): self.claims.text(span) for span in spans}
         aim = reading.aim(values, self.element.label, self.claims.today)
         found = locate(self.screen, self.target, aim)
         return isinstance(found, Found) and found.element == self.element
 
-    def day(self) -> Reading | None:
+    def day(self) -> PickRule | None:
         if not month.is_grid(month.cells_among(self.alike)):
             return None
         for week_start in (None, 6, 0, 5):
             for span in reversed(self.claims.moments("date")):  # "Today is…" comes first
                 pick = Pick(by="role", week_start=week_start)
-                if self.finds(reading := Reading(pick, (Ref(key(span)),), widget="calendar")):
+                if self.finds(reading := PickRule(pick, (Ref(key(span)),), widget="calendar")):
                     self.claims.add(Claim(span, kind="date"))
                     return reading
         return None
 
-    def moment(self, used: list[Ref]) -> Reading | None:
+    def moment(self, used: list[Ref]) -> PickRule | None:
         """A number on a dial. Its fellows tell whether it is an hour or a minute."""
         forms = _forms_on_dial({int(e.label) for e in self.alike if e.label.isdecimal()})
         refs = [ref for ref in moment_refs(self.claims) if not forms or ref.form in forms]
         for ref in sorted(refs, key=lambda ref: ref in used) if len(self.alike) > 1 else ():
-            if self.finds(reading := Reading(Pick(by="label"), (ref,))):
+            if self.finds(reading := PickRule(Pick(by="label"), (ref,))):
                 used.append(claim_moment(self.claims, ref))
                 return reading
         return None
 
-    def labelled(self) -> Reading | None:
+    def labelled(self) -> PickRule | None:
         lines = lines_of(self.element)
         for label in self.element.labels:
             for span, pick in self._mentions(clean(label)):
@@ -130,7 +130,7 @@ class Picker:
                 alias = _ALIAS.match(self.claims.goal, span.end)
                 for whole in (*([Span(span.start, alias.end())] if alias else ()), span):
                     for at in (*self._times_in_row(), None):
-                        reading = Reading(pick, (Ref(key(whole)),), ((at,),) if at else ())
+                        reading = PickRule(pick, (Ref(key(whole)),), ((at,),) if at else ())
                         if self.finds(reading, whole):
                             self.claims.add(Claim(whole, picked=True))
                             if at:
@@ -138,42 +138,42 @@ class Picker:
                             return reading
         return None
 
-    def option(self) -> Reading | None:
+    def option(self) -> PickRule | None:
         """An option that words the goal's quantity more fully, as "3 columns" does 3."""
         switch = self.screen.page.switch(self.element) or self.element
         if len(self.alike) < 2 or not (is_option(switch) or self.screen.page.dialog):
             return None
         for span in (span for wording in _QUANTITIES for span in self.claims.matches(wording)):
             text = self.claims.text(span)
-            reading = Reading(_ROLE, (Ref(key(span)),), widget="options")
+            reading = PickRule(_ROLE, (Ref(key(span)),), widget="options")
             is_it = self.claims.is_free(span) and is_option_for(self.element.label, text)
             if is_it and self.finds(reading, span):
                 self.claims.add(Claim(span, picked=True, name=self.screen.page.title))
                 return reading
         return None
 
-    def beside(self) -> Reading | None:
+    def beside(self) -> PickRule | None:
         """The icon, switch or cell in the row that a value names."""
         if not self.is_among_others:
             return None
         for ref in self._times_in_row():
-            if self.finds(reading := Reading(_ROLE, beside=((ref,),))):
+            if self.finds(reading := PickRule(_ROLE, beside=((ref,),))):
                 claim_moment(self.claims, ref)
                 return reading
         for other in self.mates:
             for label in other.labels:
                 for span in self.claims.places(label.rstrip(":："))[:1]:
                     pick = Pick(by="role", column=role(other)[1])
-                    reading = Reading(pick, beside=((Ref(key(span)),),))
+                    reading = PickRule(pick, beside=((Ref(key(span)),),))
                     is_value = replace(self, element=other)._is_value(span, Pick())
                     if is_value and self.finds(reading, span):
                         self.claims.add(Claim(span, picked=True))
                         return reading
         return None
 
-    def nth(self) -> Reading | None:
+    def nth(self) -> PickRule | None:
         for span in self.claims.moments("ordinal") if len(self.alike) > 1 else ():
-            reading = Reading(_ROLE, nth=(Ref(key(span)),))
+            reading = PickRule(_ROLE, nth=(Ref(key(span)),))
             is_spent = self.screen.page.dialog and not self.claims.is_free(
                 span
             )  # on the row itself

@@ -125,11 +125,11 @@ class _Placer:
         return Placement(self._lesson, self._written(self._lesson, old), old, corrects=True)
 
     def _written(self, lesson: Lesson, old: Workflow | None) -> Candidate:
-        namesake = old or next(iter(self._same), None)
-        name = namesake.name if namesake else _free_name(lesson, self._memory)
+        same_named = old or next(iter(self._same), None)
+        name = same_named.name if same_named else _free_name(lesson, self._memory)
         candidate = Candidate.of(lesson, self._shown, self._standing, self._memory, name)
-        if namesake:
-            candidate.workflow = with_names_of(namesake, candidate.workflow)
+        if same_named:
+            candidate.workflow = with_names_of(same_named, candidate.workflow)
         return candidate
 
 
@@ -139,13 +139,13 @@ def _controls(workflow: Workflow) -> list[tuple[str, tuple[str | None, ...]]]:
 
 
 def _is_correction(lesson: Lesson, joint: Lesson, old: Workflow, memory: Memory) -> bool:
-    """Whether the user did otherwise where nothing else was otherwise, or mended a typo."""
+    """Whether the user did otherwise where nothing else was otherwise, or corrected a typo."""
     earlier = study(memory.recordings(old.id)[-1])
 
     def said(draft: Draft, values: tuple[str, ...]) -> set[str]:
         return {text for text in draft.screen.page.texts if not any(v in text for v in values)}
 
-    def is_mended(ours: Draft, theirs: Draft) -> bool:
+    def is_corrected(ours: Draft, theirs: Draft) -> bool:
         new, was = ours.shown.action.text or "", theirs.shown.action.text or ""
         is_typo = not new.isdecimal() and new and SequenceMatcher(None, new, was).ratio() >= _TYPO
         is_worded = bool(new or (ours.element and ours.screen.page.name(ours.element)))
@@ -154,7 +154,7 @@ def _is_correction(lesson: Lesson, joint: Lesson, old: Workflow, memory: Memory)
         )
 
     calls = zip(joint.calls, lesson.calls, earlier.calls, strict=False)
-    return all(is_mended(ours, theirs) for both, ours, theirs in calls if both.is_hole)
+    return all(is_corrected(ours, theirs) for both, ours, theirs in calls if both.is_hole)
 
 
 def _free_name(lesson: Lesson, memory: Memory) -> str:

@@ -10,12 +10,12 @@ from magnet.memory import lexicon
 from magnet.memory.workflows.cues import Cue, Pick
 from magnet.memory.workflows.pattern import squash
 from magnet.policies.learning.claims import Claims
-from magnet.policies.learning.draft import FIRST, FIXED, ONLY, Draft, Reading
+from magnet.policies.learning.draft import FIRST, FIXED, ONLY, Draft, PickRule
 from magnet.policies.learning.picks import Picker
 from magnet.policies.learning.tidy import Shown
-from magnet.policies.recall.similar import peers
+from magnet.policies.recall.similar import similar_controls
 
-EVERY_ROW = Reading(Pick(by="role"), row=True)
+EVERY_ROW = PickRule(Pick(by="role"), row=True)
 _SEPARATORS = (", ", ",", "\n", "; ")
 
 
@@ -85,7 +85,7 @@ def read_of(source: Source, name: str, shown: Shown, claims: Claims) -> Draft:
     )
 
 
-def _readings(source: Source, picker: Picker) -> tuple[tuple[Reading, ...], bool]:
+def _readings(source: Source, picker: Picker) -> tuple[tuple[PickRule, ...], bool]:
     """With whether a second demonstration must show that it is this row, or this place."""
     if source.separator:
         return (EVERY_ROW,), False
@@ -97,7 +97,7 @@ def _readings(source: Source, picker: Picker) -> tuple[tuple[Reading, ...], bool
         is_listed = source.screen.page.lists.is_listed(source.element)
         return (ONLY, EVERY_ROW) if is_listed else (ONLY,), False
     labels = (text.rstrip(":：") for mate in picker.mates for text in mate.labels)
-    guesses = [Reading(ONLY.pick, beside=((label,),)) for label in labels]
+    guesses = [PickRule(ONLY.pick, beside=((label,),)) for label in labels]
     if not lexicon.means_first(picker.claims.goal):  # the same row, while the list is as long
         guesses.append(FIRST._replace(pick=Pick(by="role", count=len(picker.alike))))
     return tuple(filter(picker.finds, (*guesses, FIRST))), True
@@ -108,4 +108,6 @@ def _column(steps: Sequence[Shown], source: Source, claims: Claims) -> list[str]
     screens = (*steps[source.at].passed, steps[source.at].before)
     if len(screens) == 1:
         return [element.text.strip() for element in picker.alike]
-    return list({e.text.strip() for screen in screens for e in peers(screen, picker.target)})
+    return list(
+        {e.text.strip() for screen in screens for e in similar_controls(screen, picker.target)}
+    )

@@ -16,7 +16,7 @@ from magnet.policies.learning.claims import Claims, Span, span_of
 from magnet.policies.learning.draft import Draft, Drafts, Loop, leaves, mapped, renaming
 from magnet.policies.learning.expectations import with_checks, with_expectations
 from magnet.policies.learning.explain import Explainer
-from magnet.policies.learning.loops import fold_items, fold_rows
+from magnet.policies.learning.loops import loop_over_items, loop_over_rows
 from magnet.policies.learning.tidy import tidy
 from magnet.policies.learning.typed import readings
 from magnet.policies.recall.similar import role
@@ -136,14 +136,14 @@ def _read(trajectory: Trajectory, *, reads_dates: bool) -> Lesson:
     steps = tidy(trajectory)
     explainer = Explainer(steps, claims)
     calls = with_checks(with_expectations(explainer.explain(), claims), steps, claims)
-    drafts = fold_rows(calls, claims)
+    drafts = loop_over_rows(calls, claims)
     provisional, slots = claims.values() | explainer.read_texts, claims.slots()
     values = {slot.name: value_of(slot, slot.example, claims.context) for slot in slots.values()}
     values |= explainer.read_texts
     drafts = mapped(drafts, lambda draft: _settled(draft, slots, provisional, values))
     examples = {slot.example for slot in slots.values()}
-    drafts = [d if isinstance(d, Loop) else _unless_namesake(d, examples) for d in drafts]
-    pattern, drafts = fold_items(claims.pattern(slots), drafts)
+    drafts = [d if isinstance(d, Loop) else _unless_named_by_example(d, examples) for d in drafts]
+    pattern, drafts = loop_over_items(claims.pattern(slots), drafts)
     typed = (step.action.text for step in steps if step.action.text)
     own = (slot.example for slot in slots.values() if slot.kind != "switch")
     texts = tuple(dict.fromkeys((*own, *explainer.read_texts.values(), *typed)))
@@ -179,7 +179,7 @@ def _settled(
     )
 
 
-def _unless_namesake(draft: Draft, examples: set[str]) -> Draft:
+def _unless_named_by_example(draft: Draft, examples: set[str]) -> Draft:
     """One of several rows with the goal's value was picked for some unseen reason."""
     if not draft.is_fixed or draft.element is None or draft.element.editable:
         return draft

@@ -183,10 +183,10 @@ def _only_looked(out: Shown, back: Shown) -> bool:
     if not out.does("click") or out.element is None or back.after is None or out.after is None:
         return False
     left = len(out.before.page.texts & out.after.page.texts) * 2 <= len(out.before.page.texts)
-    harmless = not irreversible_effect(out.action, out.before) and not out.before.page.switch(
+    safe = not irreversible_effect(out.action, out.before) and not out.before.page.switch(
         out.element
     )
-    return left and harmless and out.before.page.content[1:] == back.after.page.content[1:]
+    return left and safe and out.before.page.content[1:] == back.after.page.content[1:]
 
 
 def _with_whole_entries(steps: list[Shown]) -> list[Shown]:

@@ -15,7 +15,7 @@ from magnet.memory.workflows.lines import Block, Line, function_name, write
 from magnet.memory.workflows.pattern import Items, Slot, slots_of
 from magnet.memory.workflows.values import Code, Value, expression, has_fixed_text, quoted
 from magnet.memory.workflows.workflow import Standing
-from magnet.policies.learning.draft import FIRST, Draft, Loop, Reading
+from magnet.policies.learning.draft import FIRST, Draft, Loop, PickRule
 from magnet.policies.learning.study import Lesson
 from magnet.policies.recall.locate import lines_of
 
@@ -131,7 +131,7 @@ def _lines(draft: Draft, target_for: TargetFor) -> Iterator[Line]:
     yield Line(draft.verb, _arguments(draft, reading, name), _keywords(draft, reading), cue, around)
 
 
-def _arguments(draft: Draft, reading: Reading, name: str) -> tuple[Value, ...]:
+def _arguments(draft: Draft, reading: PickRule, name: str) -> tuple[Value, ...]:
     control = _ROW if reading.row else reading.name or (name,)
     text = (draft.texts or ())[:1]
     match draft.verb:
@@ -147,7 +147,7 @@ def _arguments(draft: Draft, reading: Reading, name: str) -> tuple[Value, ...]:
     return (control, *text)
 
 
-def _keywords(draft: Draft, reading: Reading) -> dict[str, Value]:
+def _keywords(draft: Draft, reading: PickRule) -> dict[str, Value]:
     besides = [*reading.beside, *([_ROW] if reading.in_row else [])]
     several = (Code(f"({', '.join(map(expression, besides))})"),)
     nth = tuple(Code(part) if isinstance(part, str) else part for part in reading.nth)

@@ -1,9 +1,9 @@
-"""Look before the leap (CUWM): predict what each candidate step would do, then choose."""
+"""Look-ahead (CUWM): predict what each candidate step would do, then choose."""
 
+from magnet.policies.lookahead.policy import LookAhead, Mode, WorldModel
 from magnet.policies.lookahead.prediction import Painter, Prediction, Predictor
 from magnet.policies.lookahead.prompted import Prompted
 from magnet.policies.lookahead.remembered import Remembered
-from magnet.policies.lookahead.search import LookAhead, Mode, WorldModel
 
 __all__ = [
     "LookAhead",

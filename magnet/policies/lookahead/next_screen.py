@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from magnet.device.page.text import mentions
-from magnet.memory.transitions.transition import MARK, Line, Transition, last_sight
-from magnet.policies.lookahead.marks import Values, fill
+from magnet.memory.transitions.transition import MARK, ScreenText, Transition, last_sight
 from magnet.policies.lookahead.pages import SAME_PAGE, by_role, is_state, likeness, list_roles
+from magnet.policies.lookahead.placeholders import Values, fill
 from magnet.policies.planner.asking import quoted
 from magnet.policies.recall.labels import is_details
 
@@ -20,7 +20,7 @@ _LISTED = 16
 _SHORT_LIST = 3
 _WITH_ENDING = re.compile(r"⟦[\d.]+⟧\.[A-Za-z0-9]+")
 
-Page = tuple[Line, ...]
+Page = tuple[ScreenText, ...]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class NextScreen:
     earlier: tuple[Page, ...] = ()
     others: tuple[Transition, ...] = ()
     handled: tuple[str, ...] = ()
-    entry: Line | None = None
+    entry: ScreenText | None = None
 
     @cached_property
     def lines(self) -> Page:
@@ -61,7 +61,7 @@ class NextScreen:
                 roles[role] = self._sure(role, texts)
         if self.entry:
             roles[self.entry.role] = [self.entry.words]
-        said = (Line(role, text) for role, texts in roles.items() for text in texts if text)
+        said = (ScreenText(role, text) for role, texts in roles.items() for text in texts if text)
         return tuple(dict.fromkeys(said))
 
     @cached_property
@@ -143,7 +143,7 @@ class NextScreen:
         }
 
     @cached_property
-    def _dropped(self) -> list[Line]:
+    def _dropped(self) -> list[ScreenText]:
         """Rows that this episode handled, where the row that stood for them had gone."""
         kept = {fill(line.words, self.values) for line in self._after}
         return [
@@ -202,7 +202,10 @@ class NextScreen:
             text
             for text in texts
             if MARK.search(text)
-            or (all(Line(role, text) in page for page in self._peers) and not _is_incidental(text))
+            or (
+                all(ScreenText(role, text) in page for page in self._peers)
+                and not _is_incidental(text)
+            )
         ]
 
     def _filled(self, texts: list[str]) -> list[str]:
@@ -219,7 +222,7 @@ class NextScreen:
         return fill(text, values) if all(any(name in t for t in met) for name in names) else None
 
 
-def said(line: Line) -> str:
+def said(line: ScreenText) -> str:
     kind, _, name = line.role.partition("=")
     if not is_state(line.role):
         return quoted(line.words, 120)
@@ -242,14 +245,14 @@ def _marked(texts: Sequence[str]) -> bool:
 
 def _blanked(page: Page) -> Page:
     """Memories number their marks as their own goals did."""
-    return tuple(Line(role, MARK.sub("⟦0⟧", words)) for role, words in page)
+    return tuple(ScreenText(role, MARK.sub("⟦0⟧", words)) for role, words in page)
 
 
-def _without(page: Page, other: Sequence[Line]) -> list[Line]:
+def _without(page: Page, other: Sequence[ScreenText]) -> list[ScreenText]:
     return [line for line in page if line not in other]
 
 
-def _listed(heading: str, lines: Sequence[Line]) -> list[str]:
+def _listed(heading: str, lines: Sequence[ScreenText]) -> list[str]:
     texts = list(dict.fromkeys(map(said, lines)))
     more = f" and {len(texts) - _LISTED} more" if len(texts) > _LISTED else ""
     return [f"{heading}: {', '.join(texts[:_LISTED])}{more}."] if texts else []

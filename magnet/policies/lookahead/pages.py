@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from magnet.memory.transitions.transition import MARK, Line
-from magnet.policies.lookahead.marks import unify
+from magnet.memory.transitions.transition import MARK, ScreenText
+from magnet.policies.lookahead.placeholders import unify
 
 SAME_PAGE = 0.7
 _LEAST_ROWS = 3
 
 
-def by_role(lines: Iterable[Line]) -> dict[str, list[str]]:
+def by_role(lines: Iterable[ScreenText]) -> dict[str, list[str]]:
     roles = defaultdict(list)
     for role, words in lines:
         roles[role].append(words)
@@ -21,7 +21,7 @@ def is_state(role: str) -> bool:
     return role.startswith(("field=", "switch="))
 
 
-def list_roles(*pages: Sequence[Line]) -> set[str]:
+def list_roles(*pages: Sequence[ScreenText]) -> set[str]:
     """Ids that many elements share. A class says too little to tell a list by."""
     return {
         role
@@ -31,11 +31,15 @@ def list_roles(*pages: Sequence[Line]) -> set[str]:
     }
 
 
-def likeness(remembered: Sequence[Line], other: Sequence[Line]) -> float:
+def likeness(remembered: Sequence[ScreenText], other: Sequence[ScreenText]) -> float:
     """From 0 to 1: are these one page? A list counts once, and fields and switches not at all."""
     lists = list_roles(remembered, other)
     first, second = (
-        {Line(role, "" if role in lists else words) for role, words in page if not is_state(role)}
+        {
+            ScreenText(role, "" if role in lists else words)
+            for role, words in page
+            if not is_state(role)
+        }
         for page in (remembered, other)
     )
     shared, left = len(first & second), second - first
@@ -47,5 +51,5 @@ def likeness(remembered: Sequence[Line], other: Sequence[Line]) -> float:
     return shared / (len(first) + len(left)) if first or left else 0.0
 
 
-def _fits(marked: Line, line: Line) -> bool:
+def _fits(marked: ScreenText, line: ScreenText) -> bool:
     return bool(MARK.search(marked.words)) and unify(marked.words, line.words, {}) is not None

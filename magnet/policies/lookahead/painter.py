@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import PositiveInt
 
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.policies.lookahead.tuned import CARD, PICTURES, read_card
 from magnet.policies.models import ModelError
 from magnet.policies.models.local import without_video

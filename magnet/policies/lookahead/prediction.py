@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from magnet.device import Action, Screen
-from magnet.memory.transitions.transition import Line
+from magnet.memory.transitions.transition import ScreenText
 from magnet.policies.planner.asking import templates
 from magnet.policies.planner.changes import action_in_words
 from magnet.policies.protocol import Situation
@@ -29,7 +29,7 @@ class Prediction:
     source: str
     picture: Image | None = None
     package: str = ""
-    lines: tuple[Line, ...] = ()
+    lines: tuple[ScreenText, ...] = ()
 
 
 class Predictor(Protocol):

@@ -2,7 +2,7 @@
 
 from magnet.device import Action, Element, Screen
 from magnet.device.screen import short_id
-from magnet.memory.transitions.transition import Line, lines_of
+from magnet.memory.transitions.transition import ScreenText, lines_of
 from magnet.policies.lookahead.next_screen import said
 from magnet.policies.planner.changes import action_in_words
 
@@ -31,8 +31,8 @@ def describe_change(before: Screen, action: Action, after: Screen) -> str:
     return " ".join(f"{name}: {words}." for name, words in parts.items())
 
 
-def _regions(screen: Screen) -> dict[str, list[Line]]:
-    regions: dict[str, list[Line]] = {}
+def _regions(screen: Screen) -> dict[str, list[ScreenText]]:
+    regions: dict[str, list[ScreenText]] = {}
     floats = any(element.parent is not None for element in screen.elements) and screen.page.dialog
     for element in screen.elements:
         if texts := lines_of(screen, element):
@@ -53,7 +53,7 @@ def _region(screen: Screen, element: Element) -> str:
     )
 
 
-def _some(verb: str, lines: list[Line]) -> list[str]:
+def _some(verb: str, lines: list[ScreenText]) -> list[str]:
     texts = list(dict.fromkeys(map(said, lines)))
     more = " and more" if len(texts) > _LISTED else ""
     return [f"{verb} {', '.join(texts[:_LISTED])}{more}"] if texts else []

@@ -11,7 +11,7 @@ from magnet.device.page.text import mentions
 from magnet.memory import Memory, Transition, UnknownEntry
 from magnet.memory.transitions.transition import (
     MARK,
-    Line,
+    ScreenText,
     caller_of,
     field_role,
     held_by_fields,
@@ -19,9 +19,9 @@ from magnet.memory.transitions.transition import (
     touched,
     touched_element,
 )
-from magnet.policies.lookahead.marks import Values, unify
 from magnet.policies.lookahead.next_screen import NextScreen
 from magnet.policies.lookahead.pages import SAME_PAGE, by_role, likeness
+from magnet.policies.lookahead.placeholders import Values, unify
 from magnet.policies.lookahead.prediction import MEMORY, Prediction
 from magnet.policies.protocol import Situation
 from magnet.policies.recall.labels import is_details
@@ -91,7 +91,7 @@ class Remembered:
         return bool(was.words) or self._is_target(transition.target, screen, action)
 
     def _is_target(self, target: str | None, screen: Screen, action: Action) -> bool:
-        """A control without a name is known only by its looks."""
+        """A control without a name is known only by its appearances."""
         try:
             match = self._memory.target(target).find(screen) if target else None
         except UnknownEntry:
@@ -111,7 +111,7 @@ def _as_stored(screen: Screen, action: Action) -> Action:
 
 
 def _precedent(
-    transition: Transition, situation: Situation, action: Action, now: tuple[Line, ...]
+    transition: Transition, situation: Situation, action: Action, now: tuple[ScreenText, ...]
 ) -> _Precedent | None:
     alike = 1.0 if action.app_name else likeness(transition.lines_before, now)
     if alike < SAME_PAGE or not _is_switched_alike(transition, situation.screen, action):
@@ -143,7 +143,7 @@ def _precedent(
     return _Precedent(transition, {**followed, **held, **values}, wanted or {}, rank)
 
 
-def _names(was: Line, control: Line) -> tuple[str, str]:
+def _names(was: ScreenText, control: ScreenText) -> tuple[str, str]:
     """A row that holds a value is the same row with another date or size, or with none."""
     if MARK.search(was.words) and unify(was.words, control.words, {}) is None:
         return _without_details(was.words), _without_details(control.words)
@@ -194,7 +194,7 @@ def _handled(situation: Situation, action: Action) -> tuple[str, ...]:
     return (*names, *(taken.text for _, taken in steps if taken.text))
 
 
-def _entry(transition: Transition, situation: Situation, action: Action) -> Line | None:
+def _entry(transition: Transition, situation: Situation, action: Action) -> ScreenText | None:
     """What the field will hold. Text that gave way to typing before is a hint, and does again."""
     screen, old = situation.screen, transition.action
     field = touched_element(screen, action) if action.action_type == "input_text" else None
@@ -207,4 +207,4 @@ def _entry(transition: Transition, situation: Situation, action: Action) -> Line
     gave_way = was and became == old.text and not old.clear_text
     is_ours = any(step.action.text in field.value for step in situation.history if step.action.text)
     kept = "" if action.clear_text or (gave_way and not is_ours) else field.value
-    return Line(role, kept + action.text)
+    return ScreenText(role, kept + action.text)

@@ -11,11 +11,12 @@ from pydantic import PositiveInt, ValidationError
 
 from magnet.device import Action, InputError, Screen
 from magnet.device.formats.files import explain, read_text
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.policies.lookahead.prediction import Prediction, placed_in_words, render
 from magnet.policies.lookahead.prompted import predicted
-from magnet.policies.models import Message, Model, ModelOptions, Picture, open_model
+from magnet.policies.models import Message, Model, ModelOptions, Picture
 from magnet.policies.models.geometry import Sizing
+from magnet.policies.open_model import open_model
 from magnet.policies.protocol import Situation
 
 if TYPE_CHECKING:

@@ -11,7 +11,6 @@ from magnet.policies.models.protocol import (
     Usage,
     total_usage,
 )
-from magnet.policies.models.providers import open_model
 
 __all__ = [
     "Message",
@@ -23,7 +22,6 @@ __all__ = [
     "Reply",
     "Usage",
     "load_profile",
-    "open_model",
     "profile_for",
     "total_usage",
 ]

@@ -138,7 +138,7 @@ class Endpoint:
     def _explain(self, failure: Failure) -> str:
         address, where = self._provider.url_variable, f"{self.name} at {self._host}"
         if failure.kind == "unreachable":
-            return f"Cannot reach {where}. Start the server, or mend {address}."
+            return f"Cannot reach {where}. Start the server, or correct {address}."
         if failure.kind == "timeout":
             return (
                 f"{where} gave no reply in time ({self._options.timeout:g} s). "
@@ -147,19 +147,19 @@ class Endpoint:
         if failure.kind == "unreadable":
             return (
                 f"{where} sent no chat completion: {self._quote(failure.body)}. "
-                f"If that is not the model's server, mend {address}."
+                f"If that is not the model's server, correct {address}."
             )
-        key_mend = f"Check {self._provider.key_variables[0]}, and {address} for its region."
-        mends = {
-            401: key_mend,
+        key_fix = f"Check {self._provider.key_variables[0]}, and {address} for its region."
+        fixes = {
+            401: key_fix,
             402: "Check the account's credit.",
-            403: key_mend,
+            403: key_fix,
             404: f"Check the model's name, that it has not been retired, and {address}.",
             429: "Check the account's quota, or use fewer devices at once.",
         }
         status = "with an error" if failure.status == UNSTATED else failure.status
         said = f"{self.name} answered {status}: {self._quote(failure.said)}."
-        return f"{said} {mends.get(failure.status, '')}".strip()
+        return f"{said} {fixes.get(failure.status, '')}".strip()
 
     def _quote(self, text: str) -> str:
         """A server's words in short, without the key that some of them repeat."""

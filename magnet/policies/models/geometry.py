@@ -5,7 +5,7 @@ import math
 from pydantic import PositiveInt
 
 from magnet.device.screen import Point
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 
 Size = tuple[int, int]
 

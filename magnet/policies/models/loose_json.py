@@ -1,6 +1,7 @@
 """Spell as JSON what a model wrote for it: Python's or JavaScript's literals, in any punctuation.
 
-Only what has one reading is mended. A string that is left open, or a reply that just stops, is not.
+Only what has one reading is corrected. A string that is left open, or a reply that just stops, is
+not.
 """
 
 import json
@@ -33,8 +34,8 @@ def as_json(text: str, seen: str, start: int) -> tuple[str, int]:
             pieces.append(json.dumps(text[slice(*piece.span(kind))]))
         elif kind and kind != "stray":
             inner = text[slice(*piece.span(kind))]
-            mended = re.sub(r'\\.|"', lambda found: _IN_A_STRING.get(found[0], found[0]), inner)
-            pieces.append(f'"{mended}"')
+            fixed = re.sub(r'\\.|"', lambda found: _IN_A_STRING.get(found[0], found[0]), inner)
+            pieces.append(f'"{fixed}"')
         elif mark == "{":
             is_doubled = pieces[-1:] == ["{"]  # As in a template that was never filled in.
             pieces.append("" if is_doubled else "{")

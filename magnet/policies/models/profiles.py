@@ -11,7 +11,7 @@ from pydantic import Field, NonNegativeInt, ValidationError
 from magnet.device.action import ActionType
 from magnet.device.errors import InputError
 from magnet.device.formats.files import explain
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.policies.models.geometry import Frame, Sizing
 from magnet.policies.models.names import is_at_least, is_named
 

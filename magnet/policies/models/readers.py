@@ -25,7 +25,7 @@ class Malformed(Exception):
 
 
 @dataclass(frozen=True)
-class Call:
+class ReplyCall:
     """`alone`: it has its line to itself, rather than closing a sentence."""
 
     verb: str
@@ -99,7 +99,7 @@ def json_objects(text: str) -> Iterator[tuple[dict[str, object], bool]]:
     return ((value, alone) for value, alone, _ in _objects(text))
 
 
-def json_calls(text: str) -> Iterator[Call]:
+def json_calls(text: str) -> Iterator[ReplyCall]:
     for value, alone, tool in _objects(text):
         several = (value.get(key) for key in ("candidates", "action"))
         items = next((one for one in several if isinstance(one, list)), None)
@@ -108,7 +108,7 @@ def json_calls(text: str) -> Iterator[Call]:
                 yield call
 
 
-def tagged_calls(text: str) -> Iterator[Call]:
+def tagged_calls(text: str) -> Iterator[ReplyCall]:
     """Tool calls in which a tag holds each argument, such as <parameter=KEY>VALUE</parameter>."""
     seen, first = plain(text), re.search(_OPENS_TAGGED, text)
     if not first or _OBJECT_OR_CODE.search(seen, 0, first.start()):  # They may be text within it.
@@ -119,7 +119,7 @@ def tagged_calls(text: str) -> Iterator[Call]:
             yield call
 
 
-def function_calls(text: str, verbs: Collection[str]) -> Iterator[Call]:
+def function_calls(text: str, verbs: Collection[str]) -> Iterator[ReplyCall]:
     seen, end = plain(text), 0
     while name := _NAME.search(seen, end):
         end, verb = name.end(), name[1].lower()
@@ -131,10 +131,12 @@ def function_calls(text: str, verbs: Collection[str]) -> Iterator[Call]:
         if seen.startswith(")", end):
             alone = _standing(seen, name.start(), end + 1)
             if alone is not None:
-                yield Call(str(arguments.get("action")) if verb == "do" else verb, arguments, alone)
+                yield ReplyCall(
+                    str(arguments.get("action")) if verb == "do" else verb, arguments, alone
+                )
 
 
-def keyword_calls(text: str, verbs: Collection[str]) -> Iterator[Call]:
+def keyword_calls(text: str, verbs: Collection[str]) -> Iterator[ReplyCall]:
     seen = plain(text)
     for line in _KEYWORD.finditer(seen):
         if line["verb"].lower() in verbs:
@@ -142,7 +144,7 @@ def keyword_calls(text: str, verbs: Collection[str]) -> Iterator[Call]:
             lead = re.sub(rf"{TOKEN}(?:\w+$)?|^assistant$|[\s*`]", "", turn).lower()
             announced = not lead or lead.endswith(("action:", "actions:"))
             value = None if line["value"] is None else text[slice(*line.span("value"))]
-            yield Call(line["verb"], {"point": line["point"], "value": value}, announced)
+            yield ReplyCall(line["verb"], {"point": line["point"], "value": value}, announced)
 
 
 def _objects(text: str) -> Iterator[tuple[dict[str, object], bool, str | None]]:
@@ -198,7 +200,7 @@ def _opens_line(before: str) -> bool:
     return bool(_OPENS_LINE.fullmatch(_STARTS_CALL.split(before)[-1]))
 
 
-def _unwrap(value: Mapping[str, object], alone: bool, tool: str | None) -> Call | None:
+def _unwrap(value: Mapping[str, object], alone: bool, tool: str | None) -> ReplyCall | None:
     """The call in an object, whether flat or nested under `action` or a tool's `arguments`."""
     why = value.get("thought")
     for key in _ENVELOPES:
@@ -211,4 +213,4 @@ def _unwrap(value: Mapping[str, object], alone: bool, tool: str | None) -> Call 
     verb = next((value[key] for key in _VERB_KEYS if isinstance(value.get(key), str)), tool)
     if verb is None and any(key in value for key in ("point", "point_2d", "box_2d", "bbox_2d")):
         verb = "click"
-    return None if verb is None else Call(str(verb), value, alone, str(why or ""))
+    return None if verb is None else ReplyCall(str(verb), value, alone, str(why or ""))

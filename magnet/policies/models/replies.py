@@ -1,4 +1,4 @@
-"""Read a reply, in any dialect, as moves in one vocabulary. Points stay in the model's frame."""
+"""Read a reply, in any dialect, as intents in one vocabulary. Points stay in the model's frame."""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from magnet.device.action import ActionType, Direction
 from magnet.policies.models import markup, readers
 from magnet.policies.models.profiles import Argument, Meaning, Profile, Syntax
-from magnet.policies.models.readers import Call, Malformed
+from magnet.policies.models.readers import Malformed, ReplyCall
 
 Position = tuple[float, float]
 Status = Literal["complete", "infeasible"]
@@ -35,7 +35,7 @@ _STATUSES: dict[str, Status] = {
 
 
 @dataclass(frozen=True)
-class Move:
+class Intent:
     """What a model asked for. `finish` is success, with `text` as the answer if one was wanted."""
 
     kind: ActionType | Literal["finish", "hand_over"]
@@ -65,7 +65,7 @@ class Remarks:
     summary: str = ""
 
 
-def read_moves(text: str, profile: Profile) -> list[Move]:
+def read_intents(text: str, profile: Profile) -> list[Intent]:
     """Every move in a reply, in order. Raises `Malformed` for one that is incomplete."""
     body, syntax = readers.split_reasoning(text)[1], profile.syntax
     if syntax.reader == "json":
@@ -77,8 +77,8 @@ def read_moves(text: str, profile: Profile) -> list[Move]:
     y_first = bool(profile.frame and profile.frame.y_first)
     unwrapped = _AROUND_POINT.sub(" ", markup.plain(body)).strip()
     if not calls and (bare := _BARE_POINT.fullmatch(unwrapped)):
-        return [Move("click", point=_position(bare["point"], y_first))]
-    return [_move(call, syntax, y_first) for call in calls]
+        return [Intent("click", point=_position(bare["point"], y_first))]
+    return [_intent(call, syntax, y_first) for call in calls]
 
 
 def read_remarks(text: str, profile: Profile) -> Remarks:
@@ -98,7 +98,7 @@ def read_remarks(text: str, profile: Profile) -> Remarks:
     )
 
 
-def _move(call: Call, syntax: Syntax, y_first: bool) -> Move:
+def _intent(call: ReplyCall, syntax: Syntax, y_first: bool) -> Intent:
     def given(argument: Argument) -> object:
         values = (call.arguments.get(name) for name in syntax.arguments.get(argument, ()))
         return next((value for value in values if value is not None), None)
@@ -114,7 +114,7 @@ def _move(call: Call, syntax: Syntax, y_first: bool) -> Move:
     point = _position(given("point"), y_first)
     if point is None and call.arguments.get("x") is not None:
         point = _position([call.arguments["x"], call.arguments.get("y")], y_first=False)
-    move = Move(
+    intent = Intent(
         kind,
         index=_index(given("index")),
         point=point,
@@ -127,9 +127,9 @@ def _move(call: Call, syntax: Syntax, y_first: bool) -> Move:
         confirm=None if kind in ("finish", "hand_over", "wait") else _confirm(given("confirm")),
         why=call.why,
     )
-    if move.claims_success and not call.alone:
+    if intent.claims_success and not call.alone:
         raise Malformed("an action that ends the task must stand on a line of its own")
-    return move
+    return intent
 
 
 def _kind(meaning: Meaning, text: str | None) -> ActionType | Literal["finish", "hand_over"]:
@@ -182,8 +182,8 @@ def _text(value: object) -> str | None:
 
 def _confirm(value: object) -> str | None:
     if isinstance(value, dict):
-        harmless = _word(value.get("decision")) in ("regular", "allowed")
-        value = not harmless and (value.get("explanation") or True)
+        safe = _word(value.get("decision")) in ("regular", "allowed")
+        value = not safe and (value.get("explanation") or True)
     if not value or _word(value) in ("false", "no", "none"):
         return None
     return "no reason given" if value is True else str(value)

@@ -16,10 +16,10 @@ from magnet.device.action import SECRET
 from magnet.memory import Target, Workflow
 from magnet.policies.models import Message, Picture
 from magnet.policies.planner.asking import quoted, render
-from magnet.policies.planner.atlas import Chart
+from magnet.policies.planner.map_summary import Chart
 from magnet.policies.planner.recap import Recap
 from magnet.policies.planner.settings import PlannerSettings
-from magnet.policies.planner.terse import terse_messages
+from magnet.policies.planner.short_prompt import terse_messages
 from magnet.policies.planner.view import View
 from magnet.policies.protocol import Situation
 
@@ -107,7 +107,7 @@ class Briefing:
             hint = next(filter(None, (view.hint_for(patch) for _, patch in patches)), None)
         else:
             parts += [_patch_picture(target, patch) for target, patch in patches]
-        image = view.picture(marks=not native, hint=hint)
+        image = view.picture(numbered=not native, hint=hint)
         if image:
             parts.append(Picture(image, "screen", "The screen now:"))
         now = render(

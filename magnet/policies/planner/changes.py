@@ -62,7 +62,7 @@ def _selected(screen: Screen) -> Counter[str]:
 
 
 def _states(screen: Screen) -> dict[tuple[str, str, int], str]:
-    """What each field and switch says, by its name, id and turn among its namesakes."""
+    """What each field and switch says, by its name, id and turn among others of its name."""
     states: dict[tuple[str, str, int], str] = {}
     for element in screen.page.elements:
         if element.editable:

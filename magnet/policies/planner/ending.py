@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from magnet.device import Screen
 from magnet.memory import lexicon
-from magnet.memory.workflows.sandbox import Request
+from magnet.memory.workflows.sandbox import PhoneRequest
 from magnet.policies.protocol import Situation
 from magnet.policies.recall.effects import complaint
 from magnet.policies.recall.knowledge import Knowledge
@@ -51,7 +51,7 @@ def _awaits_saving(screen: Screen) -> bool:
     return holds_entry(screen) or any(map(lexicon.commits, buttons))
 
 
-def _was_read_back(request: Request, progress: Progress) -> bool:
+def _was_read_back(request: PhoneRequest, progress: Progress) -> bool:
     """An optional switch may not have been there, and a day or an option is only tapped."""
     last = progress.last.call if progress.last else None
     is_last = last and last.workflow is request.workflow and last.line == request.line
@@ -64,7 +64,7 @@ def _is_in_view(screen: Screen, earlier: Screen) -> bool:
     return bool(screen.page.texts) and not screen.page.dialog and screen.package == earlier.package
 
 
-def _is_news(check: Request, earlier: Screen, situation: Situation) -> bool:
+def _is_news(check: PhoneRequest, earlier: Screen, situation: Situation) -> bool:
     """Whether it failed before the last step or, for what is gone, when this page was last seen."""
     text = check.arguments["text"]
     if bool(earlier.page.showing(text)) != (check.verb == "expect"):

@@ -12,13 +12,13 @@ from magnet.memory.workflows.workflow import Workflow
 from magnet.policies.goals.remarks import is_question
 from magnet.policies.models import Message, Model, Picture, load_profile
 from magnet.policies.models.readers import Malformed, json_objects, split_reasoning
-from magnet.policies.models.replies import Move, Remarks, read_moves, read_remarks
+from magnet.policies.models.replies import Intent, Remarks, read_intents, read_remarks
 from magnet.policies.planner.asking import Doubt, ask, render
-from magnet.policies.planner.atlas import charts
 from magnet.policies.planner.briefing import Briefing
+from magnet.policies.planner.map_summary import charts
+from magnet.policies.planner.multi_step import Programs
 from magnet.policies.planner.program import split_block
-from magnet.policies.planner.programs import Programs
-from magnet.policies.planner.recap import Entry, Recap, doubt_about
+from magnet.policies.planner.recap import PastStep, Recap, doubt_about
 from magnet.policies.planner.secrets import SecretKeeper
 from magnet.policies.planner.settings import PlannerSettings
 from magnet.policies.planner.view import View
@@ -133,11 +133,13 @@ class Planner:
 
         def read(text: str) -> tuple[Remarks, list[Decision]]:
             remarks = read_remarks(text, plain)
-            moves = [move for move in read_moves(text, plain) if move.kind in _NEEDS_NO_AIM]
-            if not moves and not remarks.plan:
+            intents = [
+                intent for intent in read_intents(text, plain) if intent.kind in _NEEDS_NO_AIM
+            ]
+            if not intents and not remarks.plan:
                 raise Malformed('it holds no JSON object with a "plan"')
             single = replace(briefing, candidates=1)
-            return remarks, self._decisions(moves, remarks, view, single) if moves else []
+            return remarks, self._decisions(intents, remarks, view, single) if intents else []
 
         return ask(self._planner, briefing.messages("planner", view), read, self._settings.retries)
 
@@ -148,11 +150,11 @@ class Planner:
         def read(text: str) -> list[Decision]:
             if briefing.programs:
                 return self._read_program(text, view, briefing)
-            moves = read_moves(text, profile)
-            if planned and profile.form and any(move.claims_success for move in moves):
+            intents = read_intents(text, profile)
+            if planned and profile.form and any(intent.claims_success for intent in intents):
                 # Such a model says so when its one step is done, not the whole task.
                 raise Malformed("only the planner ends the task, so carry out the step given")
-            return self._decisions(moves, planned or read_remarks(text, profile), view, briefing)
+            return self._decisions(intents, planned or read_remarks(text, profile), view, briefing)
 
         messages = briefing.messages("actor" if planned else "agent", view)
         return ask(self._actor, messages, read, self._settings.retries)
@@ -161,32 +163,34 @@ class Planner:
         """Its lines or its one action, and then its alternatives."""
         profile, situation = view.profile, briefing.situation
         said, code = split_block(split_reasoning(text)[1])
-        moves = read_moves(said, profile) if said.strip() else []
-        if code is not None and moves:
-            moves, said, code = read_moves(text, profile), text, None
-            if not any("```" in (move.text or "") for move in moves):
+        intents = read_intents(said, profile) if said.strip() else []
+        if code is not None and intents:
+            intents, said, code = read_intents(text, profile), text, None
+            if not any("```" in (intent.text or "") for intent in intents):
                 raise Malformed('it holds both an "action" and lines, and takes only one of them')
         remarks = read_remarks(said, profile)
         if code is None:
-            decisions = self._decisions(moves, remarks, view, briefing)
+            decisions = self._decisions(intents, remarks, view, briefing)
         else:
             decisions = [self._programs.start(code, remarks, view, situation, briefing.advice)]
         for fields, _ in json_objects(split_reasoning(said)[1]) if briefing.weighs else ():
             with suppress(Malformed):  # the first step stands
-                others = read_moves(json.dumps({"candidates": fields.get("alternatives")}), profile)
+                others = read_intents(
+                    json.dumps({"candidates": fields.get("alternatives")}), profile
+                )
                 several = replace(briefing, candidates=len(others) + 1)
                 decisions += self._decisions(others, remarks, view, several)
         return decisions
 
     def _decisions(
-        self, moves: list[Move], remarks: Remarks, view: View, briefing: Briefing
+        self, intents: list[Intent], remarks: Remarks, view: View, briefing: Briefing
     ) -> list[Decision]:
         situation = briefing.situation
         distinct: dict[object, Decision] = {}
         failure = Malformed("it holds no action in the form that was asked for")
-        for move in moves:
+        for intent in intents:
             try:
-                decision = self._decision(move, remarks, view, situation)
+                decision = self._decision(intent, remarks, view, situation)
             except Malformed as error:
                 if briefing.candidates == 1:
                     raise
@@ -198,19 +202,23 @@ class Planner:
         decisions = list(distinct.values())
         if briefing.candidates == 1 and len(decisions) > 1:
             raise Malformed("it holds several actions, and a step takes exactly one")
-        if briefing.candidates == 1 and moves[0].claims_success and decisions[0].action:
+        if briefing.candidates == 1 and intents[0].claims_success and decisions[0].action:
             self._check(decisions[0].action, situation)
         return decisions[: briefing.candidates]
 
-    def _decision(self, move: Move, remarks: Remarks, view: View, situation: Situation) -> Decision:
-        if move.kind == "hand_over":
-            return Decision(None, "model", f"The model needs you: {move.text or remarks.thought}")
-        if move.kind == "open_app" and self._settings.by_hand:
+    def _decision(
+        self, intent: Intent, remarks: Remarks, view: View, situation: Situation
+    ) -> Decision:
+        if intent.kind == "hand_over":
+            return Decision(None, "model", f"The model needs you: {intent.text or remarks.thought}")
+        if intent.kind == "open_app" and self._settings.by_hand:
             raise Malformed("apps cannot be opened by name here, so find the icon and tap it")
-        if move.kind == "finish" and (move.text or "").strip() and is_question(situation.goal):
-            move = replace(move, kind="answer")
-        remarks = replace(remarks, thought=move.why or remarks.thought)
-        return self._offer(view.action_for(move), remarks, move.confirm, situation, move.submit)
+        if intent.kind == "finish" and (intent.text or "").strip() and is_question(situation.goal):
+            intent = replace(intent, kind="answer")
+        remarks = replace(remarks, thought=intent.why or remarks.thought)
+        return self._offer(
+            view.action_for(intent), remarks, intent.confirm, situation, intent.submit
+        )
 
     def _offer(
         self,
@@ -232,7 +240,7 @@ class Planner:
             sequel = Decision(done, "model", "The answer has been given.")
         elif action.action_type == "input_text" and submits:
             sequel = replace(decision, action=Action(action_type="keyboard_enter"))
-        self._recap.offer(situation, action, Entry(replace(remarks, thought=thought), sequel))
+        self._recap.offer(situation, action, PastStep(replace(remarks, thought=thought), sequel))
         return decision
 
     def _doubts(self, situation: Situation) -> list[str]:

@@ -16,7 +16,7 @@ from magnet.policies.protocol import Decision, Situation
 
 
 @dataclass(frozen=True)
-class Line:
+class RecapLine:
     number: int
     action: str
     result: str
@@ -25,7 +25,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Entry:
+class PastStep:
     """`sequel` is the second half of a move that takes two actions, such as type and submit."""
 
     remarks: Remarks
@@ -35,14 +35,14 @@ class Entry:
 class Recap:
     def __init__(self, accounts: Sequence[str] = ()) -> None:
         self._accounts = accounts
-        self._offered: dict[tuple[int, Action], Entry] = {}
+        self._offered: dict[tuple[int, Action], PastStep] = {}
         self._reports: dict[int, str] = {}
         self.problems: dict[int, str | None] = {}
 
     def open_step(self, situation: Situation) -> None:
         self.problems[len(situation.history) - 1] = situation.problem
 
-    def offer(self, situation: Situation, action: Action, entry: Entry) -> None:
+    def offer(self, situation: Situation, action: Action, entry: PastStep) -> None:
         """Keep an entry, which counts only once its action turns up in the history."""
         self._offered[len(situation.history), action] = entry
 
@@ -54,9 +54,9 @@ class Recap:
         last = self._taken(situation).get(len(situation.history) - 1)
         return last.sequel if last and not situation.problem else None
 
-    def lines(self, situation: Situation, since: int = 0) -> list[Line]:
+    def lines(self, situation: Situation, since: int = 0) -> list[RecapLine]:
         if self._accounts:
-            return [Line(n, told, "done", "") for n, told in enumerate(self._accounts, 1)]
+            return [RecapLine(n, told, "done", "") for n, told in enumerate(self._accounts, 1)]
         taken = self._taken(situation)
         screens = [*(step.screen for step in situation.history), situation.screen]
         lines = []
@@ -67,7 +67,7 @@ class Recap:
                 result = f"{' '.join(problem.split())} ({result})"
             thought = taken[index].remarks.thought if index in taken else ""
             words, report = action_in_words(before, action), self._reports.get(index, "")
-            lines.append(Line(index + 1, words, result, thought, report))
+            lines.append(RecapLine(index + 1, words, result, thought, report))
         return lines
 
     def notes(self, situation: Situation) -> list[str]:
@@ -84,7 +84,7 @@ class Recap:
         last = self._taken(situation).get(len(situation.history) - 1)
         return last.remarks.plan[1:] if last else ()
 
-    def _taken(self, situation: Situation) -> dict[int, Entry]:
+    def _taken(self, situation: Situation) -> dict[int, PastStep]:
         keys = ((index, step.action) for index, step in enumerate(situation.history))
         return {key[0]: self._offered[key] for key in keys if key in self._offered}
 

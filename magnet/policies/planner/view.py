@@ -14,7 +14,7 @@ from magnet.memory.targets.patches import locate
 from magnet.policies.models import Profile
 from magnet.policies.models.geometry import Frame, Size
 from magnet.policies.models.readers import Malformed
-from magnet.policies.models.replies import Move, Position
+from magnet.policies.models.replies import Intent, Position
 from magnet.policies.planner.listing import MAX_VALUE, Item, list_items
 
 HINTED_ELEMENTS = 5
@@ -44,14 +44,14 @@ class View:
         pairs = enumerate(zip(self.items, places, strict=True))
         return [f"[{number}] {item.words} {place}" for number, (item, place) in pairs]
 
-    def picture(self, marks: bool = False, hint: Bounds | None = None) -> Image | None:
+    def picture(self, numbered: bool = False, hint: Bounds | None = None) -> Image | None:
         """The screenshot as it is sent. Only elements without text are marked, to hide nothing."""
         if self.screen.image is None:
             return None
         image = self.screen.image.resize(self.size, Resampling.BICUBIC)
         draw, stroke = ImageDraw.Draw(image), max(1, min(self.size) // 300)
         font = ImageFont.load_default(max(11, min(self.size) // 36))
-        for number, item in enumerate(self.items if marks else ()):
+        for number, item in enumerate(self.items if numbered else ()):
             if item.marked and item.point:
                 box = self._scaled(item.bounds)
                 draw.rectangle(box, outline=_MARK, width=stroke)
@@ -71,25 +71,25 @@ class View:
         left, top, right, bottom = zip(found.bounds, *nearest[:HINTED_ELEMENTS], strict=True)
         return Bounds(min(left), min(top), max(right), max(bottom))
 
-    def action_for(self, move: Move) -> Action:
+    def action_for(self, intent: Intent) -> Action:
         """A move in screen pixels. Raises `Malformed` where it names nothing on this screen."""
-        match move.kind:
+        match intent.kind:
             case "click" | "double_tap" | "long_press":
-                if not (at := self._aim(move)):
-                    raise Malformed(f"{move.kind} does not say where")
-                return Action(action_type=move.kind, x=at.x, y=at.y)
+                if not (at := self._aim(intent)):
+                    raise Malformed(f"{intent.kind} does not say where")
+                return Action(action_type=intent.kind, x=at.x, y=at.y)
             case "input_text":
-                return self._typing(move)
+                return self._typing(intent)
             case "scroll" | "swipe":
-                return self._stroke(move)
+                return self._stroke(intent)
             case "open_app" | "answer":
-                if not (text := (move.text or "").strip()):
-                    raise Malformed(f"{move.kind} lacks its text")
-                if move.kind == "answer":
+                if not (text := (intent.text or "").strip()):
+                    raise Malformed(f"{intent.kind} lacks its text")
+                if intent.kind == "answer":
                     return Action(action_type="answer", text=text)
                 return Action(action_type="open_app", app_name=text)
             case "status":
-                return Action(action_type="status", goal_status=move.status)
+                return Action(action_type="status", goal_status=intent.status)
             case "finish":
                 return Action(action_type="status", goal_status="complete")
             case "hand_over":
@@ -97,38 +97,38 @@ class View:
             case plain:
                 return Action(action_type=plain)
 
-    def _typing(self, move: Move) -> Action:
-        if move.text is None:
+    def _typing(self, intent: Intent) -> Action:
+        if intent.text is None:
             raise Malformed("it does not say what to type")
-        at = self._aim(move)
+        at = self._aim(intent)
         field = self.screen.at(at) if at else self.screen.focused_field
-        if move.clear and move.text and field and len(field.value) > MAX_VALUE:
+        if intent.clear and intent.text and field and len(field.value) > MAX_VALUE:
             raise Malformed("you have not seen all that this field holds, so do not replace it")
         x, y = at or (None, None)
-        return Action(action_type="input_text", text=move.text, clear_text=move.clear, x=x, y=y)
+        return Action(action_type="input_text", text=intent.text, clear_text=intent.clear, x=x, y=y)
 
-    def _stroke(self, move: Move) -> Action:
-        start = self._aim(move)
+    def _stroke(self, intent: Intent) -> Action:
+        start = self._aim(intent)
         x, y = start or (None, None)
-        if start and move.end:
-            end = self._point(move.end)
+        if start and intent.end:
+            end = self._point(intent.end)
             if end == start:
                 raise Malformed("the swipe ends where it starts")
             way = _direction(start, end)
             return Action(action_type="swipe", direction=way, x=x, y=y, end_x=end.x, end_y=end.y)
-        if move.direction is None:
-            raise Malformed(f"{move.kind} needs a direction: up, down, left or right")
-        if move.kind == "scroll":
-            return Action(action_type="scroll", direction=move.direction, x=x, y=y)
-        return Action(action_type="swipe", direction=move.direction, x=x, y=y)
+        if intent.direction is None:
+            raise Malformed(f"{intent.kind} needs a direction: up, down, left or right")
+        if intent.kind == "scroll":
+            return Action(action_type="scroll", direction=intent.direction, x=x, y=y)
+        return Action(action_type="swipe", direction=intent.direction, x=x, y=y)
 
-    def _aim(self, move: Move) -> Point | None:
-        if move.index is None:
-            return self._point(move.point) if move.point else None
-        if move.index >= len(self.items):
-            raise Malformed(f"there is no element {move.index}")
-        if not (point := self.items[move.index].point):
-            raise Malformed(f"element {move.index} is {self.items[move.index].covered}")
+    def _aim(self, intent: Intent) -> Point | None:
+        if intent.index is None:
+            return self._point(intent.point) if intent.point else None
+        if intent.index >= len(self.items):
+            raise Malformed(f"there is no element {intent.index}")
+        if not (point := self.items[intent.index].point):
+            raise Malformed(f"element {intent.index} is {self.items[intent.index].covered}")
         return point
 
     def _point(self, position: Position) -> Point:

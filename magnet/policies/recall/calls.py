@@ -9,7 +9,7 @@ from magnet.device import Direction
 from magnet.device.action import secret_reference
 from magnet.memory import Workflow, lexicon
 from magnet.memory.workflows.cues import Cue, Effect, Pick
-from magnet.memory.workflows.sandbox import Request, SecretName
+from magnet.memory.workflows.sandbox import PhoneRequest, SecretName
 from magnet.memory.workflows.source import SourceError
 from magnet.policies.recall.pins import Pin
 
@@ -32,7 +32,7 @@ _WORDS = {
 
 class Row(NamedTuple):
     """As a workflow sees it. It was number `place` of `alike` rows with these very texts, and of
-    `namesakes` with this name. `target` is the one whose peers it was found by."""
+    `same_named` with this name. `target` is the one whose similar controls it was found by."""
 
     name: str
     texts: tuple[str, ...]
@@ -40,7 +40,7 @@ class Row(NamedTuple):
     is_folder: bool = False
     place: int = 0
     alike: int = 1
-    namesakes: int = 1
+    same_named: int = 1
     target: str = ""
 
 
@@ -136,7 +136,7 @@ class Call:
         return words.strip()
 
 
-def call_of(request: Request, secrets: Collection[str]) -> Call:
+def call_of(request: PhoneRequest, secrets: Collection[str]) -> Call:
     """Raises `SourceError` for an argument of the wrong kind, or a secret that nobody offered."""
     verb, given, workflow, line = request
     control = given.get("control", given.get("field", given.get("name", "")))
@@ -168,7 +168,7 @@ def call_of(request: Request, secrets: Collection[str]) -> Call:
     )
 
 
-def _aim(request: Request, control: Any, cue: Cue | None) -> Aim:
+def _aim(request: PhoneRequest, control: Any, cue: Cue | None) -> Aim:
     beside = request.arguments.get("beside", ())
     row = next((Row(*one) for one in (control, beside) if _is_row(one)), None)
     return Aim(
@@ -185,7 +185,7 @@ def _is_row(value: object) -> bool:
     return getattr(value, "_fields", None) == Row._fields
 
 
-def _misuse(request: Request, secret: str | None, offered: Collection[str]) -> str | None:
+def _misuse(request: PhoneRequest, secret: str | None, offered: Collection[str]) -> str | None:
     if secret and secret not in offered:
         return f"it may not type a secret that the goal does not name: {secret_reference(secret)}"
     for name, value in request.arguments.items():

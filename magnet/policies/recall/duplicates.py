@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from magnet.device import Direction, Element, Screen
-from magnet.policies.recall.probe import Probe, Search
+from magnet.policies.recall.probe import Attempts, Probe
 from magnet.policies.recall.scrolling import SIDEWAYS, noting_end, scroll
 
 Finder = Callable[[Screen], list[Element]]
@@ -19,21 +19,21 @@ class Census:
     is_whole: bool = False
 
     def further(
-        self, screen: Screen, scroller: Element, search: Search
-    ) -> tuple["Census", Search, Probe | None]:
+        self, screen: Screen, scroller: Element, attempts: Attempts
+    ) -> tuple["Census", Attempts, Probe | None]:
         """Go back to the list's start, then through it to its end."""
         ways: Sequence[Direction] = ("up", "down")
         if screen.page.lists.is_sideways(scroller):
             ways = [SIDEWAYS[way] for way in ways]
-        search = noting_end(screen, search)
-        if not self.screens and (probe := scroll(screen, search, scroller, ways[0])):
-            return self, search, probe
+        attempts = noting_end(screen, attempts)
+        if not self.screens and (probe := scroll(screen, attempts, scroller, ways[0])):
+            return self, attempts, probe
         if not self.screens:
-            search = Search(search.tried)
+            attempts = Attempts(attempts.tried)
         seen = replace(self, screens=(*self.screens, screen))
-        if probe := scroll(screen, search, scroller, ways[1]):
-            return seen, search, probe
-        return replace(seen, is_whole=True), search, None
+        if probe := scroll(screen, attempts, scroller, ways[1]):
+            return seen, attempts, probe
+        return replace(seen, is_whole=True), attempts, None
 
     def count(self, find: Finder) -> int:
         """How many separate rows are found, where one may be in view on several screens."""

@@ -8,11 +8,11 @@ from magnet.device.page.values import amount, has_added
 from magnet.memory import Target, lexicon
 from magnet.policies.gate import fields_like, is_spread, reads_back
 from magnet.policies.recall.calls import Call
+from magnet.policies.recall.dialogs import new_error
 from magnet.policies.recall.knowledge import Knowledge, target_of
 from magnet.policies.recall.locate import Found, locate
 from magnet.policies.recall.progress import Progress, Taken
-from magnet.policies.recall.prompts import new_error
-from magnet.policies.recall.similar import peers, row_of
+from magnet.policies.recall.similar import row_of, similar_controls
 
 _EXTENSION = re.compile(r"[^@]+\.[A-Za-z]\w{0,3}")
 
@@ -73,7 +73,7 @@ def row_stays(taken: Taken, screen: Screen, memory: Knowledge) -> bool:
 
 def is_file(screen: Screen, element: Element, name: str) -> bool:
     """Whether a row that is picked by its name is a file's, by what it says or else by the name."""
-    row = row_of(screen, element, peers(screen, Target.of(screen, element)))
+    row = row_of(screen, element, similar_controls(screen, Target.of(screen, element)))
     said = (cell.description.replace(name, "").strip() for cell in row)
     sort = next(filter(None, map(lexicon.file_or_folder, said)), None)
     return sort == "file" if sort else bool(_EXTENSION.fullmatch(name))
@@ -84,7 +84,7 @@ def bystander(pick: Taken, screen: Screen, goal: str, memory: Knowledge) -> str 
     target, aim = target_of(pick.call, memory), pick.call.aim
     if not screen.page.dialog or target is None or pick.element is None or (aim and aim.row):
         return None
-    rows = (e.text for e in peers(pick.screen, target) if len(e.text) > 2)
+    rows = (e.text for e in similar_controls(pick.screen, target) if len(e.text) > 2)
     others = (row for row in rows if not mentions(goal, row) and row != pick.element.text)
     named = (row for row in others if any(mentions(text, row) for text in screen.page.texts))
     return next((row for row in named if not lexicon.is_common(row)), None)

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from magnet.memory import Target, Workflow
 from magnet.memory.workflows.sandbox import Program
-from magnet.policies.goals.fitting import Fitting
+from magnet.policies.goals.workflows import Fitting
 from magnet.policies.recall.calls import Call
 
 

@@ -6,14 +6,20 @@ from dataclasses import dataclass, replace
 from magnet.device import Element, Point, Screen
 from magnet.device.page.lists import in_reading_order
 from magnet.device.page.text import mentions, plain
-from magnet.memory import Look, Match, Repair, Target, Use
+from magnet.memory import Appearance, Match, Repair, Target, Use
 from magnet.memory.targets.labels import SYNONYMS, likeness
 from magnet.memory.workflows.cues import Pick
 from magnet.policies.recall import month, rows, widgets
 from magnet.policies.recall.calls import Aim, Row
 from magnet.policies.recall.labels import is_cut_short, is_option_for, names
 from magnet.policies.recall.named import named
-from magnet.policies.recall.similar import is_known, one_for_each_control, peers, role, row_of
+from magnet.policies.recall.similar import (
+    is_known,
+    one_for_each_control,
+    role,
+    row_of,
+    similar_controls,
+)
 
 _WITH_ALIAS = re.compile(r"(.+?) ?[(（](.+)[)）]")
 
@@ -58,7 +64,7 @@ def locate(screen: Screen, target: Target | None, aim: Aim) -> Found | Missing:
         return Missing(f"only {len(few)} of “{sought}” are in view to be counted", final=True)
     if not candidates:
         return (target and _cut_short(screen, target, aim)) or _absent(sought)
-    if target and aim.pick and aim.pick.count not in (None, len(peers(screen, target))):
+    if target and aim.pick and aim.pick.count not in (None, len(similar_controls(screen, target))):
         return Missing("the list is unlike those shown, so its row is in doubt", final=True)
     return found_as(screen, target, candidates[0])
 
@@ -69,7 +75,7 @@ def matches(screen: Screen, target: Target | None, aim: Aim) -> list[Element]:
         return aim.pin.find(screen)
     if aim.row and not aim.name:
         return rows.find_row(aim.row, rows.in_view(screen, target) or [])
-    alike = widgets.parts(screen, aim) or (peers(screen, target) if target else None)
+    alike = widgets.parts(screen, aim) or (similar_controls(screen, target) if target else None)
     if aim.wanted in ("key", "dial"):
         candidates = [e for e in alike or () if widgets.is_marked(e, aim)]
     elif aim.wanted == "option":
@@ -93,7 +99,7 @@ def matches(screen: Screen, target: Target | None, aim: Aim) -> list[Element]:
 def found_as(screen: Screen, target: Target | None, element: Element) -> Found:
     """An element that was chosen for its role in place of the target, or by its name alone.
 
-    Another option of the target's group is no new look, though it has an id of its own.
+    Another option of the target's group is no new appearance, though it has an id of its own.
     """
     if target is None:
         return Found(screen.page.aim(element) or element.bounds.centre, element)
@@ -130,14 +136,18 @@ def _by_label(aim: Aim) -> bool:
 
 def _found(screen: Screen, target: Target, match: Match) -> Found:
     element, variant = match.element, match.variant
-    look = None
+    appearance = None
     if match.changed:
-        look = Look.of(screen, element) if element else Look.drawn_at(screen, match.point)
+        appearance = (
+            Appearance.of(screen, element) if element else Appearance.drawn_at(screen, match.point)
+        )
     return Found(
         point=match.point,
         element=element,
         use=Use(bank="stationary", id=target.id, variant=variant.id),
-        repair=Repair(target=target.id, replaces=variant.id, look=look) if look else None,
+        repair=Repair(target=target.id, replaces=variant.id, look=appearance)
+        if appearance
+        else None,
         certain=match.certain,
         familiar=match.familiar,
     )
@@ -184,7 +194,7 @@ def _options(screen: Screen, alike: list[Element] | None, aim: Aim) -> list[Elem
 
 
 def _cut_short(screen: Screen, target: Target, aim: Aim) -> Found | None:
-    alike = peers(screen, target) if _by_label(aim) else []
+    alike = similar_controls(screen, target) if _by_label(aim) else []
     cut = [element for element in alike if is_cut_short(element.text, aim.name)]
     if len(cut) != 1:
         return None
@@ -217,7 +227,7 @@ def _is_beside(screen: Screen, element: Element, alike: list[Element], text: str
 def _is_in_row(screen: Screen, element: Element, alike: list[Element], aim: Aim) -> bool:
     """Of rows that are alike in every word, the first that is left is as good as any."""
     row = aim.row or Row("", ())
-    wanted = {plain(text) for text in (row.texts if row.namesakes > 1 else (row.name,))}
+    wanted = {plain(text) for text in (row.texts if row.same_named > 1 else (row.name,))}
 
     def shows_it(one: Element) -> bool:
         return wanted <= {plain(t) for part in row_of(screen, one, alike) for t in part.labels}
@@ -228,7 +238,7 @@ def _is_in_row(screen: Screen, element: Element, alike: list[Element], aim: Aim)
 
 def _day(screen: Screen, target: Target | None, aim: Aim) -> Found | Missing:
     day, week_start = aim.day, aim.pick.week_start if aim.pick else None
-    cells = month.cells_among(peers(screen, target)) if target else month.grid_on(screen)
+    cells = month.cells_among(similar_controls(screen, target)) if target else month.grid_on(screen)
     shown = month.month_shown(screen, cells, aim.today or day) if day and len(cells) >= 28 else None
     if day is None or shown is None:
         return Missing("no month's grid is on the screen")

@@ -13,18 +13,18 @@ from magnet.policies.irreversible import irreversible_effect_of
 from magnet.policies.recall import effects, start, widgets
 from magnet.policies.recall.actions import action_for, is_done
 from magnet.policies.recall.calls import Aim, Call
+from magnet.policies.recall.dialogs import declining_button
 from magnet.policies.recall.duplicates import Census
 from magnet.policies.recall.knowledge import Knowledge, target_of
 from magnet.policies.recall.locate import Found, Missing, by_name, locate, matches
 from magnet.policies.recall.opening import go_to_start
-from magnet.policies.recall.probe import Probe, Search, tap
+from magnet.policies.recall.probe import Attempts, Probe, tap
 from magnet.policies.recall.progress import Certainty, Halt, Move, Progress, Taken
-from magnet.policies.recall.prompts import declining_button
 from magnet.policies.recall.reading import Next, Reader
 from magnet.policies.recall.recovery import Reach, Recovery
 from magnet.policies.recall.scrolling import OPPOSITE, noting_end, scroll
-from magnet.policies.recall.search import close_keyboard
-from magnet.policies.recall.similar import known_peers
+from magnet.policies.recall.similar import known_similar_controls
+from magnet.policies.recall.uncovering import close_keyboard
 
 _FAMILIAR = 0.5
 _MOST_PAGE_TURNS = 24
@@ -57,7 +57,7 @@ class MoveFinder:
             if len(progress.answers) > limit:
                 result = Halt(f"it reads one screen past the limit of {_MOST_READS} times")
                 break
-        tried = result.progress.search.tried if isinstance(result, Move) else ()
+        tried = result.progress.attempts.tried if isinstance(result, Move) else ()
         if sum(attempt in OPPOSITE for attempt in tried) > _MOST_SCROLLS:
             result = Halt(f"the list goes on past the limit of {_MOST_SCROLLS} scrolls")
         if isinstance(result, Halt):
@@ -76,7 +76,7 @@ class MoveFinder:
         call, reader = progress.todo[0], Reader(self.screen, self._recovery)
         if progress.opening and not call.optional:
             way = go_to_start(self._recovery, progress, progress.opening)
-            return way or replace(progress, opening=None, search=Search())
+            return way or replace(progress, opening=None, attempts=Attempts())
         match call.verb:
             case "ask":
                 reason = f"it leaves this to a model or to you: {call.value}"
@@ -111,7 +111,7 @@ class MoveFinder:
             return progress.past()
         if to_end := self._to_end_of_list(progress, call, found):
             return to_end
-        if further := self._look_for_namesakes(progress, call, call.aim):
+        if further := self._seek_duplicates(progress, call, call.aim):
             return further
         if isinstance(found, Missing):
             said = self._complaint(progress) if self.screen.page.dialog else None
@@ -126,7 +126,7 @@ class MoveFinder:
     def _keyboard_first(self, progress: Progress, call: Call) -> Move | None:
         """With the keyboard open, the Back that is to leave a page would only close that."""
         leaves = call.verb == "back" and (call.cue.effect.changes_screen or not call.is_remembered)
-        probe = close_keyboard(self.screen, progress.search) if leaves else None
+        probe = close_keyboard(self.screen, progress.attempts) if leaves else None
         return self._recovery.probe(progress, probe) if probe else None
 
     def _set_value(self, progress: Progress, call: Call) -> Next:
@@ -147,12 +147,12 @@ class MoveFinder:
         if self.screen.page.aim(ones[0]) is None:
             return self._recovery.uncover(progress, ones[0])
         if widget == "wheel":
-            step = widgets.turn(self.screen, ones[0], str(call.value), progress.search)
+            step = widgets.turn(self.screen, ones[0], str(call.value), progress.attempts)
         else:
-            step = widgets.slide(self.screen, ones[0], call, progress.search)
+            step = widgets.slide(self.screen, ones[0], call, progress.attempts)
         if not isinstance(step, Probe):
-            return Halt(step) if step else replace(progress.past(), search=Search())
-        after = replace(progress, search=step.search, helped=False)
+            return Halt(step) if step else replace(progress.past(), attempts=Attempts())
+        after = replace(progress, attempts=step.attempts, helped=False)
         uses = (found.use,) if isinstance(found, Found) and found.use else ()
         return Move(
             step.action, after, Certainty.AS_SHOWN, call.in_words(aim.name), uses, call=call
@@ -165,13 +165,13 @@ class MoveFinder:
         nth = call.aim.nth if call.aim and not call.is_remembered else None
         row = found.element if nth and isinstance(found, Found) else None
         scroller = row and self.screen.page.lists.scroller(row)
-        if not (nth and scroller) or (nth > 0 and "down" in progress.search.tried):
+        if not (nth and scroller) or (nth > 0 and "down" in progress.attempts.tried):
             return None
-        search = noting_end(self.screen, progress.search)
-        probe = scroll(self.screen, search, scroller, "up" if nth > 0 else "down")
+        attempts = noting_end(self.screen, progress.attempts)
+        probe = scroll(self.screen, attempts, scroller, "up" if nth > 0 else "down")
         return self._recovery.probe(progress, probe, "go to the end of the list") if probe else None
 
-    def _look_for_namesakes(self, progress: Progress, call: Call, aim: Aim) -> Next | None:
+    def _seek_duplicates(self, progress: Progress, call: Call, aim: Aim) -> Next | None:
         """None once the row that is named is known to be the only one, or where it need not be."""
         is_command = call.is_literal and not aim.beside and bool(call.irreversible)
         if not (self.wary and aim.is_by_value) or is_command or progress.is_reversible:
@@ -186,7 +186,7 @@ class MoveFinder:
         if census.is_whole and (count or not rows):
             return None
         census = Census() if census.is_whole else census  # the row is in another list
-        rows = rows or known_peers(self.screen, target)
+        rows = rows or known_similar_controls(self.screen, target)
         scroller = next(filter(None, map(lists.scroller, rows)), None)
         if key in progress.censuses:  # a stretch of the list may have no such rows
             scroller = scroller or next(
@@ -198,8 +198,8 @@ class MoveFinder:
             return None
         if move := self._recovery.clear(progress):
             return move
-        census, search, probe = census.further(self.screen, scroller, progress.search)
-        progress = replace(progress, censuses={**progress.censuses, key: census}, search=search)
+        census, attempts, probe = census.further(self.screen, scroller, progress.attempts)
+        progress = replace(progress, censuses={**progress.censuses, key: census}, attempts=attempts)
         why = "look through the list for a second such row"
         return self._recovery.probe(progress, probe, why) if probe else progress
 
@@ -211,9 +211,9 @@ class MoveFinder:
         if element and page.aim(element) is None and not is_needless:
             return self._recovery.uncover(progress, element)
         if found and found.turns_page:
-            if len(progress.search.tried) > _MOST_PAGE_TURNS:
+            if len(progress.attempts.tried) > _MOST_PAGE_TURNS:
                 return Halt(f"the month is not within the limit of {_MOST_PAGE_TURNS} page turns")
-            probe = Probe(tap(found.point), progress.search.then("page"), "turn the month")
+            probe = Probe(tap(found.point), progress.attempts.then("page"), "turn the month")
             return self._recovery.probe(progress, probe)
         if element and not page.control(element).enabled:
             return self._recovery.wait(progress, f"“{page.name(element)}” is disabled")
@@ -226,7 +226,9 @@ class MoveFinder:
         if is_needless or self._is_idle_zero(progress, call):
             return progress.past()
         taken = Taken(call, self.screen, action_for(call, self.screen, found), element)
-        after = replace(progress.past(), last=taken, checked=False, helped=False, search=Search())
+        after = replace(
+            progress.past(), last=taken, checked=False, helped=False, attempts=Attempts()
+        )
         after = replace(after, commands=progress.commands + _commands(call, self.screen, element))
         navigates = call.verb == "open_app" or (progress.only_navigates and call.cue.leads)
         after = replace(after, only_navigates=navigates)
@@ -241,7 +243,7 @@ class MoveFinder:
             call.in_words(self._name(call, found)),
             uses=(found.use,) if found and found.use else (),
             repair=found.repair if found else None,
-            reroutes=progress.search.found_new_way or bool(progress.search.left),
+            reroutes=progress.attempts.found_new_way or bool(progress.attempts.left),
             call=call,
             irreversible=call.irreversible if found and found.use else None,
         )
@@ -282,15 +284,15 @@ class MoveFinder:
         target, now = target_of(call, self.memory), progress.program.now
         aim = replace(call.aim or Aim(), today=now and now.date())
         found = locate(self.screen, target, aim)
-        search = progress.search
+        attempts = progress.attempts
         if (
             isinstance(found, Missing)
             and target
             and aim.is_fixed
-            and (search.opened or search.left)
+            and (attempts.opened or attempts.left)
         ):
             named = by_name(self.screen, target)  # a synonym will do in a menu, but not elsewhere
-            found = named if named and (named.certain or search.found_new_way) else found
+            found = named if named and (named.certain or attempts.found_new_way) else found
         if isinstance(found, Missing) and target is None and not found.final and call.is_literal:
             found = self._remembered(aim) or found
         if isinstance(found, Missing) or found.element is None or call.verb == "read":
@@ -320,7 +322,7 @@ class MoveFinder:
         for count, (passed, call) in enumerate(pairwise(progress.todo), 1):
             cue, plain = passed.cue, _is_plain(passed)
             opened = (
-                progress.search.found_new_way
+                progress.attempts.found_new_way
                 and cue.effect.opens_dialog
                 and not passed.irreversible
             )

@@ -5,19 +5,19 @@ from dataclasses import replace
 from magnet.device import Action
 from magnet.policies.recall import start
 from magnet.policies.recall.knowledge import target_of
-from magnet.policies.recall.probe import BACK, Probe, Search
+from magnet.policies.recall.probe import BACK, Attempts, Probe
 from magnet.policies.recall.progress import Halt, Move, Progress, Taken
 from magnet.policies.recall.recovery import MOST_BACKS, Recovery
 from magnet.policies.recall.scrolling import scroll_on
-from magnet.policies.recall.similar import known_peers
+from magnet.policies.recall.similar import known_similar_controls
 
 
 def go_to_start(recovery: Recovery, progress: Progress, opening: Taken) -> Move | Halt | None:
     """None once the next step may be taken."""
-    screen, shown, tried = recovery.screen, opening.call.cue.heading, progress.search.tried
+    screen, shown, tried = recovery.screen, opening.call.cue.heading, progress.attempts.tried
 
     def attempt(name: str, action: Action, reason: str) -> Move:
-        return recovery.probe(progress, Probe(action, progress.search.then(name), reason))
+        return recovery.probe(progress, Probe(action, progress.attempts.then(name), reason))
 
     if not opening.call.is_remembered:
         if screen.page.is_home and "up a page" in tried:
@@ -49,7 +49,7 @@ def _reopen(recovery: Recovery, progress: Progress, opening: Taken) -> Move:
     cue = opening.call.cue.model_copy(update={"heading": None})
     any_page = replace(opening.call, cue=cue, is_remembered=True)
     again = replace(opening, call=any_page, screen=recovery.screen)
-    probe = Probe(opening.action, Search(), "that was its first page: open it again")
+    probe = Probe(opening.action, Attempts(), "that was its first page: open it again")
     return recovery.probe(replace(progress, last=again, checked=False, opening=again), probe)
 
 
@@ -65,6 +65,6 @@ def _to_top(recovery: Recovery, progress: Progress) -> Move | None:
     call = progress.todo[0]
     if progress.helped or not (call.aim and call.aim.nth):
         return None
-    rows = known_peers(recovery.screen, target_of(call, recovery.memory))
-    probe = scroll_on(recovery.screen, progress.search, ["up"], rows)
+    rows = known_similar_controls(recovery.screen, target_of(call, recovery.memory))
+    probe = scroll_on(recovery.screen, progress.attempts, ["up"], rows)
     return recovery.probe(progress, probe) if probe else None

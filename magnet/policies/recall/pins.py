@@ -22,20 +22,20 @@ class Pin:
             return [old]
         if _heading(screen) != _heading(self.screen):
             return []
-        peers = page.peers(old.class_name, old.resource_id)
-        is_only = old.resource_id and was.ids[old.resource_id] == 1 == len(peers)
+        of_kind = page.of_kind(old.class_name, old.resource_id)
+        is_only = old.resource_id and was.ids[old.resource_id] == 1 == len(of_kind)
         if is_only and not was.lists.is_listed(old):
-            return peers
-        then, now = self._namesakes(self.screen), self._namesakes(screen)
+            return of_kind
+        then, now = self._same_named(self.screen), self._same_named(screen)
         if len(then) == len(now) == 1 and label_of(self.screen, old):
             return now
         places = [[element.bounds for element in group] for group in (then, now)]
         return [e for e in now if e.bounds == old.bounds] if places[0] == places[1] else []
 
-    def _namesakes(self, screen: Screen) -> list[Element]:
+    def _same_named(self, screen: Screen) -> list[Element]:
         old, name = self.element, label_of(self.screen, self.element)
-        peers = screen.page.peers(old.class_name, old.resource_id)
-        return [element for element in peers if label_of(screen, element) == name]
+        of_kind = screen.page.of_kind(old.class_name, old.resource_id)
+        return [element for element in of_kind if label_of(screen, element) == name]
 
 
 def _heading(screen: Screen) -> tuple[str, str, bool]:

@@ -14,15 +14,15 @@ from magnet.policies.goals.composing import Compose, composed
 from magnet.policies.goals.context import Context
 from magnet.policies.goals.courtesy import bare
 from magnet.policies.goals.fit import Fit, misfit
-from magnet.policies.goals.fitting import Fitting, resembling
 from magnet.policies.goals.tasks import Tasks, tasks_of, unknown_rest
+from magnet.policies.goals.workflows import Fitting, resembling
 from magnet.policies.irreversible import irreversible_effect
 from magnet.policies.protocol import Decision, Situation
+from magnet.policies.recall.follower import Follower
 from magnet.policies.recall.knowledge import callee, program_of
 from magnet.policies.recall.progress import Blame, Certainty, Halt, Move
-from magnet.policies.recall.route import Route
 
-_MOST_ROUTES = 6
+_MOST_FOLLOWERS = 6
 _MOST_OFFERED = 10
 _UNFIT = "No verified workflow fits this goal"
 _ALIKE = 0.45  # The least share of spelling that makes a wording worth suggesting.
@@ -31,38 +31,40 @@ _ALIKE = 0.45  # The least share of spelling that makes a wording worth suggesti
 class Recall:
     """`has_model` says that a model takes the steps which recall leaves.
 
-    After a stop, `mend` says how to edit the function, if it is a person's to edit.
+    After a stop, `fix` says how to edit the function, if it is a person's to edit.
     """
 
     def __init__(self, memory: Memory, compose: Compose | None = None, *, has_model: bool = False):
         self._memory, self._compose, self._has_model = memory, compose, has_model
-        self._tasks: list[list[Route]] | None = None  # The one under way, and those after it.
+        self._tasks: list[list[Follower]] | None = None  # The one under way, and those after it.
         self._held: Workflow | None = None  # One that fits, and waits for review.
         self._followed = 0
         self._used: set[str] = set()
         self._improvised = False
-        self.mend: str | None = None
+        self.fix: str | None = None
 
     def decide(self, situation: Situation) -> Decision:
-        self.mend = None
-        routes = self._caught_up(situation)
-        if not routes:
+        self.fix = None
+        followers = self._caught_up(situation)
+        if not followers:
             return Decision(None, "recall", self._why_not(situation))
-        proposals = [(route, self._proposal(route, situation)) for route in routes]
-        moves = [(route, move) for route, move in proposals if isinstance(move, Move)]
-        if any(move.certainty == Certainty.FINISHED and not route.strays for route, move in moves):
-            moves = [(route, move) for route, move in moves if not route.strays]
+        proposals = [(follower, self._proposal(follower, situation)) for follower in followers]
+        moves = [(follower, move) for follower, move in proposals if isinstance(move, Move)]
+        if any(
+            move.certainty == Certainty.FINISHED and not follower.strays for follower, move in moves
+        ):
+            moves = [(follower, move) for follower, move in moves if not follower.strays]
         if moves:
             return self._take(*min(moves, key=lambda pair: _rank(*pair)), situation)
-        halts = [(route, halt) for route, halt in proposals if isinstance(halt, Halt)]
-        route, halt = min(halts, key=lambda pair: pair[0].strays)
+        halts = [(follower, halt) for follower, halt in proposals if isinstance(halt, Halt)]
+        follower, halt = min(halts, key=lambda pair: pair[0].strays)
         call = halt.call
         blame = halt.blame or (Blame(call.workflow, call.line, halt.reason) if call else None)
-        why = f" at {_where(blame, route)}: {blame.problem}" if blame else f": {halt.reason}"
-        workflow = _stored(route, blame.workflow if blame else None)
+        why = f" at {_where(blame, follower)}: {blame.problem}" if blame else f": {halt.reason}"
+        workflow = _stored(follower, blame.workflow if blame else None)
         reason = f"Recall of “{workflow.title}” stopped{why}"
         line = blame.line if blame and blame.workflow is workflow else None
-        self.mend = self._how_to_edit(blame.workflow if blame else route.workflow)
+        self.fix = self._how_to_edit(blame.workflow if blame else follower.workflow)
         return Decision(
             None,
             "recall",
@@ -75,17 +77,17 @@ class Recall:
         )
 
     def repair_by(self, action: Action, situation: Situation) -> Repair | None:
-        """The new look that someone else's step bears out, being a route's own best guess."""
+        """The new appearance that someone else's step bears out, being a route's own best guess."""
         step = Step(situation.screen, action)
-        moves = (route.as_own(step) for route in self._caught_up(situation))
+        moves = (follower.as_own(step) for follower in self._caught_up(situation))
         repair = next((move.repair for move in moves if move and move.repair), None)
         self._improvised |= repair is not None
         return repair
 
     def fill_hole(self, situation: Situation) -> None:
         """The subgoal of the last decision has been reached."""
-        for route in self._caught_up(situation):
-            route.fill_hole(situation.screen)
+        for follower in self._caught_up(situation):
+            follower.fill_hole(situation.screen)
 
     def _how_to_edit(self, workflow: Workflow) -> str | None:
         if is_written(workflow.id):
@@ -97,43 +99,43 @@ class Recall:
         name = workflow.name if is_only else workflow.id
         return f"Edit the function with `magnet memory edit {name}`"
 
-    def _caught_up(self, situation: Situation) -> list[Route]:
+    def _caught_up(self, situation: Situation) -> list[Follower]:
         if self._tasks is None or len(situation.history) < self._followed:
-            self._tasks, self._followed = self._plan(situation), 0
+            self._tasks, self._followed = self._followers_for(situation), 0
         for step in situation.history[self._followed :]:
-            for route in self._due(step.screen):
-                is_at_hole = getattr(route.propose(step.screen), "subgoal", None)
-                route.follow(step)
+            for follower in self._due(step.screen):
+                is_at_hole = getattr(follower.propose(step.screen), "subgoal", None)
+                follower.follow(step)
                 if is_at_hole and not self._has_model and step.action.action_type != "scroll":
-                    route.fill_hole(step.screen)  # a person shows one step at a time
+                    follower.fill_hole(step.screen)  # a person shows one step at a time
         if situation.problem and len(situation.history) > self._followed:
-            for route in self._tasks[0] if self._tasks else ():
-                route.rewind(situation)
+            for follower in self._tasks[0] if self._tasks else ():
+                follower.rewind(situation)
         self._followed = len(situation.history)
         return self._due(situation.screen)
 
-    def _due(self, screen: Screen) -> list[Route]:
+    def _due(self, screen: Screen) -> list[Follower]:
         """The routes of the first task that is not through, or else of the last."""
         tasks = self._tasks or [[]]
-        while tasks[1:] and any(_is_through(route, screen) for route in tasks[0]):
+        while tasks[1:] and any(_is_through(follower, screen) for follower in tasks[0]):
             del tasks[0]
         return tasks[0]
 
-    def _proposal(self, route: Route, situation: Situation) -> Move | Halt:
-        if not situation.history and (halt := self._unfillable(route)):
+    def _proposal(self, follower: Follower, situation: Situation) -> Move | Halt:
+        if not situation.history and (halt := self._unfillable(follower)):
             return halt
-        move = route.propose(situation.screen)
-        if isinstance(move, Halt) or not (self._has_model and _is_untried(route, situation)):
+        move = follower.propose(situation.screen)
+        if isinstance(move, Halt) or not (self._has_model and _is_untried(follower, situation)):
             return move
         is_final = move.certainty == Certainty.FINISHED or _irreversible_effect(move, situation)
         return (
             Halt("it is on trial, so the model confirms this", call=move.call) if is_final else move
         )
 
-    def _unfillable(self, route: Route) -> Halt | None:
+    def _unfillable(self, follower: Follower) -> Halt | None:
         """With nobody to fill a hole, the steps before it would leave the task half done."""
-        workflow = route.workflow
-        if not workflow.holes or self._has_model or not route.can_start:
+        workflow = follower.workflow
+        if not workflow.holes or self._has_model or not follower.can_start:
             return None
         site = workflow.holes[0]
         step = next(iter(site.constants), None) or "a step"
@@ -142,8 +144,8 @@ class Recall:
             return Halt(problem, blame=Blame(workflow, site.line, problem))
         return Halt(f"the demonstrations do not explain line {site.line}, “{step}”")
 
-    def _take(self, route: Route, move: Move, situation: Situation) -> Decision:
-        workflow, uses = _stored(route, move.call.workflow if move.call else None), move.uses
+    def _take(self, follower: Follower, move: Move, situation: Situation) -> Decision:
+        workflow, uses = _stored(follower, move.call.workflow if move.call else None), move.uses
         if workflow.id not in self._used or move.reroutes:
             uses = (Use(bank="procedural", id=workflow.id, stale=move.reroutes), *uses)
         self._used.add(workflow.id)
@@ -151,9 +153,9 @@ class Recall:
             move.repair or move.reroutes or move.certainty == Certainty.REPAIRED
         )
         rehearsed = (
-            all(one.standing == "vouched" for one in route.program.workflows)
-            and move.certainty in (Certainty.AS_SHOWN, Certainty.SEARCHING)
-            and not (self._improvised or route.strays)
+            all(one.standing == "vouched" for one in follower.program.workflows)
+            and move.certainty in (Certainty.AS_SHOWN, Certainty.RECOVERING)
+            and not (self._improvised or follower.strays)
             and (move.certainty == Certainty.AS_SHOWN or move.action.action_type != "click")
         )
         screen = situation.screen
@@ -169,32 +171,36 @@ class Recall:
             None
             if rehearsed
             else consent(move.action, screen, situation.locale) or move.irreversible,
-            untried=bool(_is_untried(route, situation) and _irreversible_effect(move, situation)),
+            untried=bool(
+                _is_untried(follower, situation) and _irreversible_effect(move, situation)
+            ),
             workflow=workflow.id,
             line=move.call.line if move.call and is_own else None,
-            aside=move.certainty == Certainty.SEARCHING,
+            aside=move.certainty == Certainty.RECOVERING,
         )
 
-    def _plan(self, situation: Situation) -> list[list[Route]]:
+    def _followers_for(self, situation: Situation) -> list[list[Follower]]:
         """Nothing starts unless every task can. One that cannot is all the plan, and says why."""
         goal, first = situation.goal, (*(s.screen for s in situation.history), situation.screen)[0]
         tasks = tasks_of(self._memory, goal, Context.of(goal, situation.now, first))
         if not tasks and self._compose:
             tasks, self._improvised = self._composed(self._compose, goal), True
-        plan = []
+        tasks_ahead = []
         for fits in tasks:
             held = [one for one in fits if one.workflow.review]
             self._held = held[0].workflow if held else None
             ready = [one for one in fits if not (one.workflow.review or _swallows_words(one, held))]
             ready = [one for one in ready if one.workflow.is_complete] or ready
             programs = (
-                program_of(one, self._memory, situation.now) for one in ready[:_MOST_ROUTES]
+                program_of(one, self._memory, situation.now) for one in ready[:_MOST_FOLLOWERS]
             )
-            routes = [Route(program, self._memory, goal) for program in programs]
-            if not any(route.can_start and not self._unfillable(route) for route in routes):
-                return [routes]
-            plan.append(routes)
-        return plan
+            followers = [Follower(program, self._memory, goal) for program in programs]
+            if not any(
+                follower.can_start and not self._unfillable(follower) for follower in followers
+            ):
+                return [followers]
+            tasks_ahead.append(followers)
+        return tasks_ahead
 
     def _why_not(self, situation: Situation) -> str:
         """With no model to reword it, the user has to. Spelling is compared, so nothing loads."""
@@ -202,7 +208,7 @@ class Recall:
         goal = bare(situation.goal, context.grammar).goal
         if held := self._held:
             return (
-                f"“{held.title}” waits for review: {held.review}. Mend it with "
+                f"“{held.title}” waits for review: {held.review}. Fix it with "
                 f"`magnet memory edit {held.id}`, or allow it as it is with "
                 f"`magnet memory approve {held.id}`"
             )
@@ -238,22 +244,22 @@ class Recall:
         return ([Fitting(program, (), Fit({}), {})],)
 
 
-def _stored(route: Route, running: Workflow | None) -> Workflow:
+def _stored(follower: Follower, running: Workflow | None) -> Workflow:
     """A model's program for one goal is kept nowhere, so its steps go to the workflows it calls."""
-    own, *callees = route.program.workflows
+    own, *callees = follower.program.workflows
     return own if own.id else running if running and running.id else callees[0]
 
 
-def _is_through(route: Route, screen: Screen) -> bool:
-    move = route.propose(screen)
+def _is_through(follower: Follower, screen: Screen) -> bool:
+    move = follower.propose(screen)
     return isinstance(move, Move) and move.certainty == Certainty.FINISHED
 
 
-def _where(blame: Blame, route: Route) -> str:
+def _where(blame: Blame, follower: Follower) -> str:
     workflow, line = blame.workflow, blame.line
     if workflow.place:
         return workflow.place.of(line)
-    return f"line {line}" if workflow is route.workflow else f"line {line} of {workflow.name}"
+    return f"line {line}" if workflow is follower.workflow else f"line {line} of {workflow.name}"
 
 
 def _swallows_words(one: Fitting, held: Sequence[Fitting]) -> bool:
@@ -266,12 +272,12 @@ def _irreversible_effect(move: Move, situation: Situation) -> str | None:
     return irreversible_effect(move.action, situation.screen) or move.irreversible
 
 
-def _is_untried(route: Route, situation: Situation) -> bool:
+def _is_untried(follower: Follower, situation: Situation) -> bool:
     """Whether a model's function runs that no judge will check."""
-    return not situation.judged and any(w.standing == "trial" for w in route.program.workflows)
+    return not situation.judged and any(w.standing == "trial" for w in follower.program.workflows)
 
 
-def _rank(route: Route, move: Move) -> tuple[int, int, bool]:
+def _rank(follower: Follower, move: Move) -> tuple[int, int, bool]:
     """Of equally sure moves, one to what the goal names beats one that may only lead there."""
     arrives = move.call is not None and move.call.cue.pick.by == "label"
-    return move.certainty, route.strays, not arrives
+    return move.certainty, follower.strays, not arrives

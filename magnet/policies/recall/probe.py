@@ -12,7 +12,7 @@ Way = tuple[str, Direction]
 
 
 @dataclass(frozen=True)
-class Search:
+class Attempts:
     """What has been tried since the last step. `opened` is what a menu or link was opened from.
 
     `scrolling` is set while the last try was a scroll, and `passed` stands for what that list has
@@ -27,8 +27,8 @@ class Search:
     ends: frozenset[Way] = frozenset()
     left: tuple[int, ...] = ()
 
-    def then(self, attempt: str) -> "Search":
-        return Search((*self.tried, attempt), ends=self.ends, left=self.left)
+    def then(self, attempt: str) -> "Attempts":
+        return Attempts((*self.tried, attempt), ends=self.ends, left=self.left)
 
     @property
     def found_new_way(self) -> bool:
@@ -38,7 +38,7 @@ class Search:
 @dataclass(frozen=True)
 class Probe:
     action: Action
-    search: Search
+    attempts: Attempts
     reason: str
 
 

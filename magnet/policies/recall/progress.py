@@ -12,7 +12,7 @@ from magnet.memory.workflows.source import SourceError
 from magnet.policies.recall.calls import Call, call_of
 from magnet.policies.recall.duplicates import Census
 from magnet.policies.recall.pins import Pin
-from magnet.policies.recall.probe import Search
+from magnet.policies.recall.probe import Attempts
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Progress:
     last: Taken | None = None
     checked: bool = True
     helped: bool = False
-    search: Search = field(default_factory=Search)
+    attempts: Attempts = field(default_factory=Attempts)
     commands: tuple[str, ...] = ()
     above: frozenset[str] = frozenset()
     to_delete: tuple[Taken, ...] = ()
@@ -103,7 +103,7 @@ class Progress:
 
     def answered(self, answer: object) -> "Progress | Halt":
         """Past the read that is due, with the calls that follow from its answer."""
-        return replace(self, answers=(*self.answers, answer), search=Search()).resumed()
+        return replace(self, answers=(*self.answers, answer), attempts=Attempts()).resumed()
 
     def resumed(self) -> "Progress | Halt":
         offered = [name for text in self.values for name in SECRET.findall(text)]
@@ -132,14 +132,14 @@ class Certainty(IntEnum):
     AS_SHOWN = 0
     FINISHED = 1
     REPAIRED = 2
-    SEARCHING = 3
+    RECOVERING = 3
 
 
 @dataclass(frozen=True)
 class Move:
     """An action and the progress that it makes. `reroutes`: the app's route has changed.
 
-    `irreversible` is what memory knows its control to do, which a new look may no longer say.
+    `irreversible` is what memory knows its control to do, which a new appearance may no longer say.
     """
 
     action: Action

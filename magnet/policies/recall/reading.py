@@ -11,7 +11,7 @@ from magnet.policies.recall.calls import Aim, Call
 from magnet.policies.recall.duplicates import Census
 from magnet.policies.recall.locate import Found, Missing
 from magnet.policies.recall.named import named, text_to_read
-from magnet.policies.recall.probe import Search
+from magnet.policies.recall.probe import Attempts
 from magnet.policies.recall.progress import Halt, Move, Progress
 from magnet.policies.recall.recovery import Recovery
 from magnet.policies.recall.scrolling import scroll_on
@@ -52,12 +52,12 @@ class Reader:
         scroller = next(filter(None, (lists.scroller(element) for _, element in view or ())), None)
         if scroller is None and "rows" in progress.censuses:
             scroller = next((e for e in self.screen.page.elements if e.scrollable), None)
-        probe, search = None, progress.search
+        probe, attempts = None, progress.attempts
         if scroller:
-            census, search, probe = census.further(self.screen, scroller, search)
+            census, attempts, probe = census.further(self.screen, scroller, attempts)
         if probe:
             during = replace(
-                progress, censuses={**progress.censuses, "rows": census}, search=search
+                progress, censuses={**progress.censuses, "rows": census}, attempts=attempts
             )
             return self.recovery.probe(during, probe, "read the whole list")
         screens = census.screens or (self.screen,)
@@ -86,10 +86,10 @@ class Reader:
         is_shown = self._is_shown(call)
         looks_further = not (is_shown or call.is_remembered or progress.helped)
         looks_further = looks_further and self.recovery.reach.seeks(call)
-        if looks_further and (probe := scroll_on(self.screen, progress.search, ["down", "up"])):
+        if looks_further and (probe := scroll_on(self.screen, progress.attempts, ["down", "up"])):
             return self.recovery.probe(progress, probe, f"look for “{call.value}”")
         if is_shown == wanted:
-            return replace(progress.past(), search=Search())
+            return replace(progress.past(), attempts=Attempts())
         problem = f"the screen {'does not show' if wanted else 'shows'} “{call.value}”"
         if wanted and not call.is_remembered:
             instead = self._beside(call) or list(page.texts)[:_SHOWN_INSTEAD]

@@ -11,17 +11,18 @@ from magnet.memory import Target, lexicon
 from magnet.memory.targets.labels import id_words
 from magnet.policies.recall.calls import Row
 from magnet.policies.recall.labels import names
-from magnet.policies.recall.similar import known_peers, row_of
+from magnet.policies.recall.similar import known_similar_controls, row_of
 
 Listed = list[tuple[Row, Element]]
 """Rows in view, each with the element to touch."""
 
 
 def in_view(screen: Screen, target: Target | None, name: str = "") -> Listed | None:
-    """By a target's peers, or else by the page's own structure. None where there is no list."""
+    """By a target's similar controls, or else by the page's own structure. None where there is no
+    list."""
     page = screen.page
     if target:
-        alike = known_peers(screen, target)
+        alike = known_similar_controls(screen, target)
         return [(_row(screen, e, row_of(screen, e, alike), target.id), e) for e in alike] or None
     groups: dict[int | None, list[Element]] = defaultdict(list)
     for element in page.elements:
@@ -65,11 +66,11 @@ def whole_list(views: Iterable[Listed | None]) -> list[Row] | None:
         pairs = zip(rows[kept:], view, strict=False)
         fuller = [max(pair, key=lambda row: len(row.texts)) for pair in pairs]
         rows = [*rows[:kept], *fuller, *view[shared:]]
-    alike, namesakes = Counter(r.texts for r in rows), Counter(r.name for r in rows)
+    alike, same_named = Counter(r.texts for r in rows), Counter(r.name for r in rows)
     places: Counter[tuple[str, ...]] = Counter()
     numbered = []
     for row in rows:
-        counts = {"alike": alike[row.texts], "namesakes": namesakes[row.name]}
+        counts = {"alike": alike[row.texts], "same_named": same_named[row.name]}
         numbered.append(row._replace(place=places[row.texts], **counts))  # type: ignore[arg-type]
         places[row.texts] += 1
     return numbered
@@ -87,7 +88,7 @@ def find_row(row: Row, view: Listed) -> list[Element]:
 
     Of rows that are alike in every word, those before it may have been used up.
     """
-    if row.namesakes == 1:
+    if row.same_named == 1:
         return [element for other, element in view if other.name == row.name]
     same = [element for other, element in view if other.texts == row.texts]
     return same[max(0, row.place - (row.alike - len(same))) :][:1]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from magnet.device import Action, Direction, Element, Screen
-from magnet.policies.recall.probe import Probe, Search
+from magnet.policies.recall.probe import Attempts, Probe
 
 OPPOSITE: dict[Direction, Direction] = {
     "down": "up",
@@ -16,42 +16,47 @@ SIDEWAYS: dict[Direction, Direction] = {"down": "right", "up": "left"}
 
 
 def scroll_on(
-    screen: Screen, search: Search, directions: Sequence[Direction], rows: Collection[Element] = ()
+    screen: Screen,
+    attempts: Attempts,
+    directions: Sequence[Direction],
+    rows: Collection[Element] = (),
 ) -> Probe | None:
     """The next scroll, or None once every list has ended in each of the directions.
 
     The lists that hold the `rows` come first. One of them that runs sideways is scrolled right for
     down, and left for up.
     """
-    search = noting_end(screen, search)
+    attempts = noting_end(screen, attempts)
     for scroller, direction in _ways(screen, directions, rows):
-        if probe := scroll(screen, search, scroller, direction):
+        if probe := scroll(screen, attempts, scroller, direction):
             return probe
     return None
 
 
-def scroll(screen: Screen, search: Search, scroller: Element, direction: Direction) -> Probe | None:
+def scroll(
+    screen: Screen, attempts: Attempts, scroller: Element, direction: Direction
+) -> Probe | None:
     """One scroll of one list, unless it is known to have ended that way."""
     way = (_name(screen, scroller), direction)
     point = screen.page.aim(scroller)
-    if way in search.ends or point is None:
+    if way in attempts.ends or point is None:
         return None
-    seen = search.passed if search.scrolling == way else frozenset()
+    seen = attempts.passed if attempts.scrolling == way else frozenset()
     after = replace(
-        search.then(direction), scrolling=way, passed=seen | {_contents(screen, scroller)}
+        attempts.then(direction), scrolling=way, passed=seen | {_contents(screen, scroller)}
     )
     action = Action(action_type="scroll", direction=direction, x=point.x, y=point.y)
     return Probe(action, after, f"scroll {direction}")
 
 
-def noting_end(screen: Screen, search: Search) -> Search:
+def noting_end(screen: Screen, attempts: Attempts) -> Attempts:
     """A list has ended where a scroll showed nothing new: it stood still, or came full circle."""
-    if search.scrolling is None:
-        return search
-    named = (e for e in _scrollers(screen) if _name(screen, e) == search.scrolling[0])
-    if all(_contents(screen, scroller) in search.passed for scroller in named):
-        return replace(search, ends=search.ends | {search.scrolling})
-    return search
+    if attempts.scrolling is None:
+        return attempts
+    named = (e for e in _scrollers(screen) if _name(screen, e) == attempts.scrolling[0])
+    if all(_contents(screen, scroller) in attempts.passed for scroller in named):
+        return replace(attempts, ends=attempts.ends | {attempts.scrolling})
+    return attempts
 
 
 def _ways(

@@ -4,13 +4,13 @@ import re
 
 from magnet.device import Element, Screen
 from magnet.device.page.lists import in_reading_order
-from magnet.memory import Look, Target
+from magnet.memory import Appearance, Target
 
 _SAME_ROLE = 0.5
 _AS_GOOD = 0.1
 
 
-def peers(screen: Screen, target: Target) -> list[Element]:
+def similar_controls(screen: Screen, target: Target) -> list[Element]:
     """Those that play it as well as any does, in reading order."""
     scores = [(target.resembles(screen, element), element) for element in screen.page.elements]
     floor = max([_SAME_ROLE] + [score - _AS_GOOD for score, _ in scores])
@@ -19,16 +19,16 @@ def peers(screen: Screen, target: Target) -> list[Element]:
     return in_reading_order(_known_among(alike, screen, target) or alike)
 
 
-def known_peers(screen: Screen, target: Target | None) -> list[Element]:
-    """The peers that needed no guess."""
-    return _known_among(peers(screen, target), screen, target) if target else []
+def known_similar_controls(screen: Screen, target: Target | None) -> list[Element]:
+    """The similar controls that needed no guess."""
+    return _known_among(similar_controls(screen, target), screen, target) if target else []
 
 
 def is_known(target: Target, element: Element) -> bool:
     return any(role(variant.look) == role(element) for variant in target.variants)
 
 
-def role(thing: Element | Look) -> tuple[str, str]:
+def role(thing: Element | Appearance) -> tuple[str, str]:
     """Class and id. The numbers in ids such as `option3` tell only places apart."""
     return thing.class_name, re.sub(r"\d+", "", thing.resource_id)
 

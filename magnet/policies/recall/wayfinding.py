@@ -1,4 +1,4 @@
-"""Go by the app's map to a page, or to the one page that has a control. Only harmless steps."""
+"""Go by the app's map to a page, or to the one page that has a control. Only reversible steps."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -9,39 +9,39 @@ from magnet.memory.transitions.maps import AppMap
 from magnet.policies.irreversible import irreversible_effect_of
 from magnet.policies.recall.calls import Aim
 from magnet.policies.recall.named import named
-from magnet.policies.recall.probe import BACK, Probe, Search
+from magnet.policies.recall.probe import BACK, Attempts, Probe
 from magnet.policies.recall.scrolling import scroll_on
-from magnet.policies.recall.search import press
 from magnet.policies.recall.start import holds_entry
+from magnet.policies.recall.uncovering import press
 
 _MOST_PAGES = 8
 
 
 def towards_control(
-    app: AppMap, screen: Screen, names: Collection[str], search: Search
+    app: AppMap, screen: Screen, names: Collection[str], attempts: Attempts
 ) -> Probe | None:
     """A name such as OK means something else on each page, so it is looked for nowhere else."""
     if not names or any(map(_is_local, names)):
         return None
-    passed = (*search.left, app.page_of(screen))
+    passed = (*attempts.left, app.page_of(screen))
     pages = [page for page in app.having(names) if page not in passed]
-    return towards_page(app, screen, pages[0], search) if len(pages) == 1 else None
+    return towards_page(app, screen, pages[0], attempts) if len(pages) == 1 else None
 
 
-def towards_page(app: AppMap, screen: Screen, page: int, search: Search) -> Probe | None:
+def towards_page(app: AppMap, screen: Screen, page: int, attempts: Attempts) -> Probe | None:
     """The next step, judged by the screen: the map only suggests it. No form is left."""
     here = app.page_of(screen)
     way = None if here is None else app.way(here, page)
     if here is None or not way or holds_entry(screen):
         return None
-    if here in search.left or len(search.left) >= _MOST_PAGES:
+    if here in attempts.left or len(attempts.left) >= _MOST_PAGES:
         return None
-    door, after = way[0].door, Search(("map",), left=(*search.left, here))
+    door, after = way[0].door, Attempts(("map",), left=(*attempts.left, here))
     if not door:
         return Probe(BACK, after, "go back, as the map shows")
     found = named(screen, Aim(door))
     if not found:
-        probe = scroll_on(screen, search, ["down", "up"])
+        probe = scroll_on(screen, attempts, ["down", "up"])
         return probe and replace(probe, reason=f"look for “{door}”, which the map shows")
     if len(found) > 1 or irreversible_effect_of(screen, found[0]) or screen.page.switch(found[0]):
         return None

@@ -13,7 +13,7 @@ from magnet.device.page.tree import is_slider
 from magnet.device.page.values import amount
 from magnet.memory.workflows.cues import Effect, Widget
 from magnet.policies.recall.calls import Aim, Call
-from magnet.policies.recall.probe import Probe, Search, tap
+from magnet.policies.recall.probe import Attempts, Probe, tap
 
 _FEWEST_BOXES = 3
 _FEWEST_ON_DIAL = 8
@@ -109,7 +109,7 @@ def wheel_value(screen: Screen, wheel: Element) -> str:
     return (middle.text or middle.description).strip()
 
 
-def turn(screen: Screen, wheel: Element, value: str, search: Search) -> Probe | str | None:
+def turn(screen: Screen, wheel: Element, value: str, attempts: Attempts) -> Probe | str | None:
     """The next tap towards a value, None once the wheel shows it, or why it cannot be set."""
     now = wheel_value(screen, wheel)
     if is_same_mark(now, value):
@@ -118,26 +118,26 @@ def turn(screen: Screen, wheel: Element, value: str, search: Search) -> Probe | 
     marks = in_reading_order([e for e in screen.page.tree.inside(wheel)[1:] if e.label])
     above = [e for e in marks if e.bounds.bottom <= middle][-1:]
     below = [e for e in marks if e.bounds.top >= middle][:1]
-    turned = [tried.split(" ", 2)[1:] for tried in search.tried if tried.startswith("turn ")]
+    turned = [tried.split(" ", 2)[1:] for tried in attempts.tried if tried.startswith("turn ")]
     ways = {"above": above, "below": below}
     first = turned[-1][0] if turned else _shorter_way(now, value, above, below)
     for way in (first, *ways.keys() - {first}):
         if ways[way] and [way, now] not in turned and len(turned) < _MOST_TURNS:
             mark = next((e for e in marks if is_same_mark(e.label, value)), ways[way][0])
             return Probe(
-                tap(mark.bounds.centre), search.then(f"turn {way} {now}"), f"turn to {value}"
+                tap(mark.bounds.centre), attempts.then(f"turn {way} {now}"), f"turn to {value}"
             )
     return f"the wheel does not have “{value}”"
 
 
-def slide(screen: Screen, slider: Element, call: Call, search: Search) -> Probe | str | None:
+def slide(screen: Screen, slider: Element, call: Call, attempts: Attempts) -> Probe | str | None:
     """A share of the track is set at one go. A number is closed in on, by what the slider shows."""
     shown, wanted = amount(slider.text), amount(str(call.value))
-    slid = [tried.split()[1:] for tried in search.tried if tried.startswith("slide ")]
+    slid = [tried.split()[1:] for tried in attempts.tried if tried.startswith("slide ")]
     is_as_shown = isinstance(call.value, float) and call.cue.start
     share = call.value if is_as_shown else _ENDS.get(call.value)
     if share is not None:
-        return None if slid else _slid(slider, call, share, search.then("slide once"))
+        return None if slid else _slid(slider, call, share, attempts.then("slide once"))
     if shown is None or wanted is None:
         return 'a slider takes the number that it shows, or "min" or "max"'
     if isinstance(call.value, float) and call.value in _ENDS.values():
@@ -155,7 +155,7 @@ def slide(screen: Screen, slider: Element, call: Call, search: Search) -> Probe 
     share = (low + high) / 2
     box = slider.bounds
     point = box.centre._replace(x=box.left + min(box.width - 1, round(share * box.width)))
-    return Probe(tap(point), search.then(f"slide {share} {shown}"), f"slide to {call.value}")
+    return Probe(tap(point), attempts.then(f"slide {share} {shown}"), f"slide to {call.value}")
 
 
 def is_same_mark(label: str, value: str) -> bool:
@@ -163,7 +163,7 @@ def is_same_mark(label: str, value: str) -> bool:
     return plain(label) == plain(value) or (number is not None and number == amount(value))
 
 
-def _slid(slider: Element, call: Call, share: float, after: Search) -> Probe:
+def _slid(slider: Element, call: Call, share: float, after: Attempts) -> Probe:
     box, (across, down) = slider.bounds, call.cue.start or (0.5, 0.5)
     x, end_x = (max(0, box.left + round(part * box.width)) for part in (across, share))
     y, reason = box.top + round(down * box.height), "slide it"

@@ -28,10 +28,10 @@ class SimpAgent(LocalModel):
         drop_after: int | None,
     ) -> None:
         from magnet.policies.simpagent.decoder import Decoder
-        from magnet.policies.simpagent.sight import Sight
+        from magnet.policies.simpagent.vision_cache import VisionCache
 
         super().__init__(name, network, processor, profile, options)
-        self.decoder, self.sight = Decoder(network, drop_after), Sight(network, processor)
+        self.decoder, self.sight = Decoder(network, drop_after), VisionCache(network, processor)
 
     def encode(self, messages: Sequence[Message]) -> Prompt:
         """The very tokens that the processor would give, without its work on known pictures."""

@@ -15,7 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import DynamicCache
 
 from magnet.device import InputError
-from magnet.policies.simpagent.sight import Glimpse
+from magnet.policies.simpagent.vision_cache import Glimpse
 
 FAMILIES = ("qwen2_vl", "qwen2_5_vl", "idefics3", "smolvlm")
 

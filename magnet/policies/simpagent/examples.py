@@ -13,10 +13,10 @@ from magnet.device import InputError, Trajectory
 from magnet.memory.targets.traits import label_of
 from magnet.policies.models import Message, Picture
 from magnet.policies.planner.changes import action_in_words
-from magnet.policies.planner.terse import terse_messages, terse_reply
+from magnet.policies.planner.short_prompt import terse_messages, terse_reply
 from magnet.policies.protocol import Situation
 from magnet.policies.simpagent.recipe import Recipe
-from magnet.policies.training.loop import Progress, Watch
+from magnet.policies.training.loop import TrainingProgress, Watch
 
 
 @dataclass(frozen=True)
@@ -75,13 +75,13 @@ def examples_in(
             ]
             digest.update(ascii((trajectory.goal, steps)).encode())
         if watch:
-            watch(Progress(number + 1, len(trajectories), {}))
+            watch(TrainingProgress(number + 1, len(trajectories), {}))
     if not places:
         reasons = (
             ", ".join(f"{count} {reason}" for reason, count in skipped.items()) or "none found"
         )
-        mend = " --unverified takes unchecked episodes too." if skipped["unverified"] else ""
-        raise InputError(f"Training needs episodes that passed, with screenshots: {reasons}.{mend}")
+        fix = " --unverified takes unchecked episodes too." if skipped["unverified"] else ""
+        raise InputError(f"Training needs episodes that passed, with screenshots: {reasons}.{fix}")
     return Examples(trajectories, tuple(places), digest.hexdigest()[:12], dict(skipped))
 
 

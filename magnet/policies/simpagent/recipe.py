@@ -14,7 +14,7 @@ from pydantic import (
 )
 
 from magnet.device.formats.files import explain, read_text, replace_file
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.policies.models import Profile, load_profile
 from magnet.policies.models.geometry import Frame, Sizing
 

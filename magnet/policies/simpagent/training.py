@@ -13,10 +13,10 @@ from magnet.policies.simpagent.examples import Examples
 from magnet.policies.simpagent.recipe import Recipe
 from magnet.policies.training.loop import (
     CHECKPOINT,
-    Progress,
     Schedule,
+    TrainingProgress,
     Watch,
-    fit,
+    optimise,
     require_training,
 )
 
@@ -30,7 +30,7 @@ def train(
     schedule: Schedule,
     folder: Path,
     watch: Watch | None = None,
-) -> list[Progress]:
+) -> list[TrainingProgress]:
     """Leave an adapter in `folder`, going on from the checkpoint there. Returns every step."""
     require_training("peft")
     import peft
@@ -61,7 +61,7 @@ def train(
         return branch_losses(actor.decoder, prompts, replies, recipe.consistency)
 
     identity = {"base": base, "data": examples.digest, **recipe.model_dump()}
-    history = fit(tuned, loss, len(examples.places), schedule, folder, identity, watch)
+    history = optimise(tuned, loss, len(examples.places), schedule, folder, identity, watch)
     recipe.save(folder)
     tuned.save_pretrained(str(folder), safe_serialization=True, save_embedding_layers=False)
     return history

@@ -21,7 +21,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from magnet.device import Fault, InputError
 from magnet.device.extras import require_extra
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 
 CHECKPOINT = "checkpoint.safetensors"
 _SAVE_SECONDS, _WARM_UP, _LARGEST_GRADIENT = 120, 0.01, 1.0
@@ -48,7 +48,7 @@ class Schedule(Record):
 
 
 @dataclass(frozen=True)
-class Progress:
+class TrainingProgress:
     """`step` of `steps` are done. `losses` are the means over that step's examples."""
 
     step: int
@@ -56,7 +56,7 @@ class Progress:
     losses: Mapping[str, float]
 
 
-Watch = Callable[[Progress], None]
+Watch = Callable[[TrainingProgress], None]
 Loss = Callable[[Sequence[int], Random], Mapping[str, Any]]
 
 
@@ -64,7 +64,7 @@ def require_training(*modules: str) -> None:
     require_extra("train", "torch", "transformers", *modules)
 
 
-def fit(
+def optimise(
     network: Any,
     loss: Loss,
     examples: int,
@@ -72,7 +72,7 @@ def fit(
     folder: Path,
     identity: Mapping[str, object],
     watch: Watch | None = None,
-) -> list[Progress]:
+) -> list[TrainingProgress]:
     """Train the parameters that require gradients, going on from the folder's checkpoint.
 
     `loss` gives named mean losses for some examples, by number; the one named "loss" is minimised.
@@ -111,8 +111,8 @@ def fit(
             checkpoint.save(history)
             saved_at = monotonic()
         if watch:
-            watch(Progress(step + 1, steps, losses))
-    return [Progress(step, len(history), losses) for step, losses in enumerate(history, 1)]
+            watch(TrainingProgress(step + 1, steps, losses))
+    return [TrainingProgress(step, len(history), losses) for step, losses in enumerate(history, 1)]
 
 
 def _shuffled(examples: int, seed: int) -> Iterator[int]:

@@ -11,8 +11,8 @@ from pathlib import Path
 from magnet.device import InputError
 from magnet.device.formats.files import replace_file
 from magnet.memory import Memory, Workflow
+from magnet.memory.store.corrections import draft_folder
 from magnet.memory.store.function_files import read_definitions, write_stubs
-from magnet.memory.store.steering import draft_folder
 from magnet.runner.authoring.versions import Change, add_functions
 from magnet.runner.terminal import ask, attended
 

@@ -28,7 +28,7 @@ def add_functions(
 ) -> list[Change]:
     """All or none. Each is a version of the workflow `replacing`, or else of one with its name."""
     earlier = [
-        memory.workflow(replacing) if replacing else _namesake(memory, definition)
+        memory.workflow(replacing) if replacing else _same_named(memory, definition)
         for definition in definitions
     ]
     workflows = [
@@ -59,7 +59,7 @@ def _origin(definition: Definition, replacing: str | None) -> str:
     return f"an edit of {replacing}" if replacing else f"{definition.path}#{definition.name}"
 
 
-def _namesake(memory: Memory, definition: Definition) -> Workflow | None:
+def _same_named(memory: Memory, definition: Definition) -> Workflow | None:
     """Of several ways to do a task, the one that this function most likely began as."""
     wordings = set(map(anchors, by_hand("", definition.source).patterns))
     return max(
@@ -106,5 +106,5 @@ def _broken_callers(name: str, memory: Memory) -> Iterator[str]:
             except SourceError as error:
                 yield (
                     f"{other.name} calls it, and now fails at {error} "
-                    f"Mend it with: magnet memory edit {other.id}"
+                    f"Fix it with: magnet memory edit {other.id}"
                 )

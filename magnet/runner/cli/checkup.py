@@ -1,4 +1,4 @@
-"""Check what a run needs, and say how to mend each thing that is wrong."""
+"""Check what a run needs, and say how to fix each thing that is wrong."""
 
 import tempfile
 from collections.abc import Callable, Iterator
@@ -9,9 +9,9 @@ from pathlib import Path
 from magnet.device import Fault, adb
 from magnet.memory import Memory
 from magnet.runner import phones
+from magnet.runner.cli.probes.results import Finding, Status, attempt
 from magnet.runner.episode.events import label
 from magnet.runner.episode.policies import Models
-from magnet.runner.probes.results import Finding, Status, attempt
 from magnet.runner.reports.words import counted
 from magnet.runner.settings import Settings
 

@@ -13,7 +13,7 @@ from magnet.runner.cli import exits, options
 from magnet.runner.terminal import console, print_json, printable
 
 if TYPE_CHECKING:
-    from magnet.runner.probes.results import Finding
+    from magnet.runner.cli.probes.results import Finding
     from magnet.runner.settings import Settings
 
 _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
@@ -71,8 +71,8 @@ def doctor(
 def _examine(settings: Settings, out: Path | None, show: Callable[[Finding], None]) -> Path:
     from magnet.runner import phones
     from magnet.runner.cli.checkup import checks
-    from magnet.runner.probes import bug_report
-    from magnet.runner.probes.tour import tour
+    from magnet.runner.cli.probes import bug_report
+    from magnet.runner.cli.probes.tour import tour
 
     if phones.BROWSER in settings.device:
         raise InputError("--full examines Android, which the browser is not. Name a phone.")

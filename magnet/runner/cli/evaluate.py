@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 import typer
 
 from magnet.runner.cli import options
-from magnet.runner.terminal import console, print_json, printable
+from magnet.runner.terminal import console, note_new_memory, print_json, printable
 
 if TYPE_CHECKING:
     from magnet.tasks.datasets import Dataset
@@ -30,7 +30,7 @@ def recall(
 
     trajectory = load_demo(demo)
     with Memory(memory_folder(options.settings(context))) as opened:
-        options.note_new_memory(opened.folder)
+        note_new_memory(opened.folder)
         predictions = predict(trajectory, opened)
 
     out = console(stderr=as_json)

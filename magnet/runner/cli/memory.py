@@ -10,7 +10,7 @@ import typer
 
 from magnet.runner.cli import authoring, options
 from magnet.runner.cli.memory_io import Device, open_memory, say, table
-from magnet.runner.terminal import print_json
+from magnet.runner.terminal import note_new_memory, print_json
 
 app = typer.Typer(
     help="See, correct and share what has been learned.",
@@ -96,7 +96,7 @@ def show(
             for target in catalog.targets(store, (id,)):
                 result, lines = words.target_json(target), words.target_lines(target)
         if page or id is None:
-            options.note_new_memory(store.folder)
+            note_new_memory(store.folder)
             result["page"] = page = write_page(store, page, id)
             lines.append(f"Open {page.as_uri()}")
     say(result, lines, as_json)
@@ -110,7 +110,7 @@ def stats(
     from magnet.memory.store.repairs import repairs
 
     with open_memory(memory, device) as store:
-        options.note_new_memory(store.folder)
+        note_new_memory(store.folder)
         result = {"memory": store.folder, **store.stats().model_dump()}
         result["repairs"] = len(repairs(store))
     say(result, (f"{k.replace('_', ' in '):<14}{v}" for k, v in result.items()), as_json)
@@ -130,11 +130,11 @@ def approve(
     as_json: options.Json = False,
 ) -> None:
     """Vouch for a workflow or a run, so that it is recalled. It then waits for no review."""
-    from magnet.memory.store import catalog, steering
+    from magnet.memory.store import catalog, corrections
 
     with open_memory(memory, device) as store:
         if Path(what).exists() or Path(what).name != what:
-            from magnet.runner.approval import approve_repairs
+            from magnet.runner.cli.approval import approve_repairs
             from magnet.runner.datasets.importing import approve_run
 
             if (repairs := approve_repairs(store, Path(what))) is not None:
@@ -143,7 +143,7 @@ def approve(
                 return
             approved = approve_run(store, Path(what))
         else:
-            approved = [steering.approve(store, catalog.full_id(store, what))]
+            approved = [corrections.approve(store, catalog.full_id(store, what))]
     titles = {workflow.id: workflow.title for workflow in approved}
     say({"approved": list(titles)}, (f"Approved {i}: {t}" for i, t in titles.items()), as_json)
 
@@ -156,10 +156,10 @@ def forget(
     as_json: options.Json = False,
 ) -> None:
     """Remove workflows for good. Their versions, recordings and own targets go too."""
-    from magnet.memory.store import steering
+    from magnet.memory.store import corrections
 
     with open_memory(memory, device) as store:
-        gone, backup = steering.forget(store, ids), store.database.backup
+        gone, backup = corrections.forget(store, ids), store.database.backup
     lines = [f"Forgot workflow {id}" for id in gone.workflows]
     lines += [f"Forgot target {id}" for id in gone.targets]
     if backup:
@@ -223,21 +223,21 @@ def rollback(
     as_json: options.Json = False,
 ) -> None:
     """Undo a repair, or bring back another version of a workflow."""
-    from magnet.memory.store import catalog, steering
+    from magnet.memory.store import catalog, corrections
     from magnet.runner.reports import memory_words as words
 
     with open_memory(memory, device) as store:
         if what is None or (version is None and what.isdecimal() and not store.has_workflow(what)):
-            repair = steering.roll_back(store, None if what is None else int(what))
+            repair = corrections.roll_back(store, None if what is None else int(what))
             result = words.repair_json(repair)
             lines = [
                 f"Rolled back repair {repair.number} in {store.folder}: "
                 f"{words.control_name(repair.description, repair.before or repair.after)} "
                 f"({repair.target}) is no longer taken to look like "
-                f"{words.look_name(repair.after)}."
+                f"{words.appearance_name(repair.after)}."
             ]
         else:
-            workflow = steering.restore(store, catalog.full_id(store, what), version)
+            workflow = corrections.restore(store, catalog.full_id(store, what), version)
             result = words.function_json(workflow)
             lines = [words.now_at(workflow), *words.needs(workflow, memory=store.folder)]
     say({"rolled_back": result}, lines, as_json)

@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from magnet.runner.terminal import console, printable
-
 if TYPE_CHECKING:
     from magnet.runner.settings import Settings
 
@@ -159,12 +157,6 @@ MaxCost = Annotated[
     float | None,
     typer.Option("--max-cost", metavar="USD", help="Model cost for one episode."),
 ]
-
-
-def note_new_memory(folder: Path | None) -> None:
-    """A misspelt folder would otherwise pass for a memory that has forgotten everything."""
-    if folder and not folder.exists():
-        console().print(printable(f"There is no memory in {folder} yet."), style="yellow")
 
 
 def settings(context: typer.Context, **fixed: object) -> "Settings":

@@ -34,9 +34,9 @@ def prune(
     """Delete finished runs by age or size. Those that a memory came from are kept."""
     from rich.filesize import decimal
 
+    from magnet.runner.runs import pruning
+    from magnet.runner.runs.folder import PLAN
     from magnet.runner.settings import data_folder, load_settings
-    from magnet.runner.sweeps import pruning
-    from magnet.runner.sweeps.folder import PLAN
 
     if older_than is None and max_size is None:
         raise InputError("Say which runs to delete, with --older-than 30d or --max-size 5GB.")

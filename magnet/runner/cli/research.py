@@ -8,7 +8,7 @@ import typer
 
 from magnet.runner.cli import exits, options
 from magnet.runner.cli.sweep import MaxSweepCost, Repeats, Seed, present
-from magnet.runner.sweeps import DEFAULT_SEED
+from magnet.runner.runs import DEFAULT_SEED
 from magnet.runner.terminal import console, print_json, printable
 
 Runs = Annotated[
@@ -31,9 +31,9 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Put runs side by side, and test each against the first."""
-    from magnet.runner.comparison import figures, sides, views
+    from magnet.runner.reports.comparison import configurations, figures, views
 
-    comparison = views.write(figures.compare(sides.gather(runs)), _folder(out, "compare"))
+    comparison = views.write(figures.compare(configurations.gather(runs)), _folder(out, "compare"))
     views.show(comparison, console(stderr=as_json))
     if as_json:
         print_json(comparison.model_dump(mode="json"))
@@ -57,7 +57,7 @@ def export(
     """Write the passed episodes of runs as training data."""
     from magnet.runner.datasets.sft import export_sft
     from magnet.runner.reports.words import counted
-    from magnet.runner.sweeps.folder import runs_in
+    from magnet.runner.runs.folder import runs_in
 
     done = export_sft(runs_in(runs), _folder(out, form.value), prompts.value if prompts else None)
     lines = [
@@ -109,10 +109,10 @@ def continual(
 ) -> None:
     """Seed a memory from demos, and evolve it on another suite."""
     from magnet.runner.reports.console import show_table
+    from magnet.runner.runs.plan import RunRequest
     from magnet.runner.sweeps.continual import by_origin, run_continual
-    from magnet.runner.sweeps.plan import Request
 
-    request = Request(
+    request = RunRequest(
         command="evolve", suite=suite or "", seed=seed, repeats=repeats, iterations=iterations
     )
     path = _folder(out, "continual")
@@ -135,8 +135,8 @@ def continual(
 
 def _folder(out: Path | None, name: str) -> Path:
     from magnet.device import InputError
+    from magnet.runner.runs.plan import new_id
     from magnet.runner.settings import data_folder
-    from magnet.runner.sweeps.plan import new_id
 
     if out and out.expanduser().is_file():
         raise InputError(f"{out} is a file. Name a folder with --out.")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from magnet.runner.cli import exits, options
-from magnet.runner.terminal import ask, attended, console, print_json
+from magnet.runner.terminal import ask, attended, console, note_new_memory, print_json
 
 
 def run(
@@ -53,9 +53,9 @@ def run(
 ) -> None:
     """Do one goal on a phone, from memory or with a model."""
     from magnet.runner.agent import Agent
+    from magnet.runner.cli.suggesting import run_asking
     from magnet.runner.recording.dialogue import show_step
     from magnet.runner.reports.console import show_event, show_result
-    from magnet.runner.suggesting import run_asking
 
     goal = _as_call(goal, values) if values else goal
     with Agent(
@@ -87,7 +87,7 @@ def run(
         max_tokens=max_tokens,
         max_cost=max_cost,
     ) as agent:
-        options.note_new_memory(agent.settings.memory)
+        note_new_memory(agent.settings.memory)
         do = partial(agent.run, expect=expect, out=out, retries=retries or 0)
         result = run_asking(agent, goal, ask, do) if attended() else do(goal)
     show_result(result, console(stderr=as_json))

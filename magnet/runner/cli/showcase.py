@@ -9,9 +9,9 @@ from magnet.memory import Memory
 from magnet.runner import phones
 from magnet.runner.reports import Summary, write_reports
 from magnet.runner.reports.console import progress
+from magnet.runner.runs.folder import MADE, default_path, exclusively
+from magnet.runner.runs.plan import RunRequest
 from magnet.runner.settings import Settings
-from magnet.runner.sweeps.folder import MADE, default_path, exclusively
-from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.schedule import begin, iterate
 from magnet.runner.sweeps.worker import Worker
 from magnet.runner.terminal import console, printable
@@ -24,7 +24,7 @@ _OURS = ("memory", "demos", *MADE)
 
 
 def showcase(out: Path | None) -> Summary:
-    path = out.expanduser().absolute() if out else default_path(Request(command="demo"))
+    path = out.expanduser().absolute() if out else default_path(RunRequest(command="demo"))
     say = console().print
     with exclusively(path):
         _make_room(path)
@@ -32,7 +32,7 @@ def showcase(out: Path | None) -> Summary:
         with phones.open_phone(phones.SIM) as device:
             say("Recording each task once, from scripted touches on the glass", style="bold")
             tasks = _seed(path, device)
-            request = Request(
+            request = RunRequest(
                 command="demo",
                 suite=SUITE,
                 tasks=tuple(tasks[:: max(1, len(tasks) // _REPEATED)][:_REPEATED]),
@@ -52,7 +52,7 @@ def showcase(out: Path | None) -> Summary:
                 iterate(run, iteration, worker, None, partial(progress, f"Iteration {iteration}"))
         say(
             "\nBelow, old memory is the share of what was used that the demonstrations gave. "
-            "Workflows (procedural) stay; the looks of elements (stationary) give way to repairs."
+            "Workflows (procedural) stay; the variants of targets (stationary) give way to repairs."
         )
         return write_reports(run)
 

@@ -10,13 +10,13 @@ import typer
 
 from magnet.device import InputError
 from magnet.runner.cli import exits, options
-from magnet.runner.sweeps import DEFAULT_SEED
-from magnet.runner.terminal import console, print_json, printable
+from magnet.runner.runs import DEFAULT_SEED
+from magnet.runner.terminal import console, note_new_memory, print_json, printable
 
 if TYPE_CHECKING:
     from magnet.runner.reports import Summary
+    from magnet.runner.runs.plan import RunRequest
     from magnet.runner.settings import Settings
-    from magnet.runner.sweeps.plan import Request
 
 Suite = Annotated[
     str,
@@ -98,10 +98,10 @@ def sweep(
     as_json: options.Json = False,
 ) -> None:
     """Run a suite's tasks, then learn from them. The same command resumes."""
-    from magnet.runner.sweeps.plan import Request, selection
+    from magnet.runner.runs.plan import RunRequest, selection
 
     part = None if shard is None else _part(shard)
-    request = Request(
+    request = RunRequest(
         command="sweep",
         suite=suite,
         **selection(tasks or None, tags or None, exclude_tags or None),
@@ -162,9 +162,9 @@ def evolve(
     as_json: options.Json = False,
 ) -> None:
     """Sweep several times with new seeds, learning in between."""
-    from magnet.runner.sweeps.plan import Request, selection
+    from magnet.runner.runs.plan import RunRequest, selection
 
-    request = Request(
+    request = RunRequest(
         command="evolve",
         suite=suite,
         **selection(tasks or None, tags or None, exclude_tags or None),
@@ -193,7 +193,9 @@ def report(
     ] = None,
     memory: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Fold the episodes not yet learned into this memory."),
+        typer.Option(
+            metavar="DIR", help="Learn from the episodes not yet learned into this memory."
+        ),
     ] = None,
     model: Annotated[
         str | None,
@@ -226,7 +228,7 @@ def present(summary: Summary, as_json: bool) -> None:
 
 
 def _carry_out(
-    request: Request,
+    request: RunRequest,
     settings: Settings,
     min_success: float | None,
     baseline: Path | None,
@@ -239,14 +241,14 @@ def _carry_out(
     from magnet.runner.sweeps.launch import run_sweep
 
     gates = Gates.load(min_success, baseline)
-    options.note_new_memory(settings.memory)
+    note_new_memory(settings.memory)
     summary = run_sweep(request, settings, out, gates, yes, ray)
     present(summary, as_json)
     _exit(summary, gated=gates is not None)
 
 
 def _ablate(
-    request: Request,
+    request: RunRequest,
     settings: Settings,
     yes: bool,
     ray: str | None,

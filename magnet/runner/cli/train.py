@@ -82,7 +82,7 @@ def simpagent(
     from magnet.policies.simpagent.training import train
     from magnet.policies.training.loop import Schedule, require_training
     from magnet.runner.datasets.training import find_trajectories, from_flags, showing_progress
-    from magnet.runner.sweeps.folder import exclusively
+    from magnet.runner.runs.folder import exclusively
     from magnet.runner.terminal import console, print_json
 
     recipe = from_flags(

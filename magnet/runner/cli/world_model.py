@@ -66,8 +66,8 @@ def world_model(
     from pydantic import ValidationError
 
     from magnet.device.formats.files import explain
-    from magnet.policies.lookahead.training.course import Course, train
-    from magnet.policies.models import open_model
+    from magnet.policies.lookahead.training.pipeline import Course, train
+    from magnet.policies.open_model import open_model
     from magnet.runner.datasets.training import find_trajectories, showing_progress
 
     def schedule(usual_batch: int, rate: float) -> dict[str, object]:

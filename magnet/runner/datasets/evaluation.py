@@ -11,17 +11,17 @@ from pydantic import ValidationError
 from magnet.device import Fault, InputError
 from magnet.device.formats.files import replace_file
 from magnet.memory import Memory
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.runner.datasets.describer import Describer
-from magnet.runner.datasets.marks import Marked, mark_steps
+from magnet.runner.datasets.grading import GradedStep, grade_steps
 from magnet.runner.datasets.scores import Score, Scores
 from magnet.runner.datasets.seeding import origin_of, seed
 from magnet.runner.episode.events import Spend
 from magnet.runner.episode.policies import Models
 from magnet.runner.reports.console import counting
+from magnet.runner.runs.folder import exclusively
+from magnet.runner.runs.plan import differences, new_id
 from magnet.runner.settings import Advice, Settings, data_folder
-from magnet.runner.sweeps.folder import exclusively
-from magnet.runner.sweeps.plan import differences, new_id
 from magnet.runner.terminal import console, printable
 from magnet.tasks.datasets import Dataset, Recording, check_pictures, load
 from magnet.tasks.datasets.splits import Split, Splits, read_domains, split
@@ -68,7 +68,7 @@ def evaluate(exam: Exam, root: Path, domains: Path | None, out: Path | None) -> 
                 seeded = seed(memory, dataset, learned, describer)
                 console().print(f"Source split: {seeded}.")
             describing = models.spend()
-            lines = _mark_all(exam, tested, models, memory, path / PREDICTIONS)
+            lines = _grade_all(exam, tested, models, memory, path / PREDICTIONS)
         except (Fault, KeyboardInterrupt):
             console().print(printable(f'To resume, repeat the command with --out "{path}"'))
             raise
@@ -98,10 +98,8 @@ def _tested(exam: Exam, splits: Splits, root: Path) -> Splits:
     if not offered:
         raise InputError(f"{root} has no episode left to score. Name the whole data set's folder.")
     if lacking := [name for name in exam.splits if name not in offered]:
-        mend = (
-            " The ds split needs --domains." if exam.dataset == "amex" and "ds" in lacking else ""
-        )
-        raise InputError(f"{root} has no split {lacking[0]}, only {', '.join(offered)}.{mend}")
+        fix = " The ds split needs --domains." if exam.dataset == "amex" and "ds" in lacking else ""
+        raise InputError(f"{root} has no split {lacking[0]}, only {', '.join(offered)}.{fix}")
     return {
         name: files[: exam.limit]
         for name, files in offered.items()
@@ -142,9 +140,9 @@ def _begin(path: Path, exam: Exam, splits: Splits) -> None:
         )
 
 
-def _mark_all(
+def _grade_all(
     exam: Exam, tested: Splits, models: Models, memory: Memory, file: Path
-) -> list[Marked]:
+) -> list[GradedStep]:
     lines = _saved(file)
     done = defaultdict(set)
     for line in lines:
@@ -153,16 +151,16 @@ def _mark_all(
     steps = sum(len(recording.steps) for _, recording in _recordings(exam.dataset, tested))
     left = steps * len(exam.arms) - len(lines)
 
-    def marks() -> Iterator[Marked]:
+    def grades() -> Iterator[GradedStep]:
         for name, recording in _recordings(exam.dataset, tested):
             for advice in exam.arms:
                 settings = exam.settings.model_copy(update={"advice": advice})
                 had = done[recording.id, advice]
                 if len(had) < len(recording.steps):
-                    yield from mark_steps(recording, name, settings, models, memory, had)
+                    yield from grade_steps(recording, name, settings, models, memory, had)
 
     with file.open("ab", buffering=0) as saved, counting("Scoring steps", left) as tick:
-        waiting = marks()
+        waiting = grades()
         for _ in range(left):
             if cap is not None and spent.cost >= cap:
                 raise Fault(
@@ -176,11 +174,11 @@ def _mark_all(
     return lines
 
 
-def _saved(file: Path) -> list[Marked]:
+def _saved(file: Path) -> list[GradedStep]:
     """The whole lines. One that a kill cut short is dropped, from the file too."""
     *whole, torn = (file.read_bytes() if file.exists() else b"").split(b"\n")
     try:
-        lines = [Marked.model_validate_json(line) for line in whole]
+        lines = [GradedStep.model_validate_json(line) for line in whole]
     except ValidationError:
         raise InputError(f"{file} is damaged. Remove it to score again.") from None
     if torn:

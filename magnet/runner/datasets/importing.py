@@ -16,7 +16,7 @@ from magnet.memory.packs.pack import Pack, is_pack, read_pack
 from magnet.memory.packs.sharing import Merged, merge
 from magnet.memory.store.function_files import Definition, function_files, read_definitions
 from magnet.memory.workflows.workflow import Standing
-from magnet.policies.learning import fold, why_not_learnable
+from magnet.policies.learning import learn_trajectory, why_not_learnable
 from magnet.runner.authoring.versions import Change, add_functions
 from magnet.runner.datasets.describer import Describer
 from magnet.runner.datasets.seeding import seed
@@ -114,7 +114,7 @@ def approve_run(memory: Memory, folder: Path) -> list[Workflow]:
         )
     with memory.database.writing():
         return [
-            w for path, demo in unverified.items() for w in _fold(memory, path, demo, "vouched")
+            w for path, demo in unverified.items() for w in _learn(memory, path, demo, "vouched")
         ]
 
 
@@ -146,18 +146,18 @@ def _import(memory: Memory, path: Path, source: Pack | Trajectory) -> Imported:
     if isinstance(source, Pack):
         new = merge(memory, source, str(path))
         notes = _pack_notes(new, memory.workflows_from(str(path)), memory)
-        detail = f"new workflows: {new.workflows}, targets: {new.targets}, looks: {new.variants}"
+        detail = f"new workflows: {new.workflows}, targets: {new.targets}, variants: {new.variants}"
         if new.updated:
             detail += f"; updated workflows: {new.updated}"
         if new.held_back:
-            detail += f"; looks kept out of workflows that you vouched for: {new.held_back}"
+            detail += f"; variants kept out of workflows that you vouched for: {new.held_back}"
         is_new = new.workflows or new.variants or new.updated
         return Imported(path, "pack", "imported" if is_new else "known", detail, notes)
     if reason := why_not_learnable(source):
         return Imported(path, "demo", "skipped", reason)
     standing: Standing = "vouched" if source.outcome == "passed" else "unverified"
     known = memory.has(origin_of(path, source, standing))
-    learned = _fold(memory, path, source, standing)
+    learned = _learn(memory, path, source, standing)
     if not learned:
         return Imported(path, "demo", "skipped", "no workflow could be learned from it")
     detail = "; ".join(f"{w.id} ({w.standing}) {w.title}" for w in learned)
@@ -183,10 +183,10 @@ def _pack_notes(merged: Merged, workflows: Iterable[Workflow], memory: Memory) -
     )
 
 
-def _fold(memory: Memory, path: Path, demo: Trajectory, standing: Standing) -> list[Workflow]:
+def _learn(memory: Memory, path: Path, demo: Trajectory, standing: Standing) -> list[Workflow]:
     """What it taught, now or when it was first folded."""
     origin = origin_of(path, demo, standing)
-    learned = fold(memory, origin, _naming_its_secrets(demo), (), standing)
+    learned = learn_trajectory(memory, origin, _naming_its_secrets(demo), (), standing)
     unasked = learned and set(learned.secrets) - _secrets_of_earlier(memory, learned)
     if unasked or any(map(SECRET.search, demo.fixed)):
         raise InputError(f"{path} types a secret in a way that no goal could name. Record it anew.")

@@ -2,8 +2,8 @@
 
 from collections.abc import Container, Sequence
 
-from magnet.memory.store.record import Record
-from magnet.runner.datasets.marks import Marked
+from magnet.memory.record import Record
+from magnet.runner.datasets.grading import GradedStep
 from magnet.runner.episode.events import Spend
 from magnet.runner.reports import words
 from magnet.runner.settings import Advice
@@ -34,8 +34,8 @@ class Score(Record):
     steps_with_patch: int
 
     @classmethod
-    def of(cls, lines: Sequence[Marked], seen: Container[str]) -> "Score":
-        marks = [line.mark for line in lines]
+    def of(cls, lines: Sequence[GradedStep], seen: Container[str]) -> "Score":
+        grades = [line.mark for line in lines]
         unseen = [line.mark for line in lines if line.episode not in seen]
         banks = [bank for line in lines for bank in {use.bank for use in line.uses}]
         return cls(
@@ -43,10 +43,10 @@ class Score(Record):
             memory=lines[0].memory,
             episodes=len({line.episode for line in lines}),
             steps=len(lines),
-            step_success=scoring.step_success(marks),
-            type_accuracy=scoring.type_accuracy(marks),
-            clicks=sum(mark.grounded is not None for mark in marks),
-            grounding=scoring.grounding(marks),
+            step_success=scoring.step_success(grades),
+            type_accuracy=scoring.type_accuracy(grades),
+            clicks=sum(one.grounded is not None for one in grades),
+            grounding=scoring.grounding(grades),
             unusable=sum(line.predicted is None for line in lines),
             unseen_steps=len(unseen),
             unseen_step_success=scoring.step_success(unseen),

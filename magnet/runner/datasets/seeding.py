@@ -16,7 +16,7 @@ import PIL.Image
 from PIL.Image import Image
 
 from magnet.device import Bounds, Element
-from magnet.memory import Look, Memory, Target, UnknownEntry, Variant, Workflow, Writer
+from magnet.memory import Appearance, Memory, Target, UnknownEntry, Variant, Workflow, Writer
 from magnet.memory.targets import patches
 from magnet.memory.targets.descriptions import without_purpose, without_verb
 from magnet.memory.targets.proposals import propose
@@ -68,7 +68,7 @@ class _Touched:
     """`words` say what the control is for, or are empty."""
 
     words: str
-    look: Look
+    look: Appearance
     patch: bytes
     place: Place
 
@@ -117,8 +117,8 @@ def _touched(recording: Recording, number: int, describer: Describer | None) -> 
         before = replace(screen, elements=(Element(0, None, bounds),))
         words = describer.describe(before, action, following[0].screen())
     patch = patches.cut(screen.image, bounds)
-    look = Look(bounds=bounds, frame=bounds, size=screen.image.size, patch=patch)
-    return _Touched(words, look, patch, step.gesture.place)
+    appearance = Appearance(bounds=bounds, frame=bounds, size=screen.image.size, patch=patch)
+    return _Touched(words, appearance, patch, step.gesture.place)
 
 
 def _bounds(step: RecordedStep, place: Place, image: Image) -> Bounds:
@@ -200,8 +200,8 @@ def _pattern(goal: str, typed: Sequence[str]) -> Pattern:
 
 
 def _keep(touch: _Touched, title: str, memory: Memory, writer: Writer) -> str:
-    """Touches with the same words share a target, which gains a variant for each new look."""
-    look = Variant(id=_hash(touch.patch), look=touch.look)
+    """Touches with the same words share a target, which gains a variant for each new appearance."""
+    appearance = Variant(id=_hash(touch.patch), look=touch.look)
     words = touch.words or f"click the control at the {region_of(touch.place)} to do: {title}"
     id = _hash(squash(words).encode() + (b"" if touch.words else touch.patch))
     try:
@@ -211,7 +211,7 @@ def _keep(touch: _Touched, title: str, memory: Memory, writer: Writer) -> str:
     image = PIL.Image.open(io.BytesIO(touch.patch))
     whole = Bounds(0, 0, *image.size)
     if not any(old and patches.correlation(old, image, whole) >= _SAME_PATCH for old in known):
-        writer.put_target(Target(id=id, description=words, variants=(look,)))
+        writer.put_target(Target(id=id, description=words, variants=(appearance,)))
     return id
 
 

@@ -11,13 +11,20 @@ import yaml
 
 from magnet.device import InputError, Step, Trajectory
 from magnet.device.demo import load_demo
-from magnet.memory.store.record import Record
-from magnet.policies.planner.terse import terse_messages, terse_reply
+from magnet.memory.record import Record
+from magnet.policies.planner.short_prompt import terse_messages, terse_reply
 from magnet.policies.protocol import Situation
 from magnet.policies.simpagent.recipe import Recipe
-from magnet.runner.episode.calls import CALLS, Call, Part, Turn, read_calls, turn_of
 from magnet.runner.episode.events import EpisodeLog, Stepped
-from magnet.runner.sweeps.folder import RunFolder
+from magnet.runner.episode.model_calls import (
+    CALLS,
+    ModelCall,
+    PromptPart,
+    Turn,
+    read_calls,
+    turn_of,
+)
+from magnet.runner.runs.folder import RunFolder
 
 Prompts = Literal["recorded", "short"]
 SPLIT, ROWS, IMAGES = "train", "metadata.jsonl", "images"
@@ -80,9 +87,9 @@ def _write(runs: Sequence[RunFolder], folder: Path, prompts: Prompts) -> Exporte
             examples, taken, used = examples + len(chats), taken + len(numbers), used + bool(chats)
     if not examples:
         found = ", ".join(f"{n} {why}" for why, n in (steps or episodes).items()) or "none"
-        mend = " --prompts short exports steps that no model took." if steps else ""
+        fix = " --prompts short exports steps that no model took." if steps else ""
         noun = "steps of passed episodes" if steps else "episodes"
-        raise InputError(f"There is nothing to export. The {noun}: {found}.{mend}")
+        raise InputError(f"There is nothing to export. The {noun}: {found}.{fix}")
     return Exported(
         folder="",
         prompts=prompts,
@@ -142,12 +149,12 @@ def _recorded(log: EpisodeLog, images: Path) -> Iterator[_Chat]:
         step = log.steps[number]
         if _went_through(step) and step.decision.by != "recall" and not _is_overruled(step):
             turns = (_with_copies(turn, log.folder, images) for turn in prompt)
-            yield number, (*turns, Turn(role="assistant", content=(Part(text=call.reply),)))
+            yield number, (*turns, Turn(role="assistant", content=(PromptPart(text=call.reply),)))
 
 
-def _accepted(calls: list[Call]) -> list[tuple[tuple[Turn, ...], Call]]:
+def _accepted(calls: list[ModelCall]) -> list[tuple[tuple[Turn, ...], ModelCall]]:
     """A retry goes on from the prompt before it. Its reply takes the place of the rejected one."""
-    accepted: list[tuple[tuple[Turn, ...], Call]] = []
+    accepted: list[tuple[tuple[Turn, ...], ModelCall]] = []
     for call in calls:
         prompt = call.messages
         if accepted and (last := accepted[-1][1]).step == call.step:
@@ -160,13 +167,13 @@ def _accepted(calls: list[Call]) -> list[tuple[tuple[Turn, ...], Call]]:
 def _with_copies(turn: Turn, episode: Path, images: Path) -> Turn:
     """A run may come from anywhere, so no path or link in it leads to a file outside it."""
 
-    def copied(picture: str) -> Part:
+    def copied(picture: str) -> PromptPart:
         source = (episode / picture).resolve()
         if not (source.is_relative_to(episode.resolve()) and source.is_file()):
             raise InputError(f"{episode / CALLS} names {picture!r}, which is not in its folder.")
         if not (images / source.name).exists():
             shutil.copyfile(source, images / source.name)
-        return Part(image=f"{images.name}/{source.name}")
+        return PromptPart(image=f"{images.name}/{source.name}")
 
     parts = tuple(copied(part.image) if part.image else part for part in turn.content)
     return turn.model_copy(update={"content": parts})
@@ -186,7 +193,7 @@ def _short_goal(
     for number, (step, logged) in enumerate(zip(demo.steps, steps, strict=False), first):
         if _went_through(logged) and step.screen.screenshot:
             prompt = terse_messages(Situation(demo.goal, step.screen, tuple(history)), profile)
-            reply = Part(text=terse_reply(step.action, step.screen, profile))
+            reply = PromptPart(text=terse_reply(step.action, step.screen, profile))
             turns = (turn_of(message, images) for message in prompt)
             yield number, (*turns, Turn(role="assistant", content=(reply,)))
         if logged.sent:
@@ -196,7 +203,7 @@ def _short_goal(
 def _row(log: EpisodeLog, number: int, turns: tuple[Turn, ...]) -> dict[str, object]:
     """`datasets` turns `file_names` into a column `images`, and trl fills the places from that."""
 
-    def content(part: Part) -> dict[str, str]:
+    def content(part: PromptPart) -> dict[str, str]:
         return {"type": "image"} if part.image else {"type": "text", "text": part.text or ""}
 
     return {

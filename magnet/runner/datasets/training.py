@@ -14,7 +14,7 @@ from rich import progress
 from magnet.device import InputError, Step, Trajectory
 from magnet.device.demo import MANIFEST, load_demo
 from magnet.device.formats.files import explain
-from magnet.policies.training.loop import Progress, Watch
+from magnet.policies.training.loop import TrainingProgress, Watch
 from magnet.runner.episode.events import read_log
 from magnet.runner.terminal import console
 from magnet.tasks.datasets.datasets import Dataset, detect, load
@@ -112,7 +112,7 @@ def showing_progress(title: str) -> Iterator[Watch]:
     with progress.Progress(*columns, console=out, disable=not out.is_terminal) as bar:
         task = bar.add_task("", total=None)
 
-        def watch(now: Progress) -> None:
+        def watch(now: TrainingProgress) -> None:
             losses = "  ".join(f"{name} {value:.3f}" for name, value in now.losses.items())
             bar.update(task, completed=now.step, total=now.steps, description=losses)
             if not out.is_terminal and (now.steps - now.step) % max(1, now.steps // 20) == 0:

@@ -16,9 +16,9 @@ from pydantic import Field, TypeAdapter, ValidationError
 from magnet.device import DeviceInfo, InputError, MagnetError, Outcome
 from magnet.device.formats.files import replace_file
 from magnet.device.protocol import Crash
+from magnet.memory.record import Record
 from magnet.memory.store.entries import Use
-from magnet.memory.store.record import Record
-from magnet.memory.targets.look import Look
+from magnet.memory.targets.appearance import Appearance
 from magnet.policies.protocol import Decision
 
 LOG = "events.jsonl"
@@ -89,14 +89,14 @@ class Briefed(Record):
 class Sources(Record):
     """What a decision's ids stood for, so that a report needs no memory beside it.
 
-    `names` gives a workflow's title or a target's description, and `replaced` the look that the
-    decision's repair takes over from. `code` is the workflow's line that took the step, and
+    `names` gives a workflow's title or a target's description, and `replaced` the appearance that
+    the decision's repair takes over from. `code` is the workflow's line that took the step, and
     `source` the whole function, at the first step that uses it. `earned_by` says then whose it is:
     the user's, or a model's by its name.
     """
 
     names: dict[str, str] = Field(default_factory=dict)
-    replaced: Look | None = None
+    replaced: Appearance | None = None
     code: str = ""
     source: str = ""
     earned_by: str = ""
@@ -179,7 +179,7 @@ _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="e
 
 
 @dataclass(frozen=True)
-class Part:
+class GoalLog:
     """One goal of an episode. `first` is the number of its first step in the whole, from 1."""
 
     folder: Path
@@ -202,7 +202,7 @@ class EpisodeLog:
     steps: tuple[Stepped, ...]
     finished: Finished
     learned: Learned | None
-    parts: tuple[Part, ...] = ()
+    parts: tuple[GoalLog, ...] = ()
     earlier: tuple[EpisodeLog, ...] = ()
 
     @property
@@ -298,7 +298,7 @@ def read_log(folder: Path) -> EpisodeLog | None:
     return EpisodeLog(folder, started, briefed, steps, finished, learned, parts, earlier)
 
 
-def _parts(folder: Path, events: list[Event]) -> Iterator[Part]:
+def _parts(folder: Path, events: list[Event]) -> Iterator[GoalLog]:
     briefed, first = None, 1
     steps: list[Stepped] = []
     for event in events:
@@ -307,5 +307,5 @@ def _parts(folder: Path, events: list[Event]) -> Iterator[Part]:
         elif isinstance(event, Stepped):
             steps.append(event)
         elif briefed and isinstance(event, Reached | Finished):
-            yield Part(folder / briefed.demo, briefed, tuple(steps), first, event)
+            yield GoalLog(folder / briefed.demo, briefed, tuple(steps), first, event)
             briefed, first, steps = None, first + len(steps), []

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from magnet.device import Action, Screen, Step
 from magnet.runner.episode.events import Spend
+from magnet.runner.settings import Settings
 
 DEFAULT_STEPS = 50
 _TRIES = 3
@@ -20,6 +22,10 @@ class Budget:
     seconds: float | None = None
     tokens: int | None = None
     cost: float | None = None
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(settings.max_steps, settings.max_seconds, settings.max_tokens, settings.max_cost)
 
     def exceeded(self, steps: int, seconds: float, spend: Spend) -> str | None:
         for used, limit, unit, flag in (
@@ -40,6 +46,10 @@ class Rules:
     accepts_repairs: bool = True
     video: bool = False
     video_after_password: bool = False
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(settings.repairs == "accept", settings.video, settings.video_after_password)
 
 
 def is_loop(history: Sequence[Step], screen: Screen, action: Action) -> bool:

@@ -27,14 +27,15 @@ class Policies(Protocol):
 
 @runtime_checkable
 class Citing(Protocol):
-    """A mind that can say, for the report, what the memories behind a decision are."""
+    """Policies that can say, for the report, what the memories behind a decision are."""
 
     def sources(self, decision: Decision) -> Sources: ...
 
 
 @dataclass(frozen=True)
 class User:
-    """`ask` puts a question to somebody who is there. `yes` consents to harm in advance."""
+    """`ask` puts a question to somebody who is there. `yes` consents to irreversible steps in
+    advance."""
 
     ask: Callable[[str], bool | None] | None = None
     yes: bool = False

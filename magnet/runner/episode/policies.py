@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from magnet.device import InputError
 from magnet.memory import Memory, Snapshot, UnknownEntry, Use
 from magnet.policies.protocol import Decision, Policy
-from magnet.runner.episode.calls import Followed, Purpose, Transcribed, Transcript
-from magnet.runner.episode.earners import earned_by
+from magnet.runner.episode.attribution import earned_by
 from magnet.runner.episode.events import Sources, Spend
 from magnet.runner.episode.limits import Budget
+from magnet.runner.episode.model_calls import CallLog, Followed, Purpose, Transcribed
 from magnet.runner.own import Own
 from magnet.runner.settings import Settings
 
@@ -31,7 +31,7 @@ class Models:
     actor: Model
     look_ahead: LookAheadModels | None = None
     budget: Budget = field(default_factory=Budget)
-    transcript: Transcript = field(default_factory=Transcript)
+    transcript: CallLog = field(default_factory=CallLog)
 
     @classmethod
     def open(cls, settings: Settings, own: Own | None = None) -> Models | None:
@@ -49,7 +49,7 @@ class Models:
 
         from magnet.runner.episode.look_ahead import LookAheadModels
 
-        transcript = Transcript(settings.keep_calls)
+        transcript = CallLog(settings.keep_calls)
 
         def open_world(spec: str) -> Model:
             return Transcribed(_open(spec, settings, "world_price", own), transcript, "look-ahead")
@@ -57,7 +57,7 @@ class Models:
         ahead = LookAheadModels.open(
             settings, Transcribed(first, transcript, "look-ahead"), open_world
         )
-        return cls(first, second, ahead, settings.budget, transcript)
+        return cls(first, second, ahead, Budget.of(settings), transcript)
 
     @property
     def name(self) -> str:
@@ -156,8 +156,8 @@ class TieredPolicies:
                     names[use.id] = self.memory.target(use.id).description
         if repair := decision.repair:
             with suppress(UnknownEntry):
-                looks = {v.id: v.look for v in self.memory.target(repair.target).variants}
-                replaced = looks.get(repair.replaces)
+                appearances = {v.id: v.look for v in self.memory.target(repair.target).variants}
+                replaced = appearances.get(repair.replaces)
         code = source = ""
         with suppress(UnknownEntry):
             source = self.memory.workflow(decision.workflow).source if decision.workflow else ""
@@ -201,7 +201,8 @@ def planner_settings(settings: Settings) -> PlannerSettings:
 
 
 def _open(spec: str, settings: Settings, price_key: str, own: Own | None) -> Model:
-    from magnet.policies.models import ModelOptions, open_model
+    from magnet.policies.models import ModelOptions
+    from magnet.policies.open_model import open_model
 
     price = getattr(settings, price_key)
     options = ModelOptions(

@@ -13,7 +13,7 @@ from magnet.runner.episode.events import Finished, Sources, Spend, Stepped
 from magnet.runner.episode.evidence import Evidence
 from magnet.runner.episode.limits import Budget, is_loop
 from magnet.runner.episode.parties import Citing, Policies, User
-from magnet.runner.episode.repairs import answers_new_prompt
+from magnet.runner.episode.repairs import answers_new_dialog
 from magnet.tasks.protocol import Brief
 
 _FAULTS_IN_A_ROW = 3
@@ -96,7 +96,7 @@ class Pursuit:
         if action and action.action_type == "scroll" and decision.by == "recall":
             self._free += not self._has_own_budget
         self.decisions += [decision] if action else []
-        if action and answers_new_prompt(self.decisions, screen):
+        if action and answers_new_dialog(self.decisions, screen):
             self.prompts.append(decision.reason)
         picture = self._event_log.keep(screen, action)
         sent = action is not None and self._send(Step(screen, action))

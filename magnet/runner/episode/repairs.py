@@ -26,8 +26,8 @@ def repairs_in(decisions: Sequence[Decision]) -> Iterator[tuple[int, Kind]]:
         was_recalled, is_off_route = decision.by == "recall", is_detour
 
 
-def answers_new_prompt(decisions: Sequence[Decision], screen: Screen) -> bool:
-    """Whether the last decision gets past a dialog, other than a menu that a search opened."""
+def answers_new_dialog(decisions: Sequence[Decision], screen: Screen) -> bool:
+    """Whether the last decision gets past a dialog, other than a menu that recovery opened."""
     *before, last = [
         one.aside and one.action and one.action.action_type in ("click", "navigate_back")
         for one in decisions[-2:]

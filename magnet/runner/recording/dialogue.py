@@ -14,9 +14,9 @@ from magnet.device.android import AndroidDevice
 from magnet.memory import Memory
 from magnet.runner import phones
 from magnet.runner.recording import review
-from magnet.runner.recording.parts import SHORTEST
 from magnet.runner.recording.recording import DONE, Recording, in_words
 from magnet.runner.recording.remote import Remote
+from magnet.runner.recording.secret_parts import SHORTEST
 from magnet.runner.recording.server import PageServer
 from magnet.runner.recording.touch import TouchRecorder
 from magnet.runner.terminal import attended, console, printable

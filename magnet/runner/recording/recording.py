@@ -11,8 +11,8 @@ from magnet.device.demo import MANIFEST, DemoWriter
 from magnet.memory.targets.traits import label_of
 from magnet.policies.learning.tidy import Shown
 from magnet.runner.recording.transcript import Transcript
+from magnet.runner.runs.plan import new_id, slug
 from magnet.runner.settings import data_folder
-from magnet.runner.sweeps.plan import new_id, slug
 
 DONE = Action(action_type="status", goal_status="complete")
 

@@ -12,8 +12,8 @@ from magnet.device.formats.pictures import blank
 from magnet.device.secrets import Secrets
 from magnet.memory.targets.traits import label_of
 from magnet.runner.recording.fields import fields, held
-from magnet.runner.recording.parts import bare, shown_parts, typed_parts
 from magnet.runner.recording.privacy import Privacy, is_pin_pad
+from magnet.runner.recording.secret_parts import bare, shown_parts, typed_parts
 
 MASK = "•" * 8  # Whatever the length.
 
@@ -53,7 +53,7 @@ class Redaction:
         return self.masks.get(bare(value), MASK if has_part else hidden)
 
 
-class _Plan(NamedTuple):
+class _Edits(NamedTuple):
     """What to change in one screen. `contents` are fields' bounds, old and new texts."""
 
     labels: tuple[tuple[str, str], ...]
@@ -67,7 +67,7 @@ class _Plan(NamedTuple):
 class _Original:
     screen: Screen
     texts: set[str]
-    made: dict[_Plan, Screen] = field(default_factory=dict)
+    made: dict[_Edits, Screen] = field(default_factory=dict)
 
 
 class Retouched:
@@ -81,10 +81,10 @@ class Retouched:
             nodes = parse_tree(screen.hierarchy).iter("*")
             texts = {text for node in nodes for _, text in _texts(node)}
             original = self._originals[id(screen)] = _Original(screen, texts)
-        plan = _plan(original, redaction, privacy, pictured)
-        if plan not in original.made:
-            original.made[plan] = _carried_out(plan, screen)
-        return original.made[plan]
+        edits = _edits(original, redaction, privacy, pictured)
+        if edits not in original.made:
+            original.made[edits] = _carried_out(edits, screen)
+        return original.made[edits]
 
     def keep_only(self, screens: Iterable[Screen]) -> None:
         kept = set(map(id, screens))
@@ -100,7 +100,7 @@ def needs_picture(step: Step) -> bool:
     return element is None or screen.page.is_blank(element) or not label_of(screen, element)
 
 
-def _plan(original: _Original, redaction: Redaction, privacy: Privacy, pictured: bool) -> _Plan:
+def _edits(original: _Original, redaction: Redaction, privacy: Privacy, pictured: bool) -> _Edits:
     screen = original.screen
     secret = privacy.certain_fields(screen)
     filled = [(f, MASK if f in secret else redaction.contents(held(f))) for f in fields(screen)]
@@ -113,29 +113,29 @@ def _plan(original: _Original, redaction: Redaction, privacy: Privacy, pictured:
     is_typing = is_typing or is_pin_pad(screen)
     shows_one = labels or any(old.strip("•") for _, old, _ in contents)
     keeps_picture = pictured and not (is_typing or shows_one)
-    return _Plan(labels, contents, passwords, not (is_typing or redaction.is_wary), keeps_picture)
+    return _Edits(labels, contents, passwords, not (is_typing or redaction.is_wary), keeps_picture)
 
 
-def _carried_out(plan: _Plan, screen: Screen) -> Screen:
+def _carried_out(edits: _Edits, screen: Screen) -> Screen:
     """Its dump states its size, in case it has no picture."""
-    root, labels = parse_tree(screen.hierarchy), dict(plan.labels)
-    for node in root.iter() if labels or plan.contents else ():
+    root, labels = parse_tree(screen.hierarchy), dict(edits.labels)
+    for node in root.iter() if labels or edits.contents else ():
         bounds = node_bounds(node)
         for attribute, text in _texts(node):
             new = labels.get(text, text)
-            for around, old, masked in plan.contents:
+            for around, old, masked in edits.contents:
                 is_echo = text == old or (len(old) > 1 and old in text)
                 if is_echo and attribute != "hint" and around.overlap(bounds).area:
                     new = labels.get(rest := text.replace(old, masked), rest)
             node.set(attribute, new)
-        if bounds in plan.passwords and node.get("text") == MASK:
+        if bounds in edits.passwords and node.get("text") == MASK:
             node.set("password", "true")
     root.attrib |= {"width": str(screen.width), "height": str(screen.height)}
-    hidden = list(plan.passwords)
-    if screen.keyboard and not plan.keeps_keys:
+    hidden = list(edits.passwords)
+    if screen.keyboard and not edits.keeps_keys:
         _blank_keys(root, screen, screen.keyboard)
         hidden.append(screen.keyboard)
-    picture = screen.screenshot if plan.keeps_picture else None
+    picture = screen.screenshot if edits.keeps_picture else None
     picture = blank(picture, hidden) if picture and hidden else picture
     return parse_screen(ElementTree.tostring(root, "unicode"), picture)
 

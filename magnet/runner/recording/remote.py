@@ -14,12 +14,12 @@ from magnet.device.page.lists import in_reading_order
 from magnet.device.touch.strokes import scroll_stroke
 from magnet.device.touch.touches import Gesture, KeyPress, Touch
 from magnet.memory import Memory, Workflow
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.runner.recording import review
-from magnet.runner.recording.box import Focus, TextBox
 from magnet.runner.recording.fields import fields
 from magnet.runner.recording.gestures import BACK, HOME, literally, meaning
 from magnet.runner.recording.recording import Recording, Undo, in_words
+from magnet.runner.recording.text_box import Focus, TextBox
 from magnet.runner.reports.memory_words import needs
 
 Stage = Literal["recording", "review", "kept", "discarded"]

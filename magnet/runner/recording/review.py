@@ -8,7 +8,7 @@ from magnet.device import Fault, InputError, MagnetError, Trajectory
 from magnet.memory import Memory, Workflow
 from magnet.memory.workflows.pattern import Slot, slots_of
 from magnet.memory.workflows.workflow import Standing
-from magnet.policies.learning import fold, why_not_learnable
+from magnet.policies.learning import learn_trajectory, why_not_learnable
 from magnet.policies.learning.study import Lesson, study
 from magnet.runner.agent import checked_goal
 from magnet.runner.datasets.importing import origin_of
@@ -92,7 +92,7 @@ def keep(recording: Recording, memory: Memory, standing: Standing = "vouched") -
     recording.save()
     origin = origin_of((recording.folder or memory.folder).resolve(), trajectory, standing)
     try:
-        workflow = fold(memory, origin, trajectory, (), standing)
+        workflow = learn_trajectory(memory, origin, trajectory, (), standing)
     except (MagnetError, OSError) as error:
         kind = InputError if isinstance(error, InputError) else Fault
         raise kind(f"Nothing was kept. {error}{_way_back(recording, memory)}") from error
@@ -121,7 +121,7 @@ def _tried(
     workflow, effect = None, ""
     with suppress(_RolledBack), memory.writing("before the preview"):
         before = {old.id: old for old in memory.workflows_fitting(trajectory.goal)}
-        if workflow := fold(memory, "preview", trajectory, (), standing):
+        if workflow := learn_trajectory(memory, "preview", trajectory, (), standing):
             ways = len(memory.workflows_named(workflow.name))
             effect = _effect(workflow, before.get(workflow.id), ways)
         raise _RolledBack

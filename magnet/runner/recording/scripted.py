@@ -34,7 +34,7 @@ def record_scripted(
     def fingers(goal: str) -> Iterator[Fingers]:
         made.append(Recording(goal, device.now(), folder))
         with TouchRecorder(device, made[0]) as recorder:
-            hand = Fingers(device, gap) if gap else Fingers(device, ready=recorder.film.catch_up)
+            hand = Fingers(device, gap) if gap else Fingers(device, ready=recorder.screens.catch_up)
             yield hand
         if gaps is not None:
             gaps.extend(hand.gaps)

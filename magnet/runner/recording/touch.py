@@ -11,10 +11,10 @@ from typing import NamedTuple, Self
 from magnet.device import InputError
 from magnet.device.android import AndroidDevice
 from magnet.device.touch.touches import Gesture, Touch
-from magnet.runner.recording.film import Film
 from magnet.runner.recording.gestures import HOME, Key, meaning
 from magnet.runner.recording.pairing import REACTION, Frame, Pairing
 from magnet.runner.recording.recording import Recording
+from magnet.runner.recording.screen_history import ScreenHistory
 from magnet.runner.recording.timing import Contact, Moment, moment_of, pair_by
 
 # All in seconds.
@@ -47,9 +47,9 @@ class TouchRecorder:
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             self._touches = stack.enter_context(self._device.touches())
-            self.film = Film(self._device, self._fail)
-            stack.callback(self.film.stop)
-            self.film.catch_up()
+            self.screens = ScreenHistory(self._device, self._fail)
+            stack.callback(self.screens.stop)
+            self.screens.catch_up()
             self._threads = [self._start(self._listen), self._start(self._transcribe)]
             self._cleanup = stack.pop_all()
         return self
@@ -60,7 +60,7 @@ class TouchRecorder:
             self._touches.close()
             for thread in self._threads:
                 thread.join()
-            locked = self.film.frames()[-1].locked
+            locked = self.screens.frames()[-1].locked
         if kind is None and self._errors:
             raise self._errors[0]
         if kind is None:
@@ -103,17 +103,17 @@ class TouchRecorder:
                 else:
                     self._take(gesture)
             if self._gestures.empty():
-                self._feed(self.film.frames(), monotonic() - _HELD)
+                self._feed(self.screens.frames(), monotonic() - _HELD)
                 self._recording.save()
-        self._feed(self.film.frames(), monotonic())
+        self._feed(self.screens.frames(), monotonic())
         self._recording.save()
 
     def _mark(self, check: _Check) -> None:
-        frames = self.film.frames(until=check.at)
+        frames = self.screens.frames(until=check.at)
         frame = next((frame for frame in frames if frame.asked >= check.at), frames[-1])
         self._feed(frames, frame.asked)
         try:
-            self._recording.transcript.check(self.film.pictured(frame, frame.got), check.text)
+            self._recording.transcript.check(self.screens.pictured(frame, frame.got), check.text)
         except InputError as error:
             check.refused(str(error))
 
@@ -134,7 +134,7 @@ class TouchRecorder:
         transcript = self._recording.transcript
         count = len(transcript.closed)
         transcript.did(
-            gesture, self.film.pictured(before, gesture.down), after.screen, pairing.sure
+            gesture, self.screens.pictured(before, gesture.down), after.screen, pairing.sure
         )
         if touch and not pairing.sure and len(transcript.closed) > count:
             step = transcript.closed[-1]
@@ -148,7 +148,7 @@ class TouchRecorder:
         Their first and their last tell which it is."""
         until = lands + REACTION
         while True:
-            frames = self.film.frames(until)
+            frames = self.screens.frames(until)
             moment, read = moment_of(frames, list(self._contacts)), frames[-1].asked
             has_paused = read > max(contact.lifts for contact in self._contacts) + _CAUSED
             if moment.is_known or has_paused or not until <= read < lands + _PATIENCE:

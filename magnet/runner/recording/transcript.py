@@ -10,9 +10,9 @@ from magnet.device.touch.touches import Gesture, Touch
 from magnet.policies.learning.tidy import Shown, with_apps_opened
 from magnet.runner.recording.fields import FieldId, as_meant, field_at, held
 from magnet.runner.recording.gestures import Key, character, is_editing_command, meaning
-from magnet.runner.recording.parts import typed_parts
 from magnet.runner.recording.privacy import Privacy
-from magnet.runner.recording.slips import Censor, Kept
+from magnet.runner.recording.secret_parts import typed_parts
+from magnet.runner.recording.secret_removal import Censor, Kept
 
 _DOUBLE_TAP = 0.15  # Seconds from one finger's lifting to the next one's landing.
 _DOUBLE_TAP_SLOP = 50  # Pixels.

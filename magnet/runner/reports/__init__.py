@@ -6,7 +6,7 @@ from magnet.runner.reports.html import html
 from magnet.runner.reports.junit import junit
 from magnet.runner.reports.markdown import markdown
 from magnet.runner.reports.summary import Summary, summarise
-from magnet.runner.sweeps.folder import REPORT, RunFolder
+from magnet.runner.runs.folder import REPORT, RunFolder
 
 __all__ = ["Gates", "Summary", "write_reports"]
 

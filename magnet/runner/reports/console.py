@@ -21,8 +21,7 @@ from rich.text import Text
 from magnet.runner.episode.events import USER, EpisodeLog, Event, Stepped
 from magnet.runner.reports import words
 from magnet.runner.reports.summary import EpisodeResult, Summary, result_of
-from magnet.runner.sweeps.folder import REPORT
-from magnet.runner.sweeps.schedule import Tick
+from magnet.runner.runs.folder import REPORT
 from magnet.runner.terminal import console, printable
 
 _COLOURS: dict[str, str] = {
@@ -71,7 +70,7 @@ def show_result(result: EpisodeResult, out: Console) -> None:
 
 
 @contextmanager
-def progress(title: str, done: int, total: int) -> Iterator[Tick]:
+def progress(title: str, done: int, total: int) -> Iterator[Callable[[EpisodeLog], None]]:
     """A bar where there is a terminal, and everywhere a line for each episode that ends."""
     out = console()
     out.print(title + (f" (resuming: {done} of {total} are done)" if done else ""), style="bold")

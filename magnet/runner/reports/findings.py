@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from magnet.device import Outcome
 from magnet.device.protocol import Crash
 from magnet.device.screen import short_id
-from magnet.memory import Look
-from magnet.memory.store.record import Record
-from magnet.runner.episode.events import EpisodeLog, Part, Stepped
+from magnet.memory import Appearance
+from magnet.memory.record import Record
+from magnet.runner.episode.events import EpisodeLog, GoalLog, Stepped
 from magnet.runner.episode.repairs import Kind, repairs_of
 from magnet.runner.reports.functions import function_names
 
@@ -87,7 +87,7 @@ def repaired(log: EpisodeLog) -> Iterator[Repaired]:
         )
 
 
-def _fate(log: EpisodeLog, part: Part, number: int) -> tuple[bool, str]:
+def _fate(log: EpisodeLog, part: GoalLog, number: int) -> tuple[bool, str]:
     learned, is_verified = log.learned, part.ending.lesson in ("checked", "vouched")
     if learned and learned.kept is None:  # The log is from before that was noted.
         if is_verified and not learned.warning:
@@ -106,19 +106,23 @@ def _fate(log: EpisodeLog, part: Part, number: int) -> tuple[bool, str]:
     return False, f"Not kept: {why or 'it was rolled back before, or memory has no place for it'}."
 
 
-def _change(before: Look | None, after: Look) -> str:
+def _change(before: Appearance | None, after: Appearance) -> str:
     if before is None:
         return f"now {_name(after)}"
     if _name(before) != _name(after):
         return f"{_name(before)} is now {_name(after)}"
     if before.resource_id != after.resource_id:
-        old, new = (short_id(look.resource_id) or "none" for look in (before, after))
+        old, new = (short_id(appearance.resource_id) or "none" for appearance in (before, after))
         return f"its id {old} is now {new}"
     return "it has moved" if before.bounds != after.bounds else "it looks different"
 
 
-def _name(look: Look) -> str:
-    return f"“{look.label}”" if look.label else short_id(look.resource_id) or "an unnamed control"
+def _name(appearance: Appearance) -> str:
+    return (
+        f"“{appearance.label}”"
+        if appearance.label
+        else short_id(appearance.resource_id) or "an unnamed control"
+    )
 
 
 def _line(log: EpisodeLog, number: int) -> str:
@@ -129,7 +133,7 @@ def _line(log: EpisodeLog, number: int) -> str:
     return f"line {step.decision.line} of {name}{code}"
 
 
-def _last_part(log: EpisodeLog) -> Part | None:
+def _last_part(log: EpisodeLog) -> GoalLog | None:
     """None where set-up failed, before the first goal or a later one."""
     return next((part for part in log.parts if part.ending is log.finished), None)
 

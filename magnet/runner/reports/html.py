@@ -25,14 +25,14 @@ from magnet.runner.reports import words
 from magnet.runner.reports.findings import failing_step, where
 from magnet.runner.reports.functions import functions_used
 from magnet.runner.reports.summary import EpisodeResult, Summary
-from magnet.runner.sweeps.folder import EPISODES, PATCHES, RunFolder
+from magnet.runner.runs.folder import EPISODES, PATCHES, RunFolder
 
 _WORST_FIRST = ("failed", "stuck", "error", "flaky", "warning", "unverified", "passed")
 _OPEN_AT_FIRST = 3
 
 
 @dataclass(frozen=True)
-class Film:
+class EpisodeView:
     """An episode as the page shows it. Its log is read only while that part is written."""
 
     run: RunFolder
@@ -60,15 +60,15 @@ class Film:
 
 def html(run: RunFolder, summary: Summary) -> Iterator[str]:
     """The page in pieces. The small pictures that logs hold inline go into the run's folder."""
-    films = [Film(run, result) for result in summary.episodes]
-    began = min((film.read().started.at for film in films), default=None)
+    views = [EpisodeView(run, result) for result in summary.episodes]
+    began = min((view.read().started.at for view in views), default=None)
     if summary.command == "run":
-        films.reverse()
-    films.sort(key=_place)
+        views.reverse()
+    views.sort(key=_place)
     last = summary.iterations[-1]
-    by_folder = {film.result.folder: film for film in films}
+    by_folder = {view.result.folder: view for view in views}
     troubles = sorted(words.to_look_into(summary).items(), key=lambda item: _rank(item[0][0]))
-    telling = [film for film in films if film.went_wrong][:_OPEN_AT_FIRST]
+    telling = [view for view in views if view.went_wrong][:_OPEN_AT_FIRST]
     script = _asset("report.js")
     page = _templates().get_template("report.html.jinja")
     return page.generate(
@@ -76,11 +76,11 @@ def html(run: RunFolder, summary: Summary) -> Iterator[str]:
         last=last,
         title=f"magnet {summary.command} {Path(summary.suite).name}".strip(),
         began=began,
-        films=films,
-        film_of=lambda result: by_folder[result.folder],
+        views=views,
+        view_of=lambda result: by_folder[result.folder],
         troubles=[one for one in troubles if summary.suite or one[0][0] != "unverified"],
-        opened={film.name for film in telling or films[:1]},
-        outcomes=Counter(film.kind for film in films),
+        opened={view.name for view in telling or views[:1]},
+        outcomes=Counter(view.kind for view in views),
         words=words,
         functions_used=functions_used,
         failing_step=failing_step,
@@ -99,11 +99,11 @@ def _closing_picture(log: EpisodeLog) -> str | None:
     return None if any(step.screenshot == last for step in log.steps) else last
 
 
-def _place(film: Film) -> tuple[int, int, bool]:
+def _place(view: EpisodeView) -> tuple[int, int, bool]:
     """What went wrong, the latest iteration first; then what needed repair; then the rest."""
-    result = film.result
-    lateness = -result.iteration if film.went_wrong else 0
-    return lateness - film.went_wrong, _rank(film.kind), not result.repairs
+    result = view.result
+    lateness = -result.iteration if view.went_wrong else 0
+    return lateness - view.went_wrong, _rank(view.kind), not result.repairs
 
 
 def _rank(kind: str) -> int:

@@ -19,7 +19,7 @@ from PIL import Image, ImageChops
 
 from magnet.device import InputError
 from magnet.device.formats.files import replace_file
-from magnet.memory import Look, Memory, Workflow
+from magnet.memory import Appearance, Memory, Workflow
 from magnet.memory.store import catalog
 from magnet.memory.store.repairs import repairs
 from magnet.runner.reports import memory_words
@@ -48,21 +48,24 @@ class _Pictures:
         self._numbers: dict[bytes, int] = {}
         self._size = 0
 
-    def number(self, look: Look | None) -> int | None:
+    def number(self, appearance: Appearance | None) -> int | None:
         """Counted from 1. None where it has no picture, or that is left out."""
-        if look is None or look.patch is None:
+        if appearance is None or appearance.patch is None:
             return None
         has_room = self._size < PICTURE_BYTES and len(self.rules) < _MOST_PICTURES
-        if look.patch not in self._numbers and has_room:
-            image, small = _trimmed(Image.open(io.BytesIO(look.patch)).convert("RGB")), io.BytesIO()
+        if appearance.patch not in self._numbers and has_room:
+            image, small = (
+                _trimmed(Image.open(io.BytesIO(appearance.patch)).convert("RGB")),
+                io.BytesIO(),
+            )
             image.thumbnail(_THUMBNAIL)
             image.save(small, "WEBP", quality=70, method=2)
-            number = self._numbers[look.patch] = len(self.rules) + 1
+            number = self._numbers[appearance.patch] = len(self.rules) + 1
             url = f"data:image/webp;base64,{base64.b64encode(small.getvalue()).decode()}"
             shape = f"--wide:{image.width};--high:{image.height}"
             self.rules.append(f".p{number}{{{shape};background-image:url({url})}}")
             self._size += len(url)
-        return self._numbers.get(look.patch)
+        return self._numbers.get(appearance.patch)
 
 
 class _Page:

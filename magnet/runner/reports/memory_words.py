@@ -9,7 +9,7 @@ import textwrap
 from difflib import unified_diff
 from pathlib import Path
 
-from magnet.memory import Look, Workflow
+from magnet.memory import Appearance, Workflow
 from magnet.memory.store.catalog import KeptTarget, KeptVersion, KeptWorkflow
 from magnet.memory.store.repairs import JoinedRepair
 from magnet.memory.store.retention import Retention
@@ -158,7 +158,7 @@ def target_row(target: KeptTarget) -> dict[str, str]:
     return {
         "Id": target.id,
         "App": target.variants[0].variant.look.package,
-        "Looks": str(len(target.variants)),
+        "Variants": str(len(target.variants)),
         "Workflows": str(len(target.workflows)),
         "Description": target.description,
     }
@@ -169,7 +169,7 @@ def target_lines(target: KeptTarget) -> list[str]:
         f"{target.id}  {target.description}",
         f"Used by: {', '.join(target.workflows) or 'no workflow'}",
         *(
-            f"  {look_name(kept.variant.look)}: {fared(kept.retention)}; "
+            f"  {appearance_name(kept.variant.look)}: {fared(kept.retention)}; "
             f"from {kept.retention.origin}"
             for kept in target.variants
         ),
@@ -178,7 +178,11 @@ def target_lines(target: KeptTarget) -> list[str]:
 
 def target_json(target: KeptTarget) -> dict[str, object]:
     variants = [
-        {"id": kept.variant.id, **_look_json(kept.variant.look), **_retention_json(kept.retention)}
+        {
+            "id": kept.variant.id,
+            **_appearance_json(kept.variant.look),
+            **_retention_json(kept.retention),
+        }
         for kept in target.variants
     ]
     return {**target.model_dump(exclude={"variants"}), "variants": variants}
@@ -188,15 +192,15 @@ def repair_row(repair: JoinedRepair) -> dict[str, str]:
     return {
         "Number": f"{repair.number}{' (rolled back)' if repair.rolled_back else ''}",
         "Target": repair.target,
-        "Before": look_name(repair.before),
-        "After": look_name(repair.after),
+        "Before": appearance_name(repair.before),
+        "After": appearance_name(repair.after),
         "Changed": changed(repair.before, repair.after),
         "Origin": "; ".join(map(origin_name, repair.origins)),
     }
 
 
-def changed(before: Look | None, after: Look) -> str:
-    """Two looks often bear one name, so that the names alone do not show the repair."""
+def changed(before: Appearance | None, after: Appearance) -> str:
+    """Two appearances often bear one name, so that the names alone do not show the repair."""
     if before is None:
         return ""
     parts = {"label": "wording", "resource_id": "id", "class_name": "class"}
@@ -205,30 +209,32 @@ def changed(before: Look | None, after: Look) -> str:
 
 
 def repair_json(repair: JoinedRepair) -> dict[str, object]:
-    before = repair.before and _look_json(repair.before)
-    return {**dict(repair), "before": before, "after": _look_json(repair.after)}
+    before = repair.before and _appearance_json(repair.before)
+    return {**dict(repair), "before": before, "after": _appearance_json(repair.after)}
 
 
-def look_name(look: Look | None) -> str:
-    if look is None:
-        return "an unknown look"
-    if look.label:
-        return f"“{look.label}”"
-    if look.listed:
+def appearance_name(appearance: Appearance | None) -> str:
+    if appearance is None:
+        return "an unknown variant"
+    if appearance.label:
+        return f"“{appearance.label}”"
+    if appearance.listed:
         return "a row"
-    return id_words(look.resource_id) or look.class_name.rpartition(".")[2] or "no label"
+    return (
+        id_words(appearance.resource_id) or appearance.class_name.rpartition(".")[2] or "no label"
+    )
 
 
-def control_name(description: str, look: Look) -> str:
-    """What a target's description calls it, such as “Save”, or else what its look does."""
+def control_name(description: str, appearance: Appearance) -> str:
+    """What a target's description calls it, such as “Save”, or else what its appearance does."""
     if (short := without_purpose(description)) != description:
         return without_verb(short)
-    name = look_name(look)
+    name = appearance_name(appearance)
     return name[0].upper() + name[1:]
 
 
 def designs(target: KeptTarget) -> list[KeptVariant]:
-    """Its looks, best retained first. One that several tasks met is there once."""
+    """Its appearances, best retained first. One that several tasks met is there once."""
     shown: list[KeptVariant] = []
     for kept in target.variants:
         if not any(kept.variant.look.has_design_of(one.variant.look) for one in shown):
@@ -264,5 +270,7 @@ def _retention_json(retention: Retention) -> dict[str, object]:
     }
 
 
-def _look_json(look: Look) -> dict[str, object]:
-    return look.model_dump(include={"package", "class_name", "resource_id", "label", "bounds"})
+def _appearance_json(appearance: Appearance) -> dict[str, object]:
+    return appearance.model_dump(
+        include={"package", "class_name", "resource_id", "label", "bounds"}
+    )

@@ -11,13 +11,13 @@ from pydantic import Field
 
 from magnet.device import Outcome
 from magnet.device.protocol import Crash
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.memory.store.retention import Bank
 from magnet.runner.episode.events import ATTEMPTS, EpisodeLog, Job, Lesson
 from magnet.runner.reports import findings
 from magnet.runner.reports.commands import nearby, pasted, repeating
 from magnet.runner.reports.findings import Attempt, Repaired
-from magnet.runner.sweeps.folder import EPISODES, RunFolder
+from magnet.runner.runs.folder import EPISODES, RunFolder
 
 _Z = 1.96  # 95% confidence
 

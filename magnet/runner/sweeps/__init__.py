@@ -1,3 +1,1 @@
 """Run a suite's tasks on one phone or several, once or iteration after iteration."""
-
-DEFAULT_SEED = 30  # AndroidWorld's

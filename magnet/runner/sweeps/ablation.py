@@ -5,13 +5,13 @@ from typing import get_args
 
 from magnet.device import InputError
 from magnet.device.formats.files import replace_file
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.runner.reports import words
 from magnet.runner.reports.summary import Figures, summarise
+from magnet.runner.runs.folder import FinishedAlready, RunFolder
+from magnet.runner.runs.plan import RunRequest, new_id
 from magnet.runner.settings import Advice, Settings, data_folder
-from magnet.runner.sweeps.folder import FinishedAlready, RunFolder
 from magnet.runner.sweeps.launch import run_sweep
-from magnet.runner.sweeps.plan import Request, new_id
 from magnet.runner.terminal import console
 
 _OFF = {"recall": False, "learn": False, "look_ahead": "off"}
@@ -43,7 +43,7 @@ class Ablation(Record):
 
 
 def ablate(
-    request: Request, settings: Settings, out: Path | None, yes: bool, ray: str | None
+    request: RunRequest, settings: Settings, out: Path | None, yes: bool, ray: str | None
 ) -> Ablation:
     """Recall, look-ahead and learning are off, so that memory reaches the model in no other way."""
     if not (settings.model or settings.planner or settings.actor):

@@ -8,13 +8,13 @@ from pydantic import ValidationError
 
 from magnet.device import Device, InputError
 from magnet.device.formats.files import explain
-from magnet.runner.cli.options import note_new_memory
 from magnet.runner.own import Own
 from magnet.runner.reports import Gates, Summary
+from magnet.runner.runs import DEFAULT_SEED
+from magnet.runner.runs.plan import RunRequest, selection
 from magnet.runner.settings import load_settings
-from magnet.runner.sweeps import DEFAULT_SEED
 from magnet.runner.sweeps.launch import run_sweep
-from magnet.runner.sweeps.plan import Request, selection
+from magnet.runner.terminal import note_new_memory
 
 
 def sweep(
@@ -67,9 +67,9 @@ def _carry_out(
 ) -> Summary:
     chosen = selection(tasks, keywords.pop("tags", None), keywords.pop("exclude_tags", None))
     try:
-        request = Request.model_validate(asked | chosen | {"suite": str(suite)})
+        request = RunRequest.model_validate(asked | chosen | {"suite": str(suite)})
     except ValidationError as error:
-        raise explain(error, Request, "Bad option") from None
+        raise explain(error, RunRequest, "Bad option") from None
     yes, ray = bool(keywords.pop("yes", False)), keywords.pop("ray", None)
     baseline = keywords.pop("baseline", None)
     gates = Gates.load(keywords.pop("min_success", None), Path(baseline) if baseline else None)

@@ -18,11 +18,11 @@ from magnet.device.extras import require_extra
 from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Finished
 from magnet.runner.phones import SIM, repeatable
+from magnet.runner.runs.plan import RunRequest
 from magnet.runner.sweeps.children import GRACE_SECONDS
 from magnet.runner.sweeps.dispatch import Dispatcher
 from magnet.runner.sweeps.executor import Order
 from magnet.runner.sweeps.node import Host, pack, pack_suite, unpack
-from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.process import Assignment, Ready
 from magnet.tasks.suites import BUILT_IN
 
@@ -85,7 +85,7 @@ def berths(wanted: Sequence[str]) -> list[Berth]:
 
 
 def cluster_pool(
-    request: Request, places: Sequence[Berth], folder: Path, yes: bool, named: bool
+    request: RunRequest, places: Sequence[Berth], folder: Path, yes: bool, named: bool
 ) -> Dispatcher:
     """`named` says that the user named the phones, without which a physical one is refused."""
     return Dispatcher([_Remote(request, berth, folder, yes, named) for berth in places])
@@ -115,7 +115,7 @@ class _Remote:
     """A `Station` on a node: the sweep's end of a `Host`."""
 
     def __init__(
-        self, request: Request, berth: Berth, folder: Path, yes: bool, named: bool
+        self, request: RunRequest, berth: Berth, folder: Path, yes: bool, named: bool
     ) -> None:
         import ray
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
@@ -199,8 +199,8 @@ class _Remote:
             raise kind(f"{self.name}: {error.cause}") from None
         except RayError as error:
             detail = str(error).strip().splitlines()[-1]
-            mend = "" if self._ready else " Each node needs the same magnet and Ray as this one."
-            raise _Lost(f"Lost {self.name} ({detail}).{mend}") from None
+            fix = "" if self._ready else " Each node needs the same magnet and Ray as this one."
+            raise _Lost(f"Lost {self.name} ({detail}).{fix}") from None
 
 
 class _Lost(Fault):

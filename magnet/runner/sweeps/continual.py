@@ -12,10 +12,10 @@ from magnet.runner.datasets.importing import import_paths
 from magnet.runner.episode.policies import Models
 from magnet.runner.reports import Summary
 from magnet.runner.reports.words import Table
+from magnet.runner.runs.folder import PLAN, RunFolder, exclusively
+from magnet.runner.runs.plan import RunRequest
 from magnet.runner.settings import Settings
-from magnet.runner.sweeps.folder import PLAN, RunFolder, exclusively
 from magnet.runner.sweeps.launch import run_sweep
-from magnet.runner.sweeps.plan import Request
 from magnet.runner.terminal import console, printable
 from magnet.tasks.scripted import demonstrate
 from magnet.tasks.suites import STARTER, check_suite, open_suite
@@ -27,7 +27,7 @@ _SEEDS = ".seeded-from"
 
 
 def run_continual(
-    request: Request, settings: Settings, demos: Sequence[Path], path: Path
+    request: RunRequest, settings: Settings, demos: Sequence[Path], path: Path
 ) -> Summary:
     """With no suite it is the small one, and with no `demos` some of starter's are scripted."""
     if not request.suite:

@@ -8,8 +8,8 @@ from typing import Protocol, Self
 from loguru import logger
 
 from magnet.device import Fault, InputError, MagnetError
+from magnet.runner.runs.plan import Offer, differences
 from magnet.runner.sweeps.executor import Order
-from magnet.runner.sweeps.plan import Offer, differences
 from magnet.runner.sweeps.process import Ready
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Protocol
 
 from magnet.memory import Snapshot
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.memory.store.written import Written
 from magnet.runner.episode.events import Job
-from magnet.runner.sweeps.plan import Offer
+from magnet.runner.runs.plan import Offer
 
 
 class Order(Record):

@@ -9,16 +9,16 @@ from magnet.device import Device, Fault, InputError
 from magnet.memory.store.written import Written
 from magnet.runner import phones
 from magnet.runner.authoring.folder import read_written
-from magnet.runner.episode.earners import Entrant
+from magnet.runner.episode.attribution import Entrant
 from magnet.runner.episode.policies import Models, scored_name
 from magnet.runner.own import Own
 from magnet.runner.reports import Gates, Summary, write_reports
 from magnet.runner.reports.console import progress
+from magnet.runner.runs.folder import FinishedAlready, RunFolder, default_path, exclusively
+from magnet.runner.runs.plan import RunRequest
 from magnet.runner.settings import Settings
 from magnet.runner.sweeps import cluster
 from magnet.runner.sweeps.dispatch import Dispatcher
-from magnet.runner.sweeps.folder import FinishedAlready, RunFolder, default_path, exclusively
-from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.pool import local_pool
 from magnet.runner.sweeps.schedule import begin, iterate
 from magnet.runner.sweeps.threads import thread_pool
@@ -28,7 +28,7 @@ from magnet.tasks.yaml.suite_file import suite_files
 
 
 def run_sweep(
-    request: Request,
+    request: RunRequest,
     settings: Settings,
     out: Path | None,
     gates: Gates | None,
@@ -85,7 +85,7 @@ def _carry_out(
     max_cost: float | None,
     out: Path | None,
     gates: Gates | None,
-    request: Request,
+    request: RunRequest,
     open_pool: Callable[[Path], Dispatcher],
 ) -> Summary:
     path = out.expanduser().absolute() if out else default_path(request, resumes=own.is_named)
@@ -115,7 +115,7 @@ def _carry_out(
     return summary
 
 
-def _settled(request: Request, settings: Settings, devices: tuple[str, ...]) -> Request:
+def _settled(request: RunRequest, settings: Settings, devices: tuple[str, ...]) -> RunRequest:
     """With all that bears on the results, and nothing that a resumed sweep may change."""
     kept = settings.model_copy(
         update={"device": (phones.SIM,) if phones.SIM in devices else (), "max_sweep_cost": None}

@@ -11,11 +11,11 @@ from magnet.memory import Memory
 from magnet.memory.store.written import Written
 from magnet.runner.authoring.folder import read_written
 from magnet.runner.episode.events import read_log
-from magnet.runner.episode.lessons import learn_from
+from magnet.runner.episode.learning import learn_from
 from magnet.runner.episode.policies import Models, calls_kept
 from magnet.runner.reports import Gates, Summary, write_reports
-from magnet.runner.sweeps.folder import RunFolder, exclusively
-from magnet.runner.sweeps.plan import Plan, differences
+from magnet.runner.runs.folder import RunFolder, exclusively
+from magnet.runner.runs.plan import RunPlan, differences
 
 
 def report_on(
@@ -25,7 +25,7 @@ def report_on(
     gates: Gates | None,
     models: Models | None = None,
 ) -> Summary:
-    """Report on one run in place, or on shards in `out`, and fold what is new into `memory`."""
+    """Report on one run in place, or on shards in `out`, and learn what is new into `memory`."""
     runs = [RunFolder.open(path.absolute()) for path in paths]
     if out is None and len(runs) > 1:
         raise InputError("Merging shards needs a folder to put them in. Pass --out DIR.")
@@ -80,7 +80,7 @@ def _functions_of(runs: Sequence[RunFolder], memory: Path) -> Written:
     return read_written(found, lambda: memory)
 
 
-def _whole(plan: Plan) -> Plan:
+def _whole(plan: RunPlan) -> RunPlan:
     """Without what may differ from one machine to the next."""
     settings = plan.request.settings.model_copy(update={"memory": None, "workflows": None})
     request = plan.request.model_copy(update={"shard": None, "settings": settings})

@@ -9,12 +9,12 @@ from loguru import logger
 from magnet.device import Fault, InputError
 from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Finished, read_log
+from magnet.runner.runs.folder import LOCKS
+from magnet.runner.runs.plan import RunRequest
 from magnet.runner.sweeps import process
 from magnet.runner.sweeps.children import Child
 from magnet.runner.sweeps.dispatch import Dispatcher
 from magnet.runner.sweeps.executor import Order
-from magnet.runner.sweeps.folder import LOCKS
-from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.process import Assignment, Done, Failure, Message, Question, Ready
 
 Ask = Callable[[str], bool | None]
@@ -24,7 +24,7 @@ _OVERTIME = 900  # seconds beyond an episode's budget, for set-up, a last model 
 
 
 def local_pool(
-    request: Request, devices: Sequence[str], folder: Path, yes: bool, ask: Ask | None
+    request: RunRequest, devices: Sequence[str], folder: Path, yes: bool, ask: Ask | None
 ) -> Dispatcher:
     asking = threading.Lock()
 

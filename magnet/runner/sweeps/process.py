@@ -8,13 +8,13 @@ from filelock import FileLock
 from pydantic import Field, TypeAdapter
 
 from magnet.device import Device, DeviceInfo, InputError
-from magnet.memory.store.record import Record
+from magnet.memory.record import Record
 from magnet.runner.episode.events import Finished, cause_of
 from magnet.runner.episode.retries import is_answering
 from magnet.runner.phones import open_phone
+from magnet.runner.runs.plan import Offer, RunRequest
 from magnet.runner.sweeps.children import Parent
 from magnet.runner.sweeps.executor import Order
-from magnet.runner.sweeps.plan import Offer, Request
 from magnet.runner.terminal import set_up_logging
 
 
@@ -24,7 +24,7 @@ class Assignment(Record):
     It holds `lock` while it lives, so a resumed sweep waits for a killed one's workers to tidy up.
     """
 
-    request: Request
+    request: RunRequest
     device: str
     repeated: bool
     lock: Path

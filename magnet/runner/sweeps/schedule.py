@@ -9,20 +9,20 @@ from magnet.device import Fault, InputError
 from magnet.memory import Memory
 from magnet.memory.store.provenance import keep_only
 from magnet.memory.store.written import Written
-from magnet.runner.episode.earners import Entrant
+from magnet.runner.episode.attribution import Entrant
 from magnet.runner.episode.events import EpisodeLog
-from magnet.runner.episode.lessons import learn_from
+from magnet.runner.episode.learning import learn_from
 from magnet.runner.episode.policies import Models, calls_kept
+from magnet.runner.runs.folder import COPIES, RunFolder
+from magnet.runner.runs.plan import Offer, RunPlan, RunRequest, differences
 from magnet.runner.sweeps.executor import Executor, Order
-from magnet.runner.sweeps.folder import COPIES, RunFolder
-from magnet.runner.sweeps.plan import Offer, Plan, Request, differences
 from magnet.runner.terminal import console
 
 Tick = Callable[[EpisodeLog], None]
 Progress = Callable[[int, int], AbstractContextManager[Tick]]
 
 
-def begin(path: Path, request: Request, offer: Offer) -> RunFolder:
+def begin(path: Path, request: RunRequest, offer: Offer) -> RunFolder:
     """Resume the run in `path`, or make one."""
     if run := RunFolder.find(path, request):
         run.refuse(differences(run.plan.offer, offer))
@@ -32,7 +32,7 @@ def begin(path: Path, request: Request, offer: Offer) -> RunFolder:
         reasons = reasons or "Each is skipped, or left out by its tags."
         raise InputError(f"No task of {request.suite} can run on {offer.device}. {reasons}")
     with Memory(offer.memory) as memory:
-        plan = Plan.new(request, offer, memory.snapshot(), request.settings.drift)
+        plan = RunPlan.new(request, offer, memory.snapshot(), request.settings.drift)
         return RunFolder.create(path, plan)
 
 

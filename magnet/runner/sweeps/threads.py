@@ -8,9 +8,9 @@ from threading import Event
 from magnet.device import Device, InputError
 from magnet.runner.own import Own
 from magnet.runner.phones import open_phone
+from magnet.runner.runs.plan import RunRequest
 from magnet.runner.sweeps.dispatch import Dispatcher
 from magnet.runner.sweeps.executor import Order
-from magnet.runner.sweeps.plan import Request
 from magnet.runner.sweeps.process import Ready, is_well
 from magnet.runner.sweeps.worker import Worker
 
@@ -18,7 +18,7 @@ Ask = Callable[[str], bool | None]
 
 
 def thread_pool(
-    request: Request, devices: Sequence[str | Device], own: Own, yes: bool, ask: Ask | None
+    request: RunRequest, devices: Sequence[str | Device], own: Own, yes: bool, ask: Ask | None
 ) -> Dispatcher:
     if len(devices) > 1 and own.policy and own.policy.may_keep_state:
         raise InputError(
@@ -38,7 +38,7 @@ class ThreadStation:
 
     def __init__(
         self,
-        request: Request,
+        request: RunRequest,
         device: str | Device,
         repeated: bool,
         own: Own,

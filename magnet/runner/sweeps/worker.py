@@ -8,12 +8,13 @@ from magnet.device import Device
 from magnet.memory import Memory
 from magnet.runner.episode.event_log import EventLog, Watch
 from magnet.runner.episode.events import Finished, label
+from magnet.runner.episode.limits import Budget, Rules
 from magnet.runner.episode.loop import Episode, User
 from magnet.runner.episode.policies import Models, TieredPolicies, calls_kept, scored_name
 from magnet.runner.episode.retries import with_retries
 from magnet.runner.own import Own
+from magnet.runner.runs.plan import Offer, RunRequest
 from magnet.runner.sweeps.executor import Order
-from magnet.runner.sweeps.plan import Offer, Request
 from magnet.tasks.suites import open_suite
 
 
@@ -26,7 +27,7 @@ class Worker:
 
     def __init__(
         self,
-        request: Request,
+        request: RunRequest,
         device: Device,
         yes: bool = False,
         ask: Callable[[str], bool | None] | None = None,
@@ -74,5 +75,5 @@ class Worker:
             calls_kept(self._models, folder),
         ):
             policies = TieredPolicies(settings, self._models, memory, order.old, self._own)
-            budget, rules = settings.budget, settings.rules
+            budget, rules = Budget.of(settings), Rules.of(settings)
             return Episode(task, self._device, policies, event_log, budget, self._user, rules).run()

@@ -1,1 +1,3 @@
 """magnet in pytest."""
+
+REPORT_PROPERTY = "magnet_report"

@@ -21,7 +21,7 @@ _SETTINGS = {
     "repairs": ("accept|fail", "Whether a run that needs a repair may pass."),
     "retries": ("N", "Try a suite's task up to N more times."),
 }
-REPORT, _LISTED = "magnet_report", ("flaky", "repair")
+_LISTED = ("flaky", "repair")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -17,13 +17,13 @@ from magnet.runner.agent import Agent, SuiteTask
 from magnet.runner.episode.events import Job
 from magnet.runner.reports import words, write_reports
 from magnet.runner.reports.summary import EpisodeResult, result_in
+from magnet.runner.runs import DEFAULT_SEED
+from magnet.runner.runs.folder import LOCKS, MADE, REPORT, RunFolder
+from magnet.runner.runs.plan import listed, slug
+from magnet.runner.runs.pruning import is_in_use, strangers_in
 from magnet.runner.settings import data_folder, load_settings
-from magnet.runner.sweeps import DEFAULT_SEED
-from magnet.runner.sweeps.folder import LOCKS, MADE, REPORT, RunFolder
-from magnet.runner.sweeps.plan import listed, slug
-from magnet.runner.sweeps.pruning import is_in_use, strangers_in
 from magnet.runner.terminal import printable
-from magnet.runner.testing import plugin
+from magnet.runner.testing import REPORT_PROPERTY
 from magnet.tasks.suites import BUILT_IN, read_suite
 
 _UNKNOWN_TAGS = pytest.StashKey[set[str]]()
@@ -81,7 +81,7 @@ class SessionAgent(Agent):
         job = next(one for one in jobs if not run.episode(one).exists())
         yield run, job
         self._results.append(result := result_in(run, run.log(job)))
-        facts = [(plugin.REPORT, self._address(result)), *words.properties(result)]
+        facts = [(REPORT_PROPERTY, self._address(result)), *words.properties(result)]
         test.user_properties += [(name, printable(text)) for name, text in facts]
 
     def _told(self, results: list[EpisodeResult]) -> Iterator[str]:

@@ -61,7 +61,7 @@ class Visit:
             raise WrongScreen(str(error), self._device.observe()) from error
 
     def _wait(self) -> tuple[Screen, Action | None]:
-        """The next thing to do, or None once the main screen has stayed for two looks."""
+        """The next thing to do, or None once the main screen has stayed for two observations."""
         deadline, arrived = time.monotonic() + _PATIENCE, False
         while True:
             screen = self._device.observe()

@@ -44,8 +44,8 @@ def episode_files(dataset: Dataset, root: Path) -> list[Path]:
     if found := [path for path in _json_files(root) if form.is_episode(path)]:
         return found
     other = detect(root)
-    mend = f"It holds {DATASETS[other].title}: name `{other}`." if other else "Unpack it there."
-    raise InputError(f"{root} holds no episode of {form.title} ({form.layout}). {mend}")
+    fix = f"It holds {DATASETS[other].title}: name `{other}`." if other else "Unpack it there."
+    raise InputError(f"{root} holds no episode of {form.title} ({form.layout}). {fix}")
 
 
 def check_pictures(dataset: Dataset, files: Iterable[Path]) -> None:

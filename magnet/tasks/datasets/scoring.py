@@ -11,7 +11,7 @@ LEAST_F1 = 0.5
 
 
 @dataclass(frozen=True)
-class Mark:
+class Grade:
     """`grounded` is None unless a click was both recorded and predicted."""
 
     same_type: bool
@@ -19,18 +19,18 @@ class Mark:
     grounded: bool | None = None
 
 
-def mark(predicted: Gesture | None, recorded: Gesture) -> Mark:
+def grade(predicted: Gesture | None, recorded: Gesture) -> Grade:
     if predicted is None or predicted.kind != recorded.kind:
-        return Mark(False, False)
+        return Grade(False, False)
     if recorded.kind == "input_text":
-        return Mark(True, token_f1(predicted.text or "", recorded.text or "") > LEAST_F1)
+        return Grade(True, token_f1(predicted.text or "", recorded.text or "") > LEAST_F1)
     if recorded.kind == "swipe":
-        return Mark(True, predicted.direction == recorded.direction)
+        return Grade(True, predicted.direction == recorded.direction)
     if recorded.place is None:
-        return Mark(True, True)
+        return Grade(True, True)
     distance = math.dist(predicted.place, recorded.place) if predicted.place else math.inf
     near = round(distance, 6) <= REACH  # Scaling from pixels must not push 140 over the line.
-    return Mark(True, near, near if recorded.kind == "click" else None)
+    return Grade(True, near, near if recorded.kind == "click" else None)
 
 
 def token_f1(one: str, other: str) -> float:
@@ -38,16 +38,16 @@ def token_f1(one: str, other: str) -> float:
     return 2 * len(these & those) / (len(these) + len(those)) if these or those else 1
 
 
-def step_success(marks: Sequence[Mark]) -> float | None:
-    return _rate([one.success for one in marks])
+def step_success(grades: Sequence[Grade]) -> float | None:
+    return _rate([one.success for one in grades])
 
 
-def type_accuracy(marks: Sequence[Mark]) -> float | None:
-    return _rate([one.same_type for one in marks])
+def type_accuracy(grades: Sequence[Grade]) -> float | None:
+    return _rate([one.same_type for one in grades])
 
 
-def grounding(marks: Sequence[Mark]) -> float | None:
-    return _rate([one.grounded for one in marks if one.grounded is not None])
+def grounding(grades: Sequence[Grade]) -> float | None:
+    return _rate([one.grounded for one in grades if one.grounded is not None])
 
 
 def _rate(results: Sequence[bool]) -> float | None:

@@ -16,7 +16,7 @@ from magnet.device.page.text import fold
 from magnet.device.secrets import Secrets
 from magnet.tasks.protocol import Miss
 from magnet.tasks.yaml.commands import difference, run
-from magnet.tasks.yaml.controls import STATES, Reading, readings
+from magnet.tasks.yaml.controls import STATES, ControlState, readings
 from magnet.tasks.yaml.fields import Placed, Several, Text, keyed
 from magnet.tasks.yaml.templates import Values, fill_command, fill_pattern, fill_text
 
@@ -77,7 +77,7 @@ class Check(Placed):
         return filter(None, (*shown, *compared, *self.apart_from))
 
 
-class Sight:
+class PhoneState:
     """The phone at one moment. Its screen is read once, and only if a check needs it."""
 
     def __init__(self, device: Device, answer: str | None, before: Mapping[str, str]) -> None:
@@ -110,7 +110,7 @@ class Posed:
         texts = map(self._text, self.check.texts)
         return {Secrets().resolve(name): name for text in texts for name in SECRET.findall(text)}
 
-    def misses(self, sight: Sight) -> Iterator[Miss]:
+    def misses(self, sight: PhoneState) -> Iterator[Miss]:
         check = self.check
         if check.screen:
             yield from unless_shown(sight.screen, self._text(check.screen))
@@ -134,7 +134,7 @@ class Posed:
             wording = "expected no change in the output of {command}, found {found}"
             yield Miss(wording, found="\n".join(lines), command=self.commands[0])
 
-    def unwanted(self, sight: Sight) -> list[str]:
+    def unwanted(self, sight: PhoneState) -> list[str]:
         """The changes that an `unchanged` check does not allow."""
         allowed = [self._text(text) for text in self.check.apart_from]
         return [
@@ -144,7 +144,7 @@ class Posed:
             if not any(text in line for text in allowed)
         ]
 
-    def resting_on(self, sight: Sight) -> list[str] | None:
+    def resting_on(self, sight: PhoneState) -> list[str] | None:
         """The contents of the fields by which it holds, or None if it has better evidence."""
         check = self.check
         if check.not_on_screen or check.unchanged:
@@ -189,7 +189,7 @@ class Posed:
             yield Miss(wording, command=name)
         yield from filter(None, verdicts)
 
-    def _reading_misses(self, reading: Reading, name: str) -> Iterator[Miss]:
+    def _reading_misses(self, reading: ControlState, name: str) -> Iterator[Miss]:
         for state, wanted in self.check.states.items():
             if (found := reading.states[state]) != wanted:
                 instead = {None: "it has no switch or box", True: "it is", False: "it is not"}
@@ -210,7 +210,7 @@ class Posed:
         if check.matches and not re.search(self._pattern(), found):
             yield miss(f"expected a match of {{expected}} in {noun} of {rest}", self._pattern())
 
-    def _readings(self, screen: Screen) -> list[Reading]:
+    def _readings(self, screen: Screen) -> list[ControlState]:
         name, beside = self.check.control or "", self.check.beside or ""
         return readings(screen, self._text(name), self._text(beside))
 

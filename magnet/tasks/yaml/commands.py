@@ -39,7 +39,7 @@ def must_run(device: Device, command: str) -> str:
         said = result.output.strip() or "no output"
         raise Fault(
             f"The task's command `{command.strip()}` failed: {said}. "
-            "Mend it, or end it with `|| true` if it may fail."
+            "Fix it, or end it with `|| true` if it may fail."
         )
     return result.output
 

@@ -12,7 +12,7 @@ STATES = ("checked", "enabled", "selected", "focused")
 
 
 @dataclass(frozen=True)
-class Reading:
+class ControlState:
     """`checked` is None for a control that has no switch or box."""
 
     value: str
@@ -20,7 +20,7 @@ class Reading:
     states: dict[str, bool | None]
 
 
-def readings(screen: Screen, name: str, beside: str = "") -> list[Reading]:
+def readings(screen: Screen, name: str, beside: str = "") -> list[ControlState]:
     """Of each control with this label, caption or id, in the row that shows `beside`."""
     page = screen.page
     found = [
@@ -47,7 +47,7 @@ def _is_beside(page: Page, element: Element, text: str) -> bool:
     return any(mentions(fold(label), fold(text)) for label in near)
 
 
-def _read(page: Page, element: Element, name: str) -> Reading:
+def _read(page: Page, element: Element, name: str) -> ControlState:
     switch, holder = page.switch(element), page.holder(element)
     states = {
         "checked": switch.checked if switch else None,
@@ -55,7 +55,7 @@ def _read(page: Page, element: Element, name: str) -> Reading:
         "selected": element.selected or holder.selected,
         "focused": element.focused or holder.focused,
     }
-    return Reading(_value(page, element, name), element.editable, states)
+    return ControlState(_value(page, element, name), element.editable, states)
 
 
 def _value(page: Page, element: Element, name: str) -> str:

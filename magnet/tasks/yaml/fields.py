@@ -64,8 +64,8 @@ class Strict(BaseModel):
 
     def _one_of(self, *keys: str, is_listed: bool = False) -> None:
         if (given := sum(getattr(self, key) is not None for key in keys)) != 1:
-            mend = "; begin each with a `- ` of its own" * (given > 1 and is_listed)
-            raise ValueError(f"needs exactly one of {', '.join(keys)}{mend}")
+            fix = "; begin each with a `- ` of its own" * (given > 1 and is_listed)
+            raise ValueError(f"needs exactly one of {', '.join(keys)}{fix}")
 
 
 class Placed(Strict):

@@ -14,7 +14,7 @@ from magnet.tasks.yaml.fields import Place, PlacedMapping, listed
 _LARGEST_FILE = 5_000_000
 _TIGHT_COMMENT = re.compile(r"[ \t]+#[^\s\0][^\r\n\0]*")
 _CURLY = re.compile("[\u201c\u201e][^\u201c\u201d]*[\u201c\u201d]|\u2018[^\u2018]*\u2019")
-_MENDS = {
+_FIXES = {
     "stands twice": "Rename or remove one.",
     "another document": "A suite has no `---`: it is one mapping, with named tasks under `tasks:`.",
     "escape character": "Put text that holds a backslash in single quotes.",
@@ -22,7 +22,7 @@ _MENDS = {
 
 
 class _Misread(yaml.MarkedYAMLError):
-    """Sound YAML that does not say what its writer meant. `note` is the mend."""
+    """Sound YAML that does not say what its writer meant. `note` is the fix."""
 
 
 class _Loader(yaml.BaseLoader):
@@ -37,8 +37,8 @@ class _Loader(yaml.BaseLoader):
         _refuse_cut(token.value, token.end_mark)
         if _CURLY.fullmatch(token.value):
             problem = f"the quotation marks of {token.value} would be part of the text"
-            mend = "Use straight ones, or put straight ones around them if they are meant."
-            raise _Misread(problem=problem, problem_mark=self.get_mark(), note=mend)
+            fix = "Use straight ones, or put straight ones around them if they are meant."
+            raise _Misread(problem=problem, problem_mark=self.get_mark(), note=fix)
         return token
 
     def process_empty_scalar(self, mark: yaml.Mark) -> Any:
@@ -70,9 +70,9 @@ class _Loader(yaml.BaseLoader):
 def _refuse_cut(value: str, end: Any) -> None:
     if rest := _TIGHT_COMMENT.match(end.buffer, end.pointer):
         whole = (value + rest[0]).strip()
-        mend = "Put the value in quotes, or put a space after the # if it starts a comment."
+        fix = "Put the value in quotes, or put a space after the # if it starts a comment."
         problem = f"YAML cuts {whole!r} down to {value!r}"
-        raise _Misread(problem=problem, problem_mark=end, note=mend)
+        raise _Misread(problem=problem, problem_mark=end, note=fix)
 
 
 def read_yaml(path: Path) -> object:
@@ -92,10 +92,10 @@ def read_yaml(path: Path) -> object:
 def _yaml_problem(error: yaml.YAMLError, text: str) -> str:
     if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
         return f" is not YAML: {str(error).splitlines()[0]}. Save it as UTF-8 text."
-    mend = "Use plain spaces, and quote text that starts with { or holds a colon and a space."
-    mend = next((said for words, said in _MENDS.items() if words in str(error.problem)), mend)
+    fix = "Use plain spaces, and quote text that starts with { or holds a colon and a space."
+    fix = next((said for words, said in _FIXES.items() if words in str(error.problem)), fix)
     number = error.problem_mark.line
     if isinstance(error, _Misread):
         return f", line {number + 1}: {error.problem}. {error.note}"
     line = "".join(text.splitlines()[number : number + 1]).strip(" ")
-    return f", line {number + 1}: {error.problem}, in {line[:80]!r}. {mend}"
+    return f", line {number + 1}: {error.problem}, in {line[:80]!r}. {fix}"

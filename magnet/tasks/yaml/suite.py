@@ -8,7 +8,7 @@ from pathlib import Path
 from magnet.device import Device, DeviceInfo, InputError
 from magnet.device.action import SECRET
 from magnet.tasks.protocol import Brief, Miss, Suite, Task
-from magnet.tasks.yaml.checks import Sight, only_held, unless_shown
+from magnet.tasks.yaml.checks import PhoneState, only_held, unless_shown
 from magnet.tasks.yaml.commands import must_run
 from magnet.tasks.yaml.parameters import draw
 from magnet.tasks.yaml.setup import Preparation
@@ -84,7 +84,7 @@ class YamlTask:
         return False
 
     def judge(self, device: Device, answer: str | None) -> float:
-        checks, sight = self._stages[self._at].checks, Sight(device, answer, self._before)
+        checks, sight = self._stages[self._at].checks, PhoneState(device, answer, self._before)
         first = 1 + sum(len(stage.checks) for stage in self._stages[: self._at])
         misses = (
             replace(miss, wording=f"check {n} failed: {miss.wording}", place=str(posed.check.place))
@@ -104,12 +104,12 @@ class YamlTask:
 
     def changes(self, device: Device) -> tuple[str, ...]:
         """How the output of the `unchanged` commands differs from the start, allowed or not."""
-        sight = Sight(device, None, self._before)
+        sight = PhoneState(device, None, self._before)
         return tuple(line for command in self._before for line in sight.changed(command))
 
     def side_effects(self, device: Device) -> tuple[str, ...]:
         """The changes that the task does not allow."""
-        sight = Sight(device, None, self._before)
+        sight = PhoneState(device, None, self._before)
         return tuple(line for posed in self._checks for line in posed.unwanted(sight))
 
     def _enter(self, preparation: Preparation) -> Brief:

@@ -141,7 +141,7 @@ def test_what_cannot_be_done_is_refused(browser, show):
         browser.act(Action(action_type="open_app", app_name="Clock"))
 
 
-def test_a_look_waits_for_timers_requests_and_the_next_page(browser, show, tmp_path):
+def test_an_observation_waits_for_timers_requests_and_the_next_page(browser, show, tmp_path):
     (tmp_path / "word.txt").write_text("Fetched", "utf-8")
     (tmp_path / "next.html").write_text("<p>Arrived", "utf-8")
     show("""<button onclick="setTimeout(async () => {

@@ -9,13 +9,13 @@ def similar(page, element):
 
 @pytest.mark.parametrize("flat", [False, True])
 @pytest.mark.parametrize("id", ["title", ""])
-def test_the_rows_of_a_list_are_twins_and_the_heading_is_not(flat, id):
+def test_the_rows_of_a_list_are_similar_and_the_heading_is_not(flat, id):
     heading = node("TextView", (20, 20, 200, 70), text="People")
     page = screen(heading, rows(["Ann", "Bo", "Cy"], id=id), flat=flat)
-    assert [twin.text for twin in similar(page, named(page, "Bo"))] == ["Ann", "Cy"]
+    assert [other.text for other in similar(page, named(page, "Bo"))] == ["Ann", "Cy"]
 
 
-def test_the_cells_of_a_grid_are_twins():
+def test_the_cells_of_a_grid_are_similar():
     page = screen(*(text(str(day), day % 7 * 70, day // 7 * 70, width=70) for day in range(28)))
     assert len(similar(page, named(page, "9"))) == 27
 

@@ -36,7 +36,7 @@ def test_commands_are_irreversible_wherever_their_language_puts_the_verb(effect)
     assert {label: lexicon.irreversible(label) for label in labels} == dict.fromkeys(labels, effect)
 
 
-def test_places_and_denials_are_harmless():
+def test_places_and_denials_are_not_irreversible():
     assert [label for label in HARMLESS if lexicon.irreversible(label)] == []
 
 
@@ -68,7 +68,7 @@ def test_a_foreign_word_that_is_english_too_needs_company():
     assert lexicon.concepts("Criar pasta") == {"add", "folder"}
 
 
-def test_labels_that_differ_in_harm_contradict():
+def test_labels_that_differ_in_irreversibility_contradict():
     assert lexicon.contradict("View funds", "Withdraw funds")
     assert lexicon.contradict("Aktivieren", "Deaktivieren")
     assert not lexicon.contradict("Löschen", "Entfernen")

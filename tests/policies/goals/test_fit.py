@@ -232,7 +232,7 @@ def test_quotes_say_where_a_name_or_an_item_ends():
     assert fit(LIST, "Delete 'c.md'.").items == ({"item": "c.md"},)
 
 
-def test_the_value_that_does_not_fit_is_named_with_its_mend():
+def test_the_value_that_does_not_fit_is_named_with_its_fix():
     goal = "Create a new contact for {}. Their number is {}."
     assert "“Bo and Cy” may hold more" in misfit(CONTACT, goal.format("Bo and Cy", 5))
     assert misfit(CONTACT, goal.format("Bo", "five")) == "“five” is not one clear number"

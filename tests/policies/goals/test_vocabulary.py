@@ -6,8 +6,8 @@ from magnet.memory import Memory, Workflow
 from magnet.memory.lexicon.files import languages
 from magnet.memory.lexicon.grammar import Grammar
 from magnet.policies.goals.context import Context
-from magnet.policies.goals.senses import read
 from magnet.policies.goals.tasks import tasks_of
+from magnet.policies.goals.word_roles import read
 
 # A wording, the goals that mean the same, and those that only look as if they did.
 WORDINGS = {

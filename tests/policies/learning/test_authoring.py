@@ -6,12 +6,12 @@ import pytest
 
 from magnet.device import DeviceInfo, InputError
 from magnet.memory.store.function_files import by_hand
-from magnet.policies.learning import fold, improve
-from magnet.policies.models import open_model
+from magnet.policies.learning import improve, learn_trajectory
+from magnet.policies.open_model import open_model
 from magnet.policies.planner import Author
 from magnet.policies.protocol import Decision
 from magnet.runner.episode.events import read_log
-from magnet.runner.episode.lessons import learn_from
+from magnet.runner.episode.learning import learn_from
 from magnet.runner.episode.loop import User
 from magnet.runner.episode.policies import Models, TieredPolicies
 from magnet.runner.settings import Settings
@@ -105,7 +105,9 @@ class Bench:
         run = hand.trajectory(goal)
         decisions = [Decision(step.action, "model", "Scripted.") for step in run.steps]
         self.runs += 1
-        return fold(self.store, f"run {self.runs}", run, decisions, standing, self.author(*replies))
+        return learn_trajectory(
+            self.store, f"run {self.runs}", run, decisions, standing, self.author(*replies)
+        )
 
     def run(self, app, goal, is_solved=None, replies=None, **user):
         """Through the episode loop and its learning. With no `replies` there is no model."""

@@ -2,7 +2,7 @@
 
 from magnet.device import Action, Step, Trajectory
 from magnet.memory import Memory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.policies.learning.checking import replay
 from magnet.runner.reports.memory_words import steps as body
 from tests.policies.toy import Form, Hand, label
@@ -37,7 +37,9 @@ def order(item, *checks, receipt="Total 4.50"):
 
 def test_checks_stand_where_they_were_marked_and_vary_with_the_goal(tmp_path):
     with Memory(tmp_path) as memory:
-        workflow = fold(memory, "demo", order("Tea", "Ordered Tea", "Total 4.50"), (), "vouched")
+        workflow = learn_trajectory(
+            memory, "demo", order("Tea", "Ordered Tea", "Total 4.50"), (), "vouched"
+        )
         assert body(workflow)[2:] == [
             *('expect("Ordered " + item)', 'tap("Details")', 'expect("Total 4.50")', "back()")
         ]
@@ -49,7 +51,7 @@ def test_checks_stand_where_they_were_marked_and_vary_with_the_goal(tmp_path):
 def test_a_later_recording_adds_its_checks_and_loses_none(tmp_path):
     with Memory(tmp_path) as memory:
         for origin, demo in enumerate([order("Tea"), order("Jam", "Ordered Jam"), order("Oil")]):
-            fold(memory, str(origin), demo, (), "vouched")
+            learn_trajectory(memory, str(origin), demo, (), "vouched")
         (workflow,) = memory.workflows()
         assert (workflow.version > 1, body(workflow)[-1]) == (True, 'expect("Ordered " + item)')
 

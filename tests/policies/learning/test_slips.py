@@ -3,7 +3,7 @@
 import pytest
 
 from magnet.memory.packs import sharing
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from tests.policies.toy import App, Hand, View, button, label, recall, row
 
 
@@ -53,7 +53,7 @@ def test_a_run_that_began_on_someones_page_is_repeated_only_there(store, shown):
     assert "Ada King" in app.numbers
 
 
-def test_an_entry_for_the_wrong_row_is_not_repeated_and_a_clean_run_mends_that(store):
+def test_an_entry_for_the_wrong_row_is_not_repeated_and_a_clean_run_repairs_that(store):
     goal = "Set the number of {} to {}."
     hand = setting(setting(Hand(People()), "Maria Lopes", "777"), "Maria Lopes", "555")
     setting(hand, "Maria Lopez", "777").teach(store, goal.format("Maria Lopez", "777"))
@@ -98,7 +98,7 @@ def test_a_switch_flipped_there_and_back_counts_only_if_the_goal_names_it(store,
 def test_a_repair_that_only_a_check_has_seen_is_confirmed_until_the_user_approves(store):
     def run(origin, standing):
         result = recall(store, People(remove="Delete"), "Remove the person Ada King.")
-        fold(store, origin, result.trajectory, result.decisions, standing)
+        learn_trajectory(store, origin, result.trajectory, result.decisions, standing)
         return [decision.confirm for decision in result.decisions].count("deletes")
 
     Hand(People()).tap("Maria Lopez").tap("Remove").teach(store, "Remove the person Maria Lopez.")

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from magnet.memory.store import catalog, steering
+from magnet.memory.store import catalog, corrections
 from magnet.memory.store.function_files import by_hand
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.policies.protocol import Decision
 from tests.policies.toy import Form, Hand, View, button, label, recall, row
 
@@ -19,7 +19,7 @@ def noting(text, app=None):
 def by_a_model(store, hand, goal, standing="checked"):
     run = hand.trajectory(goal)
     decisions = [Decision(step.action, "model", "Scripted.") for step in run.steps]
-    return fold(store, f"run {store.digest()}", run, decisions, standing)
+    return learn_trajectory(store, f"run {store.digest()}", run, decisions, standing)
 
 
 def saved(store, goal, app=None):
@@ -72,7 +72,7 @@ def test_a_recording_that_forgot_save_is_displaced(store, again):
     Hand(Form("Note")).tap("New record").type("Note", "call mum").teach(store, "Note call mum")
     for number in range(3):  # it has been used, and so ranks high
         run = recall(store, Form("Note"), f"Note item {number}")
-        fold(store, f"run {number}", run.trajectory, run.decisions, "checked")
+        learn_trajectory(store, f"run {number}", run.trajectory, run.decisions, "checked")
     noting(again).teach(store, f"Note {again}")
     assert saved(store, "Note pay rent") == [("pay rent",)]
     assert [workflow.version for workflow in store.workflows()] == [2]
@@ -85,10 +85,10 @@ def test_history_holds_every_version_and_any_comes_back(store):
     assert [(one.workflow.version, one.is_current) for one in history] == [(2, True), (1, False)]
     assert history[1].workflow == first
 
-    steering.restore(store, first.id)
+    corrections.restore(store, first.id)
     assert saved(store, "Greet") == [("hello",)]
     assert noting("hi there").teach(store, "Greet").version == 3
-    steering.restore(store, first.id, 2)
+    corrections.restore(store, first.id, 2)
     assert saved(store, "Greet") == [("good day",)]
 
 
@@ -103,7 +103,9 @@ def test_an_unverified_run_changes_no_trusted_workflow_or_target(store, save):
     before = trusted(store, workflow)
     run = recall(store, Form("Note", save=save), "Note two")
     assert run.done and any(decision.repair for decision in run.decisions) == (save == "Done")
-    fold(store, "run", replace(run.trajectory, outcome="unverified"), run.decisions, "unverified")
+    learn_trajectory(
+        store, "run", replace(run.trajectory, outcome="unverified"), run.decisions, "unverified"
+    )
     by_a_model(store, noting("three", Form("Note", save=save)), "Note three", "unverified")
     by_a_model(store, noting("four", Form("Note", save=save)), "Jot four down", "unverified")
     assert trusted(store, workflow) == before

@@ -8,7 +8,7 @@ from magnet.device import Action, Step
 from magnet.memory import Memory, Transition
 from magnet.memory.transitions.transition import mark
 from magnet.policies.lookahead import Remembered
-from magnet.policies.lookahead.marks import fill, unify
+from magnet.policies.lookahead.placeholders import fill, unify
 from magnet.policies.lookahead.regions import describe_change
 from magnet.policies.protocol import Situation
 from tests.memory.screens import button, edit, named, rows, screen, switch, text

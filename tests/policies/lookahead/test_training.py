@@ -15,7 +15,8 @@ from magnet.device.demo import save_demo
 from magnet.policies.lookahead.training.examples import DESCRIPTIONS, collect, describe, split
 from magnet.policies.lookahead.training.metrics import action_consistency, psnr, ssim
 from magnet.policies.lookahead.training.reward import WEIGHTS, Judge, penalised
-from magnet.policies.models import ModelError, open_model
+from magnet.policies.models import ModelError
+from magnet.policies.open_model import open_model
 from magnet.policies.protocol import Situation
 from magnet.runner.cli import main
 from magnet.runner.episode.policies import Models
@@ -118,7 +119,7 @@ def test_image_metrics():
 
 def test_look_ahead_starts_without_torch():
     code = (
-        "import sys, magnet.runner.episode.look_ahead, magnet.policies.lookahead.training.course;"
+        "import sys, magnet.runner.episode.look_ahead, magnet.policies.lookahead.training.pipeline;"
         "sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

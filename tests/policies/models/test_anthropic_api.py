@@ -1,7 +1,8 @@
 import PIL.Image
 import pytest
 
-from magnet.policies.models import Message, ModelError, Picture, open_model
+from magnet.policies.models import Message, ModelError, Picture
+from magnet.policies.open_model import open_model
 from tests.scripted_endpoint import Raw, anthropic_message, anthropic_refusal, refusal
 
 HELLO = [Message("user", ("Hello there",))]

@@ -1,6 +1,7 @@
 import pytest
 
-from magnet.policies.models import Message, open_model
+from magnet.policies.models import Message
+from magnet.policies.open_model import open_model
 from magnet.policies.planner import Planner
 from tests.policies.planner.stage import page, walk
 from tests.scripted_endpoint import act, anthropic_message, completion, refusal

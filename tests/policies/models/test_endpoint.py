@@ -6,16 +6,9 @@ import PIL.Image
 import pytest
 
 from magnet.device import InputError
-from magnet.policies.models import (
-    Message,
-    ModelError,
-    ModelOptions,
-    Picture,
-    Usage,
-    open_model,
-    total_usage,
-)
+from magnet.policies.models import Message, ModelError, ModelOptions, Picture, Usage, total_usage
 from magnet.policies.models.providers import PROVIDERS
+from magnet.policies.open_model import open_model
 from tests.scripted_endpoint import Raw, completion, refusal
 
 HELLO = [Message("user", ("Hello there",))]

@@ -1,9 +1,9 @@
 import re
 from pathlib import Path
 
-from magnet.policies.models import open_model
 from magnet.policies.models.examples import EXAMPLES
 from magnet.policies.models.providers import PROVIDERS
+from magnet.policies.open_model import open_model
 
 ROOT = Path(__file__).parents[3]
 SHOWN = ("README.md", "docs/*.md", "examples/**/*", ".github/**/*", "magnet/**/*.py")

@@ -5,7 +5,8 @@ import PIL.Image
 import pytest
 
 from magnet.device import InputError
-from magnet.policies.models import Message, ModelError, ModelOptions, Picture, open_model
+from magnet.policies.models import Message, ModelError, ModelOptions, Picture
+from magnet.policies.open_model import open_model
 from magnet.policies.planner import Planner, PlannerSettings
 from magnet.policies.protocol import Situation
 from tests.policies.planner.stage import page

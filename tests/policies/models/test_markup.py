@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from magnet.policies.models import load_profile
 from magnet.policies.models.readers import Malformed, json_objects, split_reasoning
-from magnet.policies.models.replies import read_moves
+from magnet.policies.models.replies import read_intents
 from magnet.policies.planner.program import split_block
 
 quick = settings(derandomize=True, deadline=None, max_examples=100, database=None)
@@ -48,7 +48,7 @@ ENDINGS = {
 
 
 def moves(reply, dialect):
-    return read_moves(reply, load_profile(dialect))
+    return read_intents(reply, load_profile(dialect))
 
 
 @pytest.mark.parametrize("wrapper", WRAPPERS, ids=lambda wrapper: ascii(wrapper)[:30])

@@ -1,6 +1,7 @@
 import pytest
 
-from magnet.policies.models import Message, ModelError, ModelOptions, open_model
+from magnet.policies.models import Message, ModelError, ModelOptions
+from magnet.policies.open_model import open_model
 from tests.scripted_endpoint import anthropic_message, completion, refusal
 
 HELLO = [Message("user", ("Hello there",))]

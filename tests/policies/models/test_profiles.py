@@ -11,7 +11,7 @@ from magnet.policies.models import load_profile, profile_for
 from magnet.policies.models.geometry import Sizing
 from magnet.policies.models.profiles import profiles
 from magnet.policies.models.readers import Malformed
-from magnet.policies.models.replies import read_moves, read_remarks
+from magnet.policies.models.replies import read_intents, read_remarks
 
 quick = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 
@@ -117,7 +117,7 @@ def test_noise_is_never_a_crash_or_a_success(text):
     for profile in profiles().values():
         with suppress(Malformed):
             read_remarks(text, profile)
-            assert not any(move.claims_success for move in read_moves(text, profile))
+            assert not any(move.claims_success for move in read_intents(text, profile))
 
 
 @quick
@@ -131,7 +131,7 @@ def test_typed_text_comes_through_exactly(text):
         "autoglm-phone": f'<think>Go.</think><answer>do(action="Type", text="{escaped}")</answer>',
     }
     for name, reply in replies.items():
-        assert [move.text for move in read_moves(reply, load_profile(name))] == [text]
+        assert [move.text for move in read_intents(reply, load_profile(name))] == [text]
 
 
 @pytest.mark.parametrize(
@@ -141,4 +141,4 @@ def test_typed_text_comes_through_exactly(text):
 def test_a_long_repeating_reply_holds_no_move(unit):
     for name in ("gpt", "ui-tars-1.5", "os-atlas"):
         with suppress(Malformed):
-            assert read_moves(f"x{unit * 1500}x", load_profile(name)) == []
+            assert read_intents(f"x{unit * 1500}x", load_profile(name)) == []

@@ -1,13 +1,13 @@
 import pytest
 
-from magnet.policies.models import open_model
+from magnet.policies.open_model import open_model
 from magnet.policies.planner import Planner, PlannerSettings
 from tests.policies.toy import recall
 
 
 @pytest.fixture
 def think(endpoint):
-    """Make a thinker whose models give these replies."""
+    """Make a planner whose models give these replies."""
 
     def make(*replies, model="scripted", planner=None, memory=None, **settings):
         endpoint.script = list(replies)

@@ -1,4 +1,4 @@
-"""Small screens, and a thinker whose model is a scripted endpoint."""
+"""Small screens, and a planner whose model is a scripted endpoint."""
 
 import io
 

@@ -10,8 +10,9 @@ import PIL.ImageDraw
 import pytest
 
 from magnet.device import Action, Bounds, Element, Screen
-from magnet.policies.models import open_model, profile_for
+from magnet.policies.models import profile_for
 from magnet.policies.models.profiles import profiles
+from magnet.policies.open_model import open_model
 from magnet.policies.planner import Planner, check_aim
 from magnet.policies.protocol import Situation
 from magnet.policies.tiers import Tiers
@@ -231,7 +232,7 @@ CLICK = tool(action="click", coordinate=[500, 106])
         ("gpt-4o", '{"action_type": "click", "index": "0"}'),
     ],
 )
-def test_a_flawed_reply_is_mended(name, reply, think, endpoint):
+def test_a_flawed_reply_is_repaired(name, reply, think, endpoint):
     action = think(reply, model=name).decide(Situation("Go", page("A"))).action
     assert (action.action_type, action.point) == ("click", (180, 85))
     assert len(endpoint.requests) == 1

@@ -9,8 +9,9 @@ import pytest
 
 from magnet.device import Action, Bounds, Screen, Step
 from magnet.memory import Memory, Use, Workflow
-from magnet.policies.models import ModelError, load_profile, open_model
+from magnet.policies.models import ModelError, load_profile
 from magnet.policies.models.readers import Malformed, json_objects
+from magnet.policies.open_model import open_model
 from magnet.policies.planner import Author
 from magnet.policies.planner.view import View
 from magnet.policies.protocol import Situation

@@ -7,10 +7,11 @@ import pytest
 
 from magnet.device import Step
 from magnet.memory import Workflow
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.policies.lookahead import LookAhead, WorldModel
-from magnet.policies.models import load_profile, open_model
+from magnet.policies.models import load_profile
 from magnet.policies.models.readers import Malformed
+from magnet.policies.open_model import open_model
 from magnet.policies.planner.program import read_steps, split_block
 from magnet.policies.planner.view import View
 from magnet.policies.protocol import Situation
@@ -30,7 +31,7 @@ def test_a_whole_form_takes_one_call_and_is_learned_like_single_steps(play, endp
     assert (result.done, app.saved, len(endpoint.requests)) == (True, [("Ada", "Oslo")], 1)
     assert {decision.by for decision in result.decisions} == {"model"}
 
-    fold(store, "run", result.trajectory, result.decisions, "checked")
+    learn_trajectory(store, "run", result.trajectory, result.decisions, "checked")
     again = Form("Name", "City")
     assert recall(store, again, "Add Bo from Rome").done and again.saved == [("Bo", "Rome")]
     assert any(transition.page for transition in store.transitions("org.toy"))
@@ -42,7 +43,7 @@ def test_a_value_that_is_also_the_default_is_typed_once_and_learned(play, store)
     twice = ADD.replace('tap("Save")', 'fill("City", "Oslo")\ntap("Save")')
     result = play(app, GOAL, lines(twice), DONE)
     assert kinds(app).count("input_text") == 2
-    fold(store, "run", result.trajectory, result.decisions, "checked")
+    learn_trajectory(store, "run", result.trajectory, result.decisions, "checked")
     assert recall(store, again, "Add Bo from Rome").done and again.saved == [("Bo", "Rome")]
 
 

@@ -3,9 +3,9 @@
 import pytest
 
 from magnet.memory import Transition
-from magnet.memory.transitions.maps import MAX_TRANSITIONS, Maps
-from magnet.policies.learning import fold
-from magnet.policies.models import open_model
+from magnet.memory.store.maps import MAX_TRANSITIONS, Maps
+from magnet.policies.learning import learn_trajectory
+from magnet.policies.open_model import open_model
 from magnet.policies.planner import Author, Planner, PlannerSettings
 from tests.policies.toy import App, Hand, button, icon, label, recall, row
 from tests.scripted_endpoint import DONE
@@ -138,7 +138,7 @@ def test_a_redesign_that_recall_cannot_follow_costs_one_call_once(store, endpoin
     endpoint.script, model = [f"```python\n{way}\n```"], open_model("openai:scripted")
     planner = Planner(model, model, store, PlannerSettings(programs=True))
     helped = recall(store, Rooms(NEW), "water", planner)
-    fold(store, "run", helped.trajectory, helped.decisions, "checked", Author(model))
+    learn_trajectory(store, "run", helped.trajectory, helped.decisions, "checked", Author(model))
     app = Rooms(NEW)
     assert recall(store, app, "water").done and len(endpoint.requests) == 1
     assert app.pressed == ["Water"] and len(app.actions) == 4

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from magnet.device import Action, Screen, Step, Trajectory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.policies.protocol import Situation
 from magnet.policies.recall import Recall
 from magnet.policies.recall.labels import names
@@ -134,12 +134,14 @@ def test_save_must_do_something_also_where_the_demonstration_ended_on_it(store):
         def keep(self):
             pass
 
-    fold(store, "demo", Trajectory("Add Tea", tuple(noting().steps), "passed", NOW), (), "vouched")
+    learn_trajectory(
+        store, "demo", Trajectory("Add Tea", tuple(noting().steps), "passed", NOW), (), "vouched"
+    )
     assert recall(store, Form("Note"), "Add Jam").done
     assert not recall(store, Deaf("Note"), "Add Jam").done
 
 
-def test_the_buttons_of_rows_are_not_taken_for_a_prompt_s(store):
+def test_the_buttons_of_rows_are_not_taken_for_a_dialog_s(store):
     noting().teach(store, "Add Tea")
     app, dismissed = App(), []
     alarms = [row(label(at), button("Dismiss", lambda: dismissed.append(1))) for at in "78"]
@@ -191,7 +193,7 @@ def drawn(word):
 def test_with_no_tree_the_picture_must_change(store, then, action_type):
     tap = Step(drawn("Start"), Action(action_type="click", x=270, y=200))
     done = Step(drawn("Level 1"), Action(action_type="status", goal_status="complete"))
-    fold(store, "demo", Trajectory("Play", (tap, done), "passed"), (), "vouched")
+    learn_trajectory(store, "demo", Trajectory("Play", (tap, done), "passed"), (), "vouched")
     policy = Recall(store)
     first = Step(tap.screen, policy.decide(Situation("Play", tap.screen, ())).action)
     assert policy.decide(Situation("Play", drawn(then), (first,))).action.action_type == action_type

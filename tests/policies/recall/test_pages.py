@@ -7,7 +7,7 @@ import pytest
 from magnet.device import Action, Step, Trajectory
 from magnet.device.formats.hierarchy import parse_screen
 from magnet.memory import Memory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.policies.protocol import Situation
 from magnet.policies.recall import Recall
 from magnet.policies.recall.banner import without_goal
@@ -52,7 +52,7 @@ def memory(tmp_path):
 
 def teach(memory, goal, *steps):
     last = Step(page(node("TextView", 1, "Finished")), DONE)
-    assert fold(memory, goal, Trajectory(goal, (*steps, last), "passed"), (), "checked")
+    assert learn_trajectory(memory, goal, Trajectory(goal, (*steps, last), "passed"), (), "checked")
 
 
 def follow(memory, goal, *screens):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from magnet.device import Action, Bounds, Step
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.policies.protocol import Decision, Situation
 from magnet.policies.recall import Recall
 from tests.policies.toy import Form, Hand, Shelf, button, icon, label, recall
@@ -33,7 +33,7 @@ class Tucked(Form):
 def test_a_button_is_found_in_a_menu_and_the_new_route_is_kept(taught):
     app = Tucked("Note")
     first = recall(taught, app, GOAL.format("a"))
-    fold(taught, "run", first.trajectory, first.decisions, "checked")
+    learn_trajectory(taught, "run", first.trajectory, first.decisions, "checked")
     second = recall(taught, app, GOAL.format("b"))
     assert app.saved == [("a",), ("b",)]
     assert any("not on the screen" in decision.reason for decision in first.decisions)
@@ -44,7 +44,7 @@ def test_a_reworded_button_is_repaired_for_every_workflow_that_uses_it(taught):
     Hand(Form("Note")).tap("New record").type("Note", "7").tap("Save").teach(taught, "Count to 7")
     first = recall(taught, Form("Note", save="Done"), GOAL.format("a"))
     assert [d.repair.look.label for d in first.decisions if d.repair] == ["Done"]
-    fold(taught, "run", first.trajectory, first.decisions, "checked")
+    learn_trajectory(taught, "run", first.trajectory, first.decisions, "checked")
     other = recall(taught, Form("Note", save="Done"), "Count to 9")
     assert other.done
     assert not any(decision.repair for decision in other.decisions)
@@ -54,12 +54,14 @@ def test_a_step_is_told_by_the_label_that_is_on_the_screen(taught):
     for number, word in enumerate(("Done", "Done", "Save")):
         run = recall(taught, Form("Note", save=word), GOAL.format("a"))
         assert run.decisions[-2].reason == f"Tap “{word}”"
-        fold(taught, f"run {number}", run.trajectory, run.decisions, "checked")
+        learn_trajectory(taught, f"run {number}", run.trajectory, run.decisions, "checked")
 
 
 def test_a_failed_run_keeps_no_repair(taught):
     first = recall(taught, Form("Note", save="Done"), GOAL.format("a"))
-    fold(taught, "run", replace(first.trajectory, outcome="failed"), first.decisions, None)
+    learn_trajectory(
+        taught, "run", replace(first.trajectory, outcome="failed"), first.decisions, None
+    )
     assert any(
         d.repair for d in recall(taught, Form("Note", save="Done"), GOAL.format("b")).decisions
     )
@@ -99,7 +101,7 @@ def test_a_new_dialog_is_answered_only_where_that_is_safe(taught, question, answ
     assert bool(app.saved) == saves
 
 
-def test_a_prompt_in_the_demonstration_is_optional(store):
+def test_a_dialog_in_the_demonstration_is_optional(store):
     shown = Form("Note")
     shown.ask("Take the tour?", Start=None, Skip=None)
     Hand(shown).tap("Skip").tap("New record").type("Note", "hi").tap("Save").teach(
@@ -134,7 +136,7 @@ def test_a_step_already_done_is_skipped_but_a_filled_form_is_left_alone(taught):
 
 
 class Wizard(Form):
-    """A page that nothing harmless gets past comes before the form."""
+    """A page that no reversible step gets past comes before the form."""
 
     def begin(self):
         self.ask("Which kind?", Plain=super().begin, Fancy=None)
@@ -148,11 +150,11 @@ class Plain:
         return Decision(Action(action_type="click", x=x, y=y), "model", "Plain will do")
 
 
-def test_the_planner_mends_one_stretch_and_recall_resumes(taught):
+def test_the_planner_repairs_one_stretch_and_recall_resumes(taught):
     app = Wizard("Note")
-    mended = recall(taught, app, GOAL.format("a"), planner=Plain())
-    assert [decision.by for decision in mended.decisions].count("model") == 1
-    fold(taught, "run", mended.trajectory, mended.decisions, "checked")
+    fixed = recall(taught, app, GOAL.format("a"), planner=Plain())
+    assert [decision.by for decision in fixed.decisions].count("model") == 1
+    learn_trajectory(taught, "run", fixed.trajectory, fixed.decisions, "checked")
     assert recall(taught, app, GOAL.format("b")).done
     assert app.saved == [("a",), ("b",)]
 
@@ -165,7 +167,7 @@ def test_a_reworded_goal_costs_one_call_and_is_then_remembered(taught):
         return f'{workflows[0].name}("milk")'
 
     first = recall(taught, app, 'Make a note of "milk"', reword=reword)
-    fold(taught, "run", first.trajectory, first.decisions, "checked")
+    learn_trajectory(taught, "run", first.trajectory, first.decisions, "checked")
     assert recall(taught, app, 'Make a note of "eggs"', reword=reword).done
     assert (app.saved, asked) == ([("milk",), ("eggs",)], [['Note down "[note]"']])
 
@@ -209,10 +211,10 @@ def test_a_permission_request_over_an_expected_dialog_is_closed(taught):
     assert decision.action == Action(action_type="navigate_back")
 
 
-@pytest.mark.parametrize("harmless", [True, False])
-def test_a_step_that_a_permission_request_took_is_repeated_only_if_harmless(taught, harmless):
+@pytest.mark.parametrize("reversible", [True, False])
+def test_a_step_that_a_permission_request_took_is_repeated_only_if_reversible(taught, reversible):
     Hand(Shelf("a.txt", "b.txt")).tap("Remove").tap("OK").teach(taught, "Remove a.txt")
-    app, goal = (Form("Note"), GOAL.format("a")) if harmless else (Shelf("a.txt"), "Remove a.txt")
+    app, goal = (Form("Note"), GOAL.format("a")) if reversible else (Shelf("a.txt"), "Remove a.txt")
     hand, policy = Hand(app), Recall(taught)
     page = app.screen()
     app.ask("Let Toy see your photos?", Allow=None, Deny=None)
@@ -220,8 +222,8 @@ def test_a_step_that_a_permission_request_took_is_repeated_only_if_harmless(taug
     for screen in page, request:
         history.append(Step(screen, policy.decide(Situation(goal, screen, tuple(history))).action))
     decision = policy.decide(Situation(goal, page, tuple(history)))
-    assert decision.action == (history[1].action if harmless else None)
-    assert decision.fault != harmless
+    assert decision.action == (history[1].action if reversible else None)
+    assert decision.fault != reversible
 
 
 def test_typing_that_a_fault_cut_off_after_its_tap_is_finished(taught):
@@ -237,7 +239,7 @@ def test_typing_that_a_fault_cut_off_after_its_tap_is_finished(taught):
     )
 
 
-def test_skip_on_an_ordinary_page_is_not_a_prompt(taught):
+def test_skip_on_an_ordinary_page_is_not_a_dialog(taught):
     class Player(Form):
         def page(self):
             return [button(name, self.begin) for name in ("Play", "Skip", "Shuffle", "Repeat")]
@@ -266,7 +268,7 @@ def test_approving_a_replay_vouches_for_its_workflow_and_teaches_no_poorer_one(s
     shown = Hand(form()).tap("New record").type("First name", "Ada").type("Last name", "King")
     taught = shown.tap("Save").teach(store, "Add a record for Ada King.", "checked")
     replay = recall(store, form(), "Add a record for Cher.")
-    approved = fold(store, "approved", replay.trajectory, (), "vouched")
+    approved = learn_trajectory(store, "approved", replay.trajectory, (), "vouched")
     assert (approved.id, approved.standing) == (taught.id, "vouched")
     assert recall(store, app := form(), "Add a record for Di Po.").done
     assert app.saved == [("Di", "Po")]

@@ -6,7 +6,7 @@ import pytest
 
 from magnet.device import Action, Step
 from magnet.memory import Memory
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.policies.protocol import Decision, Situation
 from magnet.policies.recall import Recall
 from tests.policies.toy import App, Form, Hand, Shelf, View, button, icon, label, recall, row
@@ -76,7 +76,7 @@ def test_a_run_starts_from_the_page_that_was_shown(memory, left):
     result = recall(memory, app, "Delete the note b.md.")
     assert result.done
     assert app.held == {"": ["a.md", "c.md", "Work", "v1.old"], "Work": ["b.md", "z.md"]}
-    fold(memory, "run", result.trajectory, (), "checked")
+    learn_trajectory(memory, "run", result.trajectory, (), "checked")
     (workflow,) = memory.workflows()
     assert len(workflow.cues) == 4
 

@@ -268,7 +268,7 @@ class Bins(Shelf):
 
 
 @pytest.mark.parametrize(("goal", "left"), [("Remove all named {}", 0), ("Remove both {} rows", 3)])
-def test_the_demonstrations_own_namesake_is_never_removed(store, goal, left):
+def test_the_demonstrations_own_example_row_is_never_removed(store, goal, left):
     hand = Hand(Bins("Tea", "Jam", "Tea")).tap("Tea").tap("OK").tap("Tea").tap("OK")
     hand.teach(store, goal.format("Tea"))
     app = Bins("Tea", "Cab", "Cabin", *"uvwxyz", "Cab", "Cab")

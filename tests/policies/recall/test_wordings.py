@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.policies.protocol import Decision
 from tests.policies.toy import Form, Hand, Shelf, recall
 
@@ -137,7 +137,7 @@ def test_several_tasks_run_in_order_and_teach_nothing_new(store):
     app = Form("Name")
     result = recall(store, app, "Create a note named Rye, then add_note(name='Oat'); add note Pea")
     assert result.done and app.saved == [("Rye",), ("Oat",), ("Pea",)]
-    fold(store, "run", result.trajectory, result.decisions, "checked")
+    learn_trajectory(store, "run", result.trajectory, result.decisions, "checked")
     assert len(store.workflows()) == 1
     app = Form("Name")
     assert "fits “eat it”, so" in recall(store, app, "Add a note called Rye, then eat it").reason
@@ -151,7 +151,7 @@ def test_a_new_route_for_a_reworded_goal_is_kept_under_the_known_wording(store):
     known = store.workflows()[0]
     decisions = [Decision(step.action, "model", "") for step in shown.steps]
     decisions[0] = replace(decisions[0], by="recall", workflow=known.id)
-    fold(store, "run", shown, decisions, "vouched")
+    learn_trajectory(store, "run", shown, decisions, "vouched")
     assert {workflow.wording for workflow in store.workflows()} == {known.wording}
     assert any('"Tag"' in workflow.source for workflow in store.workflows())
 

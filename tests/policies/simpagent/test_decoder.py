@@ -5,8 +5,9 @@ import PIL.Image
 import pytest
 
 from magnet.device import InputError
-from magnet.policies.models import Message, ModelOptions, Picture, load_profile, open_model
+from magnet.policies.models import Message, ModelOptions, Picture, load_profile
 from magnet.policies.models.local import LocalModel, load_network
+from magnet.policies.open_model import open_model
 from magnet.policies.planner import Planner, PlannerSettings
 from magnet.policies.protocol import Situation
 from magnet.policies.simpagent.actor import SimpAgent
@@ -121,11 +122,11 @@ def test_a_known_screen_is_not_encoded_again_and_gives_the_same_logits(tiny, fam
 
 
 def test_the_screens_kept_are_bounded(tiny):
-    from magnet.policies.simpagent.sight import Sight
+    from magnet.policies.simpagent.vision_cache import VisionCache
 
     _, agent = pair(tiny("qwen2-vl"), 2)
     room = 2 * agent.sight.see(noise(0)).features.nbytes
-    sight, calls = Sight(agent.network, agent.processor, room), count_encodings(agent)
+    sight, calls = VisionCache(agent.network, agent.processor, room), count_encodings(agent)
     for seed in (1, 2, 1, 3, 1):
         sight.see(noise(seed))
     assert len(calls) == 3

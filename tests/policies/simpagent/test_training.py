@@ -8,7 +8,8 @@ import pytest
 
 from magnet.device import Action, InputError, Step, Trajectory
 from magnet.device.demo import save_demo
-from magnet.policies.models import Picture, Reply, Usage, open_model
+from magnet.policies.models import Picture, Reply, Usage
+from magnet.policies.open_model import open_model
 from magnet.policies.planner import Planner, PlannerSettings
 from magnet.policies.protocol import Situation
 from magnet.policies.simpagent.examples import examples_in, mask

@@ -123,7 +123,7 @@ def test_androidworld_comes_from_the_user_and_an_unfinished_set_up_is_resumed(hu
 
 
 @pytest.mark.parametrize(
-    ("inputs", "mend"),
+    ("inputs", "fix"),
     [
         ({"suite": "androidworld"}, "setuptools older than 81"),
         ({"suite": "missing.yaml"}, "no file in your repository"),
@@ -137,9 +137,9 @@ def test_androidworld_comes_from_the_user_and_an_unfinished_set_up_is_resumed(hu
         ({"env": "A=1\nB: 2"}, "Line 2 of the input env"),
     ],
 )
-def test_a_bad_input_ends_the_night_before_any_emulator(hub, inputs, mend):
+def test_a_bad_input_ends_the_night_before_any_emulator(hub, inputs, fix):
     night = hub.run("sweep.yml", {"suite": SUITE} | inputs)
-    assert (night.results, mend in night.log, hub.calls()) == ({"prepare": "failure"}, True, "")
+    assert (night.results, fix in night.log, hub.calls()) == ({"prepare": "failure"}, True, "")
 
 
 def test_a_runner_of_ones_own_goes_on_from_the_last_night_without_any_cache(hub):

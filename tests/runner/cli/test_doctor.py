@@ -13,9 +13,9 @@ from magnet.device.android import AndroidDevice, watcher
 from magnet.device.android.uiautomator import Uiautomator
 from magnet.device.formats.hierarchy import parse_screen
 from magnet.runner.cli import main
-from magnet.runner.probes import screens, tour
-from magnet.runner.probes.outline import outline
-from magnet.runner.probes.settings_app import main_list, search_entry
+from magnet.runner.cli.probes import screens, tour
+from magnet.runner.cli.probes.outline import outline
+from magnet.runner.cli.probes.settings_app import main_list, search_entry
 
 SETTINGS = "com.android.settings"
 STATE = "; ".join(f"settings list {space}" for space in ("system", "secure", "global"))

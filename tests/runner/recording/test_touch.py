@@ -16,7 +16,7 @@ from magnet.device.demo import load_demo, save_demo
 from magnet.device.formats.hierarchy import parse_screen
 from magnet.memory import Memory
 from magnet.memory.packs import sharing
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.runner.datasets.importing import import_paths
 from magnet.runner.recording import dialogue, review
 from magnet.runner.recording.recording import Recording, in_words
@@ -205,7 +205,7 @@ def test_a_stuck_run_is_shown_one_step_and_knows_it_next_time(device, tmp_path):
 
     with Agent(device, memory=tmp_path, show=show, ask=lambda _: True) as agent:
         shown = replace(Recording("Turn wifi off.", None, None).trajectory, steps=tuple(hand.steps))
-        fold(agent.memory, "demo", shown, (), "vouched")
+        learn_trajectory(agent.memory, "demo", shown, (), "vouched")
         results = []
         for _ in range(2):
             device.shell("am force-stop com.android.settings; settings put global wifi_on 1")

@@ -102,7 +102,7 @@ def test_an_interrupted_set_up_resumes_with_the_app_that_it_was_at(
         ([], [], ["it opens with a permission prompt"]),
     ],
 )
-def test_a_late_prompt_is_answered_only_as_androidworld_would(
+def test_a_late_dialog_is_answered_only_as_androidworld_would(
     emulator, monkeypatch, buttons, pressed, notes
 ):
     start = main_screen.start_activity

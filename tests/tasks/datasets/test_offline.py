@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from magnet.device import Action, InputError
 from magnet.tasks.datasets import Gesture, detect, load, read
-from magnet.tasks.datasets.scoring import Mark, grounding, mark, step_success
+from magnet.tasks.datasets.scoring import Grade, grade, grounding, step_success
 from magnet.tasks.datasets.splits import read_domains, split
 from tests.tasks.datasets import samples
 
@@ -26,11 +26,11 @@ def test_the_real_aitz_episode_is_read_and_its_own_actions_score_in_full(data):
     home, swipe, tap, done = (step.gesture for step in episode.steps)
     assert (home.kind, swipe.direction, done.kind) == ("navigate_home", "up", "complete")
     assert str(tap.action((270, 600))) == "click at (164, 299)"
-    marks = [mark(as_predicted(step), step.gesture) for step in episode.steps]
+    marks = [grade(as_predicted(step), step.gesture) for step in episode.steps]
     assert (step_success(marks), grounding(marks)) == (1, 1)
     for shift, right in ((140, True), (140.01, False)):
         moved = replace(tap, place=(tap.place[0], tap.place[1] + shift))
-        assert mark(moved, tap) == Mark(True, right, right)
+        assert grade(moved, tap) == Grade(True, right, right)
 
 
 def test_every_action_of_every_format_is_read_and_scores_in_full(tmp_path):
@@ -50,7 +50,7 @@ def test_every_action_of_every_format_is_read_and_scores_in_full(tmp_path):
         assert detect(tmp_path / name) == name
         (episode,) = read(name, tmp_path / name)
         assert " ".join(s.gesture.direction or s.gesture.kind for s in episode.steps) == kinds
-        assert step_success([mark(as_predicted(s), s.gesture) for s in episode.steps]) == 1
+        assert step_success([grade(as_predicted(s), s.gesture) for s in episode.steps]) == 1
 
 
 def test_points_and_boxes_come_out_on_the_same_axes(tmp_path):
@@ -64,7 +64,7 @@ def test_the_recent_apps_key_is_kept_though_no_action_matches_it(tmp_path):
     path = samples.odyssey(tmp_path, 1, actions=[("CLICK", "KEY_APPSELECT")])
     (step,) = load("odyssey", path).steps
     assert step.gesture.action(samples.SIZE) is None
-    assert not mark(Gesture("navigate_home"), step.gesture).success
+    assert not grade(Gesture("navigate_home"), step.gesture).success
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
@@ -73,14 +73,14 @@ def test_a_displaced_click_fails_exactly_beyond_the_threshold(x, y, angle):
     def moved(by):
         return Gesture("click", (x + by * math.cos(angle), y + by * math.sin(angle)))
 
-    assert mark(moved(140), moved(0)) == Mark(True, True, True)
-    assert mark(moved(140.001), moved(0)) == Mark(True, False, False)
+    assert grade(moved(140), moved(0)) == Grade(True, True, True)
+    assert grade(moved(140.001), moved(0)) == Grade(True, False, False)
 
 
 def test_the_threshold_is_a_share_of_each_side_of_the_screen():
     def lands(x, y):
         predicted = Gesture.of(Action(action_type="click", x=x, y=y), (1100, 2400))
-        return mark(predicted, Gesture("click", (500, 500))).success
+        return grade(predicted, Gesture("click", (500, 500))).success
 
     assert lands(550 + 154, 1200) and lands(550, 1200 - 336)
     assert not lands(550 + 155, 1200) and not lands(550, 1200 - 337)
@@ -88,14 +88,14 @@ def test_the_threshold_is_a_share_of_each_side_of_the_screen():
 
 def test_text_directions_and_what_counts_for_grounding():
     def typed(text):
-        return mark(Gesture("input_text", text=text), Gesture("input_text", text="red shoes"))
+        return grade(Gesture("input_text", text=text), Gesture("input_text", text="red shoes"))
 
     assert typed("RED").success and not typed("red hats").success  # F1 of 2/3, and of 1/2
     scroll = Gesture.of(Action(action_type="scroll", direction="down"), (100, 200))
-    assert mark(scroll, Gesture.stroke((500, 800), (500, 200))).success
-    assert not mark(scroll, Gesture.stroke((500, 200), (500, 800))).success
+    assert grade(scroll, Gesture.stroke((500, 800), (500, 200))).success
+    assert not grade(scroll, Gesture.stroke((500, 200), (500, 800))).success
     click = Gesture("click", (1, 1))
-    marks = [mark(click, click), mark(scroll, click), mark(None, click), typed("red shoes")]
+    marks = [grade(click, click), grade(scroll, click), grade(None, click), typed("red shoes")]
     assert (step_success(marks), grounding(marks), grounding(marks[1:])) == (1 / 2, 1, None)
 
 

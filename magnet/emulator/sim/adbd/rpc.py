@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from xml.etree import ElementTree
 
-from magnet.emulator.sim.faults import Fault
+from magnet.emulator.sim.faults import FaultKind
 from magnet.emulator.sim.inputs import KEYCODES
 from magnet.emulator.sim.system import System
 
@@ -75,7 +75,7 @@ class Rpc:
     def _act(self, method: str, params: list[Any]) -> object:
         match method, params:
             case "click", [int() | float() as x, y, *duration]:
-                if self._system.faults.strikes(Fault.CLICK_FALSE, method):
+                if self._system.faults.strikes(FaultKind.CLICK_FALSE, method):
                     return False
                 self._inputs.tap(int(x), int(y), *map(int, duration))
             case (("swipe" | "drag"), [x1, y1, x2, y2, steps]):
@@ -92,7 +92,7 @@ class Rpc:
                 self._inputs.key(int(code), control=bool(sum(meta) & _META_CTRL))
             case "setText", [selector, text]:
                 self._focus(selector)
-                if self._system.faults.strikes(Fault.SET_TEXT_FALSE, method):
+                if self._system.faults.strikes(FaultKind.SET_TEXT_FALSE, method):
                     return False
                 return self._inputs.set_text(text or "")
             case "clearTextField", [selector]:
@@ -113,14 +113,16 @@ class Rpc:
         system, faults = self._system, self._system.faults
         match method, params:
             case "dumpWindowHierarchy", _:
-                if faults.strikes(Fault.HIERARCHY_EMPTY, method):
+                if faults.strikes(FaultKind.HIERARCHY_EMPTY, method):
                     declaration = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>"
                     return f'{declaration}\r\n<hierarchy rotation="{system.phone.rotation}" />'
                 return (
-                    None if faults.strikes(Fault.HIERARCHY_NULL, method) else system.capture.dump()
+                    None
+                    if faults.strikes(FaultKind.HIERARCHY_NULL, method)
+                    else system.capture.dump()
                 )
             case "takeScreenshot", [scale, quality]:
-                if faults.strikes(Fault.SCREENSHOT_NULL, method):
+                if faults.strikes(FaultKind.SCREENSHOT_NULL, method):
                     return None
                 return base64.b64encode(
                     system.capture.screenshot("JPEG", min(scale, 1), quality)
@@ -128,7 +130,7 @@ class Rpc:
             case "deviceInfo", []:
                 return self._device_info()
             case (("getClipboard" | "setClipboard"), _) if faults.strikes(
-                Fault.CLIPBOARD_DENIED, method
+                FaultKind.CLIPBOARD_DENIED, method
             ):
                 raise JavaError(
                     "java.lang.SecurityException: Package android does not belong to 2000"

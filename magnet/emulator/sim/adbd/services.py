@@ -7,7 +7,7 @@ from functools import partial
 from magnet.emulator.sim.adbd.sync import serve_sync
 from magnet.emulator.sim.adbd.transport import Service, Stream, read_exactly
 from magnet.emulator.sim.adbd.uiautomator import serve_http
-from magnet.emulator.sim.faults import Fault
+from magnet.emulator.sim.faults import FaultKind
 from magnet.emulator.sim.shell.call import Pipes
 from magnet.emulator.sim.shell.interpreter import Shell
 from magnet.emulator.sim.system import System
@@ -56,18 +56,18 @@ def _serve_shell(system: System, script: str, framed: bool, stream: Stream) -> N
     def send(channel: int, data: bytes) -> None:
         stream.send(_FRAME.pack(channel, len(data)) + data if framed and data else data)
 
-    def strikes(fault: Fault) -> bool:
+    def strikes(fault: FaultKind) -> bool:
         return not script.startswith("sim ") and system.faults.strikes(fault, script)
 
     shell = Shell(system, stream.ended)
     reader = io.BufferedReader(stream)
     stdin = partial(_read_frames, reader) if framed else reader.read
-    if strikes(Fault.SHELL_HANG):
+    if strikes(FaultKind.SHELL_HANG):
         stream.ended.wait()
-    elif strikes(Fault.SHELL_TRICKLE):
+    elif strikes(FaultKind.SHELL_TRICKLE):
         while not stream.ended.wait(_TRICKLE_SECONDS):
             send(_STDOUT, b".")
-    elif strikes(Fault.VANISH_SHELL):
+    elif strikes(FaultKind.VANISH_SHELL):
         output = bytearray()
         shell.run(script, Pipes(stdin, output.extend, output.extend))
         send(_STDOUT, bytes(output[: len(output) // 2]))

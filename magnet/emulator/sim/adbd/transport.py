@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from magnet.emulator.sim.faults import Fault, Faults
+from magnet.emulator.sim.faults import FaultKind, Faults
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -102,7 +102,7 @@ class Connection:
             stream.end()
 
     def drop_if_unreachable(self) -> None:
-        if self._faults.lasts(Fault.OFFLINE) or self._faults.lasts(Fault.UNAUTHORIZED):
+        if self._faults.lasts(FaultKind.OFFLINE) or self._faults.lasts(FaultKind.UNAUTHORIZED):
             self.drop()
 
     def _receive(self, command: bytes, first: int, second: int, payload: bytes) -> None:
@@ -127,16 +127,16 @@ class Connection:
             stream.end()
 
     def _greet(self, *, asked_user: bool) -> None:
-        self._faults.wait_out(Fault.OFFLINE)
-        if self._faults.lasts(Fault.UNAUTHORIZED) and not asked_user:
+        self._faults.wait_out(FaultKind.OFFLINE)
+        if self._faults.lasts(FaultKind.UNAUTHORIZED) and not asked_user:
             self.send(b"AUTH", _AUTH_TOKEN, 0, os.urandom(20))
             return
-        self._faults.wait_out(Fault.UNAUTHORIZED)
+        self._faults.wait_out(FaultKind.UNAUTHORIZED)
         self.send(b"CNXN", _VERSION, _MAX_PAYLOAD, _BANNER)
 
     def _open(self, stream: Stream, name: str) -> None:
         self.drop_if_unreachable()
-        self._faults.wait_out(Fault.FROZEN)
+        self._faults.wait_out(FaultKind.FROZEN)
         service = self._find(name)
         own_id, peer_id = stream.ids
         try:

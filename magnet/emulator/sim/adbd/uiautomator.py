@@ -7,7 +7,7 @@ from http import HTTPStatus
 
 from magnet.emulator.sim.adbd.rpc import JavaError, Rpc
 from magnet.emulator.sim.adbd.transport import Stream
-from magnet.emulator.sim.faults import Fault
+from magnet.emulator.sim.faults import FaultKind
 from magnet.emulator.sim.system import System
 
 
@@ -36,16 +36,16 @@ def _serve_call(system: System, stream: Stream, body: bytes) -> None:
         stream.send(_response(_json(None, error={"code": -32700, "message": "JSON parse error"})))
         return
 
-    def strikes(fault: Fault) -> bool:
+    def strikes(fault: FaultKind) -> bool:
         return system.faults.strikes(fault, method)
 
-    if strikes(Fault.RPC_HANG):
+    if strikes(FaultKind.RPC_HANG):
         stream.ended.wait()
         return
     rpc = Rpc(system, stream.ended)
     try:
         result = rpc.call(method, list(request.get("params") or ()))
-        if rpc.acted and strikes(Fault.DEAD_OBJECT):
+        if rpc.acted and strikes(FaultKind.DEAD_OBJECT):
             raise JavaError("android.os.DeadObjectException")
         reply = _json(request.get("id"), result=result)
     except JavaError as error:
@@ -54,13 +54,13 @@ def _serve_call(system: System, stream: Stream, body: bytes) -> None:
             request.get("id"), error={"code": error.code, "message": str(error), "data": trace}
         )
 
-    if strikes(Fault.VANISH_RPC) or (rpc.acted and strikes(Fault.VANISH_ACTION)):
+    if strikes(FaultKind.VANISH_RPC) or (rpc.acted and strikes(FaultKind.VANISH_ACTION)):
         stream.connection.drop()
-    elif rpc.acted and strikes(Fault.HTTP_500):
+    elif rpc.acted and strikes(FaultKind.HTTP_500):
         stream.send(_response(b"", HTTPStatus.INTERNAL_SERVER_ERROR))
-    elif strikes(Fault.CUT_BODY):
+    elif strikes(FaultKind.CUT_BODY):
         stream.send(_response(reply)[: -len(reply) // 2])
-    elif not (method == "pasteClipboard" and strikes(Fault.DROP_AFTER_PASTE)):
+    elif not (method == "pasteClipboard" and strikes(FaultKind.DROP_AFTER_PASTE)):
         stream.send(_response(reply))
 
 

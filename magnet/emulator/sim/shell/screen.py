@@ -2,7 +2,7 @@
 
 import re
 
-from magnet.emulator.sim.faults import Fault
+from magnet.emulator.sim.faults import FaultKind
 from magnet.emulator.sim.inputs import KEYCODES
 from magnet.emulator.sim.shell.call import Call, CommandError, Program
 
@@ -55,7 +55,7 @@ def screencap(call: Call) -> None:
     if "p" not in options and not "".join(names).endswith(".png"):
         raise CommandError("screencap: the simulated phone takes only PNG screenshots: add -p")
     image = call.system.capture.screenshot("PNG")
-    if call.system.faults.strikes(Fault.SCREENSHOT_WARNING):
+    if call.system.faults.strikes(FaultKind.SCREENSHOT_WARNING):
         call.pipes.write(_WARNING)
     if names:
         call.save(names[0], image)

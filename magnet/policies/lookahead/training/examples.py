@@ -16,7 +16,7 @@ from magnet.policies.models import Message, Model, ModelError, Picture
 from magnet.policies.planner.asking import ask_for
 from magnet.policies.planner.changes import changed
 from magnet.policies.planner.view import View
-from magnet.policies.training.loop import Progress, Watch
+from magnet.policies.training.loop import TrainingProgress, Watch
 
 DESCRIPTIONS = "descriptions.jsonl"
 _HELD_OUT = 0.1
@@ -76,7 +76,7 @@ def describe(
             with path.open("a", encoding="utf-8") as file:
                 file.write(f"\n{json.dumps(entry)}")
         if watch:
-            watch(Progress(number, len(examples), {}))
+            watch(TrainingProgress(number, len(examples), {}))
     return [replace(one, description=known[one.key]) for one in examples]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from magnet.policies.lookahead.painter import WEIGHTS, PicturesCard, QwenPainter, fitted, plain
 from magnet.policies.lookahead.training.examples import Example, digest
 from magnet.policies.lookahead.tuned import CARD, screenshot
-from magnet.policies.training.loop import Progress, Schedule, Watch, fit
+from magnet.policies.training.loop import Schedule, TrainingProgress, Watch, optimise
 
 _LAYERS = (
     *("to_q", "to_k", "to_v", "to_out.0", "img_mlp.net.2", "img_mod.1"),
@@ -19,7 +19,7 @@ _LAYERS = (
 )
 
 
-class Drawer:
+class PainterInTraining:
     """A pipeline with an adapter that is being trained."""
 
     def __init__(self, card: PicturesCard, rank: int, seed: int) -> None:
@@ -54,7 +54,7 @@ class Drawer:
 
     def imitate(
         self, examples: Sequence[Example], schedule: Schedule, folder: Path, watch: Watch
-    ) -> list[Progress]:
+    ) -> list[TrainingProgress]:
         from peft import get_peft_model_state_dict
 
         def loss(numbers: Sequence[int], random: Random) -> Mapping[str, Any]:
@@ -65,7 +65,7 @@ class Drawer:
         if self.network.device.type != "cpu":
             self.network.enable_gradient_checkpointing()
         identity["data"] = digest(examples)
-        history = fit(self.network, loss, len(examples), schedule, folder, identity, watch)
+        history = optimise(self.network, loss, len(examples), schedule, folder, identity, watch)
         (folder / CARD).write_text(card.model_dump_json(), "utf-8")
         adapter = get_peft_model_state_dict(self.network)
         self.painter.pipeline.save_lora_weights(folder, adapter, weight_name=WEIGHTS)

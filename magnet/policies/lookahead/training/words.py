@@ -16,7 +16,7 @@ from magnet.policies.lookahead.training.reward import Judge
 from magnet.policies.lookahead.tuned import CARD, Tuned, WordsCard, question
 from magnet.policies.models import ModelOptions, Picture, profile_for
 from magnet.policies.models.local import LocalModel, tiling
-from magnet.policies.training.loop import Progress, Schedule, Watch, fit
+from magnet.policies.training.loop import Schedule, TrainingProgress, Watch, optimise
 
 GROUP = 5
 _KL_WEIGHT = 0.01
@@ -30,7 +30,7 @@ _PLAIN_SAMPLING = {
 _WEIGHTS = "adapter_model.safetensors"
 
 
-class Describer:
+class DescriberInTraining:
     """A base model with an adapter that is being trained."""
 
     def __init__(self, base: str, rank: int, side: int, reply_tokens: int, seed: int) -> None:
@@ -95,11 +95,11 @@ class Describer:
 
     def imitate(
         self, examples: Sequence[Example], schedule: Schedule, folder: Path, watch: Watch
-    ) -> list[Progress]:
+    ) -> list[TrainingProgress]:
         def loss(numbers: Sequence[int], _: Random) -> Mapping[str, Any]:
             return {"loss": sum(self.loss(examples[n]) for n in numbers) / len(numbers)}
 
-        return self._fit(loss, examples, schedule, folder, {}, watch)
+        return self._train(loss, examples, schedule, folder, {}, watch)
 
     def reinforce(
         self,
@@ -108,7 +108,7 @@ class Describer:
         schedule: Schedule,
         folder: Path,
         watch: Watch,
-    ) -> list[Progress]:
+    ) -> list[TrainingProgress]:
         """trl samples each group and gives its loss. Our loop steps, as trl's would pickle."""
         rewards: list[float] = []
 
@@ -128,7 +128,7 @@ class Describer:
         with tempfile.TemporaryDirectory() as scratch:
             trainer = self._trainer(reward, scratch, schedule.seed)
             one_group = schedule.model_copy(update={"micro_batch": 1})
-            return self._fit(loss, examples, one_group, folder, identity, watch)
+            return self._train(loss, examples, one_group, folder, identity, watch)
 
     def restore(self, folder: Path) -> None:
         """Take the adapter that an earlier command left."""
@@ -145,7 +145,7 @@ class Describer:
                 f"{folder} is damaged, or was trained with another --base or --rank."
             ) from error
 
-    def _fit(
+    def _train(
         self,
         loss: Any,
         examples: Sequence[Example],
@@ -153,10 +153,10 @@ class Describer:
         folder: Path,
         identity: Mapping[str, object],
         watch: Watch,
-    ) -> list[Progress]:
+    ) -> list[TrainingProgress]:
         identity = {**self._identity, "data": digest(examples), **identity}
         self.network.train()
-        history = fit(self.network, loss, len(examples), schedule, folder, identity, watch)
+        history = optimise(self.network, loss, len(examples), schedule, folder, identity, watch)
         self.network.eval()
         (folder / CARD).write_text(WordsCard(side=self._side).model_dump_json(), "utf-8")
         self.network.save_pretrained(
