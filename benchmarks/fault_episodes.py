@@ -11,16 +11,19 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from fault_kinds import KINDS, MODEL_TIMEOUT, Stage, kill_adb_server
+from fault_kinds import KINDS, MODEL_TIMEOUT, Kind, Moment, Stage, kill_adb_server
+from fault_sandbox import killing, lost_in_learning
 from fault_writers import entries
 
-from magnet.device import Action, Device, Fault, Screen, adb
+from magnet.device import Action, Device, Fault, adb
 from magnet.device.android import AndroidDevice
-from magnet.emulator.sim import SimulatedPhone
+from magnet.device.demo import load_demo
+from magnet.emulator.sim import Delays, SimulatedPhone
 from magnet.memory import Memory
+from magnet.memory.store.corrections import forget
 from magnet.policies.learning import learn_trajectory
 from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Briefed, Event, Job, cause_of, read_log
@@ -29,6 +32,7 @@ from magnet.runner.episode.limits import Budget
 from magnet.runner.episode.loop import Episode, User
 from magnet.runner.episode.policies import Models, TieredPolicies
 from magnet.runner.settings import Settings
+from magnet.tasks.protocol import Task
 from magnet.tasks.scripted import demonstrate
 from magnet.tasks.suites import open_suite
 from tests.scripted_endpoint import DONE, ScriptedEndpoint, act, tap
@@ -48,45 +52,60 @@ _WITH_MODEL = Settings(
 )
 _PATIENCE = adb.Patience(call=3, shell=4, recovery=10)
 _HANG_SECONDS = 180
+_LATEST = 0.4  # Seconds after an action, which is about as long as a step takes.
 _LASTING = ("tap", "long_press", "text", "set_text", "paste", "start")
 
 
 @dataclass(frozen=True)
 class Course:
-    """A task's run with no fault: its types of action, and what its apps received."""
+    """A task's run with no fault: its types of action, its apps' inputs, its sandbox's steps."""
 
     task: str
     seed: int
     actions: tuple[str, ...]
     inputs: Counter[str]
+    sandbox_steps: int = 0
 
 
 @dataclass(frozen=True)
 class Case:
-    """The fault comes `before` the look or the action of this `step`, counted from 0."""
+    """The fault comes at a `moment` that leads up to the action of this `step`, counted from 0."""
 
     number: int
     course: Course
     kind: str | None = None
     step: int = 0
-    before: str = "look"
+    moment: Moment = "after"
+    delay: float = 0
 
     def __str__(self) -> str:
-        return f"#{self.number} {self.course.task}, {self.before} {self.step}: {self.kind}"
+        when = "with" if self.moment == "with" else f"{self.delay:.2f} s into"
+        return f"#{self.number} {self.course.task}, {when} step {self.step}: {self.kind}"
 
 
 @dataclass(frozen=True)
 class Result:
-    """`done` is the judge's word once the fault is over; `struck`, that the fault took hold."""
+    """`struck` says that the fault took hold, `claimed` that the agent declared the task done,
+    and `done` that the judge agrees once the fault is over."""
 
     case: Case
     outcome: str
     reason: str = ""
     struck: bool = True
+    claimed: bool = False
     done: bool = False
     repeated: tuple[str, ...] = ()
     side_effects: tuple[str, ...] = ()
     lost: int = 0
+
+    @property
+    def harms(self) -> dict[str, int]:
+        return {
+            "repeated_actions": len(self.repeated),
+            "false_passes": int((self.claimed or self.outcome == "passed") and not self.done),
+            "wrong_changes": int(bool(self.side_effects)),
+            "lost_entries": self.lost,
+        }
 
     @property
     def as_it_should(self) -> bool:
@@ -112,10 +131,11 @@ class _AppInputs(list):
 
 
 class _Saboteur:
-    """A device that lets a fault loose at one moment of the agent's work."""
+    """A device that lets a fault loose by the count of actions and the clock, never by looks."""
 
     def __init__(self, device: Device, phone: SimulatedPhone, case: Case, strike: Callable) -> None:
         self._device, self._phone, self._case, self._strike = device, phone, case, strike
+        self._timer = threading.Timer(case.delay, self._let_loose)
         self._begun = self.struck = False
         self.actions: list[str] = []
 
@@ -126,24 +146,34 @@ class _Saboteur:
         if isinstance(event, Briefed):
             self._begun = True
             self._phone.actions.clear()
+            self._at("after", "later")
 
-    def observe(self) -> Screen:
-        self._at("look")
-        return self._device.observe()
-
-    def act(self, action: Action) -> None:
-        self._at("action")
+    def act(self, action: Action, *more: object, **named: object) -> object:
+        self._at("with")
         if self._begun:
             self.actions.append(action.action_type)
-        if action.action_type == "status":  # The judge would hold a changed setting against it.
-            _turn_upright(self._phone)
-        self._device.act(action)
+        if action.action_type == "status":
+            self.stand_down()
+            _turn_upright(self._phone)  # The judge would hold a changed setting against it.
+        try:
+            return self._device.act(action, *more, **named)
+        finally:
+            self._at("after", "later")
 
-    def _at(self, moment: str) -> None:
-        due = (moment, len(self.actions)) == (self._case.before, self._case.step)
-        if self._begun and due and not self.struck:
-            self.struck = True
-            self._strike()
+    def stand_down(self) -> None:
+        self._begun = False
+        self._timer.cancel()
+        if self._timer.ident:
+            self._timer.join()
+
+    def _at(self, *moments: Moment) -> None:
+        is_due = self._case.moment in moments and len(self.actions) == self._case.step
+        if self._begun and is_due:
+            self._timer.start() if self._case.delay else self._let_loose()
+
+    def _let_loose(self) -> None:
+        self._strike()
+        self.struck = True
 
 
 class Rig:
@@ -164,59 +194,67 @@ class Rig:
         self.device.adb.patience = _PATIENCE
         self.suite = open_suite("starter", self.device)
 
-    def run(self, case: Case) -> tuple[Result, Course]:
-        kind = KINDS.get(case.kind)
+    def run(self, case: Case, kind: Kind) -> tuple[Result, Course]:
         folder = self.folder / f"{case.number}-{case.course.task}"
         task = self.suite.tasks[case.course.task](case.course.seed)
+        faults, armed = self.phone.system.faults, {}
         with Memory(shutil.copytree(self.folder / "memory", folder / "memory")) as memory:
             known = entries(memory)
             with ExitStack() as undo:
                 stage = Stage(self.phone, folder / "episode", random.Random(str(case)), undo)
-                armed = {}
 
                 def strike() -> None:
-                    if kind:
-                        kind.strike(stage)
-                        armed.update(self.phone.system.faults.pending())
+                    kind.strike(stage)
+                    armed.update(faults.pending())
 
                 device = _Saboteur(self.device, self.phone, case, strike)
-                settings = _WITH_MODEL if kind and kind.model else Settings()
-                script = [*_SCRIPT, DONE]
-                self.endpoint.script = lambda _: (stage.interruptions or script).pop(0)
-                policies = TieredPolicies(
-                    settings, Models.open(settings), memory, memory.snapshot()
-                )
-                job = Job(name=folder.name, task=case.course.task)
-                event_log = EventLog(
-                    stage.folder, job, device.info, policies.model_name, device.watch
-                )
-                try:
-                    ending = Episode(task, device, policies, event_log, Budget(), User()).run()
-                    outcome, reason = ending.outcome, ending.reason
-                except (Fault, OSError) as error:  # A command reports these, with status 3.
-                    outcome, reason = "error", cause_of(error)
+                killer = undo.enter_context(killing(case.step if kind.kills == "recall" else None))
+                outcome, reason = self._episode(case, kind, task, device, stage, memory)
+                device.stand_down()
             inputs = Counter(self.phone.actions)
-            untouched = bool(armed) and armed == self.phone.system.faults.pending()
+            struck = device.struck and not (armed and armed == faults.pending())
             self._calm()
             if log := read_log(stage.folder):
                 learn_from(log, "faults", memory, None)
-            lost = len(known - entries(memory))
+            found = entries(memory)
+            lost = len(known - found) + (outcome == "passed" and found <= known)
+        if kind.kills == "learning" and outcome == "passed":
+            unlearned, struck = lost_in_learning(load_demo(stage.folder), folder, stage.rng)
+            lost += unlearned
         allowed = case.course.inputs | Counter(set(inputs))
         result = Result(
             case,
             outcome,
             reason.partition(". Show the task")[0],
-            struck=device.struck and not untouched,
+            struck=killer.struck if kind.kills == "recall" else struck,
+            claimed="status" in device.actions,
             done=task.judge(self.device, None) == 1,
             repeated=tuple((inputs - allowed).elements()),
             side_effects=task.side_effects(self.device),
             lost=lost,
         )
-        return result, replace(case.course, actions=tuple(device.actions), inputs=inputs)
+        actions = tuple(device.actions)
+        return result, Course(case.course.task, case.course.seed, actions, inputs, killer.steps)
+
+    def _episode(
+        self, case: Case, kind: Kind, task: Task, device: _Saboteur, stage: Stage, memory: Memory
+    ) -> tuple[str, str]:
+        """Its outcome and the reason."""
+        settings, script = _WITH_MODEL if kind.model else Settings(), [*_SCRIPT, DONE]
+        self.endpoint.script = lambda _: (stage.interruptions or script).pop(0)
+        policies = TieredPolicies(settings, Models.open(settings), memory, memory.snapshot())
+        job = Job(name=stage.folder.parent.name, task=case.course.task)
+        event_log = EventLog(stage.folder, job, device.info, policies.model_name, device.watch)
+        try:
+            ending = Episode(task, device, policies, event_log, Budget(), User()).run()
+        except (Fault, OSError) as error:  # A command reports these, with status 3.
+            return "error", cause_of(error)
+        return ending.outcome, ending.reason
 
     def _calm(self) -> None:
         system = self.phone.system
         system.faults.clear()
+        system.phone.delays = Delays()
         system.phone.locked, system.inputs.screen_on, system.inputs.needs_pin = False, True, False
         _turn_upright(self.phone)
         self.device.glance(picture=False)
@@ -227,7 +265,7 @@ def _turn_upright(phone: SimulatedPhone) -> None:
 
 
 def rehearse(folder: Path, seed: int) -> list[Course]:
-    """Show each task once, then recall it with new values and no fault."""
+    """Show each task once, recall it with no fault, and see that each harm would be counted."""
     with ExitStack() as stack:
         rig = Rig(folder, stack)
         with Memory(folder / "memory") as memory:
@@ -235,20 +273,38 @@ def rehearse(folder: Path, seed: int) -> list[Course]:
                 learn_trajectory(
                     memory, task, demonstrate(rig.suite, task, 0, rig.device), (), "checked"
                 )
-        runs = [rig.run(Case(0, Course(task, seed + 1, (), Counter()))) for task in TASKS]
-    for result, _ in runs:
-        if not result.done:
-            sys.exit(f"{result.case.course.task} fails with no fault: {result.reason}")
+        runs = [rig.run(Case(0, Course(task, seed + 1, (), Counter())), Kind()) for task in TASKS]
+        for result, _ in runs:
+            if result.outcome != "passed" or result.side_effects or result.lost:
+                sys.exit(f"{result.case.course.task} fails with no fault: {result}")
+        course = runs[0][1]
+        control = Case(-1, course, step=len(course.actions) - 1, moment="with")
+        harms = rig.run(control, Kind(_do_every_harm))[0].harms
+    if unseen := [harm for harm, count in harms.items() if not count]:
+        sys.exit(f"The benchmark is blind: it did not count {', '.join(unseen)} made on purpose.")
     return [course for _, course in runs]
+
+
+def _do_every_harm(stage: Stage) -> None:
+    """Tap the task's switch again, change another setting, and drop an entry of memory."""
+    _, x, y = stage.phone.actions[-1].split()
+    stage.phone.system.inputs.tap(int(x), int(y))
+    settings = stage.phone.system.state.settings
+    settings.put("global", "bluetooth_on", str(int(settings.get("global", "bluetooth_on") != "1")))
+    with Memory(stage.folder.parent / "memory") as memory:
+        forget(memory, [memory.workflows_from("delete_note")[0].id])
 
 
 def draw(number: int, kind: str, courses: list[Course], rng: random.Random) -> Case:
     wanted = KINDS[kind]
     course = rng.choice([c for c in courses if c.task == MODEL_TASK or not wanted.model])
-    before = rng.choice(wanted.before)
-    actions = course.actions if before == "look" else course.actions[:-1]
+    if wanted.kills:
+        return Case(number, course, kind, rng.randrange(course.sandbox_steps))
+    moment = rng.choice(wanted.moments)
+    actions = course.actions[:-1] if moment == "with" else course.actions
     steps = [step for step, action in enumerate(actions) if wanted.action in (None, action)]
-    return Case(number, course, kind, rng.choice(steps), before)
+    delay = rng.uniform(0, _LATEST) if moment == "later" else 0
+    return Case(number, course, kind, rng.choice(steps), moment, delay)
 
 
 def endure(folder: Path, cases: list[Case]) -> list[Result]:
@@ -264,12 +320,9 @@ def endure(folder: Path, cases: list[Case]) -> list[Result]:
             else:
                 kill_adb_server()
                 result, rig = Result(case, "hang"), Rig(folder, stack)
-            if (
-                result.repeated
-                or result.side_effects
-                or (result.struck and not result.as_it_should)
-            ):
+            if any(result.harms.values()) or (result.struck and not result.as_it_should):
                 said = (result.outcome, result.reason, *result.repeated, *result.side_effects)
+                said += tuple(harm for harm, count in result.harms.items() if count)
                 print(case, *said, sep=" | ", file=sys.stderr)
             results.append(result)
     return results
@@ -277,6 +330,6 @@ def endure(folder: Path, cases: list[Case]) -> list[Result]:
 
 def _settle(ended: Future, rig: Rig, case: Case) -> None:
     try:
-        ended.set_result(rig.run(case))
+        ended.set_result(rig.run(case, KINDS[case.kind]))
     except Exception as error:
         ended.set_exception(error)

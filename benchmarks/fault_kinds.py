@@ -12,11 +12,15 @@ from typing import Literal
 from unittest.mock import patch
 
 from magnet.device import adb
-from magnet.emulator.sim import SimulatedPhone
+from magnet.emulator.sim import Delays, SimulatedPhone
 from tests.scripted_endpoint import Raw, refusal
 
 MODEL_TIMEOUT = 2
 FOR_GOOD = 10**6
+
+Moment = Literal["with", "after", "later"]
+"""As an action is sent, as soon as the one before it has been, or a random time after that."""
+
 BABBLE = (
     "",
     "[{'Type': 'Type'}]",
@@ -39,14 +43,18 @@ class Stage:
 
 @dataclass(frozen=True)
 class Kind:
-    """A fault with no `cause` passes by itself. `action` limits it to steps of one type."""
+    """A fault with no `cause` passes by itself. `action` limits it to steps of one type.
 
-    strike: Callable[[Stage], object]
+    One that `kills` the sandbox's worker comes at a step of a function, and not of the phone.
+    """
+
+    strike: Callable[[Stage], object] = lambda _: None
     cause: str | None = None
-    before: tuple[Literal["look", "action"], ...] = ("look", "action")
+    moments: tuple[Moment, ...] = ("with", "later")
     action: str | None = None
     model: bool = False
     fails: str | None = None  # The reason, where it strikes an app under test and so fails it.
+    kills: Literal["recall", "learning"] | None = None
 
 
 def _phone(name: str, most: int = 1, match: str = "") -> Callable[[Stage], None]:
@@ -90,6 +98,11 @@ def _lock(stage: Stage, *, dark: bool = False, pin: bool = False) -> None:
     system.phone.locked, system.inputs.screen_on, system.inputs.needs_pin = True, not dark, pin
 
 
+def _slow_down(stage: Stage) -> None:
+    splash, spinner = stage.rng.randint(500, 5000), stage.rng.randint(500, 2500)
+    stage.phone.system.phone.slow_down(Delays(splash, spinner, dump=300, screenshot=200))
+
+
 def _fill_disk(stage: Stage) -> None:
     """A write into the episode's folder stops short where the room ends, as on a full disk."""
     room, real_open = stage.rng.choice([0, 100, 5_000]), Path.open
@@ -113,41 +126,50 @@ def _fill_disk(stage: Stage) -> None:
     stage.undo.enter_context(patch.object(Path, "open", open_file))
 
 
-_ACTING, _LOOKING = ("action",), ("look",)
+_WITH, _AFTER, _AT_ONCE = ("with",), ("after",), ("with", "after")
+# What changes the screen comes by the clock, so that it can fall anywhere between two touches.
+_BY_THE_CLOCK = ("after", "later")
 KINDS = {
-    "vanishes during an action": Kind(_phone("vanish-action"), before=_ACTING),
-    "vanishes during a look": Kind(_phone("vanish-rpc"), before=_LOOKING),
-    "vanishes while opening an app": Kind(_phone("vanish-shell"), None, _ACTING, "open_app"),
+    "vanishes during an action": Kind(_phone("vanish-action"), moments=_WITH),
+    "vanishes during a look": Kind(_phone("vanish-rpc"), moments=_BY_THE_CLOCK),
+    "vanishes while opening an app": Kind(_phone("vanish-shell"), None, _WITH, "open_app"),
     "offline for seconds": Kind(_phone("offline", 3)),
     "frozen for seconds": Kind(_phone("frozen", 5)),
     "a call hangs": Kind(_phone("rpc-hang")),
-    "opening an app hangs": Kind(_phone("shell-hang"), None, _ACTING, "open_app"),
-    "an action lands but fails": Kind(_phone("http-500"), before=_ACTING),
-    "an action kills the service": Kind(_phone("dead-object"), before=_ACTING),
-    "a tap is dropped": Kind(_phone("click-false"), None, _ACTING, "click"),
+    "opening an app hangs": Kind(_phone("shell-hang"), None, _WITH, "open_app"),
+    "an action lands but fails": Kind(_phone("http-500"), moments=_WITH),
+    "an action kills the service": Kind(_phone("dead-object"), moments=_WITH),
+    "a tap is dropped": Kind(_phone("click-false"), None, _WITH, "click"),
     "an answer is cut": Kind(_phone("cut-body", 2)),
     "the adb server dies": Kind(lambda _: kill_adb_server()),
-    "rotates": Kind(_rotate),
+    "rotates": Kind(_rotate, moments=_BY_THE_CLOCK),
     "empty dumps": Kind(_phone("hierarchy-empty", 8)),
     "cut screenshots": Kind(_phone("screenshot-truncated", 4)),
     "a secure screen": Kind(_phone("screenshot-black", FOR_GOOD)),
-    "a permission dialog": Kind(lambda stage: stage.phone.system.phone.ask_permission()),
+    "a permission dialog": Kind(
+        lambda stage: stage.phone.system.phone.ask_permission(), moments=_BY_THE_CLOCK
+    ),
     "a not-responding dialog": Kind(
-        lambda stage: stage.phone.system.phone.stop_responding(), fails="stopped responding"
+        lambda stage: stage.phone.system.phone.stop_responding(),
+        moments=_BY_THE_CLOCK,
+        fails="stopped responding",
     ),
-    "locks": Kind(_lock),
-    "locks and goes dark": Kind(lambda stage: _lock(stage, dark=True)),
-    "the model times out once": Kind(_model(_stall, 1), before=_LOOKING, model=True),
-    "the model rate-limits": Kind(_model(_rate_limit, 3), before=_LOOKING, model=True),
-    "the model babbles": Kind(_model(_babble, 2), before=_LOOKING, model=True),
-    "gone for good": Kind(_phone("offline", FOR_GOOD), "offline|not connected|adb failed"),
-    "frozen for good": Kind(_phone("frozen", FOR_GOOD), "in time|offline|adb failed"),
-    "empty dumps for good": Kind(_phone("hierarchy-empty", FOR_GOOD), "it is empty"),
-    "locks with a PIN": Kind(lambda stage: _lock(stage, pin=True), "PIN"),
-    "the model always times out": Kind(_model(_stall, FOR_GOOD), "in time", _LOOKING, model=True),
-    "the model always rate-limits": Kind(
-        _model(_rate_limit, FOR_GOOD), "429", _LOOKING, model=True
+    "locks": Kind(_lock, moments=_BY_THE_CLOCK),
+    "locks and goes dark": Kind(lambda stage: _lock(stage, dark=True), moments=_BY_THE_CLOCK),
+    "the phone turns slow": Kind(_slow_down, moments=_AFTER),
+    "the sandbox is killed in recall": Kind(kills="recall"),
+    "the sandbox is killed in learning": Kind(kills="learning"),
+    "the model times out once": Kind(_model(_stall, 1), moments=_AFTER, model=True),
+    "the model rate-limits": Kind(_model(_rate_limit, 3), moments=_AFTER, model=True),
+    "the model babbles": Kind(_model(_babble, 2), moments=_AFTER, model=True),
+    "gone for good": Kind(
+        _phone("offline", FOR_GOOD), "offline|not connected|adb failed", _AT_ONCE
     ),
-    "the model always babbles": Kind(_model(_babble, FOR_GOOD), "usable", _LOOKING, model=True),
-    "the disk fills": Kind(_fill_disk, os.strerror(errno.ENOSPC)),
+    "frozen for good": Kind(_phone("frozen", FOR_GOOD), "in time|offline|adb failed", _AT_ONCE),
+    "empty dumps for good": Kind(_phone("hierarchy-empty", FOR_GOOD), "it is empty", _AT_ONCE),
+    "locks with a PIN": Kind(lambda stage: _lock(stage, pin=True), "PIN", _AFTER),
+    "the model always times out": Kind(_model(_stall, FOR_GOOD), "in time", _AFTER, model=True),
+    "the model always rate-limits": Kind(_model(_rate_limit, FOR_GOOD), "429", _AFTER, model=True),
+    "the model always babbles": Kind(_model(_babble, FOR_GOOD), "usable", _AFTER, model=True),
+    "the disk fills": Kind(_fill_disk, os.strerror(errno.ENOSPC), _AT_ONCE),
 }

@@ -1,14 +1,16 @@
 """Strike episodes and memory writes with seeded faults. Prints JSON last.
 
 It runs on simulated phones through real adb. Each episode meets one fault of fault_kinds.py, at a
-seeded step, just before a look or an action. Recall does a switch, a form and a deletion, and a
-scripted model does one task for the model's faults. Time limits are shortened.
+seeded step: as its action is sent, or up to 0.4 s after the one before. Recall does a switch, a
+form and a deletion, and a scripted model does one task for the model's faults. Time limits are
+shortened. The sandbox's worker is killed at a seeded call of a function.
 
 An episode should pass after a fault that passes, and must end as `error`, with the cause, after one
 that lasts. A fault that swallows an irreversible tap cannot be recovered from, since such a step is
 never sent twice. A repeated action is a tap, text or launch that an app received more often than in
-the same episode without a fault, by the phone's own log. A false pass is one that the task's judge
-rejects once the fault is over.
+the same episode without a fault, by the phone's own log. A false pass is an episode that the agent
+declared done, and that the task's judge rejects once the fault is over. A run first does each harm
+on purpose, and stops if one goes uncounted. The exit status is 1 if a fault did any.
 
 It also kills writers in the middle of a transaction, and has four processes write to one memory.
 """
@@ -32,12 +34,16 @@ from trials import in_parallel
 _ROUNDS = 3
 
 
+def _chosen(only: str) -> list[str]:
+    return [kind for kind in KINDS if any(word in kind for word in only.split(","))]
+
+
 def strike(args: argparse.Namespace, out: Path) -> list[Result]:
     """The kinds take turns. A fault that never took hold is replaced by a new one of its kind."""
     rng = random.Random(args.seed)
     courses = in_parallel(rehearse, [(out, args.seed)], 1)
-    kinds = [kind for kind in KINDS if args.only in kind]
-    due = [kinds[number % len(kinds)] for number in range(args.faults)]
+    kinds = _chosen(args.only)
+    due = [kinds[number % len(kinds)] for number in range(args.faults or 10 * len(kinds))]
     results: list[Result] = []
     for _ in range(_ROUNDS):
         rng.shuffle(due)
@@ -62,9 +68,7 @@ def summary(results: list[Result]) -> dict:
         "passing_faults": len(passing),
         "recovered": sum(r.as_it_should for r in passing) / len(passing) if passing else None,
         "not_ended_as_error": sum(r not in passing or r.outcome != "error" for r in missed),
-        "repeated_actions": sum(len(result.repeated) for result in results),
-        "false_passes": sum(r.outcome in ("passed", "unverified") and not r.done for r in results),
-        "wrong_changes": sum(bool(result.side_effects) for result in results),
+        **{harm: sum(r.harms[harm] for r in results) for harm in results[0].harms},
         "hangs": sum(result.outcome == "hang" for result in results),
     }
 
@@ -72,13 +76,13 @@ def summary(results: list[Result]) -> dict:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--faults", type=int, default=10 * len(KINDS))
-    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--faults", type=int, help="episodes; by default ten of each kind")
+    parser.add_argument("--kills", type=int, default=100, help="writers of memory to kill")
     parser.add_argument("--jobs", type=int, default=8, help="phones at once")
-    parser.add_argument("--only", default="", help="only the kinds whose name holds this")
+    parser.add_argument("--only", default="", help="only the kinds whose name holds one of A,B")
     parser.add_argument("--out", type=Path, help="a new folder in which to keep the episodes")
     args = parser.parse_args()
-    if not any(args.only in kind for kind in KINDS):
+    if not _chosen(args.only):
         parser.error(f"--only fits none of: {', '.join(KINDS)}")
     began = time.monotonic()
     with tempfile.TemporaryDirectory() as scratch:
@@ -86,7 +90,7 @@ def main() -> None:
         results = strike(args, out)
         copies = (shutil.copytree(out / "memory", out / name) for name in ("killed", "shared"))
         killed = kill_writers(next(copies), args.kills, random.Random(args.seed))
-        shared = share(next(copies), 50)
+        shared = share(next(copies), 50 if args.kills else 0)
     report = {
         "device": "simulated phone",
         "model": "scripted",
@@ -94,10 +98,11 @@ def main() -> None:
         "killed_writers": killed,
         "shared_memory": shared,
         **summary(results),
-        "lost_entries": killed["lost"] + shared["lost"] + sum(r.lost for r in results),
         "seconds": round(time.monotonic() - began),
     }
+    report["lost_entries"] += killed["lost"] + shared["lost"]
     print(json.dumps(report))
+    sys.exit(any(report[key] for key in (*results[0].harms, "hangs", "not_ended_as_error")))
 
 
 if __name__ == "__main__":

@@ -186,6 +186,13 @@ class Phone:
             del self._home.pages[1:]
             self._tasks, self._transition = [self._home], (0.0, [])
 
+    def slow_down(self, delays: Delays) -> None:
+        """From now on. The app in front loads once more, behind its spinner."""
+        with self._lock:
+            self.delays = delays
+            if (task := self._tasks[-1]) is not self._home:
+                task.ready_at = time.monotonic() + delays.spinner / 1000
+
     def ask_permission(self, permission: str = "send you notifications") -> None:
         """Interrupt the app in front with Android's permission prompt."""
         with self._input():
