@@ -14,13 +14,15 @@ import PIL.Image
 import pytest
 
 from magnet import Screen
-from magnet.device import DeviceError, InputError
+from magnet.device import Action, DeviceError, InputError, Step
 from magnet.device.adb import Adb
 from magnet.device.android import AndroidDevice
 from magnet.device.android.uiautomator import Uiautomator
-from magnet.device.demo import load_demo
+from magnet.device.demo import load_demo, save_demo
+from magnet.device.trajectory import MAX_TEXT
 from magnet.memory import Memory
 from magnet.memory.packs.pack import read_pack
+from magnet.policies.learning import fold
 from magnet.policies.models import load_profile
 from magnet.policies.models.readers import MAX_REPLY, Malformed
 from magnet.policies.models.replies import read_intents
@@ -28,6 +30,7 @@ from magnet.runner.agent import checked_goal
 from magnet.runner.cli import main
 from magnet.tasks.yaml.suite_file import load_suite
 from tests.memory.samples import workflow
+from tests.policies.toy import Form, Hand
 from tests.scripted_endpoint import DONE, ScriptedEndpoint, act, fill, tap
 
 SUITE = """
@@ -138,6 +141,27 @@ def huge_pack(folder):
 def long_demo(goal, steps):
     step = {"hierarchy": "a.xml", "action": {"action_type": "wait"}}
     return json.dumps({"format": 1, "goal": goal, "outcome": "passed", "steps": [step] * steps})
+
+
+def test_a_demo_that_types_past_the_limit_is_not_loaded_imported_or_learned(tmp_path, capsys):
+    def shown(length):
+        hand = Hand(Form("Name")).tap("New record")
+        typing = Action(action_type="input_text", text="a" * length, **hand.point("Name"))
+        hand.steps.append(Step(hand.app.screen(), typing))
+        return hand.trajectory("Write a lot.")
+
+    save_demo(shown(MAX_TEXT), tmp_path / "full")
+    assert len(load_demo(tmp_path / "full").steps[2].action.text) == 100_000
+    save_demo(shown(MAX_TEXT + 1), tmp_path / "over")
+    said = "types 100,001 characters in step 3, past the limit of 100,000. Shorten"
+    with pytest.raises(InputError, match=said):
+        load_demo(tmp_path / "over")
+    assert main(["memory", "import", str(tmp_path / "over"), f"--memory={tmp_path}/m"]) == 2
+    assert said in " ".join(capsys.readouterr().err.split())
+    with Memory(tmp_path / "m") as memory:
+        with pytest.raises(InputError, match=said):
+            fold(memory, "demo", shown(MAX_TEXT + 1), (), "vouched")
+        assert not memory.has("demo")
 
 
 @pytest.mark.parametrize(

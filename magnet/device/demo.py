@@ -15,7 +15,7 @@ from magnet.device.errors import Fault, InputError
 from magnet.device.formats.files import explain, read_text, refuse_newer, replace_file
 from magnet.device.formats.hierarchy import load_screen
 from magnet.device.formats.pictures import picture_suffix
-from magnet.device.trajectory import MAX_GOAL, Outcome, Step, Trajectory
+from magnet.device.trajectory import MAX_GOAL, Outcome, Step, Trajectory, overlong_text
 
 FORMAT = 1
 MANIFEST = "demo.json"
@@ -60,6 +60,8 @@ def load_demo(folder: str | Path) -> Trajectory:
     if folder.name == MANIFEST and folder.is_file():
         folder = folder.parent
     manifest = _read_manifest(folder)
+    if problem := overlong_text(saved.action for saved in manifest.steps):
+        raise InputError(f"{folder / MANIFEST}: {problem}.")
     steps, size = [], 0
     for saved in manifest.steps:
         picture = _inside(folder, saved.screenshot) if saved.screenshot else None

@@ -1,6 +1,6 @@
 """A goal, the screens seen and the actions taken."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -9,6 +9,7 @@ from magnet.device.action import Action
 from magnet.device.screen import Screen
 
 MAX_GOAL = 20_000
+MAX_TEXT = 100_000  # Characters that one step may type.
 
 Outcome = Literal["passed", "unverified", "failed", "stuck", "error"]
 
@@ -43,6 +44,17 @@ class Trajectory:
     @property
     def gave_up(self) -> bool:
         return any(step.action.goal_status == "infeasible" for step in self.steps)
+
+
+def overlong_text(actions: Iterable[Action]) -> str | None:
+    """What is wrong with a demo that types more at once than any phone would."""
+    for number, action in enumerate(actions, 1):
+        if action.action_type == "input_text" and (length := len(action.text or "")) > MAX_TEXT:
+            return (
+                f"it types {length:,} characters in step {number}, past the limit of "
+                f"{MAX_TEXT:,}. Shorten that text, or type it in several steps"
+            )
+    return None
 
 
 def call_goal(name: str, arguments: Mapping[str, object]) -> str:

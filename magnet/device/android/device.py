@@ -18,7 +18,7 @@ from magnet.device.android.logcat import Logcat
 from magnet.device.android.moved import what_changed
 from magnet.device.android.reservation import only_emulator, reserve
 from magnet.device.android.screenrecord import Screenrecord
-from magnet.device.android.typist import MAX_TEXT, Typist
+from magnet.device.android.typist import Typist
 from magnet.device.android.uiautomator import Uiautomator
 from magnet.device.android.watcher import REACTION, Watcher
 from magnet.device.errors import ActionRefused, DeviceError, Fault, InputError
@@ -28,6 +28,7 @@ from magnet.device.screen import Point, Screen
 from magnet.device.secrets import Secrets
 from magnet.device.touch.strokes import scroll_stroke, swipe_stroke
 from magnet.device.touch.touches import Display, TouchStream
+from magnet.device.trajectory import MAX_TEXT
 
 _KEYS = {"navigate_home": 3, "navigate_back": 4, "keyboard_enter": 66}
 _APK = "/data/local/tmp/magnet-install.apk"

@@ -12,8 +12,6 @@ from magnet.device.android.watcher import KEYBOARD, Watcher
 from magnet.device.errors import ActionRefused, DeviceError
 from magnet.device.screen import Element, Point, Screen
 
-MAX_TEXT = 100_000
-
 _FOCUSING = 2.0  # Seconds for a tapped field to take the focus.
 _PASTING = 2.0
 _KEYED_AT_MOST = 500  # Characters, which take some 35 ms each as key presses.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from magnet.device import InputError, Trajectory
+from magnet.device.trajectory import overlong_text
 from magnet.memory import Memory, Use, Workflow, Writer
 from magnet.memory.workflows.workflow import Standing
 from magnet.policies.goals.by_name import is_call
@@ -24,6 +25,8 @@ def why_not_learnable(trajectory: Trajectory) -> str | None:
         return f"its outcome is {trajectory.outcome}"
     if trajectory.gave_up:
         return "it gave up"
+    if problem := overlong_text(step.action for step in trajectory.steps):
+        return problem
     return None if tidy(trajectory) else "it has no step that did anything"
 
 
@@ -41,6 +44,8 @@ def learn_trajectory(
     """
     if memory.has(origin):
         return None
+    if standing and (problem := overlong_text(step.action for step in trajectory.steps)):
+        raise InputError(f"The demo cannot be learned: {problem}.")
     goal, (tasks, trajectory) = trajectory.goal, _understood(trajectory, decisions, memory)
     fits = [one for ways in tasks for one in ways]
     ran = credit.followed(fits, trajectory, decisions, memory) if len(tasks) == 1 else None
