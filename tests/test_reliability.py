@@ -22,7 +22,7 @@ from magnet.device.demo import load_demo, save_demo
 from magnet.device.trajectory import MAX_TEXT
 from magnet.memory import Memory
 from magnet.memory.packs.pack import read_pack
-from magnet.policies.learning import fold
+from magnet.policies.learning import learn_trajectory
 from magnet.policies.models import load_profile
 from magnet.policies.models.readers import MAX_REPLY, Malformed
 from magnet.policies.models.replies import read_intents
@@ -160,7 +160,7 @@ def test_a_demo_that_types_past_the_limit_is_not_loaded_imported_or_learned(tmp_
     assert said in " ".join(capsys.readouterr().err.split())
     with Memory(tmp_path / "m") as memory:
         with pytest.raises(InputError, match=said):
-            fold(memory, "demo", shown(MAX_TEXT + 1), (), "vouched")
+            learn_trajectory(memory, "demo", shown(MAX_TEXT + 1), (), "vouched")
         assert not memory.has("demo")
 
 
