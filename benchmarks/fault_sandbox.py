@@ -46,7 +46,7 @@ def killing(due: int | None) -> Iterator[Killer]:
             killer.step()
             yield session
 
-    def called(*where: object) -> sandbox.Request:
+    def called(*where: object) -> object:
         killer.step()
         return request(*where)
 
