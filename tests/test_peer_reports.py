@@ -1,4 +1,4 @@
-"""Failures that users of other phone agents report. docs/reliability.md lists the rest."""
+"""Failures that users of other phone agents report."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack

@@ -1,4 +1,4 @@
-# For a runner of your own that has the emulator and AndroidWorld: see docs/nightly.md.
+# For a runner of your own that has the emulator and AndroidWorld: see docs/guides/nightly.md.
 name: nightly
 
 on:

@@ -1,4 +1,4 @@
-# A night's sweep on GitHub's own runners, for any repository to call: see docs/nightly.md.
+# A night's sweep on GitHub's own runners, for any repository to call: see docs/guides/nightly.md.
 name: sweep
 
 on:

@@ -1,4 +1,4 @@
-"""docs/cli.md against the command line itself."""
+"""The reference of commands and settings against the command line itself."""
 
 import re
 from pathlib import Path
@@ -8,7 +8,7 @@ import typer
 from magnet.runner.cli import app
 from magnet.runner.settings import Settings
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "cli.md").read_text("utf-8")
+REFERENCE = Path(__file__).parents[2] / "docs" / "reference"
 
 
 def commands(command, name=""):
@@ -19,15 +19,29 @@ def commands(command, name=""):
 
 
 def flags(text):
-    return set(re.findall(r"`(--[\w-]+)`", text)) - {"--json", "--one-call"}
+    return set(re.findall(r"`(--\w[\w-]*\w)`", text))
 
 
-def test_every_command_option_and_setting_is_listed():
-    lead, *rows = MANUAL.partition("## Every command and option")[2].split("\n| ")
-    shared = flags(lead.partition(" share ")[2].partition("A switch")[0])
+def listed(name, page):
+    """The options in the command's row, and in each paragraph which says that it shares some."""
+    section = next(one for one in page.split("\n## ")[1:] if re.search(f"\n\\|.*`{name}[ `]", one))
+    found = flags(re.search(f"\n\\|.*`{name}[ `].*", section)[0])
+    for paragraph in page.split("\n\n"):
+        who, _, what = " ".join(paragraph.split()).partition(" share ")
+        if f"`{name}`" in who or (who.endswith("in this table") and paragraph in section):
+            found |= flags(what)
+    return found
+
+
+def test_every_command_and_option_is_listed():
+    page = (REFERENCE / "commands.md").read_text("utf-8")
     for name, options in commands(typer.main.get_command(app)):
-        listed = next((flags(row) for row in rows if re.search(f"`{name}[ `]", row)), None)
-        if name in ("run", "sweep", "evolve"):
-            listed |= shared
-        assert listed == options - {"--json"}, name
-    assert [key for key in Settings.model_fields if f"`{key}`" not in MANUAL] == []
+        if options := options - {"--json"}:
+            assert listed(name, page) == options, name
+        else:
+            assert re.search(f"`{name}[ `]", page), name
+
+
+def test_every_setting_is_listed():
+    page = (REFERENCE / "settings.md").read_text("utf-8")
+    assert [key for key in Settings.model_fields if f"`{key}`" not in page] == []

@@ -8,7 +8,7 @@ from typing import Literal
 
 
 class FaultKind(StrEnum):
-    """What can go wrong; docs/simulated-phone.md says what each one does."""
+    """What can go wrong."""
 
     HTTP_500 = "http-500"
     DEAD_OBJECT = "dead-object"

@@ -6,7 +6,7 @@ from magnet.policies.models.providers import PROVIDERS
 from magnet.policies.open_model import open_model
 
 ROOT = Path(__file__).parents[3]
-SHOWN = ("README.md", "docs/*.md", "examples/**/*", ".github/**/*", "magnet/**/*.py")
+SHOWN = ("README.md", "docs/**/*.md", "examples/**/*", ".github/**/*", "magnet/**/*.py")
 HOSTED = "|".join(name for name, provider in PROVIDERS.items() if provider.hosted)
 # A real model's name holds a version, unlike NAME, or the relay's and a script's.
 NAMED = re.compile(rf"\b(?:{HOSTED}):[a-z][\w./-]*\d[\w./-]*(?<!\.)")

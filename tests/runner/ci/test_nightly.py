@@ -184,7 +184,7 @@ def test_nothing_is_spliced_into_a_shell_step():
 
 def test_the_callers_in_the_docs_are_short_and_name_what_the_workflow_takes():
     takes = load("sweep.yml")[True]["workflow_call"]
-    page = (ROOT / "docs/nightly.md").read_text()
+    page = (ROOT / "docs/guides/nightly.md").read_text()
     callers = re.findall(r"```yaml\n(on:.*?)```", page, re.DOTALL)
     assert [caller.count("\n") for caller in callers] == [10, 10]
     for caller in callers:

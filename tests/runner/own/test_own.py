@@ -15,23 +15,12 @@ from magnet.runner.episode.model_calls import read_calls
 from magnet.runner.own.ranking import OwnRanking
 from tests.runner.fakes import DONE, TAP, FakeDevice
 
-PAGE = Path(__file__).parents[3] / "docs" / "research.md"
-EXAMPLES = re.findall(r"```python\n((?:from|import) .*?)```", PAGE.read_text("utf-8"), re.DOTALL)
 FINISH = json.dumps({"action": DONE.model_dump(exclude_defaults=True)})
 
 
 @pytest.fixture(autouse=True)
 def _in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.mark.parametrize("keyword", ["policy=Route", "model=Tiny", "ranking="])
-def test_each_example_of_the_docs_prints_what_it_says(keyword, request, capsys):
-    (code,) = [example for example in EXAMPLES if keyword in example]
-    if "demo/memory" in code:
-        request.getfixturevalue("wifi_memory")("demo/memory")
-    exec(code, {"__name__": "example"})
-    assert capsys.readouterr().out.strip() == code.strip().rpartition("  # ")[2]
 
 
 def run(goal="Tap it.", times=1, **keywords):

@@ -142,7 +142,7 @@ def test_text_is_looked_for_in_whole_words(shown, wanted, found):
 
 
 def test_the_manuals_example_is_set_up_and_false_at_the_start(suite_file, device):
-    manual = (Path(__file__).parents[3] / "docs" / "suites.md").read_text("utf-8")
+    manual = (Path(__file__).parents[3] / "docs/reference/suites.md").read_text("utf-8")
     suite = open_suite(suite_file(re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1]), device)
     assert len(suite.tasks) == 2
     for make in suite.tasks.values():
