@@ -1,4 +1,8 @@
-"""Secrets reach the phone and nothing else: once typed, they are taken out of every screen."""
+"""Secrets reach the phone and nothing else: once typed, they are taken out of every screen.
+
+A value is also known in capitals, grouped like a card number, or without a file's ending. Hiding
+begins with the first screen of a run whose goal names the secret, and otherwise once it is typed.
+"""
 
 import os
 import re

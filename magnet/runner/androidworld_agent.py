@@ -1,4 +1,8 @@
-"""magnet as an agent for AndroidWorld's own runner. Importing this needs AndroidWorld."""
+"""magnet as an agent for AndroidWorld's own runner. Importing this needs AndroidWorld.
+
+It sees and acts through the environment that it is given, so it can type only ASCII. When it is
+stuck or meets a fault, it does nothing for the remaining steps and scores 0.
+"""
 
 from contextlib import ExitStack
 from dataclasses import replace

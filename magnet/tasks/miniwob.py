@@ -1,4 +1,8 @@
-"""MiniWoB++: the pages of the `miniwob` package in the browser, each with its own judge."""
+"""MiniWoB++: the pages of the `miniwob` package in the browser, each with its own judge.
+
+An episode lasts until the page gives its reward, or for 30 steps, and passes only with a raw reward
+of exactly 1. The page's time limit is put off, and its score board is hidden.
+"""
 
 import json
 from dataclasses import dataclass

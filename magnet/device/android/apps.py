@@ -1,4 +1,10 @@
-"""Open an app by its label. adb cannot list labels, so they come from packages and the launcher."""
+"""Open an app by its label. adb cannot list labels, so they come from packages and the launcher.
+
+A name is tried as a package or one of `app_aliases`; then as the one launchable package that spells
+it; then as a label on the home screen, in the drawer and on the other home pages. Labels are not
+unique, so with a `package` a few icons with that label are tapped in turn until it opens. A package
+that is not installed is refused, even if another app has its label.
+"""
 
 import re
 import shlex

@@ -1,4 +1,8 @@
-"""The preview of the clipboard that Android shows, from version 13, whenever it is set."""
+"""The preview of the clipboard that Android shows, from version 13, whenever it is set.
+
+Nothing is dumped or pictured while it may show, which keeps the user's clip out of prompts and
+reports. A keyboard that offers the clip among its suggestions can still show it there.
+"""
 
 from xml.etree import ElementTree
 

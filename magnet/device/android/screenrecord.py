@@ -1,4 +1,8 @@
-"""Film the screen with Android's own `screenrecord`."""
+"""Film the screen with Android's own `screenrecord`.
+
+Android ends a recording after three minutes, so a longer episode has several clips, with a moment
+missing between them. The simulated phone's clips play in a video player, but not in a browser.
+"""
 
 import socket
 import threading

@@ -1,4 +1,10 @@
-"""Put any text into the focused field exactly, without installing or switching a keyboard."""
+"""Put any text into the focused field exactly, without installing or switching a keyboard.
+
+An empty field, or one that is to be replaced, is set through the accessibility service. Otherwise
+short ASCII goes as key presses, and other text is pasted, after which the clipboard's text is put
+back. Where the clipboard is forbidden, the field is set to its old text plus the new. A secret is
+never pasted or put into a shell command. uiautomator2 reads each emoji back as two dots.
+"""
 
 import re
 import shlex

@@ -1,4 +1,7 @@
-"""Find and start Chromium."""
+"""Find and start Chromium.
+
+It is the program that MAGNET_CHROMIUM names, or else one on PATH, or else Playwright's own.
+"""
 
 from __future__ import annotations
 

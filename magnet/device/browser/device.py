@@ -1,4 +1,11 @@
-"""The browser back end: one page in a phone's viewport, seen and touched as in a WebView."""
+"""The browser back end: one page in a phone's viewport, seen and touched as in a WebView.
+
+The page is 216x480 CSS pixels at scale 5, and its tree is a uiautomator dump with Android's class
+names, which has not been compared with a real WebView's. A `<select>` opens as a dialog. Date and
+time fields take what they show, or ISO 8601. Frames and new tabs are not seen, alerts are
+dismissed, taps arrive as mouse events, and `open_app` and `navigate_home` are refused. To open a
+folder of pages, call `browser.visit(browser.address_of(folder) + "/index.html")`.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Take secrets out of text that a phone printed, in the forms in which apps store and log them."""
+"""Take secrets out of text that a phone printed, in the forms in which apps store and log them.
+
+A secret is also found where an app logged it key by key, or encoded it for a URL, JSON, HTML or as
+Base64.
+"""
 
 import base64
 import html

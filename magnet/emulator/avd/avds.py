@@ -1,4 +1,9 @@
-"""Android virtual devices as they lie on disk: list them and create them."""
+"""Android virtual devices as they lie on disk: list them and create them.
+
+They are looked for in ANDROID_AVD_HOME, in `avd` under ANDROID_EMULATOR_HOME or ANDROID_USER_HOME,
+and in `.android/avd` under ANDROID_SDK_HOME, the home folder or XDG_CONFIG_HOME. The computer's
+keyboard works in an emulator's window only with `hw.keyboard=yes` in its `config.ini`.
+"""
 
 import platform
 import re

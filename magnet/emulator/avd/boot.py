@@ -1,4 +1,9 @@
-"""Start an emulator, and wait until Android is ready for use."""
+"""Start an emulator, and wait until Android is ready for use.
+
+It is ready when Android has booted and its activity, package and window services answer. The lock
+screen is then lifted, animations are turned off, and the on-screen keyboard is shown in spite of
+the hardware one. A writable AVD keeps these settings.
+"""
 
 import os
 import socket

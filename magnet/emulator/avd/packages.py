@@ -1,4 +1,8 @@
-"""Download packages of the Android SDK, without accepting a licence for the user."""
+"""Download packages of the Android SDK, without accepting a licence for the user.
+
+Up to version 22, the command-line tools ask about the licence, and the answer given here is no.
+From version 23, installing anything accepts it, so the user is given the command to run instead.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,8 @@
-"""Find the Android SDK and run its tools."""
+"""Find the Android SDK and run its tools.
+
+The SDK is looked for in ANDROID_HOME, in ANDROID_SDK_ROOT, above `emulator`, `sdkmanager` or `adb`
+on PATH, and in Android Studio's default folder, in that order.
+"""
 
 from __future__ import annotations
 

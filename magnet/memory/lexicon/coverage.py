@@ -1,4 +1,9 @@
-"""Whether the lexicon can read a phone or a screen."""
+"""Whether the lexicon can read a phone or a screen.
+
+A language is recognised by the phone's locale, or by the script and word frequencies of the
+screen's texts. A screen that does not tell counts as foreign. Languages that share a script other
+than Latin are told apart only by the locale.
+"""
 
 from collections.abc import Iterable
 from functools import lru_cache

@@ -1,7 +1,15 @@
+# The words of one language. A file of the user's has the same keys, and adds to its language.
+#
+# Put commas between phrases, or write a list. Case and punctuation do not matter, but accents do.
+# A * stands for any words. An irreversible verb counts wherever it stands in a label, unless the
+# grammar shows that it is no command. Where languages disagree, the graver reading holds.
+
 language: en
 scripts: Latin
 verb: first
 
+# Synonyms for each concept. Those for pay, delete, discard, reset, uninstall, send, dial and allow
+# are also irreversible.
 concepts:
   save: save, done, ok, okay, apply, confirm, finish, submit, accept, yes, store, keep, got it,
     agree, save changes, apply changes, keep changes
@@ -147,6 +155,7 @@ concepts:
   location: location, place, address
   number: number
 
+# Other commands that cannot be taken back.
 irreversible:
   pays: order, reorder, preorder, book, rebook, reserve, rent, transfer, withdraw, deposit, donate,
     tip, bid, invest, sell, trade, redeem, renew, repay, prepay, refund, top up, recharge, cash out,
@@ -166,12 +175,14 @@ irreversible:
     i consent, accept all, while using the app, while using this app, only this time,
     activate * admin
 
+# Names of those deeds. They count alone, or with a carrier: "Confirm payment".
 nouns:
   pays: payment, booking, reservation, withdrawal, donation, transaction, subscription
   deletes: deletion, removal, erasure, cancellation
   sends: submission
   grants access: authorization, authorisation
 
+# How a dialog announces them: "be charged".
 warnings:
   pays: be charged, be billed, be debited, be deducted, be paid, be transferred, be withdrawn,
     paying, buying, purchasing
@@ -185,6 +196,18 @@ warnings:
   grants access: wants to access, would like to access, wants access, requesting access,
     requests access, give * access, allowing
 
+# The words that decide whether a label is a command.
+#   denials, conditions  The verb is not carried out: "Don't allow", "Ask before you send".
+#   also_nouns           These verbs count only at the start or after one of the lead_ins, and not
+#                        before one of the places: "Date format", "Call history".
+#   endings              With `verb: last`, a verb must end the label or have one of these.
+#   noun_endings         These make a noun of the verb before them.
+#   joiners              Each side is judged alone: "Save and post".
+#   carriers             These carry out one of the nouns: "Make a payment".
+#   passing              Resetting only this loses nothing: "Clear search".
+#   look_alikes          Words that contain a verb, but are no command.
+#   fillers              A label means the same without them.
+#   also_english         These are read as English, unless another word shows their language.
 grammar:
   fillers: a, an, the, this, that, my, your, to, of, for, and, or, in, with, use, turn, enter, type,
     here, item, button
@@ -208,6 +231,7 @@ grammar:
   passing: search, query, search query, search text, text, input, filter, filters, all filters,
     selection, formatting, zoom, sorting, view
 
+# A dialog's answers, and what its message says.
 dialogs:
   answers: ok, okay, yes, no, confirm, cancel, continue
   agrees: ok, okay, yes *, confirm, continue, proceed, sure, i'm sure, i am sure, go ahead, do it,
@@ -225,6 +249,7 @@ dialogs:
     overwriting, replace, replaced, replacing, leave, exit, quit, sign out, signout, log out,
     logout, without saving, unsaved
 
+# Stock labels.
 controls:
   menus: more, more options, more actions, menu, overflow menu, options menu, options, overflow,
     drawer, navigation drawer, navigation menu, open drawer, open menu, open navigation drawer,
@@ -243,6 +268,8 @@ controls:
   clipboard: paste, cut, copy, select, select all
   secrets: pin, mpin, passcode, pass code, password
 
+# Words of goals. Fillers ask for nothing. A workflow waits for review unless it tests the
+# conditions, checks and qualifiers of its goal.
 goals:
   fillers: shows, shown, appears, displayed, listed, visible, says, equals, there,
     a, an, the, this, these, those, that, my, me, i, i'm, we, our, your, their, his, her, it,
@@ -272,6 +299,19 @@ goals:
   enables: enable, activate
   disables: disable, deactivate
 
+# The words with which a goal can be put another way. A missing word makes magnet stop, and a wrong
+# one could make it do the wrong task.
+#   openers, closers                      Courtesies before and after a goal.
+#   requests, tags, particles             These explain a question mark, or ask as it does.
+#   articles, objects, generic            These ask for nothing: "the Wi-Fi option".
+#   naming, saying, copulas               These lead up to a value: "called", "saying", "is".
+#   joiners, sequels, breaks, fronts      These separate phrases or tasks.
+#   owners, past, adverbs                 Endings.
+#   apps, opens, givers                   "App", the verbs that open one, and those that need no "to".
+#   denials, whens, questions, reminders  The goal is not something to do at once.
+#   commands, asides, timings, afterthoughts, quantities, pronouns
+#                                         These make a value without quotes doubtful.
+#   nothing, clock                        An empty list, and the words after an hour and a minute.
 sentences:
   openers: please, pls, plz, kindly, just, now, first, hey, hi, hello, hey there, hi there,
     hello there, good morning, ok, okay, alright, so, magnet, excuse me, thanks, thank you, help me,
@@ -338,6 +378,7 @@ sentences:
   adverbs: ly
   generic: option, feature
 
+# Prepositions. Two that share a group may stand for each other.
 links:
   to: to, into, onto
   from: from, out of
@@ -348,6 +389,8 @@ links:
   as: as
   of: of, for
 
+# Each key is a plain way to say something, and its list holds the other ways. In a phrase with a *,
+# only the first word is replaced. In a script without spaces, a key that lists itself is read whole.
 synonyms:
   add: make * new, make a, make an, start a new, set up a, set up an, set up a new
   what is: what's
@@ -469,6 +512,7 @@ synonyms:
   hour: hr, hrs
   forecast: weather forecast
 
+# In English only: examples of an app's wording, and of a user's data.
 samples:
   wording: General, Advanced settings, Account, Privacy and security, Notifications, Network, Sound,
     Display, Language and region, Backup and sync, Send feedback, Rate this app, Manage categories,

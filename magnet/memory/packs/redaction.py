@@ -1,4 +1,10 @@
-"""Take the user's values out of the functions that are to be shared."""
+"""Take the user's values out of the functions that are to be shared.
+
+Fixed text is taken for personal where it holds a value that a workflow was given, an email address,
+a number of four digits or more, or what could be a name, and where it goes into a field for a
+password, name, phone number or address. Its line becomes an `ask`. If the value stands in a
+wording, a name, or a line that others depend on, the whole workflow is left out.
+"""
 
 import ast
 import io

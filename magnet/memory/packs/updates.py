@@ -1,4 +1,9 @@
-"""Add a pack's workflows to a memory, as new ones or as new versions."""
+"""Add a pack's workflows to a memory, as new ones or as new versions.
+
+A function whose name another task has gets a number after it. Importing the same pack again changes
+nothing. An update to a vouched workflow makes it, and those that call it, `checked`. A pack cannot
+choose which secret is typed: `secret("PIN")` becomes a parameter that the goal must give.
+"""
 
 import re
 from collections.abc import Sequence

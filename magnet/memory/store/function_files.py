@@ -1,4 +1,7 @@
-"""Read the Python files in which people keep workflows."""
+"""Read the Python files in which people keep workflows.
+
+A file holds only functions, imports and comments. A folder is searched at any depth.
+"""
 
 import ast
 import builtins

@@ -1,4 +1,7 @@
-"""Anthropic's Messages API, which unlike its OpenAI-compatible layer caches prompts."""
+"""Anthropic's Messages API, which unlike its OpenAI-compatible layer caches prompts.
+
+If a gateway at that address serves only chat completions, those are used, without caching.
+"""
 
 from collections.abc import Sequence
 from typing import Any

@@ -2,6 +2,12 @@
 
 Requests are retried here and not by the client libraries, so that every attempt is counted and a
 delay stated in the body is honoured.
+
+A timeout is tried once more. An unreachable server, 408, 409, 429 and 5xx are tried three more
+times, and an error inside an HTTP 200 counts as the status that it names. A quota of zero ends the
+episode at once. A parameter that the server refuses is no longer sent, and a server that takes few
+images loses earlier screens first. Ollama cuts a long prompt silently, so where the token count
+shows that, the user is asked for a larger OLLAMA_CONTEXT_LENGTH.
 """
 
 import re

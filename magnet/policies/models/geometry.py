@@ -1,4 +1,8 @@
-"""The size at which a screenshot is sent, and the frame in which a model names its points."""
+"""The size at which a screenshot is sent, and the frame in which a model names its points.
+
+A screenshot is resized before it is sent, so that no server resizes it again, and the frame is
+never guessed from the numbers in a reply.
+"""
 
 import math
 

@@ -1,4 +1,7 @@
-"""A vision model in this process, on torch and transformers. Both are imported on loading."""
+"""A vision model in this process, on torch and transformers. Both are imported on loading.
+
+Only safetensors weights are loaded, and no code from the model's repository is run.
+"""
 
 from __future__ import annotations
 

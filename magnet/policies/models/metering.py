@@ -1,4 +1,9 @@
-"""Count the tokens of a call and price them."""
+"""Count the tokens of a call and price them.
+
+Tokens are the server's counts, or else an estimate. Cost is the user's own price, which has one
+rate for all prompt tokens; or else what the server billed; or else the list price in genai-prices,
+which has separate rates for a cache's reads and writes.
+"""
 
 import math
 from collections.abc import Sequence

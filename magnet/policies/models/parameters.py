@@ -1,4 +1,11 @@
-"""What is sent beside the messages: the token cap, temperature, seed and reasoning effort."""
+"""What is sent beside the messages: the token cap, temperature, seed and reasoning effort.
+
+The temperature is the model's own for GPT, Claude, Gemini and Qwen 3 or later, and wherever
+reasoning is asked for; otherwise it is 0. Gemini can loop below 1, and current Claude models refuse
+other values. Anthropic and Gemini take no seed. Reasoning is off by default for `ollama`,
+`dashscope` and `hf`. When a reply first reaches the token cap, the cap is raised and the effort
+lowered for the rest of the run, but a value that the user set is never changed.
+"""
 
 import re
 

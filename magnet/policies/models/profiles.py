@@ -1,4 +1,9 @@
-"""Dialect profiles: the data in dialects.yaml, or a user's own file."""
+"""Dialect profiles: the data in dialects.yaml, or a user's own file.
+
+A model that was tuned on single screenshots gets neither memory's patch nor the element list, but a
+box drawn around the elements that the patch suggests. Its prompt is ours and not the one that it
+was trained with, which may cost accuracy.
+"""
 
 from functools import cache
 from importlib import resources

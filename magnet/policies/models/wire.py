@@ -1,4 +1,8 @@
-"""What the two HTTP APIs share: a prompt as blocks, and a reply with its counts."""
+"""What the two HTTP APIs share: a prompt as blocks, and a reply with its counts.
+
+Claude, and GPT from 5.6 on, cache only up to a mark. Marks follow the instructions and the
+episode's fixed context, so the first step writes that prefix and later steps read it.
+"""
 
 import base64
 from collections.abc import Callable, Mapping, Sequence

@@ -1,4 +1,9 @@
-"""Let a model write a workflow's function, or do a goal with known ones."""
+"""Let a model write a workflow's function, or do a goal with known ones.
+
+A function that fails its checks goes back once, with the reason; after that the synthesiser's draft
+is kept. A model that writes only actions is not asked. A revision must replay the earlier
+recordings, starts a new trial, and stands beside a function of a higher standing.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,9 @@
-"""Read the folder that the setting `workflows` names."""
+"""Read the folder that the setting `workflows` names.
+
+Its functions are never written into memory, so one that is deleted no longer runs. They may call
+stored workflows by name. A pack runs with its own targets, which are repaired afresh on each run. A
+sweep does not resume once the functions have changed.
+"""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress

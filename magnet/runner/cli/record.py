@@ -1,4 +1,8 @@
-"""`magnet record` and `magnet mcp`: the two ways of showing a task."""
+"""`magnet record` and `magnet mcp`: the two ways of showing a task.
+
+Without a terminal, a line on standard input or its end stops a recording, which is kept unreviewed.
+Recording a task again adds its checks to those that the function has.
+"""
 
 from __future__ import annotations
 

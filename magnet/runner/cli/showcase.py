@@ -1,4 +1,8 @@
-"""The story that `magnet demo` tells: learn, repeat with new values, survive a redesign."""
+"""The story that `magnet demo` tells: learn, repeat with new values, survive a redesign.
+
+Run again on the same folder, it moves the earlier demo to `earlier/`. It refuses a folder whose
+`memory` it did not make.
+"""
 
 from functools import partial
 from itertools import count

@@ -1,4 +1,8 @@
-"""Walk a recorded demo, and compare what recall would do with what was done."""
+"""Walk a recorded demo, and compare what recall would do with what was done.
+
+A step is right if it has the same action and text, inside the smallest element at the recorded
+point. Any other action is wrong, even the start of another route that would have worked.
+"""
 
 from dataclasses import dataclass
 from typing import Literal

@@ -1,4 +1,11 @@
-"""Passed episodes as chats with images, in a folder that `datasets` loads and trl trains on."""
+"""Passed episodes as chats with images, in a folder that `datasets` loads and trl trains on.
+
+An example is a line of `train/metadata.jsonl`: `messages`, `images`, and the `task`, `episode`,
+`step` and `decided_by` to filter on. Refused steps are left out, and so are episodes whose check
+held before the first step. Among recorded prompts, a reply that needed a retry gives way to the
+accepted one, and a step that look-ahead changed is left out. Pass `max_length=None` to trl's
+`SFTConfig`.
+"""
 
 import json
 import shutil

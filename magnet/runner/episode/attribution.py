@@ -2,6 +2,10 @@
 
 An episode's origin says so: `FOLDER (run ID, by NAME)`, or `after NAME` where recall took every
 step from a workflow of NAME's. Demos, packs and files are the user's.
+
+Without --memory, a sweep reads only the user's workflows and those that its own model earned, and
+gets the earlier version of one that another model revised. It still learns into the whole memory. A
+memory that a variable or magnet.toml names is read whole by a sweep that has no model.
 """
 
 import re

@@ -1,4 +1,8 @@
-"""Keep every prompt and raw reply in the episode's folder: calls.jsonl, and its pictures."""
+"""Keep every prompt and raw reply in the episode's folder: calls.jsonl, and its pictures.
+
+A call's `purpose` is `step`, `look-ahead`, `rewording` or `learning`. Pictures are JPEG files in
+`calls/`, each stored once. The calls of a `tuned:` world model are not kept.
+"""
 
 from __future__ import annotations
 

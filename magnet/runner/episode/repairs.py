@@ -1,4 +1,8 @@
-"""The steps at which an app was no longer as a workflow remembered it."""
+"""The steps at which an app was no longer as a workflow remembered it.
+
+Answering a dialog that the workflow does not have is no repair, since it may not come again. In a
+suite's task it gives a warning.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal

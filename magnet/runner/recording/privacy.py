@@ -1,4 +1,10 @@
-"""Notice which fields take a password, name them, and remember what went into them."""
+"""Notice which fields take a password, name them, and remember what went into them.
+
+A field whose name is Password or PIN counts as one, even if it shows its text. Its secret takes the
+name that the goal gives, or else that of the app and the field, such as SETTINGS_PASSWORD. The keys
+of a PIN pad that has no field are left out too, unless the goal spells the PIN, so a replay stops
+at that pad.
+"""
 
 import os
 import re

@@ -1,4 +1,9 @@
-"""Make a screen fit to be saved: no secret in its dump, and none in its picture."""
+"""Make a screen fit to be saved: no secret in its dump, and none in its picture.
+
+A filled password field is saved as eight dots, and a screen on which one has the focus loses its
+picture and its keys. A recording with a secret keeps no keyboard, since suggestions repeat what was
+typed. From the first secret on, a step keeps its picture only if its control has no name.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,9 @@
-"""Take every secret out of the steps, wherever it was typed and however late it is known."""
+"""Take every secret out of the steps, wherever it was typed and however late it is known.
+
+A password that was left in the wrong field is typed there as a secret, and the review says so. A
+goal that spells the password gets the reference instead. A secret that is spread over several
+fields becomes NAME_PART_1, NAME_PART_2 and so on, which a replay needs as variables.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

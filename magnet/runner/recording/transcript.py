@@ -1,4 +1,10 @@
-"""Gestures and screens in, steps out. Nothing here touches a phone, a clock or a file."""
+"""Gestures and screens in, steps out. Nothing here touches a phone, a clock or a file.
+
+A swipe along a list becomes a scroll, and the way through the launcher becomes one `open_app`. All
+typing, correcting and pasting in a field becomes one `input_text` with what it held at the end,
+read while the user types so that it survives a Send that clears the field. Where the phone added a
+capital or a space, or grouped a phone number, the goal's spelling is kept.
+"""
 
 import math
 from collections.abc import Mapping

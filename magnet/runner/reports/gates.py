@@ -1,4 +1,8 @@
-"""What a sweep must reach: a success rate, and every task as good as in an earlier run."""
+"""What a sweep must reach: a success rate, and every task as good as in an earlier run.
+
+For `evolve`, the last iteration decides. A baseline that shares no task with the run fails it. An
+unfinished sweep, or one in which every episode was an error, exits with 3 whatever the gates.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""One offline HTML file that shows a memory with its pictures, and stays light however large."""
+"""One offline HTML file that shows a memory with its pictures, and stays light however large.
+
+It shows 30 entries of each kind at a time, and without scripts only the first 30. Pictures take at
+most 1 MB, and an entry whose pictures were left out gives the command that shows them.
+"""
 
 import base64
 import gzip

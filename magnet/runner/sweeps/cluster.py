@@ -1,4 +1,11 @@
-"""Sweep on a Ray cluster, whose nodes offer phones as resources named `magnet:DEVICE`."""
+"""Sweep on a Ray cluster, whose nodes offer phones as resources named `magnet:DEVICE`.
+
+No disk is shared: the suite's files and each iteration's memory go out, and episode folders come
+back as archives. A lost node's work goes to the other phones, except that an episode on a physical
+phone becomes an error. magnet never starts or stops a cluster, and turns Ray's usage statistics
+off. This has run on two nodes of one machine; the addresses `auto` and `ray://HOST:PORT` are
+untested.
+"""
 
 import logging
 import os

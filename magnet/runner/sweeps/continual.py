@@ -1,4 +1,8 @@
-"""The continual-learning experiment: a new memory, seeded from demos, evolves on another suite."""
+"""The continual-learning experiment: a new memory, seeded from demos, evolves on another suite.
+
+By default it seeds four scripted demonstrations of `starter`, redesigns the apps, and poses six
+tasks, of which three are of the kinds that were shown. With no model, nothing can learn the others.
+"""
 
 import shutil
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""Hand orders to whichever phone is free, and go on without one that is lost."""
+"""Hand orders to whichever phone is free, and go on without one that is lost.
+
+An episode that a dead worker or emulator cut short is run once more, except on a physical phone. A
+phone that does not come back is left out, and the others take its share.
+"""
 
 from collections import deque
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,10 @@
-"""Set an app up for the first time, leaving it as AndroidWorld means its tasks to find it."""
+"""Set an app up for the first time, leaving it as AndroidWorld means its tasks to find it.
+
+The app is installed, taken through AndroidWorld's own steps, given its access to files and saved.
+It is then opened again, and counts as set up only once it reaches its main screen and Android has
+written the grants to disk. A dialog that those steps do not answer is noted and left for the agent,
+as under the official runner. This has run only on the simulated phone's apps.
+"""
 
 import posixpath
 from collections.abc import Iterator

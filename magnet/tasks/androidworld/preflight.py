@@ -1,4 +1,9 @@
-"""Make sure that a phone can run AndroidWorld at all, before any task does."""
+"""Make sure that a phone can run AndroidWorld at all, before any task does.
+
+It needs API level 33 and `adb root`. A task is unsupported if its app is not set up, or if this
+computer lacks ffmpeg (Retro Music) or SQLite's FTS4 (Joplin, Broccoli). Unsupported tasks, or a
+screen that is not 1080x2400, make the report say that it is no AndroidWorld score.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress

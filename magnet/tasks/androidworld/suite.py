@@ -1,4 +1,9 @@
-"""AndroidWorld's tasks as a suite, under its own rules for seeds, order and step budgets."""
+"""AndroidWorld's tasks as a suite, under its own rules for seeds, order and step budgets.
+
+A task has ten times its complexity in steps, and the phone's clock stands at 15 October 2023. Only
+an episode that the agent declares complete is judged, and only a full score passes. The judge also
+runs before the first step: a task that is true then teaches memory nothing.
+"""
 
 import json
 from collections.abc import Callable

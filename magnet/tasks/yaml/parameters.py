@@ -1,4 +1,8 @@
-"""A task's parameters, and drawing their values from a seed."""
+"""A task's parameters, and drawing their values from a seed.
+
+Parameters with the same source get different values while it has any left, so that a target never
+equals its distractors. In text, several values are joined with commas.
+"""
 
 import random
 import string

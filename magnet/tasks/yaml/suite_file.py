@@ -1,4 +1,8 @@
-"""Read a suite with the files that it includes, and find its mistakes before anything runs."""
+"""Read a suite with the files that it includes, and find its mistakes before anything runs.
+
+An included file is a suite of its own. Its tasks get the `params`, `apps`, `tags`, `setup` and
+`teardown` of both files, with the outer file's set-up first. Two tasks may not share a name.
+"""
 
 import random
 import re

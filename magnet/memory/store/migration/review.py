@@ -1,4 +1,9 @@
-"""Find the old workflows that may do more than their goal asks for."""
+"""Find the old workflows that may do more than their goal asks for.
+
+Such a workflow waits for review. Its goal has a condition that no step tests; or it takes every row
+although its goal means only some; or it is irreversible, and its goal has words that no step
+accounts for or does not name the row that it always picks.
+"""
 
 from collections.abc import Iterator
 

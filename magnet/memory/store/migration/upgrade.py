@@ -1,4 +1,8 @@
-"""Bring a memory's file from format 1 to format 2."""
+"""Bring a memory's file from format 1 to format 2.
+
+Ids, standings, counters, targets, repairs and transitions are kept. An interrupted upgrade leaves
+the memory as it was, and one in a read-only folder is translated anew each time that it is opened.
+"""
 
 import shutil
 import sqlite3

@@ -1,4 +1,9 @@
-"""The file that `magnet doctor --full` writes. It is built only from what is safe to publish."""
+"""The file that `magnet doctor --full` writes. It is built only from what is safe to publish.
+
+It holds each probe's status and timings, the phone's maker, model, Android version and language,
+two pages of Settings in outline, an error's type and lines, and the versions of the libraries. It
+holds no picture, screen text, notification, serial, address, path, key or error message.
+"""
 
 import json
 import platform

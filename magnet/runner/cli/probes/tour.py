@@ -1,4 +1,9 @@
-"""Take one phone through every probe. A probe that fails does not stop the others."""
+"""Take one phone through every probe. A probe that fails does not stop the others.
+
+No probe reads a label, so the phone's language does not matter. They scroll the first page of
+Settings, type in its search and empty it again, and never press Enter or use the clipboard.
+Settings loses the page that was open, and the phone ends on its home screen.
+"""
 
 from collections.abc import Iterator
 from contextlib import ExitStack

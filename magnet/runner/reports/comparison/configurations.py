@@ -1,4 +1,8 @@
-"""Gather runs into the sides of a comparison: one for each configuration, over its seeds."""
+"""Gather runs into the sides of a comparison: one for each configuration, over its seeds.
+
+Runs that differ only in their seeds, or are shards of one sweep, make one side, and a folder of
+runs stands for all of them. Of an `evolve`, the last iteration counts. Errors count as not passed.
+"""
 
 import os
 from collections import Counter
