@@ -7,14 +7,16 @@ import typer
 
 from magnet.device import InputError
 from magnet.runner.cli import exits, options
-from magnet.runner.cli.memory_io import Device, open_memory, say
+from magnet.runner.cli.groups import with_groups
+from magnet.runner.cli.memory_io import WhichMemory, say
 from magnet.runner.terminal import console, printable
 
 
+@with_groups
 def edit(
     id: Annotated[str, typer.Argument(metavar="ID|NAME", help="A workflow.")],
-    memory: options.Memory = None,
-    device: Device = None,
+    *,
+    which: WhichMemory,
     as_json: options.Json = False,
 ) -> None:
     """Change a workflow in $VISUAL or $EDITOR. It is checked, and kept as a new version."""
@@ -22,7 +24,7 @@ def edit(
     from magnet.runner.authoring import editor
     from magnet.runner.reports import memory_words as words
 
-    with open_memory(memory, device) as store:
+    with which.open() as store:
         change = editor.edit(store, catalog.full_id(store, id), _tell)
     workflow = change.workflow
     notes = (*change.notes, *words.needs(workflow, memory=store.folder))
@@ -31,6 +33,7 @@ def edit(
     say(result, (words.now_at(workflow) if change.is_new else unchanged, *notes), as_json)
 
 
+@with_groups
 def improve(
     id: Annotated[
         str | None,
@@ -45,8 +48,8 @@ def improve(
     every: Annotated[
         bool, typer.Option("--all", help="Every recorded workflow, which also gains wordings.")
     ] = False,
-    memory: options.Memory = None,
-    device: Device = None,
+    *,
+    which: WhichMemory,
     as_json: options.Json = False,
 ) -> None:
     """Have a model rewrite workflows from their recordings."""
@@ -63,7 +66,7 @@ def improve(
             "or change the workflow yourself with `magnet memory edit`."
         )
     improved, refused, out = [], [], console(stderr=as_json)
-    with open_memory(memory, device) as store:
+    with which.open() as store:
         if id is None:
             due = (w for w in store.workflows() if every or not w.is_complete)
             ids = [workflow.id for workflow in due if store.recordings(workflow.id)]

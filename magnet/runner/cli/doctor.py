@@ -10,6 +10,7 @@ import typer
 
 from magnet.device import InputError
 from magnet.runner.cli import exits, options
+from magnet.runner.cli.groups import with_groups
 from magnet.runner.terminal import console, print_json, printable
 
 if TYPE_CHECKING:
@@ -19,12 +20,12 @@ if TYPE_CHECKING:
 _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 
 
+@with_groups
 def doctor(
     context: typer.Context,
+    *,
     device: options.Devices = None,
-    model: options.Model = None,
-    planner: options.Planner = None,
-    actor: options.Actor = None,
+    models: options.Models,
     memory: options.Memory = None,
     full: Annotated[
         bool,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 import typer
 
 from magnet.runner.cli import options
+from magnet.runner.cli.groups import with_groups
 from magnet.runner.terminal import console, note_new_memory, print_json, printable
 
 if TYPE_CHECKING:
@@ -59,8 +60,10 @@ def recall(
 @app.command("aitz", help="Score a model's steps on Android in the Zoo.")
 @app.command("odyssey", help="Score a model's steps on GUI-Odyssey.")
 @app.command("amex", help="Score a model's steps on AMEX.")
+@with_groups
 def dataset(
     context: typer.Context,
+    *,
     path: Annotated[Path, typer.Argument(metavar="PATH", help="The unpacked data set.")],
     split: Annotated[
         list[str] | None,
@@ -74,9 +77,7 @@ def dataset(
         Path | None, typer.Option(metavar="FILE", help="For AMEX: the packages of each domain.")
     ] = None,
     ablate: options.Ablate = False,
-    model: options.Model = None,
-    planner: options.Planner = None,
-    actor: options.Actor = None,
+    models: options.Models,
     separate_calls: Annotated[
         bool,
         typer.Option(

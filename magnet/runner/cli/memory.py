@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from magnet.runner.cli import authoring, options
-from magnet.runner.cli.memory_io import Device, open_memory, say, table
+from magnet.runner.cli.groups import with_groups
+from magnet.runner.cli.memory_io import WhichMemory, say, table
 from magnet.runner.terminal import note_new_memory, print_json
 
 app = typer.Typer(
@@ -27,20 +28,21 @@ Page = Annotated[
 
 
 @app.command("list")
+@with_groups
 def list_(
     targets: Annotated[bool, typer.Option("--targets", help="List the targets instead.")] = False,
     clusters: Annotated[
         bool, typer.Option("--clusters", help="Group the workflows whose goals are alike.")
     ] = False,
-    memory: options.Memory = None,
-    device: Device = None,
+    *,
+    which: WhichMemory,
     as_json: options.Json = False,
 ) -> None:
     """List the workflows, best retained first."""
     from magnet.memory.store import catalog
     from magnet.runner.reports import memory_words as words
 
-    with open_memory(memory, device) as store:
+    with which.open() as store:
         if targets:
             kept = catalog.targets(store)
             rows = [words.target_row(target) for target in kept]
@@ -64,6 +66,7 @@ def list_(
 
 
 @app.command()
+@with_groups
 def show(
     id: Annotated[
         str | None, typer.Argument(metavar="[ID|NAME]", help="A workflow or a target.")
@@ -72,8 +75,8 @@ def show(
         int | None, typer.Option(metavar="N", help="This version of the workflow, from `history`.")
     ] = None,
     page: Page = None,
-    memory: options.Memory = None,
-    device: Device = None,
+    *,
+    which: WhichMemory,
     as_json: options.Json = False,
 ) -> None:
     """Show a workflow's source. With no ID, write a page of the whole memory."""
@@ -85,9 +88,9 @@ def show(
     lines: list[str] = []
     if version is not None and id is None:
         raise typer.BadParameter("--version needs a workflow's id or name.")
-    with open_memory(memory, device) as store:
+    with which.open() as store:
         if id is not None:
-            id, named = catalog.full_id(store, id), store.folder if memory or device else None
+            id, named = catalog.full_id(store, id), None if which == WhichMemory() else store.folder
             for workflow in catalog.workflows(store, id):
                 if version is not None:
                     old = catalog.version(store, id, version)
@@ -103,13 +106,12 @@ def show(
 
 
 @app.command()
-def stats(
-    memory: options.Memory = None, device: Device = None, as_json: options.Json = False
-) -> None:
+@with_groups
+def stats(*, which: WhichMemory, as_json: options.Json = False) -> None:
     """Count what the memory holds."""
     from magnet.memory.store.repairs import repairs
 
-    with open_memory(memory, device) as store:
+    with which.open() as store:
         note_new_memory(store.folder)
         result = {"memory": store.folder, **store.stats().model_dump()}
         result["repairs"] = len(repairs(store))
@@ -117,6 +119,7 @@ def stats(
 
 
 @app.command()
+@with_groups
 def approve(
     what: Annotated[
         str,
@@ -125,14 +128,14 @@ def approve(
             help="A workflow, or a run or episode that is unverified or has repairs to accept.",
         ),
     ],
-    memory: options.Memory = None,
-    device: Device = None,
+    *,
+    which: WhichMemory,
     as_json: options.Json = False,
 ) -> None:
     """Vouch for a workflow or a run, so that it is recalled. It then waits for no review."""
     from magnet.memory.store import catalog, corrections
 
-    with open_memory(memory, device) as store:
+    with which.open() as store:
         if Path(what).exists() or Path(what).name != what:
             from magnet.runner.cli.approval import approve_repairs
             from magnet.runner.datasets.importing import approve_run
@@ -149,16 +152,17 @@ def approve(
 
 
 @app.command()
+@with_groups
 def forget(
     ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Workflows or targets.")],
-    memory: options.Memory = None,
-    device: Device = None,
+    *,
+    which: WhichMemory,
     as_json: options.Json = False,
 ) -> None:
     """Remove workflows for good. Their versions, recordings and own targets go too."""
     from magnet.memory.store import corrections
 
-    with open_memory(memory, device) as store:
+    with which.open() as store:
         gone, backup = corrections.forget(store, ids), store.database.backup
     lines = [f"Forgot workflow {id}" for id in gone.workflows]
     lines += [f"Forgot target {id}" for id in gone.targets]
@@ -168,13 +172,14 @@ def forget(
 
 
 @app.command()
+@with_groups
 def history(
     id: Annotated[
         str | None, typer.Argument(metavar="[ID|NAME]", help="Just this workflow or target.")
     ] = None,
     page: Page = None,
-    memory: options.Memory = None,
-    device: Device = None,
+    *,
+    which: WhichMemory,
     as_json: options.Json = False,
 ) -> None:
     """List the workflows' versions and the repairs. Also write a page that shows each change."""
@@ -183,7 +188,7 @@ def history(
     from magnet.runner.reports import memory_words as words
     from magnet.runner.reports.memory_page import write_history
 
-    with open_memory(memory, device) as store:
+    with which.open() as store:
         id = None if id is None else catalog.full_id(store, id)
         versions, repairs = catalog.versions(store, id), kept_repairs(store, id)
         if page or ((repairs or len(versions) > 1) and not as_json):
@@ -206,6 +211,7 @@ def history(
 
 
 @app.command()
+@with_groups
 def rollback(
     what: Annotated[
         str | None,
@@ -218,15 +224,15 @@ def rollback(
         int | None,
         typer.Argument(metavar="[VERSION]", help="Default: the one before the one that runs."),
     ] = None,
-    memory: options.Memory = None,
-    device: Device = None,
+    *,
+    which: WhichMemory,
     as_json: options.Json = False,
 ) -> None:
     """Undo a repair, or bring back another version of a workflow."""
     from magnet.memory.store import catalog, corrections
     from magnet.runner.reports import memory_words as words
 
-    with open_memory(memory, device) as store:
+    with which.open() as store:
         if what is None or (version is None and what.isdecimal() and not store.has_workflow(what)):
             repair = corrections.roll_back(store, None if what is None else int(what))
             result = words.repair_json(repair)
@@ -244,14 +250,15 @@ def rollback(
 
 
 @app.command()
+@with_groups
 def export(
     pack: Annotated[Path, typer.Argument(metavar="PACK", help="A folder, or a .zip file.")],
     only: Annotated[
         list[str] | None,
         typer.Option("--only", metavar="ID", help="Just this workflow; repeat it for several."),
     ] = None,
-    memory: options.Memory = None,
-    device: Device = None,
+    *,
+    which: WhichMemory,
     as_json: options.Json = False,
 ) -> None:
     """Write a pack to share. Personal values are left out, and what it holds is listed."""
@@ -259,7 +266,7 @@ def export(
     from magnet.memory.packs import sharing
     from magnet.memory.packs.pack import write_pack
 
-    with open_memory(memory, device) as store:
+    with which.open() as store:
         if not store.database.path.exists():
             raise InputError(f"There is no memory in {store.folder}. Name one with --memory.")
         made = sharing.export(store, only or ())
@@ -304,6 +311,7 @@ def export(
 
 
 @app.command("import")
+@with_groups
 def import_(
     paths: Annotated[
         list[Path],
@@ -317,8 +325,8 @@ def import_(
         str | None,
         typer.Option(metavar="PROVIDER:NAME", help="Describe a data set's undescribed controls."),
     ] = None,
-    memory: options.Memory = None,
-    device: Device = None,
+    *,
+    which: WhichMemory,
     as_json: options.Json = False,
 ) -> None:
     """Add functions, packs, demos and data sets. If one cannot be read, nothing is added."""
@@ -328,7 +336,7 @@ def import_(
     from magnet.runner.settings import load_settings
 
     models = Models.open(load_settings(model=model)) if model else None
-    with open_memory(memory, device) as store:
+    with which.open() as store:
         sources = import_paths(store, paths, Describer(models.planner) if models else None)
         total = store.stats()
     result = {

@@ -3,28 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from pathlib import Path
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from magnet.runner.cli import options
 from magnet.runner.terminal import console, print_json, printable
 
 if TYPE_CHECKING:
     from magnet.memory import Memory
 
-Device = Annotated[
-    str | None,
-    typer.Option("--device", help="Use this phone's default memory: `sim` has one of its own."),
-]
 
+@dataclass
+class WhichMemory:
+    """The options that choose a memory."""
 
-def open_memory(folder: Path | None, device: str | None) -> Memory:
-    from magnet.memory import Memory
-    from magnet.runner.phones import memory_folder
-    from magnet.runner.settings import load_settings
+    memory: options.Memory = None
+    device: Annotated[
+        str | None,
+        typer.Option("--device", help="Use this phone's default memory: `sim` has one of its own."),
+    ] = None
 
-    return Memory(memory_folder(load_settings(memory=folder, device=device)))
+    def open(self) -> Memory:
+        from magnet.memory import Memory
+        from magnet.runner.phones import memory_folder
+        from magnet.runner.settings import load_settings
+
+        return Memory(memory_folder(load_settings(memory=self.memory, device=self.device)))
 
 
 def say(result: object, lines: Iterable[str], as_json: bool) -> None:

@@ -1,5 +1,9 @@
-"""Options that several commands share. None means "not given", so that settings can apply."""
+"""Options that several commands share, alone or in groups that `with_groups` spreads out.
 
+None means "not given", so that settings can apply.
+"""
+
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -41,53 +45,6 @@ Drift = Annotated[
     ),
 ]
 Model = Annotated[str | None, _model("--model", "The model for steps that memory does not cover.")]
-Planner = Annotated[str | None, _model("--planner", "Plan with this model instead of --model.")]
-Actor = Annotated[str | None, _model("--actor", "Act with this model instead of --model.")]
-Temperature = Annotated[
-    float | None,
-    typer.Option("--temperature", metavar="T", help="From 0 to 2. Default: the provider's advice."),
-]
-ModelSeed = Annotated[
-    int | None, typer.Option("--model-seed", metavar="N", help="Seeds the model's sampling.")
-]
-ReasoningEffort = Annotated[
-    str | None,
-    typer.Option(
-        "--reasoning-effort",
-        metavar="LEVEL",
-        help="How long the model thinks: none, minimal, low, medium, high, xhigh or max.",
-    ),
-]
-LookAhead = Annotated[
-    str | None,
-    typer.Option(
-        "--look-ahead",
-        metavar="off|none|text|image|both",
-        help="What the model is shown of each candidate step's result. Default: text.",
-    ),
-]
-LookAheadWhen = Annotated[
-    str | None,
-    typer.Option(
-        "--look-ahead-when",
-        metavar="risky|always",
-        help="Default: risky, before a step that cannot be undone or after one with no effect.",
-    ),
-]
-WorldModel = Annotated[
-    str | None,
-    typer.Option(
-        "--world-model",
-        metavar="PROVIDER:NAME|tuned:DIR|memory",
-        help="Predicts the results that memory does not know. Default: the planner.",
-    ),
-]
-ImageModel = Annotated[
-    str | None,
-    typer.Option(
-        "--image-model", metavar="NAME|DIR", help="A Qwen-Image-Edit model that draws them."
-    ),
-]
 Memory = Annotated[
     Path | None,
     typer.Option(
@@ -119,21 +76,6 @@ Learn = Annotated[
     bool | None,
     typer.Option("--learn/--no-learn", help="With --no-learn, memory is left as it is."),
 ]
-Repairs = Annotated[
-    str | None,
-    typer.Option(
-        "--repairs",
-        metavar="accept|fail",
-        help="With fail, an episode that needs a repair fails, until `magnet memory approve`.",
-    ),
-]
-Retries = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="Try a task up to N more times. One that then passes is flaky."),
-]
-Video = Annotated[
-    bool | None, typer.Option("--video/--no-video", help="Record the screen of each episode.")
-]
 Ablate = Annotated[
     bool,
     typer.Option("--ablate", help="Compare the model with no memory, each memory, and both."),
@@ -144,19 +86,109 @@ Yes = Annotated[
         "--yes", help="On a physical phone, pay, send, delete and grant access without asking."
     ),
 ]
-MaxSteps = Annotated[
-    int | None, typer.Option("--max-steps", metavar="N", help="Steps for one episode.")
-]
-MaxSeconds = Annotated[
-    float | None, typer.Option("--max-seconds", metavar="S", help="Time for one episode.")
-]
-MaxTokens = Annotated[
-    int | None, typer.Option("--max-tokens", metavar="N", help="Model tokens for one episode.")
-]
-MaxCost = Annotated[
-    float | None,
-    typer.Option("--max-cost", metavar="USD", help="Model cost for one episode."),
-]
+
+
+@dataclass
+class Models:
+    model: Model = None
+    planner: Annotated[
+        str | None, _model("--planner", "Plan with this model instead of --model.")
+    ] = None
+    actor: Annotated[str | None, _model("--actor", "Act with this model instead of --model.")] = (
+        None
+    )
+
+
+@dataclass
+class Deciding(Models):
+    """Who decides each step, and with which knowledge."""
+
+    temperature: Annotated[
+        float | None,
+        typer.Option(
+            "--temperature", metavar="T", help="From 0 to 2. Default: the provider's advice."
+        ),
+    ] = None
+    model_seed: Annotated[
+        int | None, typer.Option("--model-seed", metavar="N", help="Seeds the model's sampling.")
+    ] = None
+    reasoning_effort: Annotated[
+        str | None,
+        typer.Option(
+            "--reasoning-effort",
+            metavar="LEVEL",
+            help="How long the model thinks: none, minimal, low, medium, high, xhigh or max.",
+        ),
+    ] = None
+    look_ahead: Annotated[
+        str | None,
+        typer.Option(
+            "--look-ahead",
+            metavar="off|none|text|image|both",
+            help="What the model is shown of each candidate step's result. Default: text.",
+        ),
+    ] = None
+    look_ahead_when: Annotated[
+        str | None,
+        typer.Option(
+            "--look-ahead-when",
+            metavar="risky|always",
+            help="Default: risky, before a step that cannot be undone or after one with no effect.",
+        ),
+    ] = None
+    world_model: Annotated[
+        str | None,
+        typer.Option(
+            "--world-model",
+            metavar="PROVIDER:NAME|tuned:DIR|memory",
+            help="Predicts the results that memory does not know. Default: the planner.",
+        ),
+    ] = None
+    image_model: Annotated[
+        str | None,
+        typer.Option(
+            "--image-model", metavar="NAME|DIR", help="A Qwen-Image-Edit model that draws them."
+        ),
+    ] = None
+    memory: Memory = None
+    workflows: Workflows = None
+    recall: Recall = None
+
+
+@dataclass
+class Episodes:
+    """The rules and limits of each episode."""
+
+    repairs: Annotated[
+        str | None,
+        typer.Option(
+            "--repairs",
+            metavar="accept|fail",
+            help="With fail, an episode that needs a repair fails, until `magnet memory approve`.",
+        ),
+    ] = None
+    retries: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="Try a task up to N more times. One that then passes is flaky."
+        ),
+    ] = None
+    video: Annotated[
+        bool | None, typer.Option("--video/--no-video", help="Record the screen of each episode.")
+    ] = None
+    max_steps: Annotated[
+        int | None, typer.Option("--max-steps", metavar="N", help="Steps for one episode.")
+    ] = None
+    max_seconds: Annotated[
+        float | None, typer.Option("--max-seconds", metavar="S", help="Time for one episode.")
+    ] = None
+    max_tokens: Annotated[
+        int | None, typer.Option("--max-tokens", metavar="N", help="Model tokens for one episode.")
+    ] = None
+    max_cost: Annotated[
+        float | None,
+        typer.Option("--max-cost", metavar="USD", help="Model cost for one episode."),
+    ] = None
 
 
 def settings(context: typer.Context, **fixed: object) -> "Settings":

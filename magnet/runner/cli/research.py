@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from magnet.runner.cli import exits, options
-from magnet.runner.cli.sweep import MaxSweepCost, Repeats, Seed, present
-from magnet.runner.runs import DEFAULT_SEED
+from magnet.runner.cli.groups import with_groups
+from magnet.runner.cli.sweep import MaxSweepCost, Seeds, present
 from magnet.runner.terminal import console, print_json, printable
 
 Runs = Annotated[
@@ -79,8 +79,10 @@ def export(
         print_json(done.model_dump(mode="json"))
 
 
+@with_groups
 def continual(
     context: typer.Context,
+    *,
     suite: Annotated[
         str | None,
         typer.Argument(metavar="[SUITE]", help="Default: six errands on a redesigned phone."),
@@ -95,13 +97,10 @@ def continual(
     iterations: Annotated[
         int, typer.Option(metavar="N", min=1, max=1000, help="Run iterations 0 to N.")
     ] = 3,
-    seed: Seed = DEFAULT_SEED,
-    repeats: Repeats = 1,
+    seeds: Seeds,
     device: options.Devices = None,
     drift: options.Drift = None,
-    model: options.Model = None,
-    planner: options.Planner = None,
-    actor: options.Actor = None,
+    models: options.Models,
     recall: options.Recall = None,
     max_sweep_cost: MaxSweepCost = None,
     out: options.Out = None,
@@ -112,9 +111,7 @@ def continual(
     from magnet.runner.runs.plan import RunRequest
     from magnet.runner.sweeps.continual import by_origin, run_continual
 
-    request = RunRequest(
-        command="evolve", suite=suite or "", seed=seed, repeats=repeats, iterations=iterations
-    )
+    request = RunRequest(command="evolve", suite=suite or "", iterations=iterations, **vars(seeds))
     path = _folder(out, "continual")
     settings = options.settings(context, learn=True, memory=path / "memory")
     if out is None:

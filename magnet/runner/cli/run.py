@@ -6,10 +6,13 @@ from typing import Annotated
 import typer
 
 from magnet.runner.cli import exits, options
+from magnet.runner.cli.groups import with_groups
 from magnet.runner.terminal import ask, attended, console, note_new_memory, print_json
 
 
+@with_groups
 def run(
+    *,
     goal: Annotated[
         str,
         typer.Argument(
@@ -26,27 +29,9 @@ def run(
     ] = None,
     device: options.Device = None,
     drift: options.Drift = None,
-    model: options.Model = None,
-    planner: options.Planner = None,
-    actor: options.Actor = None,
-    temperature: options.Temperature = None,
-    model_seed: options.ModelSeed = None,
-    reasoning_effort: options.ReasoningEffort = None,
-    look_ahead: options.LookAhead = None,
-    look_ahead_when: options.LookAheadWhen = None,
-    world_model: options.WorldModel = None,
-    image_model: options.ImageModel = None,
-    memory: options.Memory = None,
-    workflows: options.Workflows = None,
-    recall: options.Recall = None,
+    deciding: options.Deciding,
     learn: options.Learn = None,
-    repairs: options.Repairs = None,
-    retries: options.Retries = None,
-    video: options.Video = None,
-    max_steps: options.MaxSteps = None,
-    max_seconds: options.MaxSeconds = None,
-    max_tokens: options.MaxTokens = None,
-    max_cost: options.MaxCost = None,
+    episodes: options.Episodes,
     yes: options.Yes = False,
     out: options.Out = None,
     as_json: options.Json = False,
@@ -60,35 +45,17 @@ def run(
     goal = _as_call(goal, values) if values else goal
     with Agent(
         device,
-        model,
-        memory,
         yes=yes,
         ask=ask if attended() else None,
         show=show_step if attended() else None,
         watch=show_event,
         drift=drift,
-        planner=planner,
-        actor=actor,
-        temperature=temperature,
-        model_seed=model_seed,
-        reasoning_effort=reasoning_effort,
-        look_ahead=look_ahead,
-        look_ahead_when=look_ahead_when,
-        world_model=world_model,
-        image_model=image_model,
-        workflows=workflows,
-        recall=recall,
         learn=learn,
-        repairs=repairs,
-        retries=retries,
-        video=video,
-        max_steps=max_steps,
-        max_seconds=max_seconds,
-        max_tokens=max_tokens,
-        max_cost=max_cost,
+        **vars(deciding),
+        **vars(episodes),
     ) as agent:
         note_new_memory(agent.settings.memory)
-        do = partial(agent.run, expect=expect, out=out, retries=retries or 0)
+        do = partial(agent.run, expect=expect, out=out, retries=episodes.retries or 0)
         result = run_asking(agent, goal, ask, do) if attended() else do(goal)
     show_result(result, console(stderr=as_json))
     if as_json:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
 from magnet.device import InputError
 from magnet.runner.cli import exits, options
+from magnet.runner.cli.groups import with_groups
 from magnet.runner.runs import DEFAULT_SEED
 from magnet.runner.terminal import console, note_new_memory, print_json, printable
 
 if TYPE_CHECKING:
-    from magnet.runner.reports import Summary
+    from magnet.runner.reports import Gates, Summary
     from magnet.runner.runs.plan import RunRequest
     from magnet.runner.settings import Settings
 
@@ -24,167 +26,141 @@ Suite = Annotated[
         metavar="SUITE", help="starter, a YAML file, androidworld, androidworld-easy or miniwob."
     ),
 ]
-Tasks = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Run only these tasks.")]
-Tags = Annotated[
-    list[str] | None, typer.Option(metavar="A,B", help="Run only tasks with one of these tags.")
-]
-ExcludeTags = Annotated[
-    list[str] | None, typer.Option(metavar="A,B", help="Leave out the tasks with these tags.")
-]
-Seed = Annotated[
-    int, typer.Option(metavar="N", min=0, help="The first seed that task values are drawn from.")
-]
-Repeats = Annotated[
-    int, typer.Option(metavar="N", min=1, max=10_000, help="Episodes of each task, a seed each.")
-]
 MaxSweepCost = Annotated[
     float | None, typer.Option(metavar="USD", help="Start no more episodes once this is spent.")
 ]
-Ray = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Use the phones that this Ray cluster's nodes offer."),
-]
-MinSuccess = Annotated[
-    float | None, typer.Option(metavar="RATE", help="Exit with 1 below this rate, from 0 to 1.")
-]
-Baseline = Annotated[
-    Path | None,
-    typer.Option(metavar="RUN", help="Exit with 1 if a task does worse than in this earlier run."),
-]
 
 
+@dataclass
+class Tasks:
+    tasks: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="Run only these tasks.")
+    ] = None
+    tags: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="Run only tasks with one of these tags.")
+    ] = None
+    exclude_tags: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="Leave out the tasks with these tags.")
+    ] = None
+
+    def chosen(self) -> dict[str, Any]:
+        from magnet.runner.runs.plan import selection
+
+        return selection(self.tasks or None, self.tags or None, self.exclude_tags or None)
+
+
+@dataclass
+class Seeds:
+    seed: Annotated[
+        int,
+        typer.Option(metavar="N", min=0, help="The first seed that task values are drawn from."),
+    ] = DEFAULT_SEED
+    repeats: Annotated[
+        int,
+        typer.Option(metavar="N", min=1, max=10_000, help="Episodes of each task, a seed each."),
+    ] = 1
+
+
+@dataclass
+class Phones:
+    device: options.Devices = None
+    ray: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Use the phones that this Ray cluster's nodes offer."),
+    ] = None
+    drift: options.Drift = None
+
+
+@dataclass
+class Gating:
+    min_success: Annotated[
+        float | None, typer.Option(metavar="RATE", help="Exit with 1 below this rate, from 0 to 1.")
+    ] = None
+    baseline: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="RUN", help="Exit with 1 if a task does worse than in this earlier run."
+        ),
+    ] = None
+
+    def gates(self) -> Gates | None:
+        from magnet.runner.reports import Gates
+
+        return Gates.load(self.min_success, self.baseline)
+
+
+@with_groups
 def sweep(
     context: typer.Context,
     suite: Suite,
-    tasks: Tasks = None,
-    tags: Tags = None,
-    exclude_tags: ExcludeTags = None,
-    seed: Seed = DEFAULT_SEED,
-    repeats: Repeats = 1,
+    *,
+    selected: Tasks,
+    seeds: Seeds,
     shard: Annotated[
         str | None,
         typer.Option(metavar="I/N", help="Run part I of N; `magnet report` merges the parts."),
     ] = None,
     ablate: options.Ablate = False,
-    device: options.Devices = None,
-    ray: Ray = None,
-    drift: options.Drift = None,
-    model: options.Model = None,
-    planner: options.Planner = None,
-    actor: options.Actor = None,
-    temperature: options.Temperature = None,
-    model_seed: options.ModelSeed = None,
-    reasoning_effort: options.ReasoningEffort = None,
-    look_ahead: options.LookAhead = None,
-    look_ahead_when: options.LookAheadWhen = None,
-    world_model: options.WorldModel = None,
-    image_model: options.ImageModel = None,
-    memory: options.Memory = None,
-    workflows: options.Workflows = None,
-    recall: options.Recall = None,
+    phones: Phones,
+    deciding: options.Deciding,
     learn: options.Learn = None,
-    repairs: options.Repairs = None,
-    retries: options.Retries = None,
-    video: options.Video = None,
-    max_steps: options.MaxSteps = None,
-    max_seconds: options.MaxSeconds = None,
-    max_tokens: options.MaxTokens = None,
-    max_cost: options.MaxCost = None,
+    episodes: options.Episodes,
     max_sweep_cost: MaxSweepCost = None,
-    min_success: MinSuccess = None,
-    baseline: Baseline = None,
+    gating: Gating,
     yes: options.Yes = False,
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
     """Run a suite's tasks, then learn from them. The same command resumes."""
-    from magnet.runner.runs.plan import RunRequest, selection
+    from magnet.runner.runs.plan import RunRequest
 
     part = None if shard is None else _part(shard)
     request = RunRequest(
-        command="sweep",
-        suite=suite,
-        **selection(tasks or None, tags or None, exclude_tags or None),
-        seed=seed,
-        repeats=repeats,
-        shard=part,
+        command="sweep", suite=suite, shard=part, **selected.chosen(), **vars(seeds)
     )
     settings = options.settings(context, **({"learn": False} if part else {}))
     if ablate:
-        if part or recall or learn or baseline or min_success is not None:
+        if part or deciding.recall or learn or gating != Gating():
             raise InputError(
                 "--ablate compares four whole sweeps that neither recall nor learn. Leave out "
                 "--shard, --recall, --learn, --min-success and --baseline."
             )
-        _ablate(request, settings, yes, ray, out, as_json)
-    _carry_out(request, settings, min_success, baseline, yes, ray, out, as_json)
+        _ablate(request, settings, yes, phones.ray, out, as_json)
+    _carry_out(request, settings, gating, yes, phones.ray, out, as_json)
 
 
+@with_groups
 def evolve(
     context: typer.Context,
     suite: Suite,
+    *,
     iterations: Annotated[
         int, typer.Option(metavar="N", min=0, max=1000, help="Run iterations 0 to N.")
     ] = 3,
-    tasks: Tasks = None,
-    tags: Tags = None,
-    exclude_tags: ExcludeTags = None,
-    seed: Seed = DEFAULT_SEED,
-    repeats: Repeats = 1,
-    device: options.Devices = None,
-    ray: Ray = None,
-    drift: options.Drift = None,
-    model: options.Model = None,
-    planner: options.Planner = None,
-    actor: options.Actor = None,
-    temperature: options.Temperature = None,
-    model_seed: options.ModelSeed = None,
-    reasoning_effort: options.ReasoningEffort = None,
-    look_ahead: options.LookAhead = None,
-    look_ahead_when: options.LookAheadWhen = None,
-    world_model: options.WorldModel = None,
-    image_model: options.ImageModel = None,
-    memory: options.Memory = None,
-    workflows: options.Workflows = None,
-    recall: options.Recall = None,
-    repairs: options.Repairs = None,
-    retries: options.Retries = None,
-    video: options.Video = None,
-    max_steps: options.MaxSteps = None,
-    max_seconds: options.MaxSeconds = None,
-    max_tokens: options.MaxTokens = None,
-    max_cost: options.MaxCost = None,
+    selected: Tasks,
+    seeds: Seeds,
+    phones: Phones,
+    deciding: options.Deciding,
+    episodes: options.Episodes,
     max_sweep_cost: MaxSweepCost = None,
-    min_success: MinSuccess = None,
-    baseline: Baseline = None,
+    gating: Gating,
     yes: options.Yes = False,
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
     """Sweep several times with new seeds, learning in between."""
-    from magnet.runner.runs.plan import RunRequest, selection
+    from magnet.runner.runs.plan import RunRequest
 
     request = RunRequest(
-        command="evolve",
-        suite=suite,
-        **selection(tasks or None, tags or None, exclude_tags or None),
-        seed=seed,
-        repeats=repeats,
-        iterations=iterations,
+        command="evolve", suite=suite, iterations=iterations, **selected.chosen(), **vars(seeds)
     )
-    _carry_out(
-        request,
-        options.settings(context, learn=True),
-        min_success,
-        baseline,
-        yes,
-        ray,
-        out,
-        as_json,
-    )
+    settings = options.settings(context, learn=True)
+    _carry_out(request, settings, gating, yes, phones.ray, out, as_json)
 
 
+@with_groups
 def report(
+    *,
     runs: Annotated[
         list[Path], typer.Argument(metavar="RUN...", help="A run's folder, or a sweep's shards.")
     ],
@@ -201,17 +177,15 @@ def report(
         str | None,
         typer.Option(metavar="PROVIDER:NAME", help="Helps --memory learn, as a sweep's does."),
     ] = None,
-    min_success: MinSuccess = None,
-    baseline: Baseline = None,
+    gating: Gating,
     as_json: options.Json = False,
 ) -> None:
     """Write a run's reports again, or merge a sweep's shards."""
     from magnet.runner.episode.policies import Models
-    from magnet.runner.reports import Gates
     from magnet.runner.settings import load_settings
     from magnet.runner.sweeps.merge import report_on
 
-    gates = Gates.load(min_success, baseline)
+    gates = gating.gates()
     models = Models.open(load_settings(model=model)) if model else None
     summary = report_on(runs, out, memory, gates, models)
     present(summary, as_json)
@@ -230,17 +204,15 @@ def present(summary: Summary, as_json: bool) -> None:
 def _carry_out(
     request: RunRequest,
     settings: Settings,
-    min_success: float | None,
-    baseline: Path | None,
+    gating: Gating,
     yes: bool,
     ray: str | None,
     out: Path | None,
     as_json: bool,
 ) -> NoReturn:
-    from magnet.runner.reports import Gates
     from magnet.runner.sweeps.launch import run_sweep
 
-    gates = Gates.load(min_success, baseline)
+    gates = gating.gates()
     note_new_memory(settings.memory)
     summary = run_sweep(request, settings, out, gates, yes, ray)
     present(summary, as_json)
