@@ -9,7 +9,8 @@ _COMMA = r"\s*[,，、]\s*(?:and\s+)?"
 _COMMA_OR_AND = r"\s*(?:[,，、]\s*(?:and\b)?|\band\b|和)\s*"
 _BULLET = r"\s*\n\s*(?:\d+[.)、]|[-*•](?=\s))\s*"
 _QUOTED = rf"[\"'”’」]{_COMMA_OR_AND}[\"'“‘「]"
-QUOTATION = r'"[^"]+"|“[^“”]+”|「[^「」]+」'
+_QUOTED_ITEM = r'"[^"]+"|“[^“”]+”|「[^「」]+」'
+"""Narrower than `tokens.QUOTATION`: between two items, an apostrophe may be either's."""
 _STYLES = (_COMMA_OR_AND, _BULLET, _QUOTED)
 
 
@@ -23,8 +24,8 @@ def common_separator(shown: Sequence[str]) -> str | None:
 
 def quotations(text: str) -> list[str] | None:
     """The items with their quotes, where each has its own, and so may hold a comma or "and"."""
-    is_list = re.fullmatch(rf"(?:{QUOTATION})(?:{_COMMA_OR_AND}(?:{QUOTATION}))*", text)
-    return re.findall(QUOTATION, text) if is_list else None
+    is_list = re.fullmatch(rf"(?:{_QUOTED_ITEM})(?:{_COMMA_OR_AND}(?:{_QUOTED_ITEM}))*", text)
+    return re.findall(_QUOTED_ITEM, text) if is_list else None
 
 
 def split(text: str, separator: str, *, picked: bool) -> list[str] | None:

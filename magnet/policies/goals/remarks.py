@@ -92,37 +92,28 @@ def has_remark(slot: Slot, text: str, context: Context, before: str, *, is_open:
     """`before` are the words or marks that lead up to the text. It `is_open` where no fixed word
     closes it, as at the goal's end."""
     signs = _signs(context.grammar)
-    if slot.kind in ("int", "float"):  # "1.200" is over a thousand in much of the world
-        return bool(_GROUPED.search(text)) and not _GROUPED.search(slot.example)
+    if slot.kind in ("int", "float"):
+        return _may_be_grouped(text, slot.example)
     if slot.quoted or slot.kind not in FREE_KINDS or text == slot.example:
         return False
     if slot.kind == "item":
         return text not in context.shown and _is_more_than_a_label(slot, text, context, is_open)
     if slot.kind == "text" and sets_off(before):
         return not is_prose(slot.example) and bool(signs.order.search(text))
-    if signs.frame.search(text) or (QUOTATION.match(text) and not QUOTATION.match(slot.example)):
+    if _is_framed(slot, text, signs):
         return True
     if slot.kind == "text" and is_passage_like(slot, text, before, context, is_open=is_open):
         return False
-    if signs.order.search(text) or signs.aside.search(text) or text.endswith(("?", "？")):
-        return True
-    if signs.several.search(text) and not signs.several.search(slot.example) and _is_short(slot):
-        return True
-    if signs.naming.search(text, 1) or signs.softens.search(text):
+    if _goes_on_speaking(text, signs) or _is_several(slot, text, signs):
         return True
     if slot.kind == "identifier" and re.search(r"\.\w+$", text):  # "my plans.txt" has a plain end
         return False
     is_named = bool(signs.names.search(before))
-    if (is_named or slot.kind != "text") and _DECORATED.search(text):
-        return True
-    if _is_short(slot) and signs.attached.search(text, 1):
-        return True
-    if slot.kind == "name" and _is_more_than_a_name(text):
-        return True
-    shown = set(_oddities(slot.example, context, is_named=False)) if slot.example else set()
-    if slot.kind == "text" and " " in slot.example and not _is_title(slot.example, signs):
-        shown |= {"phrase", "place"}
-    return not shown.issuperset(_oddities(text, context, is_named=is_named))
+    return (
+        _has_an_attachment(slot, text, signs, is_named=is_named)
+        or (slot.kind == "name" and _is_more_than_a_name(text))
+        or _is_odder_than_its_example(slot, text, context, is_named=is_named)
+    )
 
 
 def is_passage_like(slot: Slot, text: str, before: str, context: Context, *, is_open: bool) -> bool:
@@ -147,6 +138,44 @@ def is_command(item: str, example: str, context: Context) -> bool:
     """Whether an item of a list is the goal's next instruction, as in "tea and delete jam"."""
     command = _signs(context.grammar).command
     return bool(command.match(item)) and not command.match(example)
+
+
+def _may_be_grouped(number: str, example: str) -> bool:
+    """In much of the world, "1.200" is over a thousand."""
+    return bool(_GROUPED.search(number)) and not _GROUPED.search(example)
+
+
+def _is_framed(slot: Slot, text: str, signs: _Signs) -> bool:
+    """By a condition, a denial or a courtesy, or by quotation marks that its example lacked."""
+    is_quoted = QUOTATION.match(text) and not QUOTATION.match(slot.example)
+    return bool(signs.frame.search(text) or is_quoted)
+
+
+def _goes_on_speaking(text: str, signs: _Signs) -> bool:
+    """With another order, an aside, a question, or a name for something."""
+    has_clause = signs.order.search(text) or signs.aside.search(text)
+    has_lead_in = signs.naming.search(text, 1) or signs.softens.search(text)
+    return bool(has_clause or has_lead_in) or text.endswith(("?", "？"))
+
+
+def _is_several(slot: Slot, text: str, signs: _Signs) -> bool:
+    """As "Bo Lee & Ann Wu" is, where the example was one name."""
+    is_joined = signs.several.search(text) and not signs.several.search(slot.example)
+    return bool(is_joined) and _is_short(slot)
+
+
+def _has_an_attachment(slot: Slot, text: str, signs: _Signs, *, is_named: bool) -> bool:
+    """An exclamation mark or an emoji after a name, or a small word that clings to a short one."""
+    is_decorated = (is_named or slot.kind != "text") and _DECORATED.search(text)
+    return bool(is_decorated or (_is_short(slot) and signs.attached.search(text, 1)))
+
+
+def _is_odder_than_its_example(slot: Slot, text: str, context: Context, *, is_named: bool) -> bool:
+    shown = set(_oddities(slot.example, context, is_named=False)) if slot.example else set()
+    is_phrase = " " in slot.example and not _is_title(slot.example, _signs(context.grammar))
+    if slot.kind == "text" and is_phrase:
+        shown |= {"phrase", "place"}
+    return not shown.issuperset(_oddities(text, context, is_named=is_named))
 
 
 def _is_more_than_a_label(slot: Slot, text: str, context: Context, is_open: bool) -> bool:
