@@ -19,10 +19,9 @@ from statistics import mean
 
 from magnet.device import Trajectory
 from magnet.memory import Memory
-from magnet.memory.transitions.transition import ScreenText, lines
+from magnet.memory.transitions.screen_text import ScreenText, is_state, lines
 from magnet.policies.learning import learn_trajectory
 from magnet.policies.lookahead import Remembered
-from magnet.policies.lookahead.pages import is_state
 from magnet.policies.protocol import Situation
 
 ENOUGH = 0.8

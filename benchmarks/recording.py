@@ -105,7 +105,7 @@ def main() -> None:
     parser.add_argument("--moment", type=float, default=0.5, help="when in a slow read it looks")
     parser.add_argument("--out", type=Path, help="keep the demos and replays here")
     options = parser.parse_args()
-    touch.Film = lambda device, failed: ScreenHistory(SlowReading(device, options), failed)
+    touch.ScreenHistory = lambda device, failed: ScreenHistory(SlowReading(device, options), failed)
     with tempfile.TemporaryDirectory() as scratch:
         results = {
             name: measure(rotation, options, (options.out or Path(scratch)) / name)

@@ -5,25 +5,29 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from magnet.device import Action, Element, Screen
+from magnet.device import Action, Screen
 from magnet.device.formats.pictures import to_jpeg
-from magnet.device.screen import short_id
 from magnet.memory import lexicon
 from magnet.memory.record import Record
-from magnet.memory.targets.traits import label_of
 from magnet.memory.transitions.layout import Layout, spot_of
+from magnet.memory.transitions.screen_text import (
+    MAX_LABEL_LENGTH,
+    MAX_LABELS,
+    ScreenText,
+    held_by_fields,
+    lines,
+    touched,
+    touched_element,
+)
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MAX_LABELS = 80
-MAX_LINES = 160
-MAX_LABEL_LENGTH = 200
 PICTURE_SIDE = 480
 SAME_SHARE = 0.6
-MARK = re.compile(r"⟦(\d+(?:\.\d)?)⟧")
+PLACEHOLDER = re.compile(r"⟦(\d+(?:\.\d)?)⟧")
 WORD = re.compile(r"[^\s.@]+")
 
 _LOOK_BACK = 8
@@ -32,26 +36,16 @@ _SHORTEST_RECASED = 4
 _PHONE = re.compile(r"\+?\d{7,}")
 
 
-class ScreenText(NamedTuple):
-    """One thing that a screen says, and the role of the element that says it.
-
-    The role is "#" and the element's id, or else its class. The content of a field and the state
-    of a switch have a role of their own, which ends in "=" and that control's name.
-    """
-
-    role: str
-    words: str
-
-
 class Transition(Record):
     """Labels are in screen order, and include what fields hold, except passwords.
 
-    In labels, lines, the goal and the action's text, the episode's values are replaced by marks:
-    ⟦0⟧ is the first, and ⟦0.1⟧ its second word. `picture` is a small JPEG of the screen afterwards.
-    An action that `leads` only brought up another page. The lines add roles and switches to the
-    labels, for predicting. `held` is what the episode's fields last held, and `caller` the app that
-    was in front before this one. `lines_earlier` is the next page as it was left, if it comes back.
-    The app's map is drawn from `page`, `page_after` and the `door`, which is the control's name.
+    In labels, lines, the goal and the action's text, the episode's values are replaced by
+    placeholders: ⟦0⟧ is the first, and ⟦0.1⟧ its second word. `picture` is a small JPEG of the
+    screen afterwards. An action that `leads` only brought up another page. The lines add roles and
+    switches to the labels, for predicting. `held` is what the episode's fields last held, and
+    `caller` the app that was in front before this one. `lines_earlier` is the next page as it was
+    left, if it comes back. The app's map is drawn from `page`, `page_after` and the `door`, which
+    is the control's name.
     """
 
     package: str
@@ -95,25 +89,27 @@ class Transition(Record):
         private = (*values, *(text for text in echoes if not lexicon.is_common(text)))
 
         def is_value(text: str) -> bool:
-            return mark(text, private) != text
+            return with_placeholders(text, private) != text
 
         element = touched_element(before, action)
         door = element and spot_of(before, element, is_value)
         return cls(
             package=before.package,
-            action=action.model_copy(update={"text": action.text and mark(action.text, values)}),
+            action=action.model_copy(
+                update={"text": action.text and with_placeholders(action.text, values)}
+            ),
             target=target_id,
             before=old[:MAX_LABELS],
             appeared=tuple(label for label in new if label not in old)[:MAX_LABELS],
             vanished=tuple(label for label in old if label not in new)[:MAX_LABELS],
             package_after=after.package,
             picture=thumbnail(after.image) if after.image else None,
-            goal=mark(goal, values),
-            touched=control and ScreenText(control.role, mark(control.words, values)),
-            lines_before=_marked(was, known),
-            lines_after=_marked(became, known),
-            lines_earlier=_marked(last_sight(became, map(lines, earlier[::-1])), known),
-            held=tuple(line for line in _marked(held, known) if MARK.search(line.words)),
+            goal=with_placeholders(goal, values),
+            touched=control and ScreenText(control.role, with_placeholders(control.words, values)),
+            lines_before=_templated(was, known),
+            lines_after=_templated(became, known),
+            lines_earlier=_templated(last_sight(became, map(lines, earlier[::-1])), known),
+            held=tuple(line for line in _templated(held, known) if PLACEHOLDER.search(line.words)),
             caller=caller_of(before, earlier),
             page=Layout.of(before, is_value),
             page_after=Layout.of(after, is_value),
@@ -151,34 +147,12 @@ class Transition(Record):
 
 def labels(screen: Screen, values: Sequence[str] = ()) -> tuple[str, ...]:
     """A screen's distinct texts, as a transition holds them."""
-    texts = (text for e in screen.elements if not e.password for text in (e.label, e.value) if text)
-    return tuple(dict.fromkeys(mark(text, values)[:MAX_LABEL_LENGTH] for text in texts))
-
-
-def lines(screen: Screen) -> tuple[ScreenText, ...]:
-    """What a screen says, in its order, without passwords."""
-    return tuple(line for e in screen.elements for line in lines_of(screen, e))[:MAX_LINES]
-
-
-def lines_of(screen: Screen, element: Element) -> list[ScreenText]:
-    said = [ScreenText(_role(element), element.label)]
-    if element.editable and not element.password:
-        said.append(ScreenText(field_role(element), element.value))
-    elif element.checkable:
-        state = "on" if element.checked else "off"
-        said.append(ScreenText(f"switch={label_of(screen, element)}", state))
-    return [ScreenText(role, words[:MAX_LABEL_LENGTH]) for role, words in said if words]
-
-
-def field_role(field: Element) -> str:
-    return f"field={field.label or _role(field).removeprefix('#')}"
-
-
-def held_by_fields(screens: Iterable[Screen]) -> tuple[ScreenText, ...]:
-    """What each field held when it was last seen, except passwords."""
-    fields = (e for screen in screens for e in screen.elements if e.editable and not e.password)
-    last = {field_role(field): field.value[:MAX_LABEL_LENGTH] for field in fields}
-    return tuple(ScreenText(role, words) for role, words in last.items() if words)[-MAX_LABELS:]
+    texts = (
+        text for e in screen.page.elements if not e.password for text in (e.label, e.value) if text
+    )
+    return tuple(
+        dict.fromkeys(with_placeholders(text, values)[:MAX_LABEL_LENGTH] for text in texts)
+    )
 
 
 def last_sight(
@@ -193,28 +167,8 @@ def caller_of(screen: Screen, earlier: Sequence[Screen]) -> str:
     return next((one.package for one in reversed(earlier) if one.package != screen.package), "")
 
 
-def touched_element(screen: Screen, action: Action) -> Element | None:
-    """The element that speaks for the control which an action is aimed at."""
-    point = action.point
-    if action.action_type == "input_text":
-        under = (e for e in screen.elements if point and e.editable and e.bounds.contains(point))
-        if field := next(under, None) if point else screen.focused_field:
-            return field
-    element = screen.at(point) if point and action.action_type != "scroll" else None
-    return element and screen.page.control(element).speaker
-
-
-def touched(screen: Screen, action: Action) -> ScreenText | None:
-    """The role and name of that control."""
-    element = touched_element(screen, action)
-    if element is None:
-        return None
-    name = element.label if element.editable else label_of(screen, element)
-    return ScreenText(_role(element), name[:MAX_LABEL_LENGTH])
-
-
-def mark(text: str, values: Sequence[str]) -> str:
-    """Replace each value by its mark, except inside a longer word or number."""
+def with_placeholders(text: str, values: Sequence[str]) -> str:
+    """Replace each value by its placeholder, except inside a longer word or number."""
     known = sorted({value for value in values if value.strip()}, key=lambda v: (-len(v), v))
     if not known:
         return text
@@ -227,7 +181,7 @@ def mark(text: str, values: Sequence[str]) -> str:
     )
 
 
-def _marked(said: Iterable[ScreenText], values: Sequence[str]) -> tuple[ScreenText, ...]:
+def _templated(said: Iterable[ScreenText], values: Sequence[str]) -> tuple[ScreenText, ...]:
     """A line may also be one part of a value."""
     words = {
         word: f"⟦{number}.{place}⟧"
@@ -237,7 +191,10 @@ def _marked(said: Iterable[ScreenText], values: Sequence[str]) -> tuple[ScreenTe
     }
     return tuple(
         ScreenText(
-            role, text if role.startswith("switch=") else words.get(text) or mark(text, values)
+            role,
+            text
+            if role.startswith("switch=")
+            else words.get(text) or with_placeholders(text, values),
         )
         for role, text in said
     )
@@ -253,22 +210,25 @@ def _carried(before: Sequence[ScreenText], after: Sequence[ScreenText]) -> list[
     """What a form took over from the page before it, which is data though no goal named it."""
     fields = [line.words for line in after if line.role.startswith("field=") and line not in before]
     texts = (re.sub(r"[ ().-]", "", t) if re.fullmatch(r"[+\d ().-]+", t) else t for t in fields)
-    return [t for t in texts if any(mark(line.words, [t]) == "⟦0⟧" for line in before)]
+    return [t for t in texts if any(with_placeholders(line.words, [t]) == "⟦0⟧" for line in before)]
 
 
 def _offered(held: Sequence[ScreenText], values: Sequence[str]) -> list[str]:
     """What a form offered and nobody changed, as another episode may. A digit says too little."""
-    return [words for _, words in held if len(words) > 2 and mark(words, values) == words]
+    return [
+        words for _, words in held if len(words) > 2 and with_placeholders(words, values) == words
+    ]
 
 
 def _derived(said: Sequence[ScreenText], values: Sequence[str]) -> list[str]:
-    """A value in another case, or an excerpt of one. Each is that day's, so it needs a mark too."""
+    """A value in another case, or an excerpt of one. Each is that day's, so it needs a placeholder
+    too."""
     found: list[str] = []
     for _, words in said:
         excerpt = words.strip(" .…").casefold()
         for value in values:
             if len(excerpt) >= _SHORTEST_EXCERPT and excerpt in " ".join(value.split()).casefold():
-                found += [words] if mark(words, values) == words else []
+                found += [words] if with_placeholders(words, values) == words else []
             elif len(value) >= _SHORTEST_RECASED and value.casefold() in words.casefold():
                 found += re.findall(rf"(?<!\w){re.escape(value)}(?!\w)", words, re.IGNORECASE)
     return found
@@ -279,11 +239,6 @@ def _spellings(value: str) -> str:
     if _PHONE.fullmatch(value):
         return r"\(?" + r"[ ().-]{0,2}".join(map(re.escape, value))
     return re.escape(value)
-
-
-def _role(element: Element) -> str:
-    id = short_id(element.resource_id)
-    return f"#{id}" if id else element.class_name.rpartition(".")[2]
 
 
 def _overlap(first: Iterable[str], second: Iterable[str]) -> float:

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from magnet.device.page.text import mentions
-from magnet.memory.transitions.transition import MARK, ScreenText, Transition, last_sight
-from magnet.policies.lookahead.pages import SAME_PAGE, by_role, is_state, likeness, list_roles
+from magnet.memory.transitions.screen_text import ScreenText, by_role, is_state
+from magnet.memory.transitions.transition import PLACEHOLDER, Transition, last_sight
+from magnet.policies.lookahead.likeness import SAME_PAGE, likeness, list_roles
 from magnet.policies.lookahead.placeholders import Values, fill
 from magnet.policies.planner.asking import quoted
 from magnet.policies.recall.labels import is_details
@@ -20,7 +21,7 @@ _LISTED = 16
 _SHORT_LIST = 3
 _WITH_ENDING = re.compile(r"⟦[\d.]+⟧\.[A-Za-z0-9]+")
 
-Page = tuple[ScreenText, ...]
+Lines = tuple[ScreenText, ...]
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,14 @@ class NextScreen:
     values: Values
     named: Values
     goal: str
-    now: Page
-    earlier: tuple[Page, ...] = ()
+    now: Lines
+    earlier: tuple[Lines, ...] = ()
     others: tuple[Transition, ...] = ()
     handled: tuple[str, ...] = ()
     entry: ScreenText | None = None
 
     @cached_property
-    def lines(self) -> Page:
+    def lines(self) -> Lines:
         was, became, now = map(by_role, (self._before, self._after, self.now))
         left = {} if self._is_alike else by_role(self.transition.lines_earlier)
         seen = by_role(last_sight(self._after, reversed(self.earlier)))
@@ -90,11 +91,11 @@ class NextScreen:
         return " ".join(facts) or "No text on the screen changes."
 
     @property
-    def _before(self) -> Page:
+    def _before(self) -> Lines:
         return self.transition.lines_before
 
     @property
-    def _after(self) -> Page:
+    def _after(self) -> Lines:
         return self.transition.lines_after
 
     @cached_property
@@ -115,13 +116,13 @@ class NextScreen:
         return self._is_alike and list_roles(self._before) <= self._kept
 
     @cached_property
-    def _peers(self) -> list[Page]:
+    def _other_outcomes(self) -> list[Lines]:
         """The other memories that led to the same page."""
         pages = (_blanked(other.lines_after) for other in self.others)
         return [page for page in pages if likeness(_blanked(self._after), page) >= SAME_PAGE]
 
     @cached_property
-    def _last_seen(self) -> Page | None:
+    def _last_seen(self) -> Lines | None:
         """This episode's last sight of the page that comes next, where that is another page."""
         pages = () if self._is_alike else reversed(self.earlier)
         return next((page for page in pages if likeness(self._after, page) >= SAME_PAGE), None)
@@ -137,7 +138,7 @@ class NextScreen:
         return {
             role
             for role in self._lists & became.keys()
-            if _marked([*became[role], *was.get(role, ())])
+            if _has_placeholder([*became[role], *was.get(role, ())])
             or len(self._agreed(role, became[role])) * 2 <= len(became[role])
             or seen.get(role, became[role]) != became[role]
         }
@@ -161,7 +162,7 @@ class NextScreen:
         row = self.transition.touched
         if row is None or row.role not in self._lists or self._last_seen:
             return False
-        name = fill(row.words, self.named) if MARK.search(row.words) else None
+        name = fill(row.words, self.named) if PLACEHOLDER.search(row.words) else None
         return name is not None and name == fill(row.words, self.values)
 
     def _rows(self, role: str, texts: list[str]) -> list[str]:
@@ -174,8 +175,10 @@ class NextScreen:
             return [row for text in self._agreed(role, texts) if (row := self._fill(text, values))]
         # A row that the goal names is there whatever the episode did, if it was there before.
         shown = {line.words for page in (*self.earlier, self.now) for line in page}
-        named = (fill(text, {**self.named, **self.values}) for text in texts if MARK.search(text))
-        ours = self._filled([text for text in texts if MARK.search(text)])
+        named = (
+            fill(text, {**self.named, **self.values}) for text in texts if PLACEHOLDER.search(text)
+        )
+        ours = self._filled([text for text in texts if PLACEHOLDER.search(text)])
         ours = [text for text in ours if not any(row in text for row in gone)]
         named_rows = (text for text in named if text and (text in shown or self._is_led_by_goal))
         return [*self._heading(role, texts), *ours, *named_rows, *seen]
@@ -183,17 +186,17 @@ class NextScreen:
     def _heading(self, role: str, texts: list[str]) -> list[str]:
         """A row that came first inside whichever row was opened is the app's own: a way up."""
         row = self.transition.touched
-        opens = row and row.role == role and MARK.search(row.words) and not self._last_seen
-        leads = all(by_role(page).get(role, [])[:1] == texts[:1] for page in self._peers)
-        return self._filled(texts[:1]) if opens and self._peers and leads else []
+        opens = row and row.role == role and PLACEHOLDER.search(row.words) and not self._last_seen
+        leads = all(by_role(page).get(role, [])[:1] == texts[:1] for page in self._other_outcomes)
+        return self._filled(texts[:1]) if opens and self._other_outcomes and leads else []
 
     def _altered(self, role: str, texts: list[str]) -> list[str]:
         """A number that came back from a picker, such as a date, was that day's choice."""
-        return self._sure(role, [t for t in texts if not re.search(r"\d", MARK.sub("", t))])
+        return self._sure(role, [t for t in texts if not re.search(r"\d", PLACEHOLDER.sub("", t))])
 
     def _sure(self, role: str, texts: list[str]) -> list[str]:
         if role in self._data:
-            texts = [text for text in texts if MARK.search(text)]
+            texts = [text for text in texts if PLACEHOLDER.search(text)]
         return self._filled(self._agreed(role, texts))
 
     def _agreed(self, role: str, texts: list[str]) -> list[str]:
@@ -201,9 +204,9 @@ class NextScreen:
         return [
             text
             for text in texts
-            if MARK.search(text)
+            if PLACEHOLDER.search(text)
             or (
-                all(ScreenText(role, text) in page for page in self._peers)
+                all(ScreenText(role, text) in page for page in self._other_outcomes)
                 and not _is_incidental(text)
             )
         ]
@@ -239,16 +242,16 @@ def _is_incidental(text: str) -> bool:
     return is_details(f" {text}") or (len(text) == 1 and text.isupper())
 
 
-def _marked(texts: Sequence[str]) -> bool:
-    return any(map(MARK.search, texts))
+def _has_placeholder(texts: Sequence[str]) -> bool:
+    return any(map(PLACEHOLDER.search, texts))
 
 
-def _blanked(page: Page) -> Page:
-    """Memories number their marks as their own goals did."""
-    return tuple(ScreenText(role, MARK.sub("⟦0⟧", words)) for role, words in page)
+def _blanked(page: Lines) -> Lines:
+    """Memories number their placeholders as their own goals did."""
+    return tuple(ScreenText(role, PLACEHOLDER.sub("⟦0⟧", words)) for role, words in page)
 
 
-def _without(page: Page, other: Sequence[ScreenText]) -> list[ScreenText]:
+def _without(page: Lines, other: Sequence[ScreenText]) -> list[ScreenText]:
     return [line for line in page if line not in other]
 
 

@@ -4,27 +4,27 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from magnet.memory.transitions.transition import MARK, WORD
+from magnet.memory.transitions.transition import PLACEHOLDER, WORD
 
 Values = Mapping[str, str]
-"""By the number in their mark."""
+"""By the number in their placeholder."""
 
 
-def fill(marked: str, values: Values) -> str | None:
+def fill(template: str, values: Values) -> str | None:
     """None where a value is missing."""
     values = {**_words(values), **values}
-    if any(number not in values for number in MARK.findall(marked)):
+    if any(number not in values for number in PLACEHOLDER.findall(template)):
         return None
-    return MARK.sub(lambda found: values[found[1]], marked)
+    return PLACEHOLDER.sub(lambda found: values[found[1]], template)
 
 
-def unify(marked: str, text: str, values: Values) -> Values | None:
-    """`values` and whatever more makes the marked text read as `text`, or None if nothing does."""
-    if not MARK.search(marked):
-        return values if marked == text else None
-    own = dict.fromkeys(MARK.findall(marked))
+def unify(template: str, text: str, values: Values) -> Values | None:
+    """`values` and whatever more makes the template read as `text`, or None if nothing does."""
+    if not PLACEHOLDER.search(template):
+        return values if template == text else None
+    own = dict.fromkeys(PLACEHOLDER.findall(template))
     known = tuple((number, values[number]) for number in own if number in values)
-    found = _pattern(marked, known).fullmatch(text)
+    found = _pattern(template, known).fullmatch(text)
     opened = (number for number in own if number not in values)
     return found and {**values, **dict(zip(opened, found.groups(), strict=True))}
 
@@ -38,11 +38,12 @@ def _words(values: Values) -> Values:
 
 
 @lru_cache(maxsize=4096)
-def _pattern(marked: str, known: tuple[tuple[str, str], ...]) -> re.Pattern[str]:
-    """Each open mark but the last takes the shortest text and keeps it, so matching is quick."""
+def _pattern(template: str, known: tuple[tuple[str, str], ...]) -> re.Pattern[str]:
+    """Each open placeholder but the last takes the shortest text and keeps it, so matching is
+    quick."""
     given = {number: re.escape(value) for number, value in known}
     stretches = [""]
-    for place, part in enumerate(MARK.split(marked)):
+    for place, part in enumerate(PLACEHOLDER.split(template)):
         if place % 2 == 0 or part in given:
             stretches[-1] += given[part] if place % 2 else re.escape(part)
         else:

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Literal
 from PIL import ImageOps
 
 from magnet.device import Action, Screen
-from magnet.memory.transitions.transition import thumbnail, touched_element
+from magnet.memory.transitions.screen_text import touched_element
+from magnet.memory.transitions.transition import thumbnail
 from magnet.policies.irreversible import irreversible_effect, irreversible_effect_of
 from magnet.policies.lookahead.prediction import (
     MEMORY,
@@ -124,7 +125,7 @@ class LookAhead:
         asks = screen.page.dialog and screen.page.texts - last.screen.page.texts
         ways = sum(
             bool(irreversible_effect_of(screen, e))
-            for e in screen.elements
+            for e in screen.page.elements
             if e.clickable or e.checkable
         )
         return (

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from magnet.device import Action, Screen
-from magnet.memory.transitions.transition import ScreenText
+from magnet.memory.transitions.screen_text import ScreenText
 from magnet.policies.planner.asking import templates
 from magnet.policies.planner.changes import action_in_words
 from magnet.policies.protocol import Situation

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from magnet.device import Action
+from magnet.policies.lookahead.change_by_region import REGIONS
 from magnet.policies.lookahead.prediction import Prediction, placed_in_words, render
-from magnet.policies.lookahead.regions import REGIONS
 from magnet.policies.models import Message, Model, Picture
 from magnet.policies.models.readers import Malformed, json_objects, split_reasoning
 from magnet.policies.planner.asking import ask

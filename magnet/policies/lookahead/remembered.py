@@ -9,18 +9,18 @@ import PIL.Image
 from magnet.device import Action, Screen
 from magnet.device.page.text import mentions
 from magnet.memory import Memory, Transition, UnknownEntry
-from magnet.memory.transitions.transition import (
-    MARK,
+from magnet.memory.transitions.screen_text import (
     ScreenText,
-    caller_of,
+    by_role,
     field_role,
     held_by_fields,
     lines,
     touched,
     touched_element,
 )
+from magnet.memory.transitions.transition import PLACEHOLDER, caller_of
+from magnet.policies.lookahead.likeness import SAME_PAGE, likeness
 from magnet.policies.lookahead.next_screen import NextScreen
-from magnet.policies.lookahead.pages import SAME_PAGE, by_role, likeness
 from magnet.policies.lookahead.placeholders import Values, unify
 from magnet.policies.lookahead.prediction import MEMORY, Prediction
 from magnet.policies.protocol import Situation
@@ -145,7 +145,7 @@ def _precedent(
 
 def _names(was: ScreenText, control: ScreenText) -> tuple[str, str]:
     """A row that holds a value is the same row with another date or size, or with none."""
-    if MARK.search(was.words) and unify(was.words, control.words, {}) is None:
+    if PLACEHOLDER.search(was.words) and unify(was.words, control.words, {}) is None:
         return _without_details(was.words), _without_details(control.words)
     return was.words, control.words
 
@@ -164,15 +164,15 @@ def _held(transition: Transition, screens: Sequence[Screen]) -> Values:
     """The values that this episode left in the same fields."""
     values: Values = {}
     ours = dict(held_by_fields(screens))
-    for role, marked in transition.held:
-        values = unify(marked, ours.get(role, ""), values) or values
+    for role, template in transition.held:
+        values = unify(template, ours.get(role, ""), values) or values
     return values
 
 
-def _read(marked: str, text: str, values: Values, held: Values) -> Values:
+def _read(template: str, text: str, values: Values, held: Values) -> Values:
     """The screen has the last word, but the fields tell where two values in a row part."""
-    hints = {number: held[number] for number in MARK.findall(marked) if number in held}
-    return unify(marked, text, {**hints, **values}) or unify(marked, text, values) or values
+    hints = {number: held[number] for number in PLACEHOLDER.findall(template) if number in held}
+    return unify(template, text, {**hints, **values}) or unify(template, text, values) or values
 
 
 def _is_switched_alike(transition: Transition, screen: Screen, action: Action) -> bool:

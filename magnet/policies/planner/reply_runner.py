@@ -10,7 +10,7 @@ from magnet.device.action import SECRET
 from magnet.device.page.text import fold, mentions, plain
 from magnet.memory import Workflow, lexicon
 from magnet.memory.store.maps import Maps
-from magnet.memory.transitions.transition import touched_element
+from magnet.memory.transitions.screen_text import touched_element
 from magnet.memory.workflows.sandbox import Program
 from magnet.policies.gate import consent, fields_like
 from magnet.policies.irreversible import irreversible_effect, irreversible_effect_of, is_notice

@@ -25,7 +25,7 @@ LOG = "events.jsonl"
 ATTEMPTS = "attempts"  # The folder of an episode that holds its earlier tries.
 USER = "you"  # Who earned a workflow that the user showed, wrote or approved.
 
-Lesson = Literal["checked", "vouched", "unverified", "demote"]
+MemoryEffect = Literal["checked", "vouched", "unverified", "demote"]
 
 
 class Spend(Record):
@@ -130,7 +130,7 @@ class Reached(Record):
     event: Literal["reached"] = "reached"
     outcome: Outcome
     reason: str
-    lesson: Lesson | None = None
+    lesson: MemoryEffect | None = None
 
 
 class Finished(Record):
@@ -145,7 +145,7 @@ class Finished(Record):
     event: Literal["finished"] = "finished"
     outcome: Outcome
     reason: str
-    lesson: Lesson | None = None
+    lesson: MemoryEffect | None = None
     score: float | None = None
     answer: str | None = None
     screenshot: str | None = None

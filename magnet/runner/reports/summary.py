@@ -13,7 +13,7 @@ from magnet.device import Outcome
 from magnet.device.protocol import Crash
 from magnet.memory.record import Record
 from magnet.memory.store.retention import Bank
-from magnet.runner.episode.events import ATTEMPTS, EpisodeLog, Job, Lesson
+from magnet.runner.episode.events import ATTEMPTS, EpisodeLog, Job, MemoryEffect
 from magnet.runner.reports import findings
 from magnet.runner.reports.commands import nearby, pasted, repeating
 from magnet.runner.reports.findings import Attempt, Repaired
@@ -39,7 +39,7 @@ class EpisodeResult(Record):
     reason: str
     warning: str | None
     changes: tuple[str, ...]
-    lesson: Lesson | None
+    lesson: MemoryEffect | None
     learned: str | None
     answer: str | None
     score: float | None

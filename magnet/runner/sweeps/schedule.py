@@ -19,7 +19,7 @@ from magnet.runner.sweeps.executor import Executor, Order
 from magnet.runner.terminal import console
 
 Tick = Callable[[EpisodeLog], None]
-Progress = Callable[[int, int], AbstractContextManager[Tick]]
+ShowProgress = Callable[[int, int], AbstractContextManager[Tick]]
 
 
 def begin(path: Path, request: RunRequest, offer: Offer) -> RunFolder:
@@ -41,7 +41,7 @@ def iterate(
     iteration: int,
     executor: Executor,
     models: Models | None,
-    progress: Progress,
+    progress: ShowProgress,
     max_cost: float | None = None,
     written: Written | None = None,
     entrant: Entrant | None = None,

@@ -7,7 +7,7 @@ import pytest
 from magnet.device import Action
 from magnet.memory import Memory, Transition
 from magnet.memory.store.writer import MAX_TRANSITIONS_OF_A_CAUSE
-from magnet.memory.transitions.transition import labels, mark
+from magnet.memory.transitions.transition import labels, with_placeholders
 from tests.memory.samples import buttons
 
 TAP = Action(action_type="click", x=30, y=30)
@@ -34,7 +34,7 @@ def test_a_transition_marks_values():
     ],
 )
 def test_only_whole_values_are_marked(text, values, marked):
-    assert mark(text, values) == marked
+    assert with_placeholders(text, values) == marked
 
 
 def test_a_password_is_not_a_label():

@@ -6,12 +6,23 @@ from hypothesis import strategies as st
 
 from magnet.device import Action, Step
 from magnet.memory import Memory, Transition
-from magnet.memory.transitions.transition import mark
+from magnet.memory.transitions.transition import with_placeholders
 from magnet.policies.lookahead import Remembered
+from magnet.policies.lookahead.change_by_region import describe_change
 from magnet.policies.lookahead.placeholders import fill, unify
-from magnet.policies.lookahead.regions import describe_change
 from magnet.policies.protocol import Situation
-from tests.memory.screens import button, edit, named, rows, screen, switch, text
+from tests.memory.screens import (
+    HEIGHT,
+    WIDTH,
+    button,
+    edit,
+    named,
+    node,
+    rows,
+    screen,
+    switch,
+    text,
+)
 
 
 def tap(on, label, action_type="click", **more):
@@ -201,16 +212,16 @@ def test_a_switch_is_known_only_in_the_direction_that_was_seen(memory):
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.text("ab.*(\\ ", max_size=6), st.text("xy+[$", min_size=1, max_size=6), st.text("Z?|"))
 def test_a_marked_text_gives_its_value_back(around, old, new):
-    marked = mark(f"{around} {old} {around}", [old])
-    values = unify(marked, f"{around} {new}! {around}", {})
+    template = with_placeholders(f"{around} {old} {around}", [old])
+    values = unify(template, f"{around} {new}! {around}", {})
     assert values == {"0": f"{new}!"}
-    assert fill(marked, values) == f"{around} {new}! {around}"
+    assert fill(template, values) == f"{around} {new}! {around}"
 
 
-def test_many_marks_are_read_off_a_long_text_at_once():
-    marked = " ".join(f"⟦{number}⟧" for number in range(9)) + "."
-    assert unify(marked, "a b c d e f g h i j.", {})["8"] == "i j"
-    assert unify(marked, "word " * 4000, {}) is None
+def test_many_placeholders_are_read_off_a_long_text_at_once():
+    template = " ".join(f"⟦{number}⟧" for number in range(9)) + "."
+    assert unify(template, "a b c d e f g h i j.", {})["8"] == "i j"
+    assert unify(template, "word " * 4000, {}) is None
 
 
 def test_a_change_is_described_by_region():
@@ -219,3 +230,18 @@ def test_a_change_is_described_by_region():
         'App: app. Action: click "jam". App bar: unchanged. Tabs: unchanged. '
         'Content: loses "jam". Dialog: unchanged. Navigation bar: unchanged.'
     )
+
+
+def test_a_dialog_in_the_pages_own_window_is_read_without_what_it_shuts_off(memory):
+    def asking(*names):
+        words = text("Delete it?", 80, 380), button("No", 80, 500), button("OK", 300, 500)
+        backdrop = node("View", (0, 0, WIDTH, HEIGHT), clickable=True)
+        panel = node("LinearLayout", (60, 350, 480, 580), *words)
+        return screen(text("Notes", 20, 20), rows(names), backdrop, panel)
+
+    old, new = notes("tea", "jam"), notes("figs", "jam")
+    keep(memory, old, tap(old, "New"), asking("tea", "jam"))
+    prediction = predict(memory, notes("tea", "jam"), tap(old, "New"))
+    assert [line.words for line in prediction.lines] == ["Delete it?", "No", "OK"]
+    change = describe_change(new, tap(new, "jam"), asking("figs", "jam"))
+    assert 'Dialog: shows "Delete it?", "No", "OK".' in change

@@ -10,8 +10,8 @@ from random import Random
 
 from magnet.device import Action, InputError, Screen, Trajectory
 from magnet.device.formats.files import read_file
+from magnet.policies.lookahead.change_by_region import REGIONS, describe_change
 from magnet.policies.lookahead.prediction import placed_in_words, render
-from magnet.policies.lookahead.regions import REGIONS, describe_change
 from magnet.policies.models import Message, Model, ModelError, Picture
 from magnet.policies.planner.asking import ask_for
 from magnet.policies.planner.changes import changed

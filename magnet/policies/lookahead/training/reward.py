@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from magnet.policies.lookahead.change_by_region import REGIONS
 from magnet.policies.lookahead.prediction import render
-from magnet.policies.lookahead.regions import REGIONS
 from magnet.policies.models import Message, Model, ModelError
 from magnet.policies.models.metering import text_tokens
 from magnet.policies.models.readers import Malformed, json_objects, split_reasoning

@@ -1,24 +1,14 @@
-"""Compare what screens say, allowing for other values and for lists with other rows."""
+"""Compare what two pages say, as memory stores it, allowing for other values and for lists with
+other rows."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from magnet.memory.transitions.transition import MARK, ScreenText
+from magnet.memory.transitions.screen_text import ScreenText, by_role, is_state
+from magnet.memory.transitions.transition import PLACEHOLDER
 from magnet.policies.lookahead.placeholders import unify
 
 SAME_PAGE = 0.7
 _LEAST_ROWS = 3
-
-
-def by_role(lines: Iterable[ScreenText]) -> dict[str, list[str]]:
-    roles = defaultdict(list)
-    for role, words in lines:
-        roles[role].append(words)
-    return dict(roles)
-
-
-def is_state(role: str) -> bool:
-    return role.startswith(("field=", "switch="))
 
 
 def list_roles(*pages: Sequence[ScreenText]) -> set[str]:
@@ -51,5 +41,8 @@ def likeness(remembered: Sequence[ScreenText], other: Sequence[ScreenText]) -> f
     return shared / (len(first) + len(left)) if first or left else 0.0
 
 
-def _fits(marked: ScreenText, line: ScreenText) -> bool:
-    return bool(MARK.search(marked.words)) and unify(marked.words, line.words, {}) is not None
+def _fits(template: ScreenText, line: ScreenText) -> bool:
+    return (
+        bool(PLACEHOLDER.search(template.words))
+        and unify(template.words, line.words, {}) is not None
+    )

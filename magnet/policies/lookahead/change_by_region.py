@@ -1,15 +1,14 @@
-"""Describe a change region by region, from the trees before and after it."""
+"""Describe a change region by region, from the pages before and after it."""
 
-from magnet.device import Action, Element, Screen
-from magnet.device.screen import short_id
-from magnet.memory.transitions.transition import ScreenText, lines_of
+from magnet.device import Action, Screen
+from magnet.device.page.regions import regions_of
+from magnet.memory.transitions.screen_text import ScreenText, lines_of
 from magnet.policies.lookahead.next_screen import said
 from magnet.policies.planner.changes import action_in_words
 
 REGIONS = ("App bar", "Tabs", "Content", "Dialog", "Navigation bar", "Status bar")
 UNCHANGED = "unchanged"
 
-_TOP, _BOTTOM = 0.13, 0.88
 _LISTED = 6
 
 
@@ -17,7 +16,7 @@ def describe_change(before: Screen, action: Action, after: Screen) -> str:
     """A tree leaves out the status bar, so nothing is said of it."""
     old, new = _regions(before), _regions(after)
     parts = {"App": after.package.rpartition(".")[2], "Action": action_in_words(before, action)}
-    covered = "Dialog" in new  # Android lists nothing behind a dialog, though it is still there.
+    covered = "Dialog" in new  # A page has nothing behind a dialog, though it is still there.
     for region in REGIONS[:-1]:
         was, now = old.get(region, []), new.get(region, [])
         facts = _some("shows", [line for line in now if line not in was])
@@ -32,25 +31,11 @@ def describe_change(before: Screen, action: Action, after: Screen) -> str:
 
 
 def _regions(screen: Screen) -> dict[str, list[ScreenText]]:
-    regions: dict[str, list[ScreenText]] = {}
-    floats = any(element.parent is not None for element in screen.elements) and screen.page.dialog
-    for element in screen.elements:
-        if texts := lines_of(screen, element):
-            regions.setdefault("Dialog" if floats else _region(screen, element), []).extend(texts)
-    return regions
-
-
-def _region(screen: Screen, element: Element) -> str:
-    around = (element, *screen.ancestors(element))
-    names = " ".join(f"{e.class_name} {short_id(e.resource_id)}" for e in around).lower()
-    height = element.bounds.centre.y / screen.height
-    if height < _TOP:
-        return "App bar"
-    if height > _BOTTOM and "navigation" in names:
-        return "Navigation bar"
-    return (
-        "Tabs" if any(word in names for word in ("tablayout", "tabwidget", "tabs")) else "Content"
-    )
+    said_in = {
+        region: [line for element in elements for line in lines_of(screen, element)]
+        for region, elements in regions_of(screen.page).items()
+    }
+    return {region: lines for region, lines in said_in.items() if lines}
 
 
 def _some(verb: str, lines: list[ScreenText]) -> list[str]:
