@@ -6,26 +6,35 @@ already running. The phone itself notes when the first input reaches it.
 
 Both sides find the phone on its home screen and known to adb, with uiautomator2's server stored on
 it but stopped, which is how both leave it. Both read their modules as bytecode, as after
-`pip install`. The figure is the ratio of the medians. `start_share_running` is the same where
-something else keeps the server running.
+`pip install`. The figure is the ratio of the medians.
+
+The simulated phone starts the server at once, where a real one has to start a Java process. So
+`start_share_slow_server` is the same with a server that takes 1.2 s, a guess. uiautomator2 asks
+after it only twice a second. `start_share_values` has a goal with new values to read.
 """
 
 import os
 import subprocess
 import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from statistics import median
 from time import perf_counter, sleep
+from unittest.mock import patch
 
-from speed_rig import Measured, Rig
+from speed_rig import SHOWN_SEED, Measured, Rig
 
 from magnet.device import adb
-from magnet.device.android.uiautomator import Uiautomator
+from magnet.device.android import AndroidDevice
 from magnet.emulator.sim import SimulatedPhone
-from magnet.emulator.sim.simulator import TRANSITION_MS
+from magnet.emulator.sim.shell import interpreter, services
+from magnet.emulator.sim.shell.call import Call
+from magnet.tasks.protocol import Task
 
-NEEDED = "wifi_off"
-TURNS = 7
+WAYS = {"": ("wifi_off", 0), "_slow_server": ("wifi_off", 1.2), "_values": ("add_contact", 0)}
+"""The task, and the seconds that the server takes to start."""
+TURNS = 5
 SCRIPT = "import sys, uiautomator2; uiautomator2.connect(sys.argv[1]).click(540, 1000)"
 
 
@@ -47,19 +56,21 @@ def with_bytecode(folder: Path) -> dict[str, str]:
 
 
 def start_share(rig: Rig) -> Measured:
-    memory, goal = rig.taught(rig.starter, [NEEDED]), rig.shown(rig.starter, NEEDED).goal
     environment = with_bytecode(rig.new_folder()) | {"XDG_DATA_HOME": str(rig.new_folder())}
     details = {}
     with SimulatedPhone() as phone:
         adb.connect(phone.address)
-        run = ["-m", "magnet", "run", goal, "--device", phone.address, f"--memory={memory.folder}"]
-        sides = run, ["-c", SCRIPT, phone.address]
         try:
-            for way, is_running in ("", False), ("_running", True):
-                _, *turns = (  # The first fills the caches.
-                    [_to_first_input(side, environment, phone, is_running) for side in sides]
-                    for _ in range(TURNS + 1)
-                )
+            for way, (name, server_seconds) in WAYS.items():
+                memory, task = rig.taught(rig.starter, [name]), rig.starter.tasks[name]
+                goal = task(SHOWN_SEED + 1).set_up(rig.phone).goal
+                run = ["run", goal, "--device", phone.address, "--memory", str(memory.folder)]
+                sides = ["-m", "magnet", *run], ["-c", SCRIPT, phone.address]
+                with _slow_server(server_seconds):
+                    _, *turns = (  # The first fills the caches.
+                        [_to_first_input(side, environment, phone, task) for side in sides]
+                        for _ in range(TURNS + 1)
+                    )
                 ours, bare = map(median, zip(*turns, strict=True))
                 details |= {
                     f"start_share{way}": ours / bare,
@@ -71,23 +82,29 @@ def start_share(rig: Rig) -> Measured:
     return details.pop("start_share"), details
 
 
+def _slow_server(seconds: float) -> AbstractContextManager[object]:
+    def app_process(call: Call) -> None:
+        sleep(seconds)
+        services.app_process(call)
+
+    return patch.dict(interpreter._PROGRAMS, app_process=app_process)
+
+
 def _to_first_input(
-    args: list[str], environment: dict[str, str], phone: SimulatedPhone, is_running: bool
+    args: list[str],
+    environment: dict[str, str],
+    phone: SimulatedPhone,
+    task: Callable[[int], Task],
 ) -> float:
     """Seconds. The process is left to finish, and must succeed."""
-    link = adb.Adb(phone.address)
-    link.shell("svc wifi enable; am force-stop com.android.settings; input keyevent HOME")
-    server = Uiautomator(link)
-    server.start()
-    if not is_running:
-        server.stop()
-    sleep(2 * TRANSITION_MS / 1000)
+    with AndroidDevice.connect(phone.address) as device:
+        task(SHOWN_SEED + 1).set_up(device)
+        device.observe()
     phone.system.inputs.log = arrivals = Arrivals()
     began = perf_counter()
     done = subprocess.run(
         [sys.executable, *args], env=environment, stdin=subprocess.DEVNULL, capture_output=True
     )
-    server.stop()
     if done.returncode or not arrivals:
         raise RuntimeError(f"{args} failed:\n{(done.stdout + done.stderr).decode()}")
     return arrivals.moments[0] - began

@@ -1,9 +1,11 @@
 """The one gateway to adb. Every call has a deadline, and every failure is a `DeviceError`.
 
-adbutils finds adb, starts its server and speaks its protocols. Its own time limits are per read,
-ten minutes long or ignored, so every stream opened here is cut when its time is up.
+adbutils finds adb and pushes files, and is imported only for that, since it is slow to load. Its
+own time limits are per read, ten minutes long or ignored, so every stream is opened here, and is
+cut when its time is up.
 """
 
+import os
 import re
 import shutil
 import socket
@@ -16,7 +18,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-import adbutils
 from loguru import logger
 
 from magnet.device.errors import DeviceError, InputError
@@ -30,9 +31,10 @@ MAX_OUTPUT_BYTES = 200_000_000
 
 _ADDRESS = re.compile(r"(\[[0-9a-fA-F:.%\w]+\]|[\w.-]+):\d{1,5}")
 _PROPERTY = re.compile(r"^\[(.+?)\]: \[(.*)\]\s*$", re.MULTILINE)
-_FAILURES = (adbutils.AdbError, OSError, EOFError, struct.error, subprocess.SubprocessError)
+_FAILURES = (OSError, EOFError, struct.error, subprocess.SubprocessError)
 _EXIT_FRAME, _STDERR_FRAME = 3, 2
 _RETRY_PAUSE = 0.2
+_USUAL_PORT = 5037
 
 
 class Unreachable(DeviceError):
@@ -69,6 +71,8 @@ class ShellResult:
 
 def find_adb() -> str:
     """adbutils looks on PATH and in its own wheel, which has no adb for ARM computers."""
+    import adbutils
+
     with suppress(adbutils.AdbError):
         return str(adbutils.adb_path())
     for folder in sdk_folders():
@@ -81,7 +85,7 @@ def find_adb() -> str:
 
 
 def server_port() -> int:
-    return int(adbutils.AdbClient().port)
+    return int(os.environ.get("ANDROID_ADB_SERVER_PORT") or _USUAL_PORT)
 
 
 def list_devices() -> list[Attached]:
@@ -220,10 +224,9 @@ class Adb:
             failure = DeviceError if service.startswith("shell") else Unreachable
             _request(connection, service)
         except _FAILURES as error:
-            connection.conn.close()
+            connection.close()
             raise failure(_advice(self.serial, error)) from error
-        stream: socket.socket = connection.conn
-        return stream
+        return connection
 
     @contextmanager
     def _deadline(self, seconds: float, streams: list[socket.socket]) -> Iterator[None]:
@@ -245,12 +248,14 @@ class Adb:
 
     @contextmanager
     def _sync(self) -> Iterator[Any]:
+        import adbutils
+
         streams: list[socket.socket] = []
 
         def open_transport(timeout: None) -> Any:
-            connection = _to_server(self.patience.call)
-            streams.append(connection.conn)
-            _request(connection, f"host:transport:{self.serial}")
+            connection = adbutils.AdbClient().make_connection(self.patience.call)
+            streams.append(_undelayed(connection.conn))
+            _request(connection.conn, f"host:transport:{self.serial}")
             return connection
 
         device = adbutils.AdbClient().device(self.serial)
@@ -258,6 +263,8 @@ class Adb:
         try:
             with self._deadline(self.patience.shell, streams):
                 yield device.sync
+        except adbutils.AdbError as error:
+            raise DeviceError(_advice(self.serial, error)) from error
         except AssertionError as error:  # How adbutils reports a stream that ends early.
             raise DeviceError(_advice(self.serial, "the transfer was cut short")) from error
         finally:
@@ -271,35 +278,53 @@ def cut(stream: socket.socket) -> None:
         stream.shutdown(socket.SHUT_RDWR)
 
 
-def _to_server(seconds: float) -> Any:
+def _to_server(seconds: float) -> socket.socket:
+    address = os.environ.get("ANDROID_ADB_SERVER_HOST") or "127.0.0.1", server_port()
+    with suppress(OSError):
+        return _undelayed(socket.create_connection(address, seconds))
     try:
-        try:
-            connection = adbutils.AdbClient().make_connection(seconds)
-        except adbutils.AdbError:  # It starts the server itself only with an adb that it finds.
-            subprocess.run([find_adb(), "start-server"], timeout=Patience.call, check=False)
-            connection = adbutils.AdbClient().make_connection(seconds)
+        subprocess.run([find_adb(), "start-server"], timeout=Patience.call, check=False)
+        return _undelayed(socket.create_connection(address, seconds))
     except _FAILURES as error:
         raise Unreachable(f"The adb server ({find_adb()}) did not start: {error}") from error
-    # Without this, each request waits 40 ms for an acknowledgement.
-    connection.conn.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+def _undelayed(connection: socket.socket) -> socket.socket:
+    """Without this, each request waits 40 ms for an acknowledgement."""
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return connection
 
 
-def _request(connection: Any, request: str) -> None:
+def _request(connection: socket.socket, request: str) -> None:
     encoded = request.encode()
-    connection.conn.sendall(b"%04x%s" % (len(encoded), encoded))
-    connection.check_okay()
+    connection.sendall(b"%04x%s" % (len(encoded), encoded))
+    if (status := _read(connection, 4)) != b"OKAY":
+        raise OSError(_read_text(connection) if status == b"FAIL" else f"adb said {status!r}")
+
+
+def _read_text(connection: socket.socket) -> str:
+    """The server puts a text's length before it, in four hexadecimal digits."""
+    return _read(connection, int(_read(connection, 4), 16)).decode(errors="replace")
+
+
+def _read(connection: socket.socket, length: int) -> bytes:
+    data = b""
+    while len(data) < length:
+        if not (more := connection.recv(length - len(data))):
+            raise EOFError("adb closed the connection")
+        data += more
+    return data
 
 
 def _ask_server(request: str, seconds: float) -> str:
     connection = _to_server(seconds)
     try:
         _request(connection, request)
-        return str(connection.read_string_block())
+        return _read_text(connection)
     except _FAILURES as error:
         raise Unreachable(f"adb failed at {request.removeprefix('host:')}: {error}") from error
     finally:
-        connection.conn.close()
+        connection.close()
 
 
 def _advice(serial: str, cause: object) -> str:

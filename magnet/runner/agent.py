@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import Self
 
@@ -19,7 +20,6 @@ from magnet.device.trajectory import MAX_GOAL, call_goal
 from magnet.memory import Memory
 from magnet.memory.store.written import Written
 from magnet.runner import phones
-from magnet.runner.authoring.folder import read_written
 from magnet.runner.episode.event_log import EventLog, Watch
 from magnet.runner.episode.events import Finished, Job, label
 from magnet.runner.episode.learning import learn_from
@@ -36,8 +36,6 @@ from magnet.runner.runs.folder import RunFolder, default_path, exclusively
 from magnet.runner.runs.plan import Offer, RunPlan, RunRequest
 from magnet.runner.settings import load_settings
 from magnet.tasks.protocol import Task
-from magnet.tasks.suites import read_suite
-from magnet.tasks.yaml.suite import expect_task
 
 _REQUEST = RunRequest(command="run")
 
@@ -107,7 +105,8 @@ class Agent:
         if self._given:
             return self._given
         spec = phones.choose_one(self.settings)
-        return self._opened.enter_context(phones.open_phone(spec, self.settings.drift))
+        phone = phones.open_phone(spec, self.settings.drift, meanwhile=_prepare_recall)
+        return self._opened.enter_context(phone)
 
     @cached_property
     def memory(self) -> Memory:
@@ -117,6 +116,11 @@ class Agent:
     def written(self) -> Written:
         """The functions of the `workflows` folder as it is now, checked."""
         settings = self.settings
+        if settings.workflows is None:
+            return Written()
+
+        from magnet.runner.authoring.folder import read_written
+
         return read_written(settings.workflows, lambda: settings.memory or self.memory.folder)
 
     def run(
@@ -130,7 +134,7 @@ class Agent:
         goal = checked_goal(goal)
         for name in SECRET.findall(goal):  # Missed only at its step, it leaves a form half filled.
             Secrets().resolve(name)
-        task = goal if expect is None else expect_task(goal, expect, DEFAULT_STEPS)
+        task = goal if expect is None else _expecting(goal, expect)
         words = ["run", *(["--expect", expect] if expect else []), goal]
         return self._carry_out(lambda: task, Job(name="", task=goal), words, out, retries)
 
@@ -140,6 +144,8 @@ class Agent:
 
     def run_task(self, task: SuiteTask, out: str | Path | None = None) -> EpisodeResult:
         """Set up, do and judge one task of a YAML suite, trying again as `retries` allows."""
+        from magnet.tasks.suites import read_suite
+
         suite = read_suite(task.suite)
         (name,) = suite.select([task.name])
         words = ["sweep", nearby(task.suite), "--tasks", name, "--seed", str(task.seed)]
@@ -219,6 +225,22 @@ class Agent:
         if episodes[-1].bad_input:
             raise episodes[-1].bad_input
         return self.handed(result_in(run, run.log(job)).inside(run.path))
+
+
+def _expecting(goal: str, text: str) -> Task:
+    from magnet.tasks.yaml.suite import expect_task
+
+    return expect_task(goal, text, DEFAULT_STEPS)
+
+
+def _prepare_recall() -> None:
+    """Load what the first decision needs, while the phone is starting its server."""
+    from magnet.memory.lexicon.files import languages
+    from magnet.memory.workflows import sandbox
+
+    sandbox.start()
+    import_module("magnet.policies.recall")
+    languages()
 
 
 def checked_goal(goal: str) -> str:

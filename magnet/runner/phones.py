@@ -6,7 +6,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from magnet.device import Device, DeviceError, DeviceInfo, InputError, adb
-from magnet.device.android.reservation import only_emulator
 from magnet.runner.settings import Settings
 from magnet.runner.terminal import console
 
@@ -60,16 +59,19 @@ def open_phone(
     delays: str | None = None,
     repeated: bool = False,
     on_death: Callable[[str], object] | None = None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Iterator[Device]:
     """Whatever is started for the phone ends with the block.
 
     An AVD that is `repeated` is a read-only copy. `on_death` hears of an emulator that dies.
     `delays` slows the simulated phone, and is by default what MAGNET_SIM_DELAYS says.
+    `meanwhile` is called while an Android phone starts its server, if it has to.
     """
     from magnet.device.android import AndroidDevice
-    from magnet.device.browser import BrowserDevice
 
     if spec == BROWSER:
+        from magnet.device.browser import BrowserDevice
+
         with BrowserDevice.launch() as browser:
             yield browser
         return
@@ -81,7 +83,7 @@ def open_phone(
             from magnet.emulator.avd.fleet import lease
 
             serial = stack.enter_context(lease(spec.removeprefix(AVD), repeated, on_death))
-        yield stack.enter_context(AndroidDevice.connect(serial))
+        yield stack.enter_context(AndroidDevice.connect(serial, meanwhile=meanwhile))
 
 
 def memory_folder(settings: Settings) -> Path:
@@ -117,6 +119,8 @@ def attached() -> list[DeviceInfo]:
 
 
 def default() -> str:
+    from magnet.device.android.reservation import only_emulator
+
     emulators = [info.serial for info in attached() if info.kind != "physical"]
     if len(emulators) == 1:
         return emulators[0]

@@ -63,8 +63,16 @@ class AndroidDevice:
         self._cleanup = ExitStack()
 
     @classmethod
-    def connect(cls, serial: str | None = None, patience: Patience | None = None) -> Self:
-        """Open a device by its serial or HOST:PORT, or else the only emulator that is running."""
+    def connect(
+        cls,
+        serial: str | None = None,
+        patience: Patience | None = None,
+        meanwhile: Callable[[], object] | None = None,
+    ) -> Self:
+        """Open a device by its serial or HOST:PORT, or else the only emulator that is running.
+
+        Its server takes a while to start, and `meanwhile` is called in that time.
+        """
         link = Adb(serial or only_emulator(patience), patience)
         if adb.is_address(link.serial):
             if adb.Attached(link.serial, "offline") in adb.list_devices():
@@ -72,7 +80,7 @@ class AndroidDevice:
             adb.connect(link.serial, link.patience.call)
         device = cls(link, link.identify())
         try:
-            device._start()
+            device._start(meanwhile)
         except BaseException:
             device.close()
             raise
@@ -199,7 +207,7 @@ class AndroidDevice:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _start(self) -> None:
+    def _start(self, meanwhile: Callable[[], object] | None) -> None:
         physical = self.info.kind == "physical"
         hardware_serial = self.adb.query("getprop ro.serialno").strip() if physical else ""
         self._cleanup.callback(reserve(self.info.serial, hardware_serial).release)
@@ -207,7 +215,7 @@ class AndroidDevice:
         self._cleanup.callback(self._server.stop)
         self._cleanup.callback(self._typist.return_clipboard)
         atexit.register(self.close)
-        self._server.start()
+        self._server.start(meanwhile)
 
     def _check_open(self) -> None:
         if self._closed:

@@ -11,6 +11,7 @@ import shlex
 import socket
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import distribution
 from pathlib import Path
@@ -43,7 +44,7 @@ class Uiautomator:
         self._levels: dict[str, str] = {}  # Of its log tags, before they were muted.
         self._restarting = threading.Lock()
 
-    def start(self) -> None:
+    def start(self, meanwhile: Callable[[], object] | None = None) -> None:
         if self._alive():
             return
         self._hang_up()
@@ -56,6 +57,8 @@ class Uiautomator:
         output = bytearray()
         reader = threading.Thread(target=_drain, args=(self._process, output), daemon=True)
         reader.start()
+        if meanwhile:
+            meanwhile()
         deadline = time.monotonic() + self._adb.patience.recovery
         while not self._alive():
             ended = not reader.is_alive()

@@ -7,9 +7,7 @@ from magnet.device.page.tree import MAX_CONTROL_SHARE
 from magnet.device.screen import Bounds, Element, Point, Screen, hull
 from magnet.memory import lexicon
 from magnet.memory.record import Record
-from magnet.memory.targets import patches
 from magnet.memory.targets.names import called_alike
-from magnet.memory.targets.proposals import propose
 from magnet.memory.targets.theme import Theme
 from magnet.memory.targets.traits import Traits, traits_of
 
@@ -49,6 +47,8 @@ class Appearance(Record):
 
     @classmethod
     def of(cls, screen: Screen, element: Element) -> Appearance:
+        from magnet.memory.targets import patches
+
         seen = traits_of(screen.page)
         traits = seen.of(element)
         equals = {
@@ -80,6 +80,9 @@ class Appearance(Record):
 
         If the screen shows it more than once, the patch takes in the rest of its row.
         """
+        from magnet.memory.targets import patches
+        from magnet.memory.targets.proposals import propose
+
         if (image := screen.image) is None:
             return None
         drawn = propose(image)
@@ -127,6 +130,8 @@ class Appearance(Record):
             return False
         is_drawn = self.kind == "icon" or self.is_picture
         if is_drawn and self.patch and other.patch and self.highlighted == other.highlighted:
+            from magnet.memory.targets import patches
+
             return patches.are_alike(self.patch, other.patch)
         return True
 

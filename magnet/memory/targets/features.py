@@ -10,7 +10,7 @@ from typing import NamedTuple
 from magnet.device.page.tree import MAX_CONTROL_SHARE
 from magnet.device.screen import Screen
 from magnet.memory import lexicon
-from magnet.memory.targets import labels, patches
+from magnet.memory.targets import labels
 from magnet.memory.targets.appearance import Appearance
 from magnet.memory.targets.names import (
     compared,
@@ -127,6 +127,8 @@ class ScreenComparison:
             or appearance.row
         ):
             return 0.0
+        from magnet.memory.targets import patches
+
         alike = patches.glyph_likeness(appearance.patch, image, new.bounds)
         return max(0.0, (alike - patches.FLOOR) / (1 - patches.FLOOR))
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from magnet.device.page.text import plain
 from magnet.device.screen import short_id
 from magnet.memory import lexicon
-from magnet.memory.search.encoder import Vectors, default_encoder
+
+if TYPE_CHECKING:
+    from magnet.memory.search.encoder import Vectors
 
 SYNONYMS = 0.9
 RELATED = 0.5
@@ -37,7 +38,7 @@ def personal(label: str) -> float:
     if re.search(f"[{_UNSPACED}]", label):  # the sentence model cannot read it
         return -CLEAR if lexicon.has_common_word(label) else CLEAR
     wording, data = (
-        np.sort([_vector(sample) @ _vector(label) for sample in samples])[-3:].mean()
+        sum(sorted(_vector(sample) @ _vector(label) for sample in samples)[-3:]) / 3
         for samples in lexicon.samples()
     )
     return float(data - wording)
@@ -62,11 +63,15 @@ def likeness(old: str, new: str) -> float:
 
 
 def _vector(label: str) -> Vectors:
+    from magnet.memory.search.encoder import default_encoder
+
     return _encoded(default_encoder().name, plain(label))
 
 
 @lru_cache(maxsize=4096)
 def _encoded(encoder_name: str, text: str) -> Vectors:
     """`encoder_name` keys the cache, so that one encoder is never given another's vector."""
+    from magnet.memory.search.encoder import default_encoder
+
     vector: Vectors = default_encoder().encode([text])[0]
     return vector

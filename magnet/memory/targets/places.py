@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from magnet.device.page.text import plain
 from magnet.device.screen import Bounds, Element, Screen
-from magnet.memory.targets import patches
 from magnet.memory.targets.appearance import Appearance
 from magnet.memory.targets.names import called_alike, widget
 from magnet.memory.targets.traits import Traits, traits_of
@@ -66,6 +65,8 @@ def _shows_patch(appearance: Appearance, screen: Screen, element: Element) -> bo
         return None
     if is_covered or element.value or (element.editable and element.focused):
         return None
+    from magnet.memory.targets import patches
+
     return patches.shows(appearance.patch, screen.image, element.bounds)
 
 

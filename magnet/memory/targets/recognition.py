@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from magnet.device.page.text import plain
 from magnet.device.screen import Element, Point, Screen
-from magnet.memory.targets import patches, places, vetoes
+from magnet.memory.targets import places, vetoes
 from magnet.memory.targets.appearance import (
     Appearance,
     container_of,
@@ -105,6 +105,8 @@ def is_restyled(appearance: Appearance, screen: Screen, element: Element | None)
     is_covered = screen.keyboard is not None and screen.keyboard.overlap(bounds).area > 0
     if appearance.listed or is_cut_off or is_covered or is_highlighted(screen, element):
         return False
+    from magnet.memory.targets import patches
+
     return patches.is_repainted(appearance.patch, screen.image, bounds)
 
 
@@ -119,6 +121,8 @@ def spot(appearance: Appearance, screen: Screen) -> tuple[Point, float] | None:
         return None
     if not (appearance.is_picture or screen.page.has_blank_pane) or (image := screen.image) is None:
         return None
+    from magnet.memory.targets import patches
+
     for scale in dict.fromkeys([min(image.size) / min(appearance.size), 1.0]):
         if found := patches.copies(appearance.patch, image, scale):
             break
@@ -163,6 +167,8 @@ def _has_same_icon(appearance: Appearance, screen: Screen, element: Element) -> 
     """None where there is no icon to compare."""
     if appearance.kind != "icon" or appearance.patch is None or screen.image is None:
         return None
+    from magnet.memory.targets import patches
+
     return patches.is_alike(appearance.patch, screen.image, element.bounds)
 
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-import cv2
-import numpy as np
 from PIL.Image import Image, Resampling
 
 from magnet.device.screen import Bounds
@@ -27,6 +25,9 @@ class Theme(NamedTuple):
 
     @classmethod
     def of(cls, image: Image, area: Bounds) -> Theme:
+        import cv2
+        import numpy as np
+
         pixels = np.asarray(image.resize(_GRID, Resampling.NEAREST, area))
         codes, counts = np.unique(pixels @ np.array([1 << 16, 1 << 8, 1]), return_counts=True)
         common = [i for i in np.argsort(-counts)[:4] if counts[i] >= _PAPER_SHARE * counts.sum()]
@@ -47,4 +48,6 @@ class Theme(NamedTuple):
 
 
 def _among(colour: Colour, colours: tuple[Colour, ...]) -> bool:
-    return bool(np.abs(np.subtract(colours, colour)).max(axis=1).min() <= _NOISE)
+    return any(
+        all(abs(a - b) <= _NOISE for a, b in zip(colour, other, strict=True)) for other in colours
+    )

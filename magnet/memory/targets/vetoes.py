@@ -7,7 +7,7 @@ from statistics import mean
 from magnet.device.page.text import plain
 from magnet.device.screen import Element, Screen
 from magnet.memory import lexicon
-from magnet.memory.targets import labels, patches
+from magnet.memory.targets import labels
 from magnet.memory.targets.appearance import Appearance
 from magnet.memory.targets.names import compared, have_one_name, widget
 from magnet.memory.targets.traits import Traits, traits_of
@@ -110,6 +110,8 @@ def _answers_another_question(appearance: Appearance, screen: Screen) -> bool:
 
 def _is_in_shade(appearance: Appearance, screen: Screen, element: Element) -> bool:
     """Some dumps list what a dialog has put out of reach, and only the picture shows its shade."""
+    from magnet.memory.targets import patches
+
     image = screen.image
     return bool(
         appearance.patch and image and patches.is_dimmed(appearance.patch, image, element.bounds)

@@ -134,6 +134,11 @@ class Program:
         return self.now if request.verb == "now" else None
 
 
+def start() -> None:
+    """Have a worker ready, ahead of its first use."""
+    _pool(os.getpid())
+
+
 def with_callees(workflow: Workflow, find: Lookup) -> tuple[Workflow, ...]:
     """The workflow, and each that it calls by name, however indirectly."""
     known = {workflow.name: workflow}

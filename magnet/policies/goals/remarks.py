@@ -91,13 +91,13 @@ def is_prose(example: str) -> bool:
 def has_remark(slot: Slot, text: str, context: Context, before: str, *, is_open: bool) -> bool:
     """`before` are the words or marks that lead up to the text. It `is_open` where no fixed word
     closes it, as at the goal's end."""
-    signs = _signs(context.grammar)
     if slot.kind in ("int", "float"):
         return _may_be_grouped(text, slot.example)
     if slot.quoted or slot.kind not in FREE_KINDS or text == slot.example:
         return False
     if slot.kind == "item":
         return text not in context.shown and _is_more_than_a_label(slot, text, context, is_open)
+    signs = _signs(context.grammar)
     if slot.kind == "text" and sets_off(before):
         return not is_prose(slot.example) and bool(signs.order.search(text))
     if _is_framed(slot, text, signs):

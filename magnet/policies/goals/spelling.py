@@ -4,8 +4,6 @@ from collections.abc import Collection
 from functools import cache
 from itertools import groupby
 
-from rapidfuzz.distance import OSA
-
 from magnet.memory.lexicon.grammar import Grammar
 from magnet.policies.goals.tokens import Token
 
@@ -17,7 +15,7 @@ def is_slip(ours: Token, theirs: Token, grammar: Grammar, app: Collection[str]) 
     is_fixed = theirs.is_literal and theirs.word not in app
     if ours.role != "term" or ours.quote or is_fixed or len(theirs.word) < _SHORTEST:
         return False
-    if not (ours.word + theirs.word).isalpha() or OSA.distance(ours.word, theirs.word) != 1:
+    if not (ours.word + theirs.word).isalpha() or not _is_one_off(ours.word, theirs.word):
         return False
     return ours.word[0] == theirs.word[0] and not is_word(ours.word, grammar)
 
@@ -33,7 +31,7 @@ def meant_by(word: str, grammar: Grammar) -> list[str]:
     if len(word) < _SHORTEST - 1 or not word.isalpha() or is_word(word, grammar):
         return []
     known = _by_initial(grammar.code).get(word[0], ())
-    return [other for other in known if OSA.distance(word, other, score_cutoff=1) == 1]
+    return [other for other in known if _is_one_off(word, other)]
 
 
 @cache
@@ -56,3 +54,9 @@ def is_inflected(ours: Token, theirs: Token) -> bool:
     """Whether one is the other with an ending, as "notes" is."""
     short, long = sorted((ours.word, theirs.word), key=len)
     return short != long and long.startswith(short)
+
+
+def _is_one_off(one: str, other: str) -> bool:
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(one, other, score_cutoff=1) == 1

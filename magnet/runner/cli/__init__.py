@@ -6,6 +6,7 @@ Command modules import the rest of magnet inside their functions, so that `--hel
 import io
 import sys
 from collections.abc import Sequence
+from copy import copy
 from typing import Annotated
 
 import typer
@@ -74,6 +75,16 @@ def _common(
     set_up_logging()
 
 
+def _cut_down(name: str) -> typer.Typer:
+    """The app with only this command, since building every parser is slow. Else the whole app."""
+    part = copy(app)
+    part.registered_groups = [group for group in app.registered_groups if group.name == name]
+    part.registered_commands = [
+        one for one in app.registered_commands if one.callback and one.callback.__name__ == name
+    ]
+    return part if part.registered_groups or part.registered_commands else app
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows takes only its code page.
@@ -81,7 +92,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = list(sys.argv[1:] if argv is None else argv)
 
     def carry_out() -> None:
-        command = typer.main.get_command(app)
+        command = typer.main.get_command(_cut_down(args[0]) if args else app)
         refuse_repeats(command, args)
         command(args, prog_name="magnet")
 

@@ -1,13 +1,19 @@
-"""`magnet run`."""
+"""`magnet run`. What prints or records is imported at its first use, after the first action."""
 
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from magnet.runner.cli import exits, options
 from magnet.runner.cli.groups import with_groups
 from magnet.runner.terminal import ask, attended, console, note_new_memory, print_json
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from magnet.device import Device, Step
+    from magnet.runner.episode.events import Event
 
 
 @with_groups
@@ -39,16 +45,14 @@ def run(
     """Do one goal on a phone, from memory or with a model."""
     from magnet.runner.agent import Agent
     from magnet.runner.cli.suggesting import run_asking
-    from magnet.runner.recording.dialogue import show_step
-    from magnet.runner.reports.console import show_event, show_result
 
     goal = _as_call(goal, values) if values else goal
     with Agent(
         device,
         yes=yes,
         ask=ask if attended() else None,
-        show=show_step if attended() else None,
-        watch=show_event,
+        show=_offer_to_show if attended() else None,
+        watch=_tell_of_step,
         drift=drift,
         learn=learn,
         **vars(deciding),
@@ -57,10 +61,28 @@ def run(
         note_new_memory(agent.settings.memory)
         do = partial(agent.run, expect=expect, out=out, retries=episodes.retries or 0)
         result = run_asking(agent, goal, ask, do) if attended() else do(goal)
+
+    from magnet.runner.reports.console import show_result
+
     show_result(result, console(stderr=as_json))
     if as_json:
         print_json(result.model_dump(mode="json"))
     raise typer.Exit(exits.STATUS[result.outcome])
+
+
+def _tell_of_step(event: "Event") -> None:
+    from magnet.runner.episode.events import Stepped
+
+    if isinstance(event, Stepped):
+        from magnet.runner.reports.console import show_event
+
+        show_event(event)
+
+
+def _offer_to_show(device: "Device", goal: str, reason: str, helped: bool) -> "Sequence[Step]":
+    from magnet.runner.recording.dialogue import show_step
+
+    return show_step(device, goal, reason, helped)
 
 
 def _as_call(name: str, values: list[str]) -> str:

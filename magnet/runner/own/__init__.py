@@ -28,11 +28,15 @@ class Own:
     @classmethod
     def among(cls, keywords: Mapping[str, object]) -> tuple[Own, dict[str, object]]:
         """The objects, checked, and the settings, in which a name stands for each of them."""
+        flags = {key: value for key, value in keywords.items() if value is not None}
+        has_models = any(not isinstance(flags.get(key, ""), str) for key in MODEL_KEYS)
+        if not (has_models or flags.keys() & {"policy", "ranking"}):
+            return cls(), flags
+
         from magnet.runner.own.model import OwnModel
         from magnet.runner.own.policy import OwnPolicy
         from magnet.runner.own.ranking import OwnRanking
 
-        flags = {key: value for key, value in keywords.items() if value is not None}
         policy = OwnPolicy(flags.pop("policy")) if "policy" in flags else None
         ranking = OwnRanking(flags.pop("ranking")) if "ranking" in flags else None
         models: dict[str, OwnModel] = {}

@@ -2,9 +2,6 @@
 
 from magnet.device.formats.files import replace_file
 from magnet.runner.reports.gates import Gates
-from magnet.runner.reports.html import html
-from magnet.runner.reports.junit import junit
-from magnet.runner.reports.markdown import markdown
 from magnet.runner.reports.summary import Summary, summarise
 from magnet.runner.runs.folder import REPORT, RunFolder
 
@@ -13,6 +10,10 @@ __all__ = ["Gates", "Summary", "write_reports"]
 
 def write_reports(run: RunFolder, gates: Gates | None = None) -> Summary:
     """Write every report into the run's folder."""
+    from magnet.runner.reports.html import html
+    from magnet.runner.reports.junit import junit
+    from magnet.runner.reports.markdown import markdown
+
     summary = summarise(run)
     if gates:
         summary = gates.applied_to(summary)

@@ -70,7 +70,7 @@ def switch_of(page, title):
 class TestAnUnchangedApp:
     @pytest.fixture(autouse=True)
     def no_encoder(self, monkeypatch):
-        monkeypatch.setattr(labels, "default_encoder", lambda: pytest.fail("needed the encoder"))
+        monkeypatch.setattr(labels, "_vector", lambda _: pytest.fail("needed the encoder"))
 
     def test_is_recognised_through_compression(self):
         old = form(colours=LIGHT)
