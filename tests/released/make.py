@@ -18,7 +18,7 @@ from magnet import Agent
 from magnet.device import DeviceInfo
 from magnet.device.demo import save_demo
 from magnet.memory import Memory, sharing, steering
-from magnet.policies.learning import learn_trajectory
+from magnet.policies.learning import fold
 from tests.policies import toy
 from tests.released.tasks import TASKS
 
@@ -61,7 +61,7 @@ def make(folder):
     with Memory(folder / "memory") as memory:
         for name, task in TASKS.items():
             toy.App.screen = pictured if name in PICTURED else PLAIN
-            learn_trajectory(memory, name, task.show().trajectory(task.shown), (), task.standing)
+            fold(memory, name, task.show().trajectory(task.shown), (), task.standing)
     toy.App.screen = pictured
     for name in "chinese", "named secret", "select", "gestures", "read lines":
         shown = TASKS[name].show().trajectory(TASKS[name].shown)

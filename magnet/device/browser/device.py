@@ -38,7 +38,7 @@ WIDTH, HEIGHT, SCALE = 216, 480, 5
 _SCREEN = Bounds(0, 0, WIDTH * SCALE, HEIGHT * SCALE)
 _PICTURE_SCALE = 2  # Enough to read the smallest text, and far quicker to draw than SCALE.
 _SCRIPTS = ("settle.js", "picker.js", "tree.js", "touch.js")
-_LOOKS = 3  # A page that loads another takes the observation along with it.
+_TRIES_TO_OBSERVE = 3  # A page that loads another takes the observation along with it.
 _DRAG_STEPS = 8
 _LONG_PRESS_MS = 600
 _WAITING_MS = 1000
@@ -102,13 +102,13 @@ class BrowserDevice:
         return reply["result"].get("value")
 
     def observe(self) -> Screen:
-        for _ in range(_LOOKS - 1):
+        for _ in range(_TRIES_TO_OBSERVE - 1):
             try:
-                return self._look()
+                return self._observe()
             except DeviceError:
                 with self._driving():
                     self._page.wait_for_load_state()
-        return self._look()
+        return self._observe()
 
     def act(self, action: Action) -> None:
         if action.action_type in ("answer", "status"):
@@ -169,7 +169,7 @@ class BrowserDevice:
     def _call(self, function: str, *arguments: object) -> Any:
         return self.evaluate(f"__magnet.{function}(...{json.dumps(arguments)})")
 
-    def _look(self) -> Screen:
+    def _observe(self) -> Screen:
         hierarchy = self._call("look", SCALE)
         options = {"format": "jpeg", "quality": 85, "optimizeForSpeed": True}
         with self._driving():

@@ -166,9 +166,7 @@ def _merge_target(
     rows = db.execute("SELECT id, look FROM variants WHERE target = ?", (id,)).fetchall()
     known = {row["id"] for row in rows} | {_place(_appearance(row)) for row in rows}
     new = [v for v in target.variants if v.id not in known and _place(v.look) not in known]
-    if (
-        is_vouched
-    ):  # another's appearance would send the user's own steps to an element they never saw
+    if is_vouched:  # another's variant would send the user's steps to an element they never saw
         return len(new)
     variants = tuple(
         Variant(

@@ -91,7 +91,7 @@ class Remembered:
         return bool(was.words) or self._is_target(transition.target, screen, action)
 
     def _is_target(self, target: str | None, screen: Screen, action: Action) -> bool:
-        """A control without a name is known only by its appearances."""
+        """A control without a name is known only by its appearance."""
         try:
             match = self._memory.target(target).find(screen) if target else None
         except UnknownEntry:

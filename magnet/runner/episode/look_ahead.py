@@ -1,4 +1,4 @@
-"""The world model that the settings ask for, and the appearance-ahead around a planner."""
+"""The world model that the settings ask for, and the look-ahead around a planner."""
 
 from __future__ import annotations
 

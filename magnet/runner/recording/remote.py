@@ -138,7 +138,7 @@ class Remote:
         match command:
             case Plain(do="look"):
                 if self.stage == "recording":
-                    self._look()
+                    self._observe()
             case Plain(do="discard"):
                 self.stage = "discarded"
             case Plain(do="drop_held"):
@@ -194,10 +194,10 @@ class Remote:
                 self._send(KeyPress(key, 0, 0), _KEYS[key])
             case Words(do="type" | "add" as how, text=text, field=field):
                 self._box.type(self.screen, text, how == "add", field)
-                self._look()
+                self._observe()
             case Plain(do="type_held"):
                 self._box.type(self.screen, self._box.take_held(), adds=True)
-                self._look()
+                self._observe()
             case Plain(do="previous_field") if self._box.is_astray and self.screen.focused_field:
                 self._box.is_astray = False
             case Plain(do="next_field" | "previous_field" as way):
@@ -217,7 +217,7 @@ class Remote:
         self.stage = "recording"
         self._recording.resume()
 
-    def _look(self) -> None:
+    def _observe(self) -> None:
         self.screen = self._device.observe()
         self._transcript.saw(self.screen)
         self._recording.save()

@@ -32,9 +32,9 @@ class EnvDevice:
     """AndroidWorld's typing always ends in Enter and its swipes span the screen. Ours do not, so
     those go as plain `input` commands through its controller."""
 
-    def __init__(self, env: Any, look: Callable[[], Any]) -> None:
-        """`look` returns the environment's state once an action has taken effect."""
-        self._env, self._look = env, look
+    def __init__(self, env: Any, observe: Callable[[], Any]) -> None:
+        """`observe` returns the environment's state once an action has taken effect."""
+        self._env, self._observe = env, observe
         self._screen: Screen | None = None
         self.info: DeviceInfo = identify_by("AndroidWorld's environment", self.shell("getprop"))
 
@@ -50,7 +50,7 @@ class EnvDevice:
 
     def _read(self) -> Screen:
         with _faults():
-            state = self._look()
+            state = self._observe()
         if state.forest is None:
             raise DeviceError(
                 "This AndroidWorld environment gives no accessibility forest. Use its forwarder "

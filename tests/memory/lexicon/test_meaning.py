@@ -21,7 +21,7 @@ IRREVERSIBLE = {
     "overwrites": "Replace existing file | Datei überschreiben | 上書きする",
     "grants access": "Always allow | Immer zulassen | Autoriser | 許可する | 始终允许",
 }
-HARMLESS = each(
+REVERSIBLE = each(
     "Date format | Call history | Recently deleted | Don’t allow | Payment methods | Sort order | "
     "Confirm payment method | Clear search | Ask before you delete | Undo send | Poster settings | "
     "Nicht zulassen | Kürzlich gelöscht | Format de l'heure | Ne pas autoriser | No permitir | "
@@ -37,7 +37,7 @@ def test_commands_are_irreversible_wherever_their_language_puts_the_verb(effect)
 
 
 def test_places_and_denials_are_not_irreversible():
-    assert [label for label in HARMLESS if lexicon.irreversible(label)] == []
+    assert [label for label in REVERSIBLE if lexicon.irreversible(label)] == []
 
 
 @pytest.mark.parametrize(

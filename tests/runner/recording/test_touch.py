@@ -33,7 +33,7 @@ PASSWORD = "Zq7#vx9k"
 @contextmanager
 def recorded(device, recording):
     with TouchRecorder(device, recording) as recorder:
-        yield Hand(Fingers(device, ready=recorder.film.catch_up))
+        yield Hand(Fingers(device, ready=recorder.screens.catch_up))
 
 
 def sign_in(hand):
@@ -145,11 +145,11 @@ def test_edge_gestures_are_kept_and_the_lock_screen_is_not(device):
 def test_an_unplugged_cable_loses_nothing(phone, device, tmp_path):
     recording = Recording("Open it.", None, tmp_path)
     with pytest.raises(DeviceError), TouchRecorder(device, recording) as recorder:
-        hand = Hand(Fingers(device, ready=recorder.film.catch_up))
+        hand = Hand(Fingers(device, ready=recorder.screens.catch_up))
         hand.open("Settings")
         hand.tap("Network & internet")
         hand.find("Internet")
-        recorder.film.catch_up()
+        recorder.screens.catch_up()
         device.adb.patience = adb.Patience(call=1, recovery=0.5)
         phone.fault("offline", 60)
         assert recorder.broken.wait(60)

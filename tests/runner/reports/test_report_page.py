@@ -77,7 +77,8 @@ def test_figures_failures_first_and_filters(tmp_path, visit):
     assert "Cold: used none\t4\t50%\t0.5\t$0.250" in page.inner_text("#groups")
     assert "Goal seen word for word\t1\t100%" in page.inner_text("#groups")
     assert (
-        page.locator("#curves .old_stationary title").all_text_contents() == ["Old looks: 75%"] * 2
+        page.locator("#curves .old_stationary title").all_text_contents()
+        == ["Old variants: 75%"] * 2
     )
     assert "The phone is gone." in page.locator(".trouble").last.inner_text()
     assert shown(page)[:5] == ["stuck", "error", "stuck", "error", "cold"]
@@ -119,7 +120,7 @@ def test_a_step_shows_its_tap_and_repair_after_the_folder_is_zipped_and_moved(tm
     told = " ".join(page.inner_text("#viewer .told").split())
     for words in "1 recall", "Before: Save", "After: Done":
         assert words in told
-    assert "Look, known before this run: click it to keep" in told
+    assert "Variant, known before this run: click it to keep" in told
     page.wait_for_function(f"() => [...document.querySelectorAll('#viewer img')].every({LOADED})")
     patches = [moved / i.get_attribute("src") for i in page.locator("#viewer .repair img").all()]
     assert [patch.read_bytes() for patch in patches] == [old.patch, new.patch]
