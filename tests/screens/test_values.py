@@ -10,6 +10,7 @@ from magnet.device import Action, Step
 from magnet.device.page import ocr
 from magnet.device.page.values import amount, is_same_value
 from magnet.policies import gate
+from magnet.tasks.yaml.checks import Check, PhoneState, Posed
 from tests.screens.rig import FULL, App, N, page, screen_of, text
 
 
@@ -250,6 +251,36 @@ def test_nor_does_a_fields_echo_of_it(bench, echo):
     result = bench.run(app := Echoing(), "Log an expense called Ferry.", expect="Ferry")
     assert result.outcome == "unverified" and "just typed" in result.reason
     assert app.observe().page.showing("Name")
+
+
+class Previewing(Expense):
+    def view(self):
+        view = super().view()
+        view.kids.append(text(f"Your {self.name} ride" if self.name else "", 1200, id="preview"))
+        return view
+
+
+@pytest.mark.parametrize(("last", "outcome"), [((), "unverified"), (("Save",), "passed")])
+def test_nor_does_a_live_preview_away_from_the_field(bench, last, outcome):
+    bench.show(Previewing(), "Log an expense called Taxi.", ("Name", "Taxi"), *last)
+    result = bench.run(Previewing(), "Log an expense called Ferry.", expect="Ferry")
+    assert result.outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("check", "rests_on"),
+    [
+        ({"screen": "ferry"}, ["Ferry"]),
+        ({"matches": r"Fer+y"}, ["Ferry", "Ferry"]),
+        ({"control": "preview", "contains": "Ferry"}, ["Ferry"]),
+        ({"screen": "New expense"}, None),
+        ({"matches": "^New"}, None),
+        ({"control": "preview", "enabled": True}, None),
+    ],
+)
+def test_each_kind_of_check_knows_a_preview(check, rests_on):
+    sight = PhoneState(Previewing(open=True, name="Ferry"), None, {})
+    assert Posed(Check(**check), {}).resting_on(sight) == rests_on
 
 
 def test_a_field_that_the_run_did_not_type_into_may_pass_a_check(bench):

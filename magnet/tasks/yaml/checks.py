@@ -1,7 +1,7 @@
 """A suite's checks: their format, and why one does not hold."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import partial
@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 from magnet.device import Device, Screen
 from magnet.device.action import SECRET, secret_reference
 from magnet.device.formats.masks import masked
-from magnet.device.page.text import fold
+from magnet.device.page.text import fold, words
 from magnet.device.secrets import Secrets
 from magnet.tasks.protocol import Miss
 from magnet.tasks.yaml.commands import difference, run
@@ -153,12 +153,22 @@ class Posed:
             return only_held(sight.screen, self._text(check.screen))
         if check.control:
             found = self._readings(sight.screen)
-            is_of_fields = all(one.is_field for one in found) and not check.states
-            return [one.value for one in found] if is_of_fields else None
+            rests = (self._reading_rests_on(one, sight.screen) for one in found)
+            return None if check.states else _together(rests)
         if check.matches and not check.shell:
             labels, contents = self._matching(sight.screen)
-            return None if labels else contents
+            pattern = re.compile(self._pattern())
+            matched = (found[0] for found in map(pattern.search, labels) if found)
+            echoed = _together(_echoed(sight.screen, text) for text in matched)
+            return None if echoed is None else echoed + contents
         return None
+
+    def _reading_rests_on(self, reading: ControlState, screen: Screen) -> list[str] | None:
+        if reading.is_field:
+            return [reading.value]
+        matched = re.search(self._pattern(), reading.value)
+        sought = self._text(self.check.equals or self.check.contains or "")
+        return _echoed(screen, sought or (matched[0] if matched else ""))
 
     def _shell_misses(self, device: Device, command: str) -> Iterator[Miss]:
         result = run(device, command, strict=True)
@@ -233,9 +243,25 @@ def showing(screen: Screen, text: str) -> list[str]:
 
 
 def only_held(screen: Screen, text: str) -> list[str] | None:
-    """What the fields hold that show the text, or None where a label shows it."""
+    """What the fields hold that show the text, or None where the app says it of its own accord."""
     page = screen.page
-    return None if page.showing(text) else [field.value for field in page.fields_holding(text)]
+    if page.showing(text):
+        return _echoed(screen, text)
+    return [field.value for field in page.fields_holding(text)]
+
+
+def _echoed(screen: Screen, text: str) -> list[str] | None:
+    """The contents of fields that hold all the words of a label's text, as of a live preview."""
+    said = set(words(text))
+    values = (element.value for element in screen.page.elements if not element.password)
+    held = [value for value in values if said.intersection(words(value))]
+    return held if said and said <= {word for value in held for word in words(value)} else None
+
+
+def _together(rests: Iterable[list[str] | None]) -> list[str] | None:
+    """All the contents, or None if any one has better evidence."""
+    found = list(rests)
+    return None if None in found else [value for one in found for value in one or ()]
 
 
 def unless_shown(screen: Screen, text: str) -> Iterator[Miss]:
