@@ -1,5 +1,7 @@
 """The page's text box, seen from the phone: where its text goes, and what could not go there."""
 
+import re
+
 from magnet.device import Action, ActionRefused, Element, MagnetError, Screen
 from magnet.device.android import AndroidDevice
 from magnet.memory.record import Record
@@ -7,6 +9,9 @@ from magnet.runner.recording.fields import FieldId, held
 from magnet.runner.recording.transcript import Transcript
 
 _DOT = "•"
+# The page shows any character of a password as a dot. Each stands in for its place in the password,
+# so that an edit anywhere among the dots can be made to the password. They begin the private area.
+_FIRST_STAND_IN = 0xE000
 
 
 class Focus(Record):
@@ -56,8 +61,9 @@ class TextBox:
                 raise ActionRefused(f"Nothing was typed: {why}.")
             self._set(screen, field, focus.value + text if adds else text)
         except MagnetError:
-            self.hold(text.lstrip(_DOT))
-            self._holds_secret |= any(str(id) == meant for id in self._passwords)
+            is_secret = any(str(id) == meant for id in self._passwords)
+            self.hold(re.sub("[\ue000-\uf8ff]", "", text) if is_secret else text)
+            self._holds_secret |= is_secret
             raise
 
     def foresee(self, screen: Screen, text: str, meant: str | None) -> None:
@@ -89,11 +95,13 @@ class TextBox:
         if not self._is_secret(screen, field):
             return held(field)
         typed = self._passwords.setdefault(FieldId.of(screen, field), "")
-        return _DOT * len(typed) if held(field) else ""
+        return "".join(map(chr, _stand_ins(typed))) if held(field) else ""
+
+
+def _stand_ins(password: str) -> dict[int, str]:
+    return dict(enumerate(password, _FIRST_STAND_IN))
 
 
 def _filled_in(text: str, typed: str) -> str:
-    """With the characters that were typed before in place of the dots at its start and its end."""
-    start = min(len(text) - len(text.lstrip(_DOT)), len(typed))
-    end = min(len(text[start:]) - len(text[start:].rstrip(_DOT)), len(typed) - start)
-    return typed[:start] + text[start : len(text) - end] + typed[len(typed) - end :]
+    """With the characters that were typed before in place of their stand-ins."""
+    return text.translate(_stand_ins(typed))

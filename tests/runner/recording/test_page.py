@@ -94,6 +94,21 @@ def test_a_password_typed_on_the_page_reaches_only_the_phone(device, tmp_path):
     assert not any(b"tr0ub4dor" in file.read_bytes() for file in tmp_path.iterdir())
 
 
+def test_an_edit_among_the_dots_of_a_sent_password_is_made_in_that_place(phone, device, tmp_path):
+    hand = Hand(device)
+    hand.open("Settings")
+    hand.tap("Passwords & accounts", "Add account")
+    point = hand.find("Password").bounds.centre
+    remote = Remote(device, Recording("Sign in.", None, tmp_path))
+    remote.do(Stroke(do="tap", start=point, end=point))
+    dots = remote.do(Words(do="type", text="tr0Xub•dor")).focus.value
+    assert len(dots) == 10 and not set(dots) & set("tr0Xub•dor")
+    dots = remote.do(Words(do="type", text=dots[:3] + dots[4:])).focus.value
+    remote.do(Words(do="type", text=f"{dots[:2]}o{dots[3:5]}a{dots[5:]}"))
+    typed = [line for line in phone.actions if line.startswith("set_text")]
+    assert typed[1:] == ["set_text 'tr0ub•dor'", "set_text 'trouba•dor'"]
+
+
 def test_the_server_answers_only_with_its_token_and_survives_bad_commands(device):
     def ask(path, body=None):
         connection = http.client.HTTPConnection(*server.server_address)
