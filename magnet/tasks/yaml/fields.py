@@ -1,6 +1,7 @@
 """What the parts of a suite file are made of."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
@@ -28,6 +29,14 @@ class PlacedMapping(dict[Hashable, object]):
     """A mapping that knows where in which file it begins."""
 
     place: Place
+
+
+def path_of(name: str) -> Path:
+    """A name such as ~old.yaml, where there is no such user, is a file's own."""
+    path = Path(name.replace("\\", "/"))
+    with suppress(RuntimeError, ValueError):
+        return path.expanduser()
+    return path
 
 
 def listed(value: object) -> list[Any]:
@@ -86,4 +95,4 @@ class Placed(Strict):
         return self._place
 
     def file(self, name: str) -> Path:
-        return self._place.path.parent / Path(name.replace("\\", "/")).expanduser()
+        return self._place.path.parent / path_of(name)

@@ -3,7 +3,7 @@
 import re
 from collections import ChainMap
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import yaml
 
@@ -45,6 +45,11 @@ class _Loader(yaml.BaseLoader):
         _refuse_cut("", mark)
         return super().process_empty_scalar(mark)
 
+    def construct_scalar(self, node: yaml.Node) -> Any:
+        """JSON writes an emoji as two escapes. One half alone raises ValueError."""
+        text = super().construct_scalar(cast(yaml.ScalarNode, node))
+        return text.encode("utf-16", "surrogatepass").decode("utf-16")
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         seen = set()
         for key, _ in node.value:
@@ -85,7 +90,7 @@ def read_yaml(path: Path) -> object:
         raise InputError(f"{path} nests too deeply to be a suite.") from None
     except (ValueError, OverflowError):
         raise InputError(
-            f"{path} has a \\U escape that is no character. Put that text in single quotes."
+            f"{path} has a \\u or \\U escape that is no character. Put that text in single quotes."
         ) from None
 
 

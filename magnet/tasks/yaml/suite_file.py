@@ -16,7 +16,7 @@ from magnet.device import InputError
 from magnet.device.action import SECRET
 from magnet.device.formats.files import explain
 from magnet.device.trajectory import MAX_GOAL
-from magnet.tasks.yaml.fields import Placed
+from magnet.tasks.yaml.fields import Placed, path_of
 from magnet.tasks.yaml.loader import read_yaml
 from magnet.tasks.yaml.parameters import draw
 from magnet.tasks.yaml.spec import Step, StepsFile, SuiteSpec, TaskSpec
@@ -53,7 +53,13 @@ class _Reading:
         self._steps = 0
 
     def whole(self, path: Path) -> SuiteSpec:
-        suite = self._suite(path, ())
+        try:
+            return self._rehearsed(self._suite(path, ()))
+        except OSError as error:
+            named = f"{path} names {error.filename!s:.200}, which cannot be read"
+            raise InputError(f"{named}: {error.strerror}. Correct that path.") from error
+
+    def _rehearsed(self, suite: SuiteSpec) -> SuiteSpec:
         for name in suite.tasks:
             task = suite.task(name)
             try:
@@ -119,8 +125,10 @@ def _named(part: Placed, name: str) -> list[Path]:
     path, own = part.file(name), part.place.path
     if "*" not in name:
         return [path]
-    root = Path(path.anchor) if Path(name).expanduser().is_absolute() else own.parent
-    found = root.glob(path.relative_to(root).as_posix())
+    root = Path(path.anchor) if path_of(name).is_absolute() else own.parent
+    if any("**" in part and part != "**" for part in path.parts):
+        raise InputError(f"{own} includes {name}. Put ** between slashes, as in tasks/**/*.yaml.")
+    found = (f for f in root.glob(path.relative_to(root).as_posix()) if f.is_file())
     files = sorted(f for f in found if not f.name.startswith(".") and not f.samefile(own))
     if not files:
         raise InputError(f"{own} includes {name}, and no file is named like that.")

@@ -123,3 +123,24 @@ def test_selecting_tasks():
         suite.select(["secnd"])
     with pytest.raises(InputError, match="third cannot run here: its app is missing"):
         suite.select(["third"])
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("include: a/**b", "Put .. between slashes"),
+        ("include: ~no-such-user/a.yaml", "which is missing"),
+        (f"include: {'a' * 300}", "Correct that path"),
+        (task(f"checks: {{screen: a}}\n    setup: {{install: {'a' * 300}}}"), "Correct that path"),
+        (task('checks: {screen: "\\ud800"}'), "escape that is no character"),
+    ],
+    ids=range(5),
+)
+def test_a_path_or_an_escape_that_cannot_be_is_named(suite_file, text, said):
+    with pytest.raises(InputError, match=said):
+        load_suite(suite_file(text))
+
+
+def test_an_emoji_that_json_wrote_as_two_escapes_is_one_character(suite_file):
+    suite = load_suite(suite_file(task('checks: {screen: "\\ud83d\\ude00"}')))
+    assert suite.task("t").checks[0].screen == "😀"
