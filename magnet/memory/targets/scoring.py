@@ -43,7 +43,10 @@ class Candidates:
         comparison = ScreenComparison(appearance, traits, screen)
         self.familiar = comparison.familiar
         allowed = [
-            i for i, new in enumerate(traits) if not vetoes.rules_out(appearance, new, screen)
+            index
+            for index, new in enumerate(traits)
+            if not vetoes.rules_out(appearance, new, screen)
+            and not vetoes.is_out_of_turn(appearance, new, traits)
         ]
         found = {index: comparison.features(index) for index in allowed}
         is_drawn = any(features.picture > _OTHER_PICTURE for features in found.values())

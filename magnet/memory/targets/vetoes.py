@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from statistics import mean
 
 from magnet.device.page.text import plain
@@ -9,11 +11,12 @@ from magnet.device.screen import Element, Screen
 from magnet.memory import lexicon
 from magnet.memory.targets import labels
 from magnet.memory.targets.appearance import Appearance
-from magnet.memory.targets.names import compared, have_one_name, widget
+from magnet.memory.targets.names import compared, have_one_name, is_telling, widget
 from magnet.memory.targets.traits import Traits, traits_of
 
 # A row is taken for the user's unless it reads like the app's by this much.
 _CAUTION = 0.04
+_FIGURES = re.compile(r"\d+")
 
 
 def rules_out(appearance: Appearance, new: Traits, screen: Screen) -> bool:
@@ -39,6 +42,23 @@ def is_out_of_context(appearance: Appearance, screen: Screen, element: Element) 
     return _answers_another_question(appearance, screen) or _is_in_shade(
         appearance, screen, element
     )
+
+
+def is_out_of_turn(appearance: Appearance, new: Traits, controls: Sequence[Traits]) -> bool:
+    """A value is no name: a start and an end may show the same time, or each other's. Without
+    its id or a caption, only its turn among the values of its form tells which it is."""
+    old = appearance.traits
+    has_id = is_telling(old.id) and old.id == new.id
+    if not (old.shows_value and _FIGURES.search(old.label)) or old.row or old.listed or has_id:
+        return False
+
+    def turn(one: Traits, among: Sequence[Traits]) -> tuple[int, int]:
+        form = _FIGURES.sub("0", one.label)
+        alike = (other for other in among if _FIGURES.sub("0", other.label) == form)
+        places = sorted(other.bounds.centre[::-1] for other in alike)
+        return places.index(one.bounds.centre[::-1]), len(places)
+
+    return turn(old, (old, *appearance.neighbours)) != turn(new, controls)
 
 
 def _is_another_kind(old: Traits, new: Traits) -> bool:

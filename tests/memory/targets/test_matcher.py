@@ -169,3 +169,20 @@ def test_what_was_typed_into_a_dialog_is_not_its_question(data):
     target = Target.of(step.screen, step.screen.at(step.action.point))
     typed = parse_screen(step.screen.hierarchy.replace("NewCheckList", "Things to buy"))
     assert target.find(typed).element.label == "OK"
+
+
+@pytest.mark.parametrize("shown", [("16:00", "16:00"), ("15:00", "16:00"), ("16:00", "17:00")])
+@pytest.mark.parametrize("shift", [0, 60, 130, -130])
+@pytest.mark.parametrize("which", [0, 1])
+def test_a_start_is_never_taken_for_an_end_by_the_time_that_it_shows(shown, shift, which):
+    def event(times, top, ids):
+        pairs = enumerate(zip(times, ids, strict=True))
+        return page(
+            *(text(t, 400, top + 60 * n, 100, id=id, clickable=True) for n, (t, id) in pairs)
+        )
+
+    old = event(("16:00", "16:00"), 400, ("start_time", "end_time"))
+    new = event(shown, 400 + shift, ("r045", "m3_time"))
+    before, after = ([e for e in one.elements if ":" in e.text] for one in (old, new))
+    match = Target.of(old, before[which]).find(new)
+    assert match is None or match.element == after[which]
