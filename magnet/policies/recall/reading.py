@@ -1,6 +1,5 @@
 """The calls that look at the page: `read`, `rows`, `shows`, `expect` and `expect_not`."""
 
-import re
 from dataclasses import dataclass, replace
 
 from magnet.device import Screen
@@ -16,7 +15,7 @@ from magnet.policies.recall.progress import Halt, Move, Progress
 from magnet.policies.recall.recovery import Recovery
 from magnet.policies.recall.scrolling import scroll_on
 
-_LOST_EMOJI = re.compile(r"(?<!\.)\.\.(?!\.)|\.{4}")
+_LOST_EMOJI = ".."  # Three dots may be an ellipsis, or an emoji and a full stop.
 _SHOWN_INSTEAD = 6
 
 Next = Move | Halt | Progress
@@ -119,6 +118,6 @@ def _between(text: str, before: str, after: str) -> str:
 
 
 def _unless_garbled(texts: list[str]) -> Halt | None:
-    if any(map(_LOST_EMOJI.search, texts)):
+    if any(_LOST_EMOJI in text for text in texts):
         return Halt("the text may hold an emoji, which the phone reports as two dots")
     return None

@@ -284,7 +284,9 @@ def test_a_place_in_a_list_is_read_only_while_the_list_is_as_long_as_those_shown
     assert "in doubt" in recall(store, Bins("a code", "my bye", "eh?"), "What did I say?").reason
 
 
-@pytest.mark.parametrize(("detail", "is_read"), [("Party .. at 8", False), ("Wait... no.", True)])
+@pytest.mark.parametrize(
+    ("detail", "is_read"), [("Party .. at 8", False), ("See you ...", False), ("Wait… no.", True)]
+)
 def test_text_whose_emoji_the_phone_has_lost_is_not_passed_on(store, detail, is_read):
     shelf = Shelf("a.txt", "b.txt", details={"b.txt": "7 KB"})
     Hand(shelf).do("answer", text="7 KB").teach(store, "What is in b.txt?")
