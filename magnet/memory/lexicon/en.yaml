@@ -303,6 +303,7 @@ goals:
 # one could make it do the wrong task.
 #   openers, closers                      Courtesies before and after a goal.
 #   requests, tags, particles             These explain a question mark, or ask as it does.
+#   mine, others                          Those articles that say whose something is: "my", "her".
 #   articles, objects, generic            These ask for nothing: "the Wi-Fi option".
 #   naming, saying, copulas               These lead up to a value: "called", "saying", "is".
 #   joiners, sequels, breaks, fronts      These separate phrases or tasks.
@@ -341,6 +342,8 @@ sentences:
     kindly, just
   pronouns: it, them, me, us, him, her, you, myself, this, that, these, those, something, anything,
     someone, somebody, anyone
+  mine: my, our
+  others: his, her, their
   objects: it, them
   quantities: a, an, the, my, our, all, every, each, some, any, another, no, nobody, everybody,
     everyone, no one, etc
@@ -365,7 +368,9 @@ sentences:
     on condition, whether, even if, supposing that, by the time, every time, each time
   timings: before, after, during, till, since, every, next, last
   afterthoughts: today, tomorrow, tonight, yesterday, now, later, soon, again, too, also, as well,
-    first, asap, quickly, sometime, someday, eventually, no
+    first, asap, quickly, sometime, someday, eventually, no, real quick, right away, straight away,
+    at once, for now, in a bit, instead, anyway, midnight, this morning, this afternoon,
+    this evening, this weekend, next week
   questions: what, which, who, when, where, how, why, whether, tell me, is, are, was, were, did,
     does, do i, do you, have i, have you, has, should, shall, can i, could i, may i, whose, whom,
     am i, do we, did i, have we, will it, would it, could it, let me know, find out, any idea

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,6 +14,7 @@ import yaml
 from platformdirs import user_config_path
 
 from magnet.device.errors import InputError
+from magnet.device.formats.files import read_file
 from magnet.device.page.text import fold, words
 from magnet.memory.lexicon.language import Language
 from magnet.memory.lexicon.meanings import CONCEPTS, Irreversible
@@ -43,13 +45,14 @@ _SECTIONS: dict[str, Collection[str]] = {
         *("openers", "requests", "closers", "tags", "particles", "articles", "pronouns", "objects"),
         *("quantities", "breaks", "naming", "saying", "copulas", "owners", "joiners", "sequels"),
         *("fronts", "commands", "givers", "denials", "asides", "timings", "afterthoughts"),
-        "questions",
+        *("questions", "mine", "others"),
         *("reminders", "apps", "opens", "nothing", "past", "clock", "whens", "generic", "adverbs"),
     ),
     "links": ("to", "from", "in", "at", "with", "by", "as", "of"),
     "synonyms": (),  # any phrase may be a key
     "samples": ("wording", "data"),
 }
+_LARGEST_FILE = 1_000_000
 _VERB_PLACES = ("first", "last", "anywhere")
 _COMMA = re.compile("[,，、\n]")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # to which no, on and yes are text
@@ -67,8 +70,12 @@ def languages() -> dict[str, Language]:
     found: dict[str, Language] = {}
     for path in (*own, *_users_files()):
         try:
-            _read(path, found, check_phrases=path not in own)
-        except (_Mistake, OSError, yaml.YAMLError) as error:
+            _read(path, found, is_shipped=path in own)
+        except RecursionError:
+            raise InputError(
+                f"The lexicon file {path} nests too deeply. Remove brackets."
+            ) from None
+        except (_Mistake, yaml.YAMLError, ValueError, OverflowError) as error:
             problem = " ".join(str(error).split())
             raise InputError(f"The lexicon file {path} cannot be used: {problem}") from error
     return found
@@ -94,9 +101,10 @@ def _users_files() -> list[Path]:
     return sorted(files)
 
 
-def _read(path: Path, found: dict[str, Language], *, check_phrases: bool) -> None:
-    with path.open("rb") as file:
-        root = yaml.compose(file, _LOADER)
+def _read(path: Path, found: dict[str, Language], *, is_shipped: bool) -> None:
+    # The quick loader, written in C, would crash on a file that nests too deeply.
+    loader = _LOADER if is_shipped else yaml.BaseLoader
+    root = yaml.compose(read_file(path, _LARGEST_FILE), loader)
     if root is None:
         return
     pairs = _pairs(root, ("language", "scripts", "verb", *_SECTIONS))
@@ -111,7 +119,7 @@ def _read(path: Path, found: dict[str, Language], *, check_phrases: bool) -> Non
             language.verb = _one_of(" ".join(_items(node)), _VERB_PLACES, node)
         elif name != "language":
             for key, value in _pairs(node, _SECTIONS[name]):
-                phrases = [_phrase(p, value) if check_phrases else p for p in _items(value)]
+                phrases = [p if is_shipped else _phrase(p, value) for p in _items(value)]
                 language.sections.setdefault(name, {}).setdefault(key, []).extend(phrases)
     _check_complete(language, root)
 
@@ -165,8 +173,7 @@ def _phrase(phrase: str, node: yaml.Node) -> str:
 
 
 def _script(name: str, node: yaml.Node) -> str:
-    try:
-        regex.compile(rf"\p{{Script={regex.escape(name)}}}")
-    except regex.error:
-        raise _Mistake(node, f"{name!r} is no Unicode script, such as Latin or Cyrillic.") from None
-    return name
+    with suppress(regex.error):
+        if re.fullmatch("[A-Za-z_ ]+", name) and regex.compile(rf"\p{{Script={name}}}"):
+            return name
+    raise _Mistake(node, f"{name!r} is no Unicode script, such as Latin or Cyrillic.")

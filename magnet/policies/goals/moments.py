@@ -24,6 +24,8 @@ _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "e
 MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS)
 _WEEKDAY = "|".join(_WEEKDAYS)
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+# Said in December, "January 5" may well be next year's.
+_FARTHEST_WITHOUT_YEAR = timedelta(days=274)
 _YEAR = r"(?:,? (?P<year>\d{4}))?"
 _DATES = (
     r"(?P<year>\d{4})[-/](?P<month>\d{1,2})[-/](?P<day>\d{1,2})",
@@ -103,6 +105,9 @@ def parse_date(text: str, context: Context, example: str = "") -> date | None:
         try:
             day = date(year, number, int(parts["day"])) if year else None
         except ValueError:
+            return None
+        is_open = not (parts.get("year") or parts.get("named"))
+        if day and today and is_open and abs(day - today) > _FARTHEST_WITHOUT_YEAR:
             return None
         return day if day and parts.get("named") in (None, _WEEKDAYS[day.weekday()]) else None
     if today is None:

@@ -30,7 +30,7 @@ class Unit:
     `links` are the groups of the link that governs it. A `group` is a phrase with the "of" phrases
     after it, and `depth` counts those. A unit that `is_optional` may be left out, and one that
     `floats` may stand anywhere. One that `is_app` names the workflow's app. One that `is_fronted`
-    follows a word that puts the object before its verb.
+    follows a word that puts the object before its verb. Its `possessor` is a word such as "my".
     """
 
     token: Token
@@ -43,6 +43,7 @@ class Unit:
     floats: bool = False
     is_app: bool = False
     is_fronted: bool = False
+    possessor: str = ""
 
     @property
     def is_value(self) -> bool:
@@ -62,12 +63,16 @@ def _in_phrases(tokens: Sequence[Token], grammar: Grammar) -> Iterator[Unit]:
     """Where links follow their nouns, so do verbs, and the text is read from its end."""
     switches = grammar.listed("goals.switches") if any(t.is_state for t in tokens) else ()
     links, group, depth, clause, has_verb, after_article = _NO_LINK, 0, 0, 0, False, False
-    fronted = False
+    fronted, possessor = False, ""
     for at in range(len(tokens))[:: -1 if grammar.language.verb == "last" else 1]:
         token = tokens[at]
         fronted |= token.word in grammar.listed("fronts")
         ahead = [t for t in tokens[at + 1 : at + 5] if t.role not in ("mark", "article")]
         leads_to_value = bool(ahead) and ahead[0].role == "value" and not ahead[0].is_state
+        if token.role == "link" or token.parts_phrases:
+            possessor = ""
+        elif token.role == "article" and token.word in grammar.listed("mine", "others"):
+            possessor = token.word
         if token.role == "link":
             is_of = token.senses == {"of"}
             links, group, depth = token.senses, group + (not is_of), (depth + 1) * is_of
@@ -87,7 +92,13 @@ def _in_phrases(tokens: Sequence[Token], grammar: Grammar) -> Iterator[Unit]:
             is_owner = any(one.role == "owner" for one in tokens[at + 2 : at + 3])
             own = (OWNED, group, depth + 1) if is_owner else (links, group, depth)
             yield Unit(
-                token, *own, clause, after_article, is_optional=is_naming, is_fronted=fronted
+                token,
+                *own,
+                clause,
+                after_article,
+                is_naming,
+                is_fronted=fronted,
+                possessor=possessor,
             )
             has_verb |= UNLINKED in links
             links |= _NO_LINK if token.role == "value" else set()  # "to Bo the report"

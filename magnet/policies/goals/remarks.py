@@ -103,7 +103,7 @@ def has_remark(slot: Slot, text: str, context: Context, before: str, *, is_open:
     if _is_framed(slot, text, signs):
         return True
     if slot.kind == "text" and is_passage_like(slot, text, before, context, is_open=is_open):
-        return False
+        return is_open and _ends_in_a_time(text, context)  # It may say when to send the rest.
     if _goes_on_speaking(text, signs) or _is_several(slot, text, signs):
         return True
     if slot.kind == "identifier" and re.search(r"\.\w+$", text):  # "my plans.txt" has a plain end
@@ -222,9 +222,7 @@ def _oddities(text: str, context: Context, *, is_named: bool) -> Iterator[str]:
         yield "place"  # "Yesterday on Spotify"
     if re.search(", (?:[a-z]|I )", text):
         yield "clause"
-    tails = (" ".join(said[at:]) for at in range(len(said))[1:][-_WORDS_OF_A_MOMENT:])
-    is_timed = signs.afterthought.search(text) or signs.timing.search(text)
-    if is_timed or any(moments.is_moment(tail, context) for tail in tails):
+    if signs.timing.search(text) or _ends_in_a_time(text, context):
         yield "time"
     if said[1:] and not all(any(map(str.isalnum, word)) for word in (said[0], said[-1])):
         yield "sign"  # "Bo $"
@@ -234,6 +232,13 @@ def _oddities(text: str, context: Context, *, is_named: bool) -> Iterator[str]:
     )
     if is_mixed or (said[-1] in plain and not _may_end_a_title(said[-1], context.grammar)):
         yield "odd word"  # "Union Square mate"
+
+
+def _ends_in_a_time(text: str, context: Context) -> bool:
+    said = text.rstrip(".!").split()
+    tails = (" ".join(said[at:]) for at in range(len(said))[1:][-_WORDS_OF_A_MOMENT:])
+    is_afterthought = bool(_signs(context.grammar).afterthought.search(text))
+    return is_afterthought or any(moments.is_moment(tail, context) for tail in tails)
 
 
 def _may_end_a_title(word: str, grammar: Grammar) -> bool:

@@ -12,6 +12,7 @@ from magnet.memory.lexicon.grammar import Grammar
 from magnet.policies.goals.outline import OWNED, UNLINKED, Scope, Unit
 from magnet.policies.goals.spelling import is_inflected
 
+_NAMED = "someone whom a value names"
 _NARROWING = ("denials", "asides", "whens", "timings", "goals.conditions")
 
 
@@ -56,7 +57,7 @@ class WordingComparison:
             self._has_same_verb()
             and all(self._keeps_phrase(pair) and self._keeps_link(pair) for pair in self._placed)
             and (self._is_turned() or all(self._may_swap(*pairs) for pairs in swapped))
-            and not (self._renames_value() or self._is_vague())
+            and not (self._renames_value() or self._is_vague() or self._changes_owner())
             and not (scope.is_final and self._changes_number())
         )
 
@@ -146,6 +147,18 @@ class WordingComparison:
             return {unit.token.senses for at in naming for unit in units[at + 1 : at + 2]}
 
         return bool(named(self.extra, self._goal) & named(self.lacking, self._wording))
+
+    def _changes_owner(self) -> bool:
+        """As "her card" is not "my card". Nor is it "the card", unless a value names her."""
+        others = self._grammar.listed("others")
+
+        def owner(unit: Unit, units: Sequence[Unit]) -> str:
+            is_named = any(one.is_value for one in units[: units.index(unit)])
+            return _NAMED if unit.possessor in others and is_named else unit.possessor
+
+        both = [{owner(p.ours, self._goal), owner(p.theirs, self._wording)} for p in self.pairs]
+        both += [{owner(unit, self._goal), ""} for unit in self.extra]
+        return any(len(two) > 1 and ("" not in two or two & others) for two in both)
 
     def _is_vague(self) -> bool:
         """Without the app's name, a lone verb does not say what it is about."""

@@ -63,6 +63,7 @@ KNOWN = [
     ("wire(who: Name, sum: float)", "Wire {who} {sum}", {"sum": "$5"}, 'tap("Pay")'),
     ("text(who: Name, text: str)", "Text {who} saying {text}", {}, 'tap("Send")'),
     ("search(text: str)", "搜索{text}", {"text": "猫"}, "back()"),
+    ("freeze()", "Freeze my credit card", {}, "back()"),
     ("lock()", "Lock the front door", {}, "back()"),
     ("transfer(sum: int)", "Transfer {sum}", {}, "back()"),
     ("empty()", "清空回收站", {}, "back()"),

@@ -294,3 +294,42 @@ def test_an_unknown_word_between_fixed_words_refuses(calls, goal):
     verb, rest = goal.split(" ", 1)
     assert calls(f"Secretly {verb} {rest}") == []
     assert calls(f"Please {verb} {rest}, secretly") == []
+
+
+@pytest.mark.parametrize(
+    ("goal", "fits"),
+    [
+        ("Freeze my credit card", True),
+        ("Freeze the credit card", True),
+        ("Freeze her credit card", False),
+        ("Please freeze their credit card", False),
+        ("Freeze our credit card", False),
+        ("Delete his drafts", False),
+        ("Delete my drafts", True),
+        ("In her Jotter app, add a note called Jam", False),
+        ("Add a contact for Bo Lee. Her number is 555 0177", True),
+        ("Add a contact for Bo Lee. My number is 555 0177", False),
+    ],
+)
+def test_what_is_someone_elses_is_not_mine(calls, goal, fits):
+    assert bool(calls(goal)) == fits
+
+
+@pytest.mark.parametrize(
+    "tail", ["at midnight", "at 6pm", "in 20 minutes", "tomorrow", "on Friday."]
+)
+def test_a_message_that_ends_in_a_time_needs_quotes(calls, tail):
+    assert calls(f"Text Bo saying happy birthday {tail}") == []
+    assert calls(f"Tell the team we are done for the day {tail}") == []
+    assert calls(f'Text Bo saying "see you {tail}"') == [("text", "Bo", f"see you {tail}")]
+
+
+def test_a_remark_on_haste_is_no_part_of_a_value(calls):
+    assert calls("Add a note called socks real quick") == [("note", "socks")]
+    assert calls("Text Bo saying bring socks right away") in ([], [("text", "Bo", "bring socks")])
+
+
+def test_a_date_without_a_year_is_refused_where_another_years_is_near(calls):
+    assert calls("Log an expense of 5 on October 19") == [("pay", 5, date(2024, 10, 19))]
+    assert calls("Log an expense of 5 on December 24") == []
+    assert calls("Log an expense of 5 on December 24, 2024") == [("pay", 5, date(2024, 12, 24))]
