@@ -56,8 +56,10 @@ def loose_fit(pattern: Pattern, goal: str, context: Context, scope: Scope) -> Lo
     again = {slot.name: slot.example for slot in picked if mentions(unquoted, slot.example)}
     for fixed in (again, {}) if again else ({},):
         worded = tuple(fixed.get(p.name, p) if isinstance(p, Slot) else p for p in pattern)
-        readings = _Search(Sides.of(worded, goal, context), scope, 0).readings()
+        sides = Sides.of(worded, goal, context)
+        readings = _Search(sides, scope, 0).readings()
         if best := [one for one in readings if one.rank == readings[0].rank]:
+            best += _other_splits(sides, scope, best[0])
             found = replace(best[0].fit, values={**best[0].fit.values, **fixed})
             return best[0]._replace(fit=found) if all(b.fit == best[0].fit for b in best) else None
     return None
@@ -72,6 +74,21 @@ def near_fit(
     return next(iter(_Search(Sides.of(pattern, goal, context), scope, slack).readings()), None)
 
 
+def _other_splits(sides: Sides, scope: Scope, best: LooseFit) -> list[LooseFit]:
+    """Readings as good that share the same stretch out among the values, doubtful ones included.
+
+    "Move road to Rome to Work" is ambiguous, although only "Rome to Work" reads like a title.
+    """
+
+    def stretch(reading: LooseFit) -> tuple[int, int]:
+        return min(reading.places.values())[0], max(reading.places.values())[1]
+
+    if len(best.places) < 2:
+        return []
+    readings = _Search(sides, scope, 0, takes_doubtful=True).readings()
+    return [one for one in readings if one.rank == best.rank and stretch(one) == stretch(best)]
+
+
 def _is_too_long(pattern: Pattern, goal: str, unquoted: str) -> bool:
     """Only a list or a passage could take up a goal that is far longer than the wording."""
     if len(words(goal)) > _MOST_TOKENS:
@@ -84,8 +101,11 @@ def _is_too_long(pattern: Pattern, goal: str, unquoted: str) -> bool:
 
 
 class _Search:
-    def __init__(self, sides: Sides, scope: Scope, slack: int) -> None:
+    def __init__(
+        self, sides: Sides, scope: Scope, slack: int, *, takes_doubtful: bool = False
+    ) -> None:
         self._sides, self._scope, self._slack = sides, scope, slack
+        self._takes_doubtful = takes_doubtful
         self._grammar = sides.context.grammar
         self._wording = outline(sides.wording, self._grammar, scope._replace(pages=(), ending=()))
         self._values_from = cache(lambda at, start: values_from(sides, sides.parts[at], start))
@@ -113,7 +133,7 @@ class _Search:
             return
         for number in left:
             for span, found in self._values_from(number, at).items():
-                if self._slack or not found.is_doubtful:
+                if self._slack or self._takes_doubtful or not found.is_doubtful:
                     yield from self._values(span.end, {**so_far, span: found}, strange)
         if (strange := strange + self._is_strange(self._sides.said[at])) <= self._slack:
             yield from self._values(at + 1, so_far, strange)
@@ -132,7 +152,7 @@ class _Search:
             if max(len(extra), len(lacking)) > self._slack:
                 continue
             doubts = [
-                *(found.is_doubtful for found in values.values()),
+                *(found.is_doubtful and not self._takes_doubtful for found in values.values()),
                 not both.says_the_same(self._scope),
                 not are_marked_off(sides, spans, both.pairs),
                 swallow_fixed_words(sides, spans, both.lacking),

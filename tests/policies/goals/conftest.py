@@ -51,6 +51,12 @@ KNOWN = [
         'open_app("Jotter")',
     ),
     ("note(name: str)", "Add a note called {name}", {"name": "Tea"}, 'open_app("Jotter")'),
+    (
+        "pin(card: str, pile: str)",
+        "Pin {card} to {pile}",
+        {"card": "tea", "pile": "Home"},
+        'open_app("Jotter")',
+    ),
     ("jot(text: str)", "Write down this thought: {text}", {"text": "Buy milk."}, "back()"),
     ("tell(text: str)", "Tell the team {text}", {"text": "we are late again today"}, "back()"),
     ("clear()", "Delete the drafts", {}, 'tap("Delete")'),

@@ -333,3 +333,9 @@ def test_a_date_without_a_year_is_refused_where_another_years_is_near(calls):
     assert calls("Log an expense of 5 on October 19") == [("pay", 5, date(2024, 10, 19))]
     assert calls("Log an expense of 5 on December 24") == []
     assert calls("Log an expense of 5 on December 24, 2024") == [("pay", 5, date(2024, 12, 24))]
+
+
+@pytest.mark.parametrize("verb", ["Pin", "Please pin", "In Jotter, pin"])
+def test_a_split_between_two_values_is_not_settled_by_their_capitals(calls, verb):
+    assert calls(f"{verb} road to Rome to Work") == []
+    assert calls(f'{verb} "road to Rome" to Work') == [("pin", "road to Rome", "Work")]
