@@ -8,7 +8,14 @@ from typing import Literal
 
 
 class FaultKind(StrEnum):
-    """What can go wrong."""
+    """What can go wrong.
+
+    These are carried out, although the client sees an error or a lost connection: `http-500`,
+    `dead-object`, `drop-after-paste`, `cut-body` and `vanish-*`. These are not: `click-false`,
+    `set-text-false`, `clipboard-denied`, `rpc-hang`, `shell-hang` and `shell-trickle`.
+    `hierarchy-*` and `screenshot-*` spoil a reading. `frozen`, `offline` and `unauthorized` last
+    for a number of seconds, and not of requests.
+    """
 
     HTTP_500 = "http-500"
     DEAD_OBJECT = "dead-object"

@@ -1,7 +1,5 @@
 """The one check for every author: types, a replay of each recording, and one with other values.
 
-It only rejects. A function that passes may still be wrong on screens that nobody recorded.
-
 These checks only reject: a function that passes may still be wrong on screens that nobody recorded.
 One that leaves a recording by a step that can be undone is not checked past that step.
 """
