@@ -11,7 +11,7 @@ from pathlib import Path
 
 from magnet.device.errors import InputError
 from magnet.device.formats.files import read_text, replace_file
-from magnet.memory.workflows.sandbox import Lookup, check_types
+from magnet.memory.workflows.sandbox import Lookup, check_types, well_typed
 from magnet.memory.workflows.source import (
     MAX_SOURCE,
     SourceError,
@@ -102,9 +102,11 @@ def check_together(
     def find(name: str) -> Workflow | None:
         return by_name.get(name) or (None if hasattr(builtins, name) else others(name))
 
+    passed = well_typed(workflows, find)
     for definition, workflow in zip(definitions, workflows, strict=True):
         try:
-            check_types(workflow, find)
+            if workflow.source not in passed:
+                check_types(workflow, find)
         except SourceError as error:
             raise definition.error(error) from None
 

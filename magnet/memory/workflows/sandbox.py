@@ -12,13 +12,15 @@ import atexit
 import os
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import accumulate, count
+from textwrap import indent
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from magnet.device.action import SECRET
@@ -35,6 +37,7 @@ MAX_SECONDS = 2
 MAX_MEMORY = 100_000_000
 READS = ("read", "rows", "shows")
 
+_BATCH = 100
 _T = TypeVar("_T")
 _OF_A_SECRET = re.compile(r"\bSecret\b|a secret can")
 _OPAQUE = "a secret can be typed as it is, but not read or reformatted"
@@ -156,6 +159,42 @@ def check_types(workflow: Workflow, find: Lookup) -> None:
     _surviving(lambda: _check_types(workflow, find))
 
 
+def well_typed(workflows: Sequence[Workflow], find: Lookup) -> set[str]:
+    """The sources among them that would pass `check_types`. One that would may be left out.
+
+    The checker takes as long for one function as for many. So those that call the same workflows
+    are checked in batches, each function in a scope of its own.
+    """
+    by_stubs = defaultdict(list)
+    for workflow in workflows:
+        by_stubs[_stubs_for(workflow, find)].append(workflow.source)
+    return {
+        source
+        for known, sources in by_stubs.items()
+        for batch in (tuple(sources[n : n + _BATCH]) for n in range(0, len(sources), _BATCH))
+        if _all_pass(batch, known)
+        for source in batch
+    }
+
+
+@lru_cache(maxsize=1024)
+def _all_pass(sources: tuple[str, ...], known: str) -> bool:
+    import pydantic_monty as monty
+
+    scopes = (f"def _{n}():\n{indent(one, '    ')}\n_{n}()\n" for n, one in enumerate(sources))
+    with (
+        suppress(monty.MontyError),
+        _pool(os.getpid()).checkout(type_check=True, type_check_stubs=known) as session,
+    ):
+        return isinstance(session.feed_start("".join(scopes)), monty.MontyComplete)
+    return False
+
+
+def _stubs_for(workflow: Workflow, find: Lookup) -> str:
+    others = (f"{w.function.stub} ..." for w in with_callees(workflow, find)[1:])
+    return "\n".join((stubs(), *others))
+
+
 def _surviving(attempt: Callable[[], _T]) -> _T:
     """Where a worker has died, the pool starts another."""
     from pydantic_monty import MontyCrashedError
@@ -171,8 +210,7 @@ def _surviving(attempt: Callable[[], _T]) -> _T:
 def _check_types(workflow: Workflow, find: Lookup) -> None:
     import pydantic_monty as monty
 
-    others = (f"{w.function.stub} ..." for w in with_callees(workflow, find)[1:])
-    known = "\n".join((stubs(), *others))
+    known = _stubs_for(workflow, find)
     settings: dict[str, Any] = {"type_check_stubs": known, "type_check_format": "concise"}
     try:
         with _pool(os.getpid()).checkout(type_check=True, **settings) as session:

@@ -149,6 +149,36 @@ def test_the_type_check_names_the_line(body):
         check_types(function(body), find)
 
 
+def test_many_functions_are_checked_in_one_go(monkeypatch):
+    many = [function(f'tap("{n}")', f"task_{n}()") for n in range(30)]
+    pool, asked = sandbox._pool, []
+    monkeypatch.setattr(sandbox, "_pool", lambda process: asked.append(process) or pool(process))
+    assert sandbox.well_typed(many, {}.get) == {one.source for one in many}
+    assert len(asked) == 1
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def bad() -> None:\n    tap(3)\n",
+        "def bad() -> None:\n    answer(str(math.pi))\n",
+        "def bad() -> None:\n    answer(str(good))\n",
+        "def bad(count: int = 1 // int()) -> None:\n    pass\n",
+    ],
+)
+def test_a_function_does_not_pass_for_being_checked_beside_others(source):
+    good = Workflow(
+        id="good",
+        standing="vouched",
+        source="import math\ndef good() -> None:\n    math.floor(1)\n",
+    )
+    bad = Workflow(id="bad", standing="vouched", source=source)
+    assert sandbox.well_typed([good], {}.get) == {good.source}
+    assert source not in sandbox.well_typed([good, bad], {}.get)
+    with pytest.raises(SourceError):
+        check_types(bad, {}.get)
+
+
 def kill_the_worker():
     with sandbox._pool(os.getpid()).checkout() as session:
         worker = session.worker_pid
