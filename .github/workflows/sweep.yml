@@ -1,4 +1,11 @@
 # A night's sweep on GitHub's own runners, for any repository to call: see docs/guides/nightly.md.
+#
+# Each suite, model and API level has a memory of its own. A branch starts from the default branch's,
+# and a fork's is never used. Tonight becomes the baseline, unless a shard did not finish or every
+# episode was an error. "Re-run failed jobs" repeats only that shard and the merge, for three days.
+# The emulator is kept in the Actions cache; delete that entry to get a newer image. A private
+# repository's runners have fewer cores, and may need more shards. Pass each secret by name, since
+# `secrets: inherit` works only within one organisation.
 name: sweep
 
 on:
