@@ -8,7 +8,9 @@ from magnet.device.page.lists import in_reading_order
 from magnet.device.page.text import mentions, plain
 from magnet.memory import Appearance, Match, Repair, Target, Use
 from magnet.memory.targets.labels import SYNONYMS, likeness
-from magnet.memory.workflows.cues import Pick
+from magnet.memory.targets.names import compared, id_name
+from magnet.memory.targets.traits import traits_of
+from magnet.memory.workflows.cues import Cue, Pick
 from magnet.policies.recall import month, rows, widgets
 from magnet.policies.recall.calls import Aim, Row
 from magnet.policies.recall.labels import is_cut_short, is_option_for, names
@@ -119,6 +121,22 @@ def by_name(screen: Screen, target: Target) -> Found | None:
     if len(one_for_each_control(screen, alike)) != 1:
         return None
     return replace(found_as(screen, target, alike[0]), certain=bool(same))
+
+
+def is_borne_out(screen: Screen, target: Target, guess: Element, cue: Cue) -> bool:
+    """Whether more than likeness and place speak for a guess, or it chooses nothing anyway."""
+    page = screen.page
+    only_leads = (cue.leads or cue.effect.opens_dialog) and not cue.irreversible
+    if only_leads and cue.verb == "tap" and not page.control(guess).repeats:
+        return True
+    new = traits_of(page).of(guess)
+    for old in (variant.look.traits for variant in target.variants):
+        before, after = compared(old, new)
+        if not (before and after):
+            before, after = before or id_name(old.id), after or id_name(new.id)
+        if before and after and likeness(before, after) >= SYNONYMS:
+            return True
+    return False
 
 
 def lines_of(element: Element) -> list[str]:

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from magnet.device import Action, Element, Screen
 from magnet.device.page.lists import in_reading_order
-from magnet.device.page.text import clean
+from magnet.device.page.text import clean, fold, mentions
 from magnet.device.page.tree import is_slider
+from magnet.memory import Target, lexicon
 from magnet.memory.workflows.cues import Pick
 from magnet.policies.irreversible import irreversible_effect_of
 from magnet.policies.recall import effects, start, widgets
@@ -16,7 +17,7 @@ from magnet.policies.recall.calls import Aim, Call
 from magnet.policies.recall.dialogs import declining_button
 from magnet.policies.recall.duplicates import Census
 from magnet.policies.recall.knowledge import Knowledge, target_of
-from magnet.policies.recall.locate import Found, Missing, by_name, locate, matches
+from magnet.policies.recall.locate import Found, Missing, by_name, is_borne_out, locate, matches
 from magnet.policies.recall.opening import go_to_start
 from magnet.policies.recall.probe import Attempts, Probe, tap
 from magnet.policies.recall.progress import Certainty, Halt, Move, Progress, Taken
@@ -302,11 +303,27 @@ class MoveFinder:
             call.irreversible,
         ):
             return Missing(f"“{aim.name}” is not on the screen")
+        if target and (why := self._too_bold(progress, call, target, found)):
+            return Missing(f"“{aim.name}” is not on the screen, and {why}")
         if found.is_cut_short and not progress.is_reversible:
             return Missing(f"“{found.element.text}” is cut short, and may be another row")
         if call.verb == "fill" and found.element.password and not found.certain:
             return Missing("a password field is never guessed")
         return found
+
+    def _too_bold(self, progress: Progress, call: Call, target: Target, found: Found) -> str | None:
+        """Another control may have taken a removed one's place. It is not to decide what is paid
+        or deleted, nor to stand for a thing that the goal names."""
+        aim, guess = call.aim or Aim(), found.element
+        if found.certain or guess is None or not aim.is_fixed:
+            return None
+        is_thing = call.verb != "fill" and not lexicon.is_command(aim.name)
+        is_named = is_thing and mentions(fold(self.goal), fold(aim.name))
+        is_free = progress.is_reversible and not is_named
+        if is_free or is_borne_out(self.screen, target, guess, call.cue):
+            return None
+        why = "for what the goal names" if is_named else "before a step that cannot be undone"
+        return f"“{self.screen.page.name(guess)}” is too much of a guess {why}"
 
     def _remembered(self, aim: Aim) -> Found | None:
         """A name that is not on the page may be what one of the app's targets was called."""
