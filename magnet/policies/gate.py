@@ -16,6 +16,7 @@ from magnet.policies.irreversible import irreversible_effect, pressed
 _NUMBER = re.compile(r"-?\d(?:[\d.,]*\d)?")
 _DIGITS = re.compile(r"\W*\d[\d\W]*")
 _UNREAD = "presses a button in a language that magnet has no lexicon for"
+_WORDLESS = "presses something that has no words to tell what it does"
 
 
 def refusal(action: Action, screen: Screen, history: Sequence[Step], goal: str) -> str | None:
@@ -39,6 +40,8 @@ def consent(action: Action, screen: Screen, locale: str, goal: str = "") -> str 
     page = screen.page
     if irreversible := irreversible_effect(action, screen):
         return irreversible
+    if not page.is_home and _is_wordless(action, screen):
+        return _WORDLESS
     buttons = [element for element in pressed(action, screen) if not element.editable]
     if page.is_home or not (buttons or action.action_type == "keyboard_enter"):
         return None
@@ -47,6 +50,22 @@ def consent(action: Action, screen: Screen, locale: str, goal: str = "") -> str 
     is_worded = any(letter.isalpha() for text in (*page.texts, label) for letter in text)
     is_read = lexicon.knows_language(page.texts, label, in_doubt=bool(locale) or not is_worded)
     return None if is_read and (not locale or lexicon.knows_locale(locale)) else _UNREAD
+
+
+def _is_wordless(action: Action, screen: Screen) -> bool:
+    """A button that is only drawn may say "Pay", for all that the tree tells."""
+    page, point = screen.page, action.point
+    if action.action_type not in ("click", "double_tap", "long_press") or point is None:
+        return False
+    if screen.keyboard and screen.keyboard.contains(point):
+        return False
+    return not any(
+        e.editable
+        or page.name(e)
+        or (e.resource_id and not page.is_blank(e))
+        or page.drawn_words(e)
+        for e in pressed(action, screen)
+    )
 
 
 def reads_back(shown: str, written: str, goal: str) -> bool:

@@ -5,7 +5,7 @@ import pytest
 from magnet.device import Action
 from magnet.device.page import ocr
 from magnet.policies import gate
-from tests.screens.rig import App, N, page, screen_of, text
+from tests.screens.rig import FULL, App, N, page, screen_of, text
 from tests.scripted_endpoint import ScriptedEndpoint
 
 TAP = Action(action_type="click", x=540, y=1920)
@@ -61,6 +61,15 @@ def test_where_either_of_two_may_be_on_top_both_are_judged():
 def test_a_button_that_is_only_drawn_is_judged_by_its_picture():
     button = N("View", (200, 1850, 880, 1990), drawn="Delete account", tap=print)
     assert gate.consent(TAP, screen_of(page("Profile", button)), "en") == "deletes"
+
+
+@pytest.mark.parametrize("has_tree", [True, False])
+def test_a_button_whose_words_cannot_be_read_may_be_irreversible(has_tree):
+    button = N("View", (200, 1850, 880, 1990), drawn="Delete account", tap=print)
+    view = page("Profile", button) if has_tree else N("View", FULL)
+    assert "no words" in gate.consent(TAP, screen_of(view, pictured=False), "en")
+    button.id = "open_profile"
+    assert gate.consent(TAP, screen_of(page("Profile", button), pictured=False), "en") is None
 
 
 class Album(App):
