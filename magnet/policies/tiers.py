@@ -6,6 +6,7 @@ from magnet.device.action import SECRET
 from magnet.policies.gate import consent
 from magnet.policies.protocol import Continuing, Decision, Policy, Situation
 from magnet.policies.recall import Recall
+from magnet.policies.second_rows import LookingThrough
 
 _PART = "{} Do only that, and then say that you are done. It is one part of this task: {}"
 _SHOW = "Show the task once with `magnet record GOAL`"
@@ -17,7 +18,7 @@ class Tiers:
 
     def __init__(self, recall: Recall | None, planner: Policy | None) -> None:
         self._recall = recall
-        self._planner = planner
+        self._planner = LookingThrough(planner) if recall and planner else planner
         self._subgoal: str | None = None  # The hole that the planner was last asked to fill.
 
     def decide(self, situation: Situation) -> Decision:
