@@ -8,7 +8,7 @@ from magnet.device.page.lists import in_reading_order
 from magnet.device.page.text import mentions, plain
 from magnet.memory import Appearance, Match, Repair, Target, Use
 from magnet.memory.targets.labels import SYNONYMS, likeness
-from magnet.memory.targets.names import compared, id_name
+from magnet.memory.targets.names import compared, id_name, is_telling
 from magnet.memory.targets.traits import traits_of
 from magnet.memory.workflows.cues import Cue, Pick
 from magnet.policies.recall import month, rows, widgets
@@ -132,8 +132,9 @@ def is_borne_out(screen: Screen, target: Target, guess: Element, cue: Cue) -> bo
     new = traits_of(page).of(guess)
     for old in (variant.look.traits for variant in target.variants):
         before, after = compared(old, new)
-        if not (before and after):
-            before, after = before or id_name(old.id), after or id_name(new.id)
+        if not after and is_telling(old.id) and old.id == new.id:
+            return True
+        before, after = before or id_name(old.id), after or id_name(new.id)
         if before and after and likeness(before, after) >= SYNONYMS:
             return True
     return False
