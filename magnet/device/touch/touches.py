@@ -39,7 +39,10 @@ class Display(NamedTuple):
 
 @dataclass(frozen=True)
 class Touch:
-    """The first finger's path. `fingers` above 1 marks a pinch or the like. Times are seconds."""
+    """The first finger's path. `fingers` above 1 marks a pinch or the like. Times are seconds.
+
+    A swipe that `drags` began with a long press.
+    """
 
     kind: Literal["tap", "long_press", "swipe"]
     start: Point
@@ -47,6 +50,7 @@ class Touch:
     down: float
     up: float
     fingers: int = 1
+    drags: bool = False
 
     @property
     def direction(self) -> Direction:
@@ -75,7 +79,7 @@ class _Stroke:
     display: Display
     start: Point
     end: Point
-    travel: float = 0
+    moved: float | None = None  # When it left the place where it landed.
     fingers: int = 1
     second: bool = False  # It began while another finger was down.
 
@@ -195,17 +199,20 @@ class TouchDecoder:
                 surface.strokes[finger] = _Stroke(now, display, start, start, second=second)
             stroke = surface.strokes[finger]
             stroke.end = stroke.display.point(place)
-            stroke.travel = max(stroke.travel, math.dist(stroke.start, stroke.end))
+            slop = min(stroke.display.width, stroke.display.height) * _SLOP
+            if stroke.moved is None and math.dist(stroke.start, stroke.end) > slop:
+                stroke.moved = now
             stroke.fingers = max(stroke.fingers, len(fingers))
         return [touch for stroke in lifted if (touch := _touch(stroke, now))]
 
 
 def _touch(stroke: _Stroke, up: float) -> Touch | None:
     """Two thumbs that overlap while typing are two taps; two fingers that move are one gesture."""
-    if stroke.travel > min(stroke.display.width, stroke.display.height) * _SLOP:
+    if stroke.moved is not None:
         if stroke.second:
             return None
-        return Touch("swipe", stroke.start, stroke.end, stroke.down, up, stroke.fingers)
+        drags = stroke.moved - stroke.down >= LONG_PRESS
+        return Touch("swipe", stroke.start, stroke.end, stroke.down, up, stroke.fingers, drags)
     held = up - stroke.down >= LONG_PRESS
     return Touch("long_press" if held else "tap", stroke.start, stroke.start, stroke.down, up)
 

@@ -149,7 +149,9 @@ def _keep(recording: Recording, memory: Memory) -> tuple[Workflow, Preview]:
     """One with doubtful steps that nobody reviewed awaits approval."""
     from magnet.runner.recording import review
 
-    standing: Standing = "vouched" if attended() or not review.doubted(recording) else "unverified"
+    standing: Standing = (
+        "vouched" if attended() or not review.is_unsure(recording) else "unverified"
+    )
     learned = review.preview(recording, memory, standing)
     return review.keep(recording, memory, standing), learned
 

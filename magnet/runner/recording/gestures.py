@@ -57,6 +57,14 @@ def meaning(gesture: Gesture, screen: Screen) -> Action | Key | None:
     return literally(gesture)
 
 
+def is_drag(gesture: Gesture, screen: Screen) -> bool:
+    """Whether it picked something up and moved it. As a plain swipe, that could dismiss a row."""
+    if not (isinstance(gesture, Touch) and gesture.drags):
+        return False
+    element = screen.at(gesture.start)
+    return not (element and (element.editable or is_slider(screen.page.holder(element))))
+
+
 def is_idle(gesture: Gesture, screen: Screen) -> bool:
     """Whether it is known to change nothing: Home on the home screen, or a tap on no control."""
     means, page = meaning(gesture, screen), screen.page

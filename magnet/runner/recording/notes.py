@@ -15,6 +15,15 @@ _LEFT_OUT_PIN = (
     "The keys of a PIN were left out. The app has no field to type it into, so a replay stops "
     "there. Unlock the app before a run."
 )
+_UNREPEATABLE = {
+    "drag": "A drag that began with a long press",
+    "typing": "Typing into a field that the app does not list",
+}
+
+
+def is_unsure(recording: Recording) -> bool:
+    """Whether its steps may not be all that was done, or not as it was done."""
+    return bool(doubted(recording) or recording.transcript.unrepeatable)
 
 
 def doubted(recording: Recording) -> list[int]:
@@ -28,6 +37,11 @@ def notes_on(recording: Recording, lesson: Lesson) -> tuple[str, ...]:
         *_on_haste(doubted(recording)),
         *_on_typed_text(recording, lesson),
         *[_LEFT_OUT_PIN] * recording.transcript.left_out_pin,
+        *(
+            f"{_UNREPEATABLE[kind]} was left out, since a run cannot repeat it. If the task needs "
+            "it, discard this and show another way."
+            for kind in sorted(recording.transcript.unrepeatable)
+        ),
         *_on_secrets(recording),
     )
 

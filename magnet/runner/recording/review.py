@@ -12,11 +12,11 @@ from magnet.policies.learning import learn_trajectory, why_not_learnable
 from magnet.policies.learning.study import Lesson, study
 from magnet.runner.agent import checked_goal
 from magnet.runner.datasets.importing import origin_of
-from magnet.runner.recording.notes import doubted, notes_on
+from magnet.runner.recording.notes import doubted, is_unsure, notes_on
 from magnet.runner.recording.recording import Recording
 from magnet.runner.reports.memory_words import authorship, command, needs
 
-__all__ = ["Preview", "doubted", "keep", "keep_fixed", "preview", "reword"]
+__all__ = ["Preview", "doubted", "is_unsure", "keep", "keep_fixed", "preview", "reword"]
 
 _NONE = "no function explains these steps"
 

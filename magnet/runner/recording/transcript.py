@@ -9,13 +9,14 @@ capital or a space, or grouped a phone number, the goal's spelling is kept.
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from magnet.device import Action, Element, InputError, Point, Screen, Step
 from magnet.device.page.text import clean
 from magnet.device.touch.touches import Gesture, Touch
 from magnet.policies.learning.tidy import Shown, with_apps_opened
 from magnet.runner.recording.fields import FieldId, as_meant, field_at, held
-from magnet.runner.recording.gestures import Key, character, is_editing_command, meaning
+from magnet.runner.recording.gestures import Key, character, is_drag, is_editing_command, meaning
 from magnet.runner.recording.privacy import Privacy
 from magnet.runner.recording.secret_parts import typed_parts
 from magnet.runner.recording.secret_removal import Censor, Kept
@@ -54,6 +55,7 @@ class Transcript:
         self.closed: list[Step] = []
         self.removed: list[Step] = []
         self.left_out_pin = False
+        self.unrepeatable: set[Literal["drag", "typing"]] = set()  # What no step could hold.
         self._censor = Censor(self.privacy)
         self._entry: _Entry | None = None
         self._screen: Screen | None = None
@@ -128,8 +130,12 @@ class Transcript:
         if isinstance(what, Key):
             self._press(what, screen, screen.focused_field)
             self._spell(gesture, screen, after)
+            if self._entry is None and what is Key.EDIT and screen.keyboard and sure:
+                self.unrepeatable.add("typing")
         elif what is None:
             return
+        elif what.action_type in ("swipe", "scroll") and is_drag(gesture, screen):
+            self.unrepeatable.add("drag")
         elif typing := self._secret_key(what, screen, after, sure):
             self._press(Key.EDIT, *typing)
             self._spell(gesture, screen, after)

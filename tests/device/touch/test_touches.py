@@ -43,6 +43,12 @@ SESSION = capture(
 )
 
 
+@pytest.mark.parametrize(("moved", "drags"), [(1.2, False), (1.7, True)])
+def test_a_swipe_that_began_with_a_long_press_drags(moved, drags):
+    (touch,) = decode(capture("1 id=5 x=100 y=200", "1.1 x=102", f"{moved} y=900", "3 id=-1"))
+    assert (touch.kind, touch.drags) == ("swipe", drags)
+
+
 def test_protocol_b_keeps_values_that_are_not_repeated():
     assert decode(SESSION) == [
         Touch("tap", (100, 200), (100, 200), 1, 1.1),

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from magnet.device import Action
@@ -192,6 +194,21 @@ def test_a_password_that_its_eye_icon_shows_stays_hidden(tmp_path):
     )
     assert [step.action.secret for step in demo.steps] == [None, "KEY", None, None]
     assert "hunter2" not in written
+
+
+@pytest.mark.parametrize(
+    ("shown", "gesture", "said"),
+    [
+        (LIST, replace(swipe((800, 900), (200, 900)), drags=True), "A drag that began"),
+        (screen(button("Row"), windows=[keyboard()]), tap(KEY), "Typing into a field that"),
+    ],
+)
+def test_what_no_run_could_repeat_is_left_out_and_named(tmp_path, shown, gesture, said):
+    recording = Recording("Do it.", None, tmp_path)
+    story = LIST, tap(BUTTON), shown, gesture, shown
+    assert words(*story, into=recording.transcript) == ["Tap “Row”"]
+    assert review.is_unsure(recording)
+    assert any(note.startswith(said) for note in review.preview(recording).notes)
 
 
 def test_the_keys_of_an_apps_own_pin_pad_are_not_steps(tmp_path):
