@@ -8,8 +8,9 @@ from typing import NamedTuple, Protocol
 
 from magnet.device import Action, InputError, Step, Trajectory
 from magnet.device.action import SECRET
+from magnet.device.page.text import words
 from magnet.memory import Memory, Workflow, Writer, lexicon
-from magnet.memory.workflows.pattern import slots_of
+from magnet.memory.workflows.pattern import Pattern, slots_of
 from magnet.memory.workflows.source import SourceError, read_function, split_functions
 from magnet.policies.learning.checking import check, fit_of_recording, replay
 from magnet.policies.learning.placing import Placement
@@ -18,6 +19,7 @@ from magnet.policies.learning.versions import add_version, definition, is_own
 from magnet.policies.recall.knowledge import Knowledge
 
 _DONE = Action(action_type="status", goal_status="complete")
+_GRAVEST = ("deletes", "pays")
 
 
 class Author(Protocol):
@@ -117,6 +119,7 @@ def _adopted(
     source = functions[0][1] if len(functions) == 1 else reply
     _refuse_secrets(source, draft, recordings)
     workflow = draft.rewritten(_with_free_name(source, draft, recordings[-1], memory))
+    _refuse_other_deeds(workflow, draft)
     workflow = workflow.model_copy(update={"examples": _examples(workflow, recordings)})
     if _statements(workflow) != _statements(draft):
         return _on_trial(workflow)
@@ -138,6 +141,25 @@ def _refuse_secrets(source: str, draft: Workflow, recordings: Sequence[Trajector
     for site in read_function(source).sites:
         if site.function == "secret" and offered.isdisjoint(site.constants):
             raise SourceError(site.line, "it may type only the secrets that the draft does")
+
+
+def _refuse_other_deeds(workflow: Workflow, draft: Workflow) -> None:
+    """No replay tries a further wording. "Archive {name}" must not come to delete."""
+
+    def deed(pattern: Pattern) -> tuple[str | None, set[bool]]:
+        said = " ".join(part for part in pattern if isinstance(part, str))
+        effect, states = lexicon.irreversible(said), set(map(lexicon.state_of, words(said)))
+        return effect if effect in _GRAVEST else None, {one for one in states if one is not None}
+
+    known = [deed(pattern) for pattern in draft.patterns]
+    done: set[str | None] = {effect for effect, _ in known}
+    done |= {cue.irreversible for cue in draft.cues.values() if cue.irreversible}
+    for (line, wording), pattern in zip(workflow.function.wordings, workflow.patterns, strict=True):
+        effect, states = deed(pattern)
+        is_opposite = all(states and theirs and states.isdisjoint(theirs) for _, theirs in known)
+        if known and (effect not in done or is_opposite):
+            problem = f"“{wording}” may ask for something else than “{draft.wording}” does"
+            raise SourceError(line, f"{problem}. Leave that wording out")
 
 
 def _with_free_name(source: str, draft: Workflow, shown: Trajectory, memory: Knowledge) -> str:

@@ -1,12 +1,14 @@
 """The model as author. Its replies are scripted, so this tests the plumbing and not the writing."""
 
 import re
+from contextlib import nullcontext
 
 import pytest
 
 from magnet.device import DeviceInfo, InputError
 from magnet.memory.store.function_files import by_hand
 from magnet.policies.learning import improve, learn_trajectory
+from magnet.policies.learning.authoring import _refuse_other_deeds
 from magnet.policies.open_model import open_model
 from magnet.policies.planner import Author
 from magnet.policies.protocol import Decision
@@ -150,6 +152,7 @@ FAULTS = {
     "types": (BACKWARDS.replace("pin[::-1]", "len(pin)"), "line 7"),
     "replay": (BACKWARDS.replace('    tap("Save")\n', ""), "it ends before step 4"),
     "wording": (BACKWARDS.replace("Note {pin} backwards", "Jot {pin}"), "none of its wordings"),
+    "deed": (BACKWARDS.replace("Write {pin} down", "Delete {pin}"), "Leave that wording out"),
     "syntax": (BACKWARDS.replace('("Save")', '("Save"'), "this is not Python"),
     "secret": (BACKWARDS + '    if pin == "x":\n        fill("", secret("KEY"))\n', "secrets"),
     "endless": (BACKWARDS + "    while True:\n        back()\n", "limit"),
@@ -351,3 +354,21 @@ def test_nor_offer_one_to_the_planner(bench):
     replies = [fill("Note", "{secret:KEY}"), act("status", goal_status="infeasible")]
     bench.run(app := Form("Note"), "Note a poem about tides", None, replies)
     assert "the goal does not give you" in bench.endpoint.requests[1].text and not app.fields
+
+
+@pytest.mark.parametrize(
+    ("shown", "wording", "is_refused"),
+    [
+        ("Delete {name}", "Archive {name}", True),
+        ("Delete {name}", "Remove {name} for good", False),
+        ("Turn {name} off", "Enable {name}", True),
+        ("Turn {name} off", "Disable {name}", False),
+    ],
+)
+def test_a_models_wording_asks_for_the_deed_that_was_shown(shown, wording, is_refused):
+    def worded(*lines):
+        docstring = "\n    ".join(lines)
+        return by_hand("a", f'def act(name: str) -> None:\n    """{docstring}"""\n    tap(name)\n')
+
+    with pytest.raises(InputError, match="line 3") if is_refused else nullcontext():
+        _refuse_other_deeds(worded(shown, wording), worded(shown))
