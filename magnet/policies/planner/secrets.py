@@ -8,8 +8,10 @@ lacks many labels. An app is then recognised by the package that came up on open
 import re
 from collections.abc import Mapping
 
-from magnet.device import Action, Step
+from magnet.device import Action, Element, Step
 from magnet.device.action import SECRET
+from magnet.memory import lexicon
+from magnet.memory.targets.labels import id_words
 from magnet.policies.models import Message, Model
 from magnet.policies.models.readers import Malformed
 from magnet.policies.planner.asking import ask_for, render
@@ -49,6 +51,10 @@ class SecretKeeper:
             raise Malformed(
                 f"{reference[0]} may be typed only in {where}, once you have opened that by name"
             )
+        if field and not _is_for(reference[1], field, situation):
+            raise Malformed(
+                f"{reference[0]} goes only into a password field, or one that the goal names"
+            )
         return action.model_copy(update={"text": None, "secret": reference[1]})
 
     def _home(self, reference: str, situation: Situation) -> str | None:
@@ -60,6 +66,18 @@ class SecretKeeper:
             "secret", goal=situation.goal, apps=situation.apps, secret=reference, front=_IN_FRONT
         )
         return ask_for(self._model, Message("user", (prompt,)), "app", retries=1)
+
+
+def _is_for(secret: str, field: Element, situation: Situation) -> bool:
+    """A screen may talk a model into typing it into a comment or a search of the right app."""
+    name = situation.screen.page.name(field)
+    if field.password or lexicon.names_secret(name):
+        return True
+    said = lexicon.concepts(f"{situation.goal} {secret}".replace("_", " "))
+    return any(
+        (own := lexicon.concepts(called)) and own <= said
+        for called in (name, id_words(field.resource_id))
+    )
 
 
 def _named_beside(reference: str, situation: Situation) -> str | None:

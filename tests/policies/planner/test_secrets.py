@@ -69,6 +69,23 @@ def test_not_by_way_of_a_link_that_could_lead_out_of_the_app(decide):
     assert "only into a text field" in decide(linked, launch(HOME, "Bank")).reason
 
 
+@pytest.mark.parametrize(
+    ("name", "goal", "is_released"),
+    [
+        ("Comment", GOAL, False),
+        ("Search", GOAL, False),
+        ("PIN", GOAL, True),
+        ("Card number", "In Bank, enter {secret:PIN} as the card number.", True),
+    ],
+)
+def test_nor_into_a_field_of_that_app_that_is_for_something_else(name, goal, is_released, decide):
+    screen = page(field(name), package="com.example.bank")
+    replies = [fill(name, "{secret:PIN}"), {"app": "Bank"}]
+    decision = decide(screen, launch(HOME, "Bank"), goal=goal, replies=replies)
+    assert bool(decision.action) == is_released
+    assert is_released or "one that the goal names" in decision.reason
+
+
 def test_where_the_model_cannot_tell_the_goal_must_name_the_app(decide):
     decision = decide(BANK, goal="Enter {secret:PIN}", replies=[TYPE, {"app": None}])
     assert decision.action is None and "must name the app" in decision.reason
