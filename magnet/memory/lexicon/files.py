@@ -75,6 +75,11 @@ def languages() -> dict[str, Language]:
             raise InputError(
                 f"The lexicon file {path} nests too deeply. Remove brackets."
             ) from None
+        except yaml.MarkedYAMLError as error:
+            where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+            fix = "Indent with plain spaces, and quote a phrase that has a colon or a sign first"
+            problem = f"{where}{error.problem}. {fix}."
+            raise InputError(f"The lexicon file {path} cannot be used: {problem}") from error
         except (_Mistake, yaml.YAMLError, ValueError, OverflowError) as error:
             problem = " ".join(str(error).split())
             raise InputError(f"The lexicon file {path} cannot be used: {problem}") from error

@@ -65,12 +65,13 @@ def test_additions_keep_what_was_there(add):
         ("language: it\nconcepts:\n  delete: elimina", "add scripts, verb, concepts.send"),
         ("language: it\nscripts: Roman", "no Unicode script"),
         ("language: it\nscripts: 0.5", "no Unicode script"),
-        pytest.param("language: " + "[" * 200_000, "nests too deeply", id="deep"),
+        pytest.param("language:\n" + "- " * 100_000, "nests too deeply", id="deep"),
         pytest.param("#" * 1_000_001, "limit of 1 MB", id="large"),
         ("language: en\nconcepts: zap", "line 2: expected keys"),
         ("language: en\nconcepts:\n  delete: zap; nuke", "not semicolons"),
         ("language: en\nconcepts:\n  delete: '* zap'", "must begin with a word"),
         ("language: en\nconcepts: [", "line"),
+        ("language: en\nconcepts:\n\tdelete: zap", "line 3: .*Indent with plain spaces"),
     ],
 )
 def test_a_mistake_is_named_with_its_file(add, text, said):
