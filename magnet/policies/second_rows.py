@@ -6,7 +6,7 @@ then sent to the same row. To the model it is as if that tap had been sent at on
 
 from dataclasses import dataclass, field, replace
 
-from magnet.device import Action, Element, Screen, Step
+from magnet.device import Action, Element, Point, Screen, Step
 from magnet.device.page.text import fold, mentions, plain
 from magnet.memory import lexicon
 from magnet.policies.irreversible import irreversible_effect
@@ -50,15 +50,14 @@ class _Detour:
 
     def touch(self, screen: Screen) -> Action | None:
         """The model's own, where its row is in view again and that reaches the same control."""
-        meant, was = self.screen.page.at(self.action.point), self.name.bounds
+        (x, y), was = self.action.point or self.name.bounds.centre, self.name.bounds
+        meant, lists = self.screen.page.at(Point(x, y)), screen.page.lists
         for row in self.rows(screen):
-            x = (self.action.x or 0) + row.bounds.left - was.left
-            y = (self.action.y or 0) + row.bounds.top - was.top
-            moved = self.action.model_copy(update={"x": x, "y": y})
-            reached, lists = screen.page.at(moved.point), screen.page.lists
+            point = Point(x + row.bounds.left - was.left, y + row.bounds.top - was.top)
+            reached = screen.page.at(point)
             is_in_row = reached and lists.row_around(reached) == lists.row_around(row)
             if is_in_row and _sort(reached) == _sort(meant):
-                return moved
+                return self.action.model_copy(update=point._asdict())
         return None
 
 
@@ -163,10 +162,10 @@ def _name_picked(action: Action, situation: Situation) -> Element | None:
 
 
 def _scroller_like(screen: Screen, detour: _Detour) -> Element | None:
-    own = detour.screen.page.lists.scroller(detour.name)
+    own = detour.screen.page.lists.scroller(detour.name) or detour.name
     scrollers = filter(screen.page.tree.scrolls, screen.page.elements)
-    alike = (one for one in scrollers if own and _sort(one)[:2] == _sort(own)[:2])
-    return max(alike, key=lambda one: own and one.bounds.overlap(own.bounds).area, default=None)
+    alike = (one for one in scrollers if _sort(one)[:2] == _sort(own)[:2])
+    return max(alike, key=lambda one: one.bounds.overlap(own.bounds).area, default=None)
 
 
 def _sort(element: Element | None) -> tuple[str, ...]:
