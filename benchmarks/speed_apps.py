@@ -271,7 +271,9 @@ class ManySwitches(App):
         def switch(label: str) -> View:
             state = {"checkable": "true", "checked": self.fields.get(label, "false")}
             more = state | {"content-desc": label}
-            return View("Switch", "on", act=lambda _: self.fields.update({label: "true"}), more=more)
+            return View(
+                "Switch", "on", act=lambda _: self.fields.update({label: "true"}), more=more
+            )
 
         numbers = range(9 * self.at, 9 * self.at + 9)
         rows = [line(story(n), switch(f"Alert {name(n)}")) for n in numbers]

@@ -75,7 +75,7 @@ def page_growth(rig: Rig) -> Measured:
     return _worst(seconds)
 
 
-def _apart(work: Callable[..., list], *arguments: object):  # noqa: ANN202
+def _apart(work: Callable[..., list], *arguments: object):
     return in_parallel(work, [arguments], 1)[0]
 
 

@@ -9,6 +9,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from magnet.device.spool import Spooled
+
 if TYPE_CHECKING:
     from PIL.Image import Image
 
@@ -36,7 +38,8 @@ class Bounds(NamedTuple):
 
     @property
     def area(self) -> int:
-        return self.width * self.height
+        left, top, right, bottom = self
+        return (right - left) * (bottom - top) if left < right and top < bottom else 0
 
     @property
     def centre(self) -> Point:
@@ -46,7 +49,10 @@ class Bounds(NamedTuple):
         return self.left <= point.x < self.right and self.top <= point.y < self.bottom
 
     def encloses(self, other: Bounds) -> bool:
-        return self.overlap(other) == other
+        left, top, right, bottom = other
+        return (
+            self.left <= left and self.top <= top and right <= self.right and bottom <= self.bottom
+        )
 
     def overlap(self, other: Bounds) -> Bounds:
         """The part that both cover; its area is 0 where they are apart."""
@@ -124,7 +130,10 @@ class Element:
     @property
     def labels(self) -> list[str]:
         """Its text, and each line of its description. What was typed into a field is no label."""
-        said = (self.hint if self.editable else self.text, *self.description.split("\n"))
+        own = (self.hint if self.editable else self.text).strip()
+        if not self.description:
+            return [own] if own else []
+        said = (own, *self.description.split("\n"))
         return list(dict.fromkeys(filter(None, map(str.strip, said))))
 
     @property
@@ -167,7 +176,8 @@ class Screen:
     @property
     def image(self) -> Image | None:
         """The picture in RGB, in the same pixels as the elements' bounds."""
-        return _decoded(self.screenshot, (self.width, self.height)) if self.screenshot else None
+        picture = self.screenshot
+        return _decoded(picture, (self.width, self.height)) if picture else None
 
     @cached_property
     def page(self) -> Page:
@@ -176,7 +186,7 @@ class Screen:
 
         return Page(self)
 
-    @property
+    @cached_property
     def bounds(self) -> Bounds:
         return Bounds(0, 0, self.width, self.height)
 
@@ -214,6 +224,10 @@ class Screen:
             if other.parent is None or other.parent < element.index:
                 return
             yield other
+
+
+for _bulky in ("hierarchy", "screenshot"):
+    setattr(Screen, _bulky, Spooled(_bulky))
 
 
 @lru_cache(maxsize=12)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -87,8 +88,20 @@ def parse_tree(hierarchy: str) -> ElementTree.Element:
 
 
 def node_bounds(node: ElementTree.Element) -> Bounds:
-    match = _BOUNDS.fullmatch(node.get("bounds", ""))
+    return _bounds(node.get("bounds", ""))
+
+
+@lru_cache(maxsize=4096)
+def _bounds(written: str) -> Bounds:
+    """Screens that follow each other share most of their bounds."""
+    match = _BOUNDS.fullmatch(written)
     return Bounds(*map(int, match.groups())) if match else Bounds(0, 0, 0, 0)
+
+
+@lru_cache(maxsize=4096)
+def _shared(text: str) -> str:
+    """One copy for all the elements that have it."""
+    return text
 
 
 def _fix(references: re.Match[str]) -> str:
@@ -165,12 +178,12 @@ def _element(node: ElementTree.Element, index: int, parent: int | None, bounds: 
         index=index,
         parent=parent,
         bounds=bounds,
-        class_name=class_name,
-        text=node.get("text", ""),
-        description=node.get("content-desc", ""),
-        hint=node.get("hint", ""),
-        resource_id=node.get("resource-id", ""),
-        package=node.get("package", ""),
+        class_name=_shared(class_name),
+        text=_shared(node.get("text", "")),
+        description=_shared(node.get("content-desc", "")),
+        hint=_shared(node.get("hint", "")),
+        resource_id=_shared(node.get("resource-id", "")),
+        package=_shared(node.get("package", "")),
         clickable=flag("clickable"),
         long_clickable=flag("long-clickable"),
         editable=class_name.endswith(_FIELDS) or flag("editable"),

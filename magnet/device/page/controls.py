@@ -48,6 +48,8 @@ class Control:
 
 def title_line(label: str) -> str:
     """Flutter joins all that a row says into one description, a line for each part."""
+    if "\n" not in label and label == label.strip():
+        return label
     lines = [line.strip() for line in label.split("\n")]
     return next((line for line in lines if _WORDS.search(line)), label)
 
@@ -61,10 +63,11 @@ class Controls:
         for element in elements:
             self._by_kind[element.class_name, element.resource_id].append(element)
         whole = [_own_label(element) for element in self._screen.elements]
-        titles = Counter(map(title_line, whole))
+        titles = list(map(title_line, whole))
+        counts = Counter(titles)
         self._own = [
-            title_line(label) if not element.text and titles[title_line(label)] == 1 else label
-            for element, label in zip(self._screen.elements, whole, strict=True)
+            title if not element.text and counts[title] == 1 else label
+            for element, label, title in zip(self._screen.elements, whole, titles, strict=True)
         ]
         self._holder = [tree.holder(element) for element in self._screen.elements]
 
@@ -121,8 +124,7 @@ class Controls:
             return "field"
         if is_toggle(element):
             return "toggle"
-        around = (element, *self._screen.ancestors(element))
-        if any(outer.class_name.endswith("Spinner") for outer in around):
+        if self._tree.is_picker(element):
             return "picker"
         if element.text and self._own[element.index] and "Image" not in element.class_name:
             return "text"
@@ -154,7 +156,7 @@ class Controls:
         return min(texts, key=rank, default=None)
 
     def _repeats(self, element: Element) -> bool:
-        if any(map(is_list, self._screen.ancestors(element))):
+        if self._tree.is_in_a_list(element):
             return True
         of_kind = self.of_kind(element.class_name, element.resource_id)
         needed = 1 if element.resource_id else 2

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from magnet.device.formats.windows import is_system
 from magnet.device.page.dialogs import Dialog, DialogFinder
 from magnet.device.page.drawn import is_legible
+from magnet.device.page.recent import recent_property
 from magnet.device.page.tree import Tree, is_list, is_tappable, takes_touches
 from magnet.device.screen import Bounds, Element, Point
 
@@ -58,7 +59,8 @@ class Layers:
     @cached_property
     def _own(self) -> tuple[Element, ...]:
         foreign = {e.index for root in self.other_apps for e in self._tree.inside(root)}
-        return tuple(e for e in self._screen.elements if e.index not in foreign)
+        elements = self._screen.elements
+        return tuple(e for e in elements if e.index not in foreign) if foreign else elements
 
     def at(self, point: Point) -> Element | None:
         """The smallest element at a point that nothing else there takes the touch from."""
@@ -89,7 +91,7 @@ class Layers:
         front = (e for e in there if window is None or e.index >= window.index)
         return [e for e in front if e.index not in behind]
 
-    @cached_property
+    @recent_property
     def _shown(self) -> frozenset[int]:
         return frozenset(element.index for element in self.elements)
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from magnet.device.page.tree import Tree, is_list, is_option, is_tappable
 from magnet.device.screen import Element
@@ -18,6 +18,8 @@ class Lists:
         self._tree, self._screen = tree, tree.screen
         self._rows: dict[int | None, set[int]] = {}
         self._ranks: dict[int, int] = {}
+        self._around: dict[int, Element | None] = {}
+        self._lineages: dict[int | None, tuple[str, ...]] = {}
 
     def is_row(self, element: Element) -> bool:
         """Whether it is a child of a list, or stands in line with a sibling that is built alike."""
@@ -27,7 +29,14 @@ class Lists:
 
     def row_around(self, element: Element) -> Element | None:
         """The innermost row that holds the element, or is the element."""
-        return next(filter(self.is_row, (element, *self._screen.ancestors(element))), None)
+        passed, row = [], None
+        for outer in chain([element], self._screen.ancestors(element)):
+            if outer.index in self._around or self.is_row(outer):
+                row = self._around.get(outer.index, outer)
+                break
+            passed.append(outer.index)
+        self._around |= dict.fromkeys(passed, row)
+        return row
 
     def is_listed(self, element: Element) -> bool:
         """Whether the element is part of a list, however short."""
@@ -99,15 +108,13 @@ class Lists:
             return False
         if one.resource_id:
             return True
-        if self._lineage(one) != self._lineage(other):
-            return False
         as_tall = abs(a.height - b.height) <= 0.1 * a.height
         as_wide = abs(a.width - b.width) <= 0.1 * a.width
         in_line = a.left == b.left or a.right == b.right or a.centre.x == b.centre.x
         parent = one.parent if one.parent == other.parent else None
         if parent is not None and is_list(self._screen.elements[parent]):
             return as_wide or as_tall  # rows differ in height, and the last is cut off
-        return as_tall and (as_wide or in_line)
+        return as_tall and (as_wide or in_line) and self._lineage(one) == self._lineage(other)
 
     def column(self, element: Element) -> str:
         """The way from its list to a part of a row, which stands in for an id: `View/Text.1`.
@@ -208,8 +215,11 @@ class Lists:
         is_stacked = (a.left, a.right) == (b.left, b.right)
         return is_stacked or (scrolls and (a.top, a.bottom) == (b.top, b.bottom))
 
-    def _lineage(self, element: Element) -> list[str]:
-        return [ancestor.class_name for ancestor in self._screen.ancestors(element)]
+    def _lineage(self, element: Element) -> tuple[str, ...]:
+        if element.parent not in self._lineages:
+            ancestors = self._screen.ancestors(element)
+            self._lineages[element.parent] = tuple(outer.class_name for outer in ancestors)
+        return self._lineages[element.parent]
 
 
 def are_level(one: Element, other: Element) -> bool:

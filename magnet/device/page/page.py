@@ -13,6 +13,7 @@ from magnet.device.page.controls import Control, Controls
 from magnet.device.page.drawn import drawn_name
 from magnet.device.page.layers import Cover, Layers
 from magnet.device.page.lists import Lists, are_level
+from magnet.device.page.recent import recent_property
 from magnet.device.page.tree import Tree, is_tappable
 from magnet.device.page.words import Words
 from magnet.device.screen import Bounds, Element, Point, Screen, short_id
@@ -29,8 +30,11 @@ class Page:
     def __init__(self, screen: Screen) -> None:
         self.screen = screen
         self.tree = Tree(screen)
-        self.lists = Lists(self.tree)
         self._layers = Layers(self.tree)
+
+    @recent_property
+    def lists(self) -> Lists:
+        return Lists(self.tree)
 
     # Layers
 
@@ -79,7 +83,7 @@ class Page:
 
     # Controls
 
-    @cached_property
+    @recent_property
     def controls(self) -> list[Control]:
         """One for each thing to read or touch, in reading order."""
         spoken = (c for c in map(self.control, self.elements) if c.speaker is c.element)
@@ -158,11 +162,11 @@ class Page:
         """Some recordings do not say what can be tapped."""
         return any(self.tree.holder(element) for element in self.elements)
 
-    @cached_property
+    @recent_property
     def ids(self) -> Counter[str]:
         return Counter(element.resource_id for element in self.elements)
 
-    @cached_property
+    @recent_property
     def short_ids(self) -> set[str]:
         return set(map(short_id, self.ids)) - {""}
 
@@ -170,18 +174,18 @@ class Page:
     def packages(self) -> set[str]:
         return {self.screen.package, *(element.package for element in self.elements)} - {""}
 
-    @cached_property
+    @recent_property
     def _controls(self) -> Controls:
         return Controls(self.tree, self.lists, self.elements)
 
     # Words
 
-    @cached_property
+    @recent_property
     def texts(self) -> KeysView[str]:
         """Every label once. They stay the same wherever the focus is, and whatever was typed."""
         return dict.fromkeys(label for element in self.elements for label in element.labels).keys()
 
-    @cached_property
+    @recent_property
     def top_bar(self) -> list[Element]:
         """The elements that head the page."""
         reach = self._layers.room.top + _TOP_BAR * max(self.screen.width, self.screen.height)
@@ -205,11 +209,11 @@ class Page:
     def fields_holding(self, text: str) -> list[Element]:
         return self._words.fields_holding(text)
 
-    @cached_property
+    @recent_property
     def _words(self) -> Words:
         return Words(self.tree, self.elements)
 
-    @cached_property
+    @recent_property
     def content(self) -> tuple[object, ...]:
         """What is shown, for telling whether an action changed it."""
         shown = ((e.bounds, e.text, e.description, e.checked, e.selected) for e in self.elements)

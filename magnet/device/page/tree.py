@@ -1,9 +1,12 @@
 """A screen's tree: what holds what, and what is drawn over what."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain
 
 from magnet.device.page.bands import Bands
+from magnet.device.page.recent import recent_property
 from magnet.device.screen import Element, Screen
 
 # A row or a button covers less of the screen than this. Anything larger is a pane.
@@ -43,15 +46,23 @@ def takes_touches(element: Element) -> bool:
 class Tree:
     def __init__(self, screen: Screen) -> None:
         self.screen = screen
-        self._children: dict[int | None, list[Element]] = defaultdict(list)
-        self._last = list(range(len(screen.elements)))  # The index of each one's last descendant.
-        for element in screen.elements:
-            self._children[element.parent].append(element)
-        for element in reversed(screen.elements):
-            if element.parent is not None:
-                self._last[element.parent] = max(
-                    self._last[element.parent], self._last[element.index]
-                )
+        self._small = MAX_CONTROL_SHARE * screen.bounds.area
+
+    @recent_property
+    def _children(self) -> dict[int | None, list[Element]]:
+        children = defaultdict(list)
+        for element in self.screen.elements:
+            children[element.parent].append(element)
+        return children
+
+    @recent_property
+    def _last(self) -> list[int]:
+        """The index of each element's last descendant."""
+        last = list(range(len(self.screen.elements)))
+        for element in reversed(self.screen.elements):
+            if element.parent is not None and last[element.parent] < last[element.index]:
+                last[element.parent] = last[element.index]
+        return last
 
     @cached_property
     def is_flat(self) -> bool:
@@ -62,7 +73,7 @@ class Tree:
             for e in elements
         )
 
-    @cached_property
+    @recent_property
     def drawn(self) -> list[Element]:
         """Every element from back to front: by drawing order, or else as the dump lists them."""
         drawn, pending = [], self._children[None][::-1]
@@ -73,12 +84,12 @@ class Tree:
             pending += (sorted(children, key=lambda e: e.order) if is_told else children)[::-1]
         return drawn
 
-    @cached_property
+    @recent_property
     def turn(self) -> dict[int, int]:
         """Each element's place in `drawn`, by its index."""
         return {element.index: turn for turn, element in enumerate(self.drawn)}
 
-    @cached_property
+    @recent_property
     def bands(self) -> Bands:
         return Bands(self.screen.elements, self.screen.height)
 
@@ -107,18 +118,43 @@ class Tree:
             element = outer
         return element
 
+    def is_in_a_list(self, element: Element) -> bool:
+        """Whether an ancestor's class says so."""
+        return element.parent in self._lists_and_contents
+
+    def is_picker(self, element: Element) -> bool:
+        """Whether it is a spinner, or part of one."""
+        return element.index in self._pickers_and_contents
+
+    @recent_property
+    def _lists_and_contents(self) -> set[int]:
+        return self._with_contents(filter(is_list, self.screen.elements))
+
+    @recent_property
+    def _pickers_and_contents(self) -> set[int]:
+        return self._with_contents(
+            e for e in self.screen.elements if e.class_name.endswith("Spinner")
+        )
+
+    def _with_contents(self, outers: Iterable[Element]) -> set[int]:
+        indexes: set[int] = set()
+        for outer in outers:
+            if outer.index not in indexes:
+                indexes.update(range(outer.index, self._last[outer.index] + 1))
+        return indexes
+
     def scrolls(self, element: Element) -> bool:
         """Flutter calls a row scrollable if its text is, and a field scrolls its own lines."""
         is_control = element.editable or (element.clickable and not self.children(element))
         return element.scrollable and not (is_control and self.is_small(element))
 
     def is_small(self, element: Element) -> bool:
-        return element.bounds.area <= MAX_CONTROL_SHARE * self.screen.bounds.area
+        return element.bounds.area <= self._small
 
     def holder(self, element: Element) -> Element | None:
         """What a tap on the element goes to: itself, a clickable parent or a row of a list."""
         inner = None
-        for outer in (element, *self.screen.ancestors(element)):
+        for outer in chain([element], self.screen.ancestors(element)):
             if is_list(outer):
                 return inner
             if inner is not None and not self.is_small(outer) and not self._is_card(outer):

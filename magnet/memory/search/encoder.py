@@ -60,7 +60,7 @@ class SentenceEncoder:
     def __init__(self, source: str = DEFAULT_MODEL) -> None:
         self.source = source
 
-    @property
+    @cached_property
     def name(self) -> str:
         return f"{Path(self.source).name}+{NgramEncoder.name}"
 

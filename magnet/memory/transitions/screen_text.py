@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from magnet.device import Action, Element, Screen
@@ -26,11 +27,12 @@ class ScreenText(NamedTuple):
 
 def lines(screen: Screen) -> tuple[ScreenText, ...]:
     """What a screen says, in its order, without passwords."""
-    return tuple(line for e in screen.page.elements for line in lines_of(screen, e))[:MAX_LINES]
+    said = (line for element in screen.page.elements for line in lines_of(screen, element))
+    return tuple(islice(said, MAX_LINES))
 
 
 def lines_of(screen: Screen, element: Element) -> list[ScreenText]:
-    said = [ScreenText(_role(element), element.label)]
+    said = [ScreenText(_role(element), label)] if (label := element.label) else []
     if element.editable and not element.password:
         said.append(ScreenText(field_role(element), element.value))
     elif element.checkable:
@@ -45,11 +47,34 @@ def field_role(field: Element) -> str:
 
 def held_by_fields(screens: Iterable[Screen]) -> tuple[ScreenText, ...]:
     """What each field held when it was last seen, except passwords."""
+    return _filled(_field_values(screens))
+
+
+class Earlier:
+    """An episode's screens so far, with what their fields last held."""
+
+    def __init__(self, screens: Iterable[Screen] = ()) -> None:
+        self.screens = list(screens)
+        self._held = _field_values(self.screens)
+
+    def append(self, screen: Screen) -> None:
+        self.screens.append(screen)
+        self._held |= _field_values([screen])
+
+    def held_with(self, screen: Screen) -> tuple[ScreenText, ...]:
+        return _filled(self._held | _field_values([screen]))
+
+
+def _field_values(screens: Iterable[Screen]) -> dict[str, str]:
     fields = (
         e for screen in screens for e in screen.page.elements if e.editable and not e.password
     )
-    last = {field_role(field): field.value[:MAX_LABEL_LENGTH] for field in fields}
-    return tuple(ScreenText(role, words) for role, words in last.items() if words)[-MAX_LABELS:]
+    return {field_role(field): field.value[:MAX_LABEL_LENGTH] for field in fields}
+
+
+def _filled(values: dict[str, str]) -> tuple[ScreenText, ...]:
+    latest = (ScreenText(role, words) for role, words in reversed(values.items()) if words)
+    return tuple(islice(latest, MAX_LABELS))[::-1]
 
 
 def touched_element(screen: Screen, action: Action) -> Element | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -15,8 +16,8 @@ from magnet.memory.transitions.layout import Layout, spot_of
 from magnet.memory.transitions.screen_text import (
     MAX_LABEL_LENGTH,
     MAX_LABELS,
+    Earlier,
     ScreenText,
-    held_by_fields,
     lines,
     touched,
     touched_element,
@@ -33,7 +34,8 @@ WORD = re.compile(r"[^\s.@]+")
 _LOOK_BACK = 8
 _SHORTEST_EXCERPT = 12
 _SHORTEST_RECASED = 4
-_PHONE = re.compile(r"\+?\d{7,}")
+_PHONE_DIGITS = 7
+_PHONE = re.compile(rf"\+?\d{{{_PHONE_DIGITS},}}")
 
 
 class Transition(Record):
@@ -77,15 +79,16 @@ class Transition(Record):
         target_id: str | None = None,
         values: Sequence[str] = (),
         goal: str = "",
-        earlier: Sequence[Screen] = (),
+        earlier: Earlier | Iterable[Screen] = (),
     ) -> Transition:
         was, became, control = lines(before), lines(after), touched(before, action)
-        held = held_by_fields((*earlier, before))
-        implied = (*_carried(was, became), *_offered(held, values), *_derived(was + became, values))
+        earlier = earlier if isinstance(earlier, Earlier) else Earlier(earlier)
+        held, derived = earlier.held_with(before), _derived(was + became, values)
+        implied = (*_carried(was, became), *_offered(held, values), *derived)
         known = (*values, *dict.fromkeys(text for text in implied if text not in values))
         old, new = labels(before, values), labels(after, values)
 
-        echoes = (*_derived(was + became, values), *(p for v in values for p in _parts(v)))
+        echoes = (*derived, *(p for v in values for p in _parts(v)))
         private = (*values, *(text for text in echoes if not lexicon.is_common(text)))
 
         def is_value(text: str) -> bool:
@@ -100,17 +103,19 @@ class Transition(Record):
             ),
             target=target_id,
             before=old[:MAX_LABELS],
-            appeared=tuple(label for label in new if label not in old)[:MAX_LABELS],
-            vanished=tuple(label for label in old if label not in new)[:MAX_LABELS],
+            appeared=_without(new, old)[:MAX_LABELS],
+            vanished=_without(old, new)[:MAX_LABELS],
             package_after=after.package,
             picture=thumbnail(after.image) if after.image else None,
             goal=with_placeholders(goal, values),
             touched=control and ScreenText(control.role, with_placeholders(control.words, values)),
             lines_before=_templated(was, known),
             lines_after=_templated(became, known),
-            lines_earlier=_templated(last_sight(became, map(lines, earlier[::-1])), known),
+            lines_earlier=_templated(
+                last_sight(became, map(lines, reversed(earlier.screens))), known
+            ),
             held=tuple(line for line in _templated(held, known) if PLACEHOLDER.search(line.words)),
-            caller=caller_of(before, earlier),
+            caller=caller_of(before, earlier.screens),
             page=Layout.of(before, is_value),
             page_after=Layout.of(after, is_value),
             door=door.name if door else "",
@@ -145,6 +150,11 @@ class Transition(Record):
         )
 
 
+def _without(texts: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
+    unwanted = set(others)
+    return tuple(text for text in texts if text not in unwanted)
+
+
 def labels(screen: Screen, values: Sequence[str] = ()) -> tuple[str, ...]:
     """A screen's distinct texts, as a transition holds them."""
     texts = (
@@ -169,7 +179,10 @@ def caller_of(screen: Screen, earlier: Sequence[Screen]) -> str:
 
 def with_placeholders(text: str, values: Sequence[str]) -> str:
     """Replace each value by its placeholder, except inside a longer word or number."""
-    known = sorted({value for value in values if value.strip()}, key=lambda v: (-len(v), v))
+    present = {value for value in values if value in text}
+    if len(digits := re.sub(r"\D", "", text)) >= _PHONE_DIGITS:
+        present.update(v for v in values if v.lstrip("+") in digits and _PHONE.fullmatch(v))
+    known = sorted(filter(str.strip, present), key=lambda v: (-len(v), v))
     if not known:
         return text
     choices = "|".join(f"({_spellings(value)})" for value in known)
@@ -183,11 +196,12 @@ def with_placeholders(text: str, values: Sequence[str]) -> str:
 
 def _templated(said: Iterable[ScreenText], values: Sequence[str]) -> tuple[ScreenText, ...]:
     """A line may also be one part of a value."""
+    whole = set(values)
     words = {
         word: f"⟦{number}.{place}⟧"
         for number, value in enumerate(values)
         for place, word in enumerate(_parts(value))
-        if word not in values
+        if word not in whole
     }
     return tuple(
         ScreenText(
@@ -200,10 +214,11 @@ def _templated(said: Iterable[ScreenText], values: Sequence[str]) -> tuple[Scree
     )
 
 
-def _parts(value: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def _parts(value: str) -> tuple[str, ...]:
     """The words of a short value, such as a first name or a file's stem."""
     parts = WORD.findall(value)
-    return parts if 2 <= len(parts) <= 3 else []
+    return tuple(parts) if 2 <= len(parts) <= 3 else ()
 
 
 def _carried(before: Sequence[ScreenText], after: Sequence[ScreenText]) -> list[str]:
@@ -224,9 +239,13 @@ def _derived(said: Sequence[ScreenText], values: Sequence[str]) -> list[str]:
     """A value in another case, or an excerpt of one. Each is that day's, so it needs a placeholder
     too."""
     found: list[str] = []
+    every_value = "\n".join(" ".join(value.split()) for value in values).casefold()
+    all_said = "\n".join(words for _, words in said).casefold()
+    shown = [value for value in values if value.casefold() in all_said]
     for _, words in said:
         excerpt = words.strip(" .…").casefold()
-        for value in values:
+        may_be_cut = len(excerpt) >= _SHORTEST_EXCERPT and excerpt in every_value
+        for value in values if may_be_cut else shown:
             if len(excerpt) >= _SHORTEST_EXCERPT and excerpt in " ".join(value.split()).casefold():
                 found += [words] if with_placeholders(words, values) == words else []
             elif len(value) >= _SHORTEST_RECASED and value.casefold() in words.casefold():

@@ -1,7 +1,6 @@
 """The synthesiser: the function that explains a trajectory, and those of its task before it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -22,7 +21,7 @@ class Candidate:
     memory: Memory
     workflow: Workflow = field(init=False)
     drafts: dict[str, Draft] = field(default_factory=dict)
-    targets: dict[str, Target] = field(default_factory=dict)
+    drawn: dict[str, Target] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -43,7 +42,11 @@ class Candidate:
         return candidate
 
     def target(self, id: str) -> Target:
-        return self.targets.get(id) or self.memory.target(id)
+        draft = self.drafts.get(id)
+        if id in self.drawn or draft is None or draft.element is None:
+            return self.drawn.get(id) or self.memory.target(id)
+        appearance = Appearance.of(draft.screen, draft.element)
+        return _target(id, appearance.without_values() if draft.holds_value else appearance)
 
     def targets_named(self, package: str, name: str) -> list[Target]:
         return self.memory.targets_named(package, name)
@@ -52,21 +55,21 @@ class Candidate:
         return self.memory.workflows_named(name)
 
     def _target_for(self, draft: Draft) -> str | None:
-        element, point, appearance = draft.element, draft.shown.action.point, None
-        if element and not draft.screen.page.is_blank(element):
-            appearance = Appearance.of(draft.screen, element)
-            appearance = appearance.without_values() if draft.holds_value else appearance
-        elif point and draft.verb not in ("swipe", "expect"):
-            with suppress(InputError):  # nothing is listed or drawn there, to be found again
-                appearance = Target.at(draft.screen, *point).variants[0].look
-        if appearance is None:
-            return None
-        id = f"new-{len(self.targets)}"
-        self.targets[id] = Target(
-            id=id, description=appearance.label, variants=(Variant(id=id, look=appearance),)
-        )
+        """An element's appearance is taken only when it is asked for, as hundreds are large."""
+        id, point = f"new-{len(self.drafts)}", draft.shown.action.point
+        if not draft.element or draft.screen.page.is_blank(draft.element):
+            if not point or draft.verb in ("swipe", "expect"):
+                return None
+            try:
+                self.drawn[id] = _target(id, Target.at(draft.screen, *point).variants[0].look)
+            except InputError:  # nothing is listed or drawn there, to be found again
+                return None
         self.drafts[id] = draft
         return id
+
+
+def _target(id: str, appearance: Appearance) -> Target:
+    return Target(id=id, description=appearance.label, variants=(Variant(id=id, look=appearance),))
 
 
 def with_earlier(lesson: Lesson, recordings: Sequence[Trajectory]) -> Lesson | None:

@@ -7,6 +7,7 @@ from magnet.memory.store.writer import fingerprint
 from magnet.memory.targets.descriptions import verb_of
 from magnet.memory.targets.labels import personal
 from magnet.memory.targets.traits import label_of
+from magnet.memory.transitions.screen_text import Earlier
 from magnet.memory.workflows.workflow import Standing
 from magnet.policies.learning.candidates import Candidate
 from magnet.policies.learning.draft import Draft
@@ -24,7 +25,7 @@ def store_controls(candidate: Candidate, standing: Standing, writer: Writer) -> 
                 draft.screen, draft.element, description, draft.holds_value, is_verified=is_verified
             )
         else:
-            stored[key] = _store_drawn(candidate.targets[key], description, writer)
+            stored[key] = _store_drawn(candidate.drawn[key], description, writer)
     touched = {id(d.shown): stored[key] for key, d in candidate.drafts.items() if _acts(d)}
     for transition in _transitions(candidate.lesson, touched):
         writer.add_transition(transition)
@@ -57,13 +58,14 @@ def _store_drawn(target: Target, description: str, writer: Writer) -> str:
 
 
 def _transitions(lesson: Lesson, touched: Mapping[int, str]) -> Iterator[Transition]:
-    screens = [draft.shown.before for draft in lesson.calls]
-    for at, draft in enumerate(lesson.calls):
+    earlier = Earlier()
+    for draft in lesson.calls:
         shown, target = draft.shown, touched.get(id(draft.shown))
         if _acts(draft) and shown.after:
-            context = (lesson.values, lesson.goal, screens[:at])
+            context = (lesson.values, lesson.goal, earlier)
             transition = Transition.of(shown.before, shown.action, shown.after, target, *context)
             yield transition.model_copy(update={"leads": draft.cue.leads})
+        earlier.append(shown.before)
 
 
 def _acts(draft: Draft) -> bool:

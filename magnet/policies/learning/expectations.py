@@ -191,8 +191,8 @@ def _sightings(
 
 def _is_first_there(drafts: list[Draft], index: int) -> bool:
     """Whether no call led to this one's page, but for opening the app."""
-    opens = [draft.verb == "open_app" for draft in drafts[: index + 1] if draft.verb != "read"]
-    return not opens[-1] and opens[-2:-1] != [False]
+    verbs = (drafts[at].verb for at in range(index, -1, -1) if drafts[at].verb != "read")
+    return next(verbs) != "open_app" and next(verbs, "open_app") == "open_app"
 
 
 def _subjects(screen: Screen, claims: Claims) -> tuple[str, ...]:

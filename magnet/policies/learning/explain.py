@@ -1,7 +1,6 @@
 """Turn tidied steps into drafts of calls, whose values refer to stretches of the goal."""
 
 from dataclasses import replace
-from itertools import combinations
 
 from magnet.device import Element
 from magnet.device.page.values import amount
@@ -13,7 +12,7 @@ from magnet.policies.learning import set_values, typed
 from magnet.policies.learning.claims import Claim, Claims, key
 from magnet.policies.learning.draft import FIXED, Draft
 from magnet.policies.learning.picks import Picked, Picker
-from magnet.policies.learning.reads import Source, is_in_pieces, read_of, sources, whole_source
+from magnet.policies.learning.reads import Seen, Source, is_in_pieces, read_of, whole_source
 from magnet.policies.learning.switches import with_switches
 from magnet.policies.learning.tidy import Shown
 from magnet.policies.recall.dialogs import is_dismissal
@@ -41,6 +40,7 @@ class Explainer:
         self._steps, self._claims = steps, claims
         self._drafts = set_values.with_codes([_plain(step, claims) for step in steps], claims)
         self._reads: list[Draft] = []
+        self._seen, self._turns = Seen(steps), {id(step): at for at, step in enumerate(steps)}
         self.read_texts: dict[str, str] = {}
 
     def explain(self) -> list[Draft]:
@@ -123,24 +123,30 @@ class Explainer:
     def _doubt_wrong_rows(self) -> None:
         """Something was entered for another row of the list before the goal's own was picked."""
         rows = [(at, d) for at, d in enumerate(self._drafts) if d.element and d.verb in _TOUCHES]
-        for (first, wrong), (last, right) in combinations(rows, 2):
-            is_named = right.reading and right.reading.pick.by == "label"
-            if not (is_named and wrong.is_fixed and wrong.element and wrong.role == right.role):
+        last_named = {
+            (draft.role, heading(draft.screen)): at
+            for at, draft in rows
+            if draft.reading and draft.reading.pick.by == "label"
+        }
+        roles = {role for role, _ in last_named}
+        for first, wrong in rows:
+            if not (wrong.is_fixed and wrong.element and wrong.role in roles):
                 continue
+            last = last_named.get((wrong.role, heading(wrong.screen)), first)
             types = any(draft.verb == "fill" for draft in self._drafts[first:last])
-            is_row = wrong.screen.page.lists.is_listed(wrong.element)
-            if types and is_row and heading(wrong.screen) == heading(right.screen):
+            if types and wrong.screen.page.lists.is_listed(wrong.element):
                 self._change(first, readings=())
 
     def _from_screens(self, index: int, step: Shown) -> None:
-        text, at = step.action.text or "", next(n for n, s in enumerate(self._steps) if s is step)
+        text = step.action.text or ""
         if step.does("input_text") and (sought := self._searched_for(index, text)):
             self._change(index, texts=(sought,))
             return
-        if source := whole_source(self._steps, at, text, self._claims):
+        sources = self._seen.sources(self._turns[id(step)], text)
+        if source := whole_source(self._steps, sources, text, self._claims):
             self._change(index, texts=((self._read(source),),))
             return
-        seen = {f"seen {n}": s for n, s in enumerate(sources(self._steps, at)) if len(s.text) > 3}
+        seen = {f"seen {n}": s for n, s in enumerate(sources) if len(s.text) > 3}
         parts = typed.from_parts(self._claims, text, [(s.text, Ref(n)) for n, s in seen.items()])
         value = tuple(
             self._read(seen[p.slot]) if isinstance(p, Ref) and p.slot in seen else p for p in parts
@@ -182,9 +188,8 @@ class Explainer:
         self._drafts[index] = replace(self._drafts[index], **changes)  # type: ignore[arg-type]
 
     def _in_order(self) -> list[Draft]:
-        turn = {id(step): at for at, step in enumerate(self._steps)}
         calls = [*self._reads, *self._drafts]
-        return sorted(calls, key=lambda draft: turn[id(draft.shown)])
+        return sorted(calls, key=lambda draft: self._turns[id(draft.shown)])
 
 
 def _plain(step: Shown, claims: Claims) -> Draft:

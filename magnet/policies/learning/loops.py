@@ -1,8 +1,11 @@
 """Turn repeated calls into a loop over the goal's items, or over the rows of a list."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import chain
 
 from magnet.memory import Target, lexicon
 from magnet.memory.workflows.cues import Cue, Pick
@@ -17,11 +20,22 @@ from magnet.policies.recall import rows
 from magnet.policies.recall.calls import Row
 
 Rounds = list[list[Draft]]
+Taken = tuple[Draft, list[Row], Row]
 
 
 def loop_over_items(pattern: Pattern, drafts: Drafts) -> tuple[Pattern, Drafts]:
     order = [part.name for part in pattern if isinstance(part, Slot)]
-    for start, shown in _repeats(drafts):
+    uses: dict[str, list[int]] = defaultdict(list)
+    for at, draft in enumerate(drafts):
+        for name in {name for leaf in leaves([draft]) for name in leaf.slots if name in order}:
+            uses[name].append(at)
+
+    def has_own_slots(start: int, length: int, rounds: int) -> bool:
+        """Each round needs one that no call outside the loop uses."""
+        end = start + length * rounds
+        return rounds <= sum(start <= places[0] and places[-1] < end for places in uses.values())
+
+    for start, shown in _repeats(drafts, has_own_slots) if len(uses) > 1 else ():
         rounds = _in_goal_order(shown, order)
         names = _shifted_slots(rounds, order)
         outside = drafts[:start] + drafts[start + len(rounds) * len(rounds[0]) :]
@@ -38,8 +52,11 @@ def loop_over_rows(drafts: list[Draft], claims: Claims) -> Drafts:
     """The same was done to each row, or to each that shows a value: do it to however many."""
     if not lexicon.means_all(claims.goal):
         return list(drafts)
-    for start, rounds in (*_repeats(list(drafts), loose_head=True), *_single_rounds(drafts)):
-        if head := _rows_taken([steps[0] for steps in rounds], claims):
+    row_at = cache(lambda at: _row_of(drafts[at]))
+    repeats = _repeats(list(drafts), lambda start, *_: bool(row_at(start)), loose_head=True)
+    for start, rounds in chain(repeats, _single_rounds(drafts)):
+        places = range(start, start + len(rounds) * len(rounds[0]), len(rounds[0]))
+        if head := _rows_taken([drafts[at] for at in places], list(map(row_at, places)), claims):
             (listing, spares_folders), (first, *rest) = head, _common(rounds)
             page, element = first.screen.page, first.element
             holders = {page.holder(one) for one in (element, listing.element) if one}
@@ -60,16 +77,18 @@ def _single_rounds(drafts: list[Draft]) -> Iterator[tuple[int, Rounds]]:
             yield at, [[draft, *after[:answers]]]
 
 
-def _rows_taken(heads: list[Draft], claims: Claims) -> tuple[Draft, bool] | None:
+def _rows_taken(
+    heads: list[Draft], taken: list[Taken | None], claims: Claims
+) -> tuple[Draft, bool] | None:
     """The `rows` call that gives just the rows which these took, and whether it spares folders."""
-    taken = [_row_of(head) for head in heads]
     first = taken[0]
     are_rows = all(head.verb != "read" and not head.optional for head in heads)
     if first is None or None in taken or not are_rows or len({h.screen.package for h in heads}) > 1:
         return None
     listing, listed, _ = first
     chosen = [one[2] for one in taken if one]
-    left = [row for row in listed if row.texts not in {one.texts for one in chosen}]
+    gone = {row.texts for row in chosen}
+    left = [row for row in listed if row.texts not in gone]
     if span := _shared_value(chosen, left, claims):
         places = {rows.cell_showing(row, claims.text(span)) for row in chosen}
         pick = Pick(by="role", line=places.pop() if len(places) == 1 else None)
@@ -83,7 +102,7 @@ def _rows_taken(heads: list[Draft], claims: Claims) -> tuple[Draft, bool] | None
     return None
 
 
-def _row_of(draft: Draft) -> tuple[Draft, list[Row], Row] | None:
+def _row_of(draft: Draft) -> Taken | None:
     """A call for the rows of the list that a draft touched, those rows, and its own among them."""
     screen, element, page = draft.screen, draft.element, draft.screen.page
     if element is None or lexicon.is_answer(element.label):
@@ -106,39 +125,49 @@ def _shared_value(chosen: list[Row], left: list[Row], claims: Claims) -> Span | 
     """Words of the goal that every row which was taken shows, and no row that was left."""
     endings = (found[0] for text in chosen[0].texts if (found := re.search(r"\.\w{1,5}$", text)))
     for text in (*chosen[0].texts, *endings):
-        showing = [row for row in (*chosen, *left) if rows.cell_showing(row, text) is not None]
-        if showing == chosen and len(text) > 1 and not lexicon.is_command(text):
-            for span in claims.places(text)[:1]:
-                if claims.is_free(span) or claims.filling(span):
-                    return span
+        for span in claims.places(text)[:1] if len(text) > 1 else ():
+            showing = [row for row in (*chosen, *left) if rows.cell_showing(row, text) is not None]
+            is_shared = showing == chosen and not lexicon.is_command(text)
+            if is_shared and (claims.is_free(span) or claims.filling(span)):
+                return span
     return None
 
 
-def _repeats(drafts: Drafts, *, loose_head: bool = False) -> Iterator[tuple[int, Rounds]]:
-    """Runs of two or more like rounds, those that cover most calls first."""
-    shapes = [
-        _shape(d, named=True) if isinstance(d, Draft) else (at,) for at, d in enumerate(drafts)
-    ]
-    heads = [
-        _shape(d, named=False) if isinstance(d, Draft) else (at,) for at, d in enumerate(drafts)
-    ]
-    heads = heads if loose_head else shapes
+def _repeats(
+    drafts: Drafts, may_loop: Callable[[int, int, int], bool], *, loose_head: bool = False
+) -> Iterator[tuple[int, Rounds]]:
+    """Runs of two or more like rounds, those that cover most calls first.
 
-    def is_alike(first: int, later: int, length: int) -> bool:
-        verbs = (heads[first][0], heads[later][0])
-        is_same_touch = verbs[0] == verbs[1] or verbs == ("long_press", "tap")
-        begins = is_same_touch and heads[first][1:] == heads[later][1:]
-        return begins and shapes[first + 1 : first + length] == shapes[later + 1 : later + length]
+    `may_loop` is given a run's start, the length of a round and the number of rounds.
+    """
+    numbers: dict[object, int] = {}  # Shapes are compared very often, and numbers are quicker.
+
+    def shapes_of(*, named: bool) -> list[tuple[object, ...]]:
+        return [
+            _shape(d, named=named) if isinstance(d, Draft) else (at,) for at, d in enumerate(drafts)
+        ]
+
+    shapes = [numbers.setdefault(shape, len(numbers)) for shape in shapes_of(named=True)]
+    heads = shapes_of(named=not loose_head)
+    verbs = [head[0] for head in heads]
+    controls = [numbers.setdefault(head[1:], len(numbers)) for head in heads]
 
     found = []
-    for start in range(len(drafts)):
-        for length in range(1, (len(drafts) - start) // 2 + 1):
-            count = 1
-            while start + (count + 1) * length <= len(drafts) and is_alike(
-                start, start + count * length, length
-            ):
-                count += 1
-            found += [(start, length, size) for size in {count, count - 1, 2} if 2 <= size <= count]
+    for length in range(1, len(drafts) // 2 + 1):
+        # From each start: how many like rounds follow each other, and how many of those begin
+        # with any touch at all, as after a long press.
+        counts, touches = [1] * len(drafts), [1] * len(drafts)
+        for start in reversed(range(len(drafts) - 2 * length + 1)):
+            later = start + length
+            if controls[start] != controls[later]:
+                continue
+            if shapes[start + 1 : later] != shapes[later + 1 : later + length]:
+                continue
+            counts[start] += counts[later] * (verbs[start] == verbs[later])
+            touches[start] += touches[later] * (verbs[later] in ("long_press", "tap"))
+            count = (touches if verbs[start] == "long_press" else counts)[start]
+            sizes = (size for size in {count, count - 1, 2} if 2 <= size <= count)
+            found += [(start, length, size) for size in sizes if may_loop(start, length, size)]
     calls = [draft if isinstance(draft, Draft) else draft.body[0] for draft in drafts]
     for start, length, size in sorted(found, key=lambda run: (-run[1] * run[2], run)):
         yield start, [calls[at : at + length] for at in range(start, start + size * length, length)]

@@ -1,6 +1,7 @@
 """Explain text that was copied from a screen."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice
 
@@ -32,20 +33,46 @@ class Source:
     separator: str | None = None
 
 
-def sources(steps: Sequence[Shown], upto: int) -> Iterator[Source]:
-    """Every text on the screens so far that the user did not type, the latest screen first."""
-    typed = {step.action.text for step in steps[:upto]}
-    for at in range(upto, -1, -1):
-        for screen in (steps[at].before, *steps[at].passed):
-            for element in screen.page.elements:
-                text = element.value if element.editable else element.text.strip()
-                if text and text not in typed and not element.password:
-                    yield Source(at, screen, element, text)
+class Seen:
+    """The texts on a trajectory's screens. Each screen is read once, when it is first asked of."""
+
+    def __init__(self, steps: Sequence[Shown]) -> None:
+        self._steps, self._read = steps, 0
+        self._places: dict[str, list[tuple[int, int, Screen, Element]]] = defaultdict(list)
+        self._cleaned: dict[str, str] = {}
+
+    def sources(self, upto: int, text: str) -> list[Source]:
+        """The texts so far that hold this one or are part of it, the latest screen first. What
+        the user typed is left out."""
+        while self._read <= upto:
+            self._add(self._read)
+            self._read += 1
+        typed = {step.action.text for step in self._steps[:upto]}
+        akin = [one for one, cleaned in self._cleaned.items() if one in text or text in cleaned]
+        found = {
+            (-at, turn): Source(at, screen, element, one)
+            for one in akin
+            if one not in typed
+            for at, turn, screen, element in self._places[one]
+            if at <= upto
+        }
+        return [found[place] for place in sorted(found)]
+
+    def _add(self, at: int) -> None:
+        screens = (self._steps[at].before, *self._steps[at].passed)
+        shown = ((screen, element) for screen in screens for element in screen.page.elements)
+        for turn, (screen, element) in enumerate(shown):
+            text = element.value if element.editable else element.text.strip()
+            if text and not element.password:
+                if text not in self._cleaned:
+                    self._cleaned[text] = text if (cleaned := clean(text)) == text else cleaned
+                self._places[text].append((at, turn, screen, element))
 
 
-def whole_source(steps: Sequence[Shown], upto: int, text: str, claims: Claims) -> Source | None:
+def whole_source(
+    steps: Sequence[Shown], seen: Sequence[Source], text: str, claims: Claims
+) -> Source | None:
     """The element that showed the text, the list that did, or else a label that ended in it."""
-    seen = list(sources(steps, upto))
     if exact := next((source for source in seen if source.text == text), None):
         return exact
     for separator in _SEPARATORS:
@@ -63,8 +90,10 @@ def whole_source(steps: Sequence[Shown], upto: int, text: str, claims: Claims) -
 def is_in_pieces(text: str, screen: Screen) -> bool:
     """Whether neighbouring labels spell the text, as the boxes of a code do."""
     labels = [squash(e.text) for e in screen.page.elements if e.text and not e.editable]
-    runs = (accumulate(labels[start : start + len(text)]) for start in range(len(labels)))
-    return any(squash(text) in islice(run, 1, None) for run in runs)
+    whole = squash(text)
+    starts = (at for at, label in enumerate(labels) if whole.startswith(label))
+    runs = (accumulate(labels[start : start + len(text)]) for start in starts)
+    return any(whole in islice(run, 1, None) for run in runs)
 
 
 def read_of(source: Source, name: str, shown: Shown, claims: Claims) -> Draft:

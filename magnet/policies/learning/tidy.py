@@ -217,7 +217,8 @@ def _without_typos(steps: list[Shown]) -> list[Shown]:
         if step.does("input_text") and step.action.clear_text:
             entries = takewhile(lambda other: other.does("input_text", "scroll"), reversed(kept))
             slips = [other for other in entries if _same_field(other, step)]
-            kept = [other for other in kept if not any(other is slip for slip in slips)]
+            if slips:
+                kept = [other for other in kept if not any(other is slip for slip in slips)]
         kept.append(step)
     return kept
 
@@ -253,11 +254,12 @@ def _same_field(first: Shown, second: Shown) -> bool:
         return False
     if not (one.editable and other.editable) or first.before.package != second.before.package:
         return False
+    if (one.label, one.resource_id) != (other.label, other.resource_id):
+        return False
     is_taken = first.action.text and not other.value and other.text != first.action.text
     if is_taken and (first.before.page.texts != second.before.page.texts or not other.password):
         return False  # the app took it and asks anew, as for an old PIN and a new one
-    named = (one.label, one.resource_id) == (other.label, other.resource_id)
-    return named and (one.bounds == other.bounds or bool(one.label and other.focused))
+    return one.bounds == other.bounds or bool(one.label and other.focused)
 
 
 def _without_scrolls(steps: list[Shown]) -> Iterator[Shown]:

@@ -31,7 +31,14 @@ def illustrates_goal(screen: Screen, goal: str) -> bool:
 
 def _banner(screen: Screen, goal: str) -> list[Element]:
     words = squash(goal)
+    say_more: set[int | None] = set()
     for outer in reversed(screen.elements if not screen.page.dialog else ()):
+        # Plain letters stay as they are in any company, but the last, which may get an accent.
+        if outer.index in say_more or (
+            outer.text.isascii() and squash(outer.text)[:-1] not in words
+        ):
+            say_more.add(outer.parent)
+            continue
         parts = [outer, *screen.descendants(outer)]
         if squash("".join(part.text for part in parts)) == words:
             touchable = screen.page.holder(outer).clickable or any(

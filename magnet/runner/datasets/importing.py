@@ -208,6 +208,10 @@ def _naming_its_secrets(demo: Trajectory) -> Trajectory:
 
 def origin_of(path: Path, demo: Trajectory, standing: Standing) -> str:
     """A demo that is recorded again, corrected or approved in the same folder is a new origin."""
-    steps = [(step.action.model_dump_json(), step.screen.hierarchy) for step in demo.steps]
-    content = ascii((demo.goal, demo.now, standing, steps, *demo.fixed))
-    return f"{path}#{hashlib.sha256(content.encode()).hexdigest()[:8]}"
+    # The hash of `ascii((goal, now, standing, [steps], *fixed))`, which stored origins have.
+    digest = hashlib.sha256(f"({demo.goal!a}, {demo.now!a}, {standing!a}, [".encode())
+    for number, step in enumerate(demo.steps):
+        content = ascii((step.action.model_dump_json(), step.screen.hierarchy))
+        digest.update(f"{', ' if number else ''}{content}".encode())
+    digest.update(f"]{''.join(f', {words!a}' for words in demo.fixed)})".encode())
+    return f"{path}#{digest.hexdigest()[:8]}"
