@@ -28,8 +28,6 @@ class Bands:
         return [e for e in level if e.bounds.left < area.right and area.left < e.bounds.right]
 
     def _crossed(self, area: Bounds) -> list[list[Element]]:
-        first, last = (
-            min(self._count - 1, max(0, y * self._count // self._height))
-            for y in (area.top, area.bottom)
-        )
-        return self._bands[first : last + 1]
+        count, height = self._count, self._height
+        first = min(count - 1, max(0, area.top * count // height))
+        return self._bands[first : max(0, area.bottom * count // height) + 1]

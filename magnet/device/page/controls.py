@@ -117,7 +117,8 @@ class Controls:
             return element
         parts = self._tree.inside(holder)
         same = [e for e in parts if self._holder[e.index] is holder and self._own[e.index] == name]
-        return next((e for e in same if self._role(e) == "text"), same[0])
+        texts = (e for e in same if self._role(e) == "text")
+        return same[0] if len(same) == 1 else next(texts, same[0])
 
     def _role(self, element: Element) -> Role:
         if element.editable:

@@ -56,7 +56,7 @@ class DialogFinder:
     def _flat_dialog(self) -> Dialog | None:
         """A recording that keeps only leaves has no window's bounds, and may not say what takes
         taps. It lists a dialog without the page under it."""
-        shown = [e for e in self._drawn if self._is_content(e) and e.parent is not None]
+        shown = [e for e in self._drawn if e.index in self._content and e.parent is not None]
         if not any(element.label for element in shown):
             return None
         panel = hull(element.bounds for element in shown)
@@ -88,7 +88,8 @@ class DialogFinder:
         return is_clear and is_centred and is_narrower
 
     def _is_pane(self, bounds: Bounds) -> bool:
-        return bounds.overlap(self._room).area >= _PANE * self._room.area
+        least = _PANE * self._room.area
+        return bounds.area >= least and bounds.overlap(self._room).area >= least
 
     def _is_docked(self, window: Bounds) -> bool:
         """An app that shares the screen fills one side of it. Of dialogs, only a sheet does."""
@@ -109,7 +110,7 @@ class DialogFinder:
 
     def _dialog_from(self, turn: int) -> Dialog | None:
         first = self._drawn[turn]
-        front = [e for e in self._drawn[turn:] if self._is_content(e)]
+        front = [e for e in self._drawn[turn:] if e.index in self._content]
         if not any(e.label for e in front) or not any(map(is_tappable, front)):
             return None
         panel = hull(e.bounds for e in front)
@@ -119,11 +120,15 @@ class DialogFinder:
             return None
         earlier = (e for e in self._drawn[:turn] if not self._tree.holds(e, first))
         behind = [e for e in earlier if not self._is_scrim(e) or self._is_pane(e.bounds)]
-        hidden = [e.bounds for e in behind if self._is_content(e) and (e.label or is_tappable(e))]
+        hidden = [e.bounds for e in behind if e.index in self._content and (e.label or is_tappable(e))]
         takes_every_touch = hidden and blocks and first.order > 0
         if takes_every_touch or (not is_whole and self._seems_modal(first, panel, hidden)):
             return Dialog(None if is_whole else panel, frozenset(e.index for e in behind))
         return None
+
+    @cached_property
+    def _content(self) -> set[int]:
+        return {element.index for element in self._drawn if self._is_content(element)}
 
     def _is_content(self, element: Element) -> bool:
         """Neither a backdrop nor a system bar's, nor a notification that happens to be up."""

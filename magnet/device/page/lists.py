@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 from magnet.device.page.tree import Tree, is_list, is_option, is_tappable
 from magnet.device.screen import Element
@@ -186,6 +186,8 @@ class Lists:
             )
             is_page = fills and len(siblings) == 1  # that scrolls as a whole
             return set() if is_page else {element.index for element in siblings}
+        if len(siblings) == 1:
+            return set()
         shaped = [(e, shape) for e in siblings if (shape := self._shape(e))]
         least = 0.5 if self._screen.elements[siblings[0].parent].scrollable else 0.7
         return {
@@ -199,10 +201,11 @@ class Lists:
     def _shape(self, element: Element) -> frozenset[tuple[str, str]]:
         """What it is built of. It is empty for what cannot be a row: a form, a button, a pane."""
         parts = self._tree.inside(element)
-        said = sum(len(part.labels) for part in parts)
+        said = len(list(islice((label for part in parts for label in part.labels), 2)))
         is_entry = is_tappable(element) and element.bounds.width * 2 > self._screen.width
         is_entry = is_entry and not element.text and not element.resource_id
-        if said < 2 - is_entry or any(part.editable or self._tree.scrolls(part) for part in parts):
+        moving = (part for part in parts if part.editable or part.scrollable)
+        if said < 2 - is_entry or any(part.editable or self._tree.scrolls(part) for part in moving):
             return frozenset()
         return frozenset((part.class_name, part.resource_id) for part in parts)
 

@@ -1,5 +1,6 @@
 """A screen's tree: what holds what, and what is drawn over what."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -13,7 +14,7 @@ from magnet.device.screen import Element, Screen
 MAX_CONTROL_SHARE = 0.2
 
 _LISTS = ("RecyclerView", "ListView", "GridView")
-_TOGGLES = ("Switch", "CheckBox", "RadioButton", "ToggleButton")
+_TOGGLES = re.compile("Switch|CheckBox|RadioButton|ToggleButton")
 
 
 def is_list(element: Element) -> bool:
@@ -22,7 +23,7 @@ def is_list(element: Element) -> bool:
 
 
 def is_toggle(element: Element) -> bool:
-    return element.checkable or any(name in element.class_name for name in _TOGGLES)
+    return element.checkable or _TOGGLES.search(element.class_name) is not None
 
 
 def is_option(element: Element) -> bool:
@@ -80,7 +81,7 @@ class Tree:
         while pending:
             drawn.append(element := pending.pop())
             children = self.children(element)
-            is_told = all(child.order for child in children)
+            is_told = len(children) > 1 and all(child.order for child in children)
             pending += (sorted(children, key=lambda e: e.order) if is_told else children)[::-1]
         return drawn
 

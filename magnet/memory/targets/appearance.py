@@ -194,9 +194,10 @@ def _neighbours(page: Page, element: Element) -> tuple[Traits, ...]:
     """The other controls in reading order; of too many, the nearest, and those in lists last."""
 
     def remoteness(other: Control) -> tuple[bool, int]:
-        return other.repeats, abs(other.element.bounds.centre.y - element.bounds.centre.y)
+        return other.repeats, abs(other.element.bounds.centre.y - middle)
 
-    others = [c for c in page.controls if c.element is not page.control(element).speaker]
+    speaker, middle = page.control(element).speaker, element.bounds.centre.y
+    others = [control for control in page.controls if control.element is not speaker]
     kept = {other.element for other in sorted(others, key=remoteness)[:MAX_NEIGHBOURS]}
     return tuple(
         traits._replace(

@@ -23,6 +23,7 @@ WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
+@lru_cache(maxsize=4096)
 def id_words(resource_id: str) -> str:
     """The id `app:id/saveButton` as "save button"."""
     return " ".join(WORD.findall(_CAMEL.sub(" ", short_id(resource_id)).lower()))

@@ -17,9 +17,11 @@ SAME_PLACE = 0.85
 def nearness(old: Bounds, size: tuple[int, int], new: Bounds, screen: Screen) -> float:
     """1 for the same place on a screen of any size, falling to 0 a fifth of a screen away."""
     x, y = screen.width / size[0], screen.height / size[1]
-    across = min(abs(old.left * x - new.left), abs(old.right * x - new.right))
-    across = min(across, abs(old.centre.x * x - new.centre.x))
-    distance = math.hypot(across, old.centre.y * y - new.centre.y)
+    then, now = old.centre, new.centre
+    across = min(
+        abs(old.left * x - new.left), abs(old.right * x - new.right), abs(then.x * x - now.x)
+    )
+    distance = math.hypot(across, then.y * y - now.y)
     return max(0.0, 1 - 5 * distance / max(1, min(screen.width, screen.height)))
 
 

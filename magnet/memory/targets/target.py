@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass
+from functools import lru_cache
 
 from magnet.device.errors import InputError
 from magnet.device.screen import Element, Point, Screen
@@ -182,6 +183,7 @@ def _resemblance(appearance: Appearance, screen: Screen, element: Element) -> fl
     )
 
 
+@lru_cache(maxsize=4096)
 def _shared_words(old_id: str, new_id: str) -> float:
     if old_id == new_id:
         return 1.0
