@@ -35,6 +35,7 @@ def find_speedup(rig: Rig) -> Measured:
     our_hits = full_hits = count = 0
     for screen in rng.sample(screens, min(SCREENS, len(screens))):
         named = [c.element.bounds for c in screen.page.controls if label_of(screen, c.element)]
+        named = list(filter(screen.bounds.encloses, named))  # A recording may list more than shows.
         for bounds in rng.sample(named, min(PATCHES_OF_A_SCREEN, len(named))):
             down = rng.randint(-bounds.top, screen.height - bounds.bottom)
             moved = bounds._replace(top=bounds.top + down, bottom=bounds.bottom + down)
@@ -53,7 +54,7 @@ def find_speedup(rig: Rig) -> Measured:
             image.paste(image.getpixel(moved[:2]), moved)
             absent += timed(patches.copies, patch, image)
     return full / ours, {
-        "screens": "the demos'" if rig.demos else "the simulated phone's",
+        "screens": f"the demos' in {rig.demos}" if rig.demos else "the simulated phone's",
         "patches": count,
         "find_ms": 1000 * ours / count,
         "match_template_ms": 1000 * full / count,

@@ -5,7 +5,9 @@ from __future__ import annotations
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from math import sqrt
+from operator import add
 from typing import Any, NamedTuple
 
 import cv2
@@ -29,6 +31,7 @@ SURE = 0.985
 COLOUR_TOLERANCE = 40
 
 _CANDIDATES = 30
+_WORTHWHILE = 0.3
 _COARSE_PIXELS = 5
 _LONG_PIXELS = 30
 _COARSEST = 14
@@ -75,24 +78,28 @@ def sightings(patch: bytes, image: Image, scale: float = 1.0) -> list[Sighting]:
         or not np.ptp(template)
     ):
         return []
-    key, best = _busiest(template), 0.0
+    key = _busiest(template)
     found: dict[Bounds, float] = {}
+
+    def best() -> float:
+        return max(found.values(), default=0.0)
+
+    def examine(corners: Bounds) -> None:
+        bounds, aligned = _align(template, key, image, corners)
+        if aligned >= max(FLOOR, best()) - _RIVAL and bounds not in found:
+            shown = image.crop(bounds.overlap(Bounds(0, 0, *image.size)))
+            found[bounds] = abs(_correlation(template, _grey(shown)))
+
     for step in _steps(width, height):
-        worthwhile = 0.3
-        for promise, corner in _suggestions(template, image, step):
-            if promise < worthwhile:
+        suggestions = _suggestions(template, image, step)
+        for promise, corners in suggestions:
+            examine(corners)
+            if best() >= SURE:
+                rivals = _down_to(promise - _BLUR, suggestions)
+                for rival in _plausible(template, key, image, list(rivals)):
+                    examine(rival)
                 break
-            bounds, aligned = _align(template, key, image, corner, step)
-            if aligned >= max(FLOOR, best) - _RIVAL and bounds not in found:
-                found[bounds] = abs(
-                    _correlation(
-                        template, _grey(image.crop(bounds.overlap(Bounds(0, 0, *image.size))))
-                    )
-                )
-                best = max(best, found[bounds])
-                if found[bounds] >= SURE:
-                    worthwhile = max(worthwhile, promise - _BLUR)
-        if best >= SURE:
+        if best() >= SURE:
             break
     return [Sighting(bounds, score) for bounds, score in found.items() if score >= FLOOR]
 
@@ -175,8 +182,9 @@ def _steps(width: int, height: int) -> Iterable[Point]:
     return dict.fromkeys([Point(x, y), Point(max(1, x // 2), max(1, y // 2))])
 
 
-def _suggestions(template: Grey, image: Image, step: Point) -> Iterator[tuple[float, Point]]:
-    """Corners where the patch fits a screen that is `step` times smaller."""
+def _suggestions(template: Grey, image: Image, step: Point) -> Iterator[tuple[float, Bounds]]:
+    """Where the patch fits a screen that is `step` times smaller, best first: how well, and the
+    first and last places that its corner may have at full size."""
     columns, rows = image.width // step.x, image.height // step.y
     # Reading a few pixels of each cell is what makes this quick.
     samples = (columns * min(step.x, 2), rows * min(step.y, 2))
@@ -189,25 +197,59 @@ def _suggestions(template: Grey, image: Image, step: Point) -> Iterator[tuple[fl
     scores = np.abs(cv2.matchTemplate(screen, small, cv2.TM_CCOEFF_NORMED))
     for _ in range(_CANDIDATES):
         y, x = divmod(int(scores.argmax()), scores.shape[1])
-        yield float(scores[y, x]), Point(x * step.x, y * step.y)
+        if (promise := float(scores[y, x])) < _WORTHWHILE:
+            return
+        right = min(image.width - template.shape[1], (x + 1) * step.x)
+        bottom = min(image.height - template.shape[0], (y + 1) * step.y)
+        yield promise, Bounds(max(0, x - 1) * step.x, max(0, y - 1) * step.y, right, bottom)
         scores[max(0, y - 2) : y + 3, max(0, x - 2) : x + 3] = 0
 
 
-def _align(
-    template: Grey, key: Bounds, image: Image, corner: Point, step: Point
-) -> tuple[Bounds, float]:
-    """Where the patch lies within a step of a corner, going by its key part alone."""
-    height, width = template.shape
-    left, top = max(0, corner.x - step.x), max(0, corner.y - step.y)
-    right, bottom = (
-        min(image.width - width, corner.x + step.x),
-        min(image.height - height, corner.y + step.y),
+def _down_to(least: float, suggestions: Iterable[tuple[float, Bounds]]) -> Iterator[Bounds]:
+    for promise, corners in suggestions:
+        if promise < least:
+            return
+        yield corners
+
+
+def _plausible(template: Grey, key: Bounds, image: Image, places: list[Bounds]) -> list[Bounds]:
+    """Those that may show the key part, going by one search of them all at half size.
+
+    Halving blurs a copy that lies a pixel off, so the bar is set by what that does to the key.
+    """
+    width, height = (key.width - 1) // 2, (key.height - 1) // 2
+    if len(places) < 3 or min(width, height) < _HALVED_FROM:
+        return places
+    part = template[key.top : key.bottom, key.left : key.right]
+    half, *shifted = (
+        cv2.resize(part[y:, x:][: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+        for x, y in ((0, 0), (0, 1), (1, 0), (1, 1))
     )
-    region = image.crop((left + key.left, top + key.top, right + key.right, bottom + key.bottom))
+    bar = min(_correlation(half, other) for other in shifted) - _RIVAL
+    regions = [image.reduce(2, _region(key, corners)) for corners in places]
+    tops = [0, *accumulate(region.height for region in regions)]
+    strip = PIL.Image.new(image.mode, (max(region.width for region in regions), tops[-1]))
+    for region, top in zip(regions, tops, strict=False):
+        strip.paste(region, (0, top))
+    scores = np.abs(cv2.matchTemplate(_grey(strip), half, cv2.TM_CCOEFF_NORMED))
+    best = scores.max(axis=1).tolist()
+    spans = zip(places, tops, tops[1:], strict=False)
+    return [corners for corners, top, end in spans if max(best[top : end - height + 1]) >= bar]
+
+
+def _region(key: Bounds, corners: Bounds) -> Bounds:
+    """All that the key part covers, while the patch's corner goes through these places."""
+    return Bounds(*map(add, key, corners))
+
+
+def _align(template: Grey, key: Bounds, image: Image, corners: Bounds) -> tuple[Bounds, float]:
+    """At which of these places the patch has its corner, going by its key part alone."""
+    height, width = template.shape
+    region = image.crop(_region(key, corners))
     part = template[key.top : key.bottom, key.left : key.right]
     scores = np.abs(cv2.matchTemplate(_grey(region), part, cv2.TM_CCOEFF_NORMED))
     down, across = divmod(int(scores.argmax()), scores.shape[1])
-    left, top = left + across, top + down
+    left, top = corners.left + across, corners.top + down
     return Bounds(left, top, left + width, top + height), float(scores[down, across])
 
 
@@ -231,9 +273,8 @@ def _correlation(one: Grey, other: Grey) -> float:
     if min(spread, other_spread) < 1:
         return 0.0
     apart = cv2.norm(one, other, cv2.NORM_L2SQR) / one.size - (mean - other_mean) ** 2
-    return float(
-        np.clip((spread**2 + other_spread**2 - apart) / (2 * spread * other_spread), -1, 1)
-    )
+    alike = (spread**2 + other_spread**2 - apart) / (2 * spread * other_spread)
+    return max(-1.0, min(1.0, float(alike)))
 
 
 def _glyph(grey: Grey) -> Grey:
@@ -259,12 +300,14 @@ def _thumbnails(patch: bytes, image: Image, bounds: Bounds) -> tuple[Grey, Grey]
 def _template(patch: bytes, scale: float) -> Grey:
     picture = _decoded(patch)
     size = (max(1, round(picture.width * scale)), max(1, round(picture.height * scale)))
-    return _grey(picture.resize(size, Resampling.LANCZOS))
+    return _grey(picture if size == picture.size else picture.resize(size, Resampling.LANCZOS))
 
 
 @lru_cache(maxsize=32)
 def _decoded(patch: bytes) -> Image:
-    return PIL.Image.open(io.BytesIO(patch)).convert("RGB")
+    picture = PIL.Image.open(io.BytesIO(patch))
+    picture.load()
+    return picture if picture.mode == "RGB" else picture.convert("RGB")
 
 
 def _grey(image: Image) -> Grey:
