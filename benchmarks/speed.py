@@ -21,6 +21,7 @@ from speed_growth import store_growth, sweep_growth
 from speed_m3a import against_m3a
 from speed_memory import open_growth, retrieval_share
 from speed_rig import Rig
+from speed_scaling import learn_growth, page_growth, step_growth_mb
 from speed_start import start_share
 from speed_steps import over_floor
 
@@ -37,6 +38,9 @@ MEASURES = {
         find_speedup,
         sweep_growth,
         store_growth,
+        step_growth_mb,
+        learn_growth,
+        page_growth,
     )
 }
 TARGETS = {
@@ -53,6 +57,9 @@ TARGETS = {
     "find_accuracy_lost": (le, 0),
     "sweep_growth": (le, 10),
     "store_growth": (le, 0),
+    "step_growth_mb": (le, 50),
+    "learn_growth": (le, 12),
+    "page_growth": (le, 12),
 }
 
 

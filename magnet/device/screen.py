@@ -230,10 +230,12 @@ for _bulky in ("hierarchy", "screenshot"):
     setattr(Screen, _bulky, Spooled(_bulky))
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=10)
 def _decoded(picture: bytes, size: tuple[int, int]) -> Image:
     """Only the latest few are kept, as each takes some 10 MB and a run may see hundreds."""
     import PIL.Image
 
-    image = PIL.Image.open(io.BytesIO(picture)).convert("RGB")
+    image: Image = PIL.Image.open(io.BytesIO(picture))
+    image.load()
+    image = image if image.mode == "RGB" else image.convert("RGB")
     return image if image.size == size else image.resize(size)

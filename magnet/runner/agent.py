@@ -219,11 +219,13 @@ class Agent:
 
         with self.filed(job, path) as (run, job), memory.beside(written):
             with_retries(partial(attempt, job), run.episode(job), retries, device, may_repeat)
+            bad_input = episodes[-1].bad_input
+            episodes.clear()  # Learning reads their screens from the folder.
             if settings.learn:
                 with calls_kept(self._models, run.episode(job)):
                     learn_from(run.log(job), run.plan.id, memory, self._models)
-        if episodes[-1].bad_input:
-            raise episodes[-1].bad_input
+        if bad_input:
+            raise bad_input
         return self.handed(result_in(run, run.log(job)).inside(run.path))
 
 

@@ -120,7 +120,9 @@ class DialogFinder:
             return None
         earlier = (e for e in self._drawn[:turn] if not self._tree.holds(e, first))
         behind = [e for e in earlier if not self._is_scrim(e) or self._is_pane(e.bounds)]
-        hidden = [e.bounds for e in behind if e.index in self._content and (e.label or is_tappable(e))]
+        hidden = [
+            e.bounds for e in behind if e.index in self._content and (e.label or is_tappable(e))
+        ]
         takes_every_touch = hidden and blocks and first.order > 0
         if takes_every_touch or (not is_whole and self._seems_modal(first, panel, hidden)):
             return Dialog(None if is_whole else panel, frozenset(e.index for e in behind))

@@ -222,7 +222,9 @@ def _plausible(template: Grey, key: Bounds, image: Image, places: list[Bounds]) 
         return places
     part = template[key.top : key.bottom, key.left : key.right]
     half, *shifted = (
-        cv2.resize(part[y:, x:][: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+        cv2.resize(
+            part[y:, x:][: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA
+        )
         for x, y in ((0, 0), (0, 1), (1, 0), (1, 1))
     )
     bar = min(_correlation(half, other) for other in shifted) - _RIVAL
@@ -296,14 +298,14 @@ def _thumbnails(patch: bytes, image: Image, bounds: Bounds) -> tuple[Grey, Grey]
     return old, new
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _template(patch: bytes, scale: float) -> Grey:
     picture = _decoded(patch)
     size = (max(1, round(picture.width * scale)), max(1, round(picture.height * scale)))
     return _grey(picture if size == picture.size else picture.resize(size, Resampling.LANCZOS))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=4)
 def _decoded(patch: bytes) -> Image:
     picture = PIL.Image.open(io.BytesIO(patch))
     picture.load()
