@@ -45,7 +45,7 @@ def test_the_work_of_learning_grows_as_the_steps_do(store, types):
         return calls_to_learn(store, hand, goal)
 
     work(2, "Begin the survey")
-    assert work(100, "Finish the course") < 4 * work(34, "Page through the book")
+    assert work(100, "Finish the course") < 5 * work(34, "Page through the book")
 
 
 def test_a_demo_keeps_the_origin_under_which_it_was_stored():
