@@ -1,15 +1,15 @@
 """A suite's checks: their format, and why one does not hold."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import partial
 from typing import Annotated, Self
 
+import regex
 from pydantic import Field, model_validator
 
-from magnet.device import Device, Screen
+from magnet.device import Device, InputError, Screen
 from magnet.device.action import SECRET, secret_reference
 from magnet.device.formats.masks import masked
 from magnet.device.page.text import fold, words
@@ -21,6 +21,7 @@ from magnet.tasks.yaml.fields import Placed, Several, Text, keyed
 from magnet.tasks.yaml.templates import Values, fill_command, fill_pattern, fill_text
 
 _NEAREST_SHOWN = 3
+_MATCHING_SECONDS = 5
 
 
 class Check(Placed):
@@ -157,8 +158,7 @@ class Posed:
             return None if check.states else _together(rests)
         if check.matches and not check.shell:
             labels, contents = self._matching(sight.screen)
-            pattern = re.compile(self._pattern())
-            matched = (found[0] for found in map(pattern.search, labels) if found)
+            matched = (found[0] for found in map(self._search, labels) if found)
             echoed = _together(_echoed(sight.screen, text) for text in matched)
             return None if echoed is None else echoed + contents
         return None
@@ -166,7 +166,7 @@ class Posed:
     def _reading_rests_on(self, reading: ControlState, screen: Screen) -> list[str] | None:
         if reading.is_field:
             return [reading.value]
-        matched = re.search(self._pattern(), reading.value)
+        matched = self._search(reading.value)
         sought = self._text(self.check.equals or self.check.contains or "")
         return _echoed(screen, sought or (matched[0] if matched else ""))
 
@@ -217,7 +217,7 @@ class Posed:
         if check.lacks and (text := self._text(check.lacks)) in whole:
             line = next((line for line in found.split("\n") if text in line), found)
             yield miss(f"expected no {{expected}} in {noun} of {rest}", text, found=line)
-        if check.matches and not re.search(self._pattern(), found):
+        if check.matches and not self._search(found):
             yield miss(f"expected a match of {{expected}} in {noun} of {rest}", self._pattern())
 
     def _readings(self, screen: Screen) -> list[ControlState]:
@@ -226,9 +226,18 @@ class Posed:
 
     def _matching(self, screen: Screen) -> tuple[list[str], list[str]]:
         """The labels and the contents of fields that have the pattern in them."""
-        search, page = re.compile(self._pattern()).search, screen.page
+        search, page = self._search, screen.page
         contents = (element.value for element in page.elements if element.value)
         return list(filter(search, page.texts)), list(filter(search, contents))
+
+    def _search(self, text: str) -> regex.Match[str] | None:
+        try:
+            return regex.search(self._pattern(), text, timeout=_MATCHING_SECONDS)
+        except TimeoutError:
+            raise InputError(
+                f"{self.check.place}: the pattern {self.check.matches!r} takes too long to match. "
+                "Write it without a repetition of what repeats or overlaps, such as (a+)+."
+            ) from None
 
     def _pattern(self) -> str:
         return fill_pattern(self.check.matches or "", self.values)

@@ -6,6 +6,7 @@ from magnet.device import Action, Fault, InputError
 from magnet.emulator.sim import apk
 from magnet.runner.sweeps.node import pack_suite, unpack
 from magnet.tasks.suites import open_suite, read_suite
+from magnet.tasks.yaml import checks
 from magnet.tasks.yaml.suite_file import load_suite, suite_files
 
 NOTES = "net.gsantner.markor"
@@ -219,3 +220,10 @@ def test_includes_tags_and_skips(suite_file, tmp_path):
 def test_a_mistake_is_found_before_a_phone_is_touched(suite_file, body, said):
     with pytest.raises(InputError, match=said):
         load_suite(suite_file(f"tasks:\n  t: {{{body}}}"))
+
+
+def test_a_pattern_that_would_match_for_ever_is_named(suite_file, device, monkeypatch):
+    monkeypatch.setattr(checks, "_MATCHING_SECONDS", 0.05)
+    check = f"{{shell: echo {'a' * 80}b, matches: '^(a|aa)+$'}}"
+    with pytest.raises(InputError, match=r"yaml:2: the pattern .* takes too long"):
+        posed(suite_file, device, f"goal: Go., checks: {check}").judge(device, None)
