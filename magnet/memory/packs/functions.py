@@ -12,7 +12,7 @@ from magnet.device.errors import InputError
 from magnet.memory.packs.archive import MANIFEST, Archive
 from magnet.memory.packs.manifest import ListedWorkflow, PackedLine
 from magnet.memory.store.function_files import Definition, definitions_in
-from magnet.memory.workflows.sandbox import check_types
+from magnet.memory.workflows.sandbox import check_types, well_typed
 from magnet.memory.workflows.source import MAX_SOURCE, SourceError, read_function
 from magnet.memory.workflows.workflow import Workflow
 
@@ -58,6 +58,7 @@ def read(archive: Archive, entries: Sequence[ListedWorkflow], path: Path) -> tup
     paired = _paired(found, entries)
     workflows = {one: _workflow(one, paired.get(one)) for one in found}
     named = {workflow.name: workflow for workflow in workflows.values()}
+    passed = well_typed(list(workflows.values()), named.get)
     places: dict[str, _Found] = {}
     for one, workflow in workflows.items():
         with _placed(one.definition):
@@ -65,7 +66,8 @@ def read(archive: Archive, entries: Sequence[ListedWorkflow], path: Path) -> tup
                 if one in paired:
                     raise InputError(f"{path / MANIFEST}: two entries have the same id")
                 raise SourceError(1, f"{other.file} has {one.name} too, with the same wording")
-            check_types(workflow, named.get)
+            if workflow.source not in passed:
+                check_types(workflow, named.get)
     return tuple(sorted(workflows.values(), key=lambda workflow: workflow.id))
 
 

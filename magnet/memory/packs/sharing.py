@@ -63,11 +63,11 @@ def export(memory: Memory, only: Sequence[str] = ()) -> Export:
         chosen = _with_callees(memory, only) if only else memory.workflows()
         shared = redactor.all_shared(chosen)
         workflows = tuple(workflow for _, workflow in sorted(shared.items()))
-        needed = tuple({id for workflow in workflows for id in workflow.target_ids()})
+        needed = {id for workflow in workflows for id in workflow.target_ids()}
         pictures: dict[str, bytes] = {}
         targets = tuple(
             _packed(db, target, redactor.values, pictures)
-            for target in sorted(catalog.targets(memory, needed if only else None), key=_id)
+            for target in sorted(catalog.targets(memory, tuple(needed) if only else None), key=_id)
             if target.id in needed or not target.workflows
         )
     texts = [text for workflow in workflows for text in written_texts(workflow)]

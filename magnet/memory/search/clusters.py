@@ -1,6 +1,5 @@
 """Group goals so that every two in a group are alike: the maximal cliques of their graph."""
 
-import networkx
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,16 +26,28 @@ def cliques(vectors: Vectors, threshold: float = THRESHOLD) -> list[tuple[int, .
     for goal, row in enumerate(alike):
         neighbours = np.flatnonzero(row)
         if len(neighbours) <= MAX_EXACT_NEIGHBOURS:
-            graph = networkx.from_numpy_array(alike[np.ix_(neighbours, neighbours)])
-            groups = [neighbours[clique].tolist() for clique in networkx.find_cliques(graph)]
+            groups = _all_cliques(alike, neighbours)
         elif covered[goal]:
             continue
         else:
             groups = [_grow(alike, neighbours[np.argsort(covered[neighbours], kind="stable")])]
-        for group in groups or [[]]:
+        for group in groups:
             covered[[goal, *group]] = True
             found.add(tuple(sorted([goal, *group])))
     return sorted(found, key=lambda clique: (-len(clique), clique))
+
+
+def _all_cliques(alike: NDArray[np.bool_], members: NDArray[np.intp]) -> list[list[int]]:
+    """Most often they are all alike, and no graph has to be built."""
+    among = alike[np.ix_(members, members)]
+    if among.sum() == len(members) * (len(members) - 1):
+        return [members.tolist()]
+
+    import networkx
+
+    pairs = networkx.from_edgelist(np.argwhere(np.triu(among)).tolist())
+    pairs.add_nodes_from(range(len(members)))
+    return [members[clique].tolist() for clique in networkx.find_cliques(pairs)]
 
 
 def _grow(alike: NDArray[np.bool_], candidates: NDArray[np.intp]) -> list[int]:

@@ -115,7 +115,7 @@ def phone_functions() -> frozenset[str]:
     return frozenset(names[: names.index("secret")])
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=16384)  # Listing and sharing go through every workflow several times.
 def read_function(source: str) -> Function:
     """Raises `SourceError` unless the source is one function, with at most imports before it."""
     found = _definitions(source)

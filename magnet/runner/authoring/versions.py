@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from magnet.memory import Memory, Workflow, Writer
 from magnet.memory.store.function_files import Definition, by_hand, check_together
@@ -45,12 +45,13 @@ def add_functions(
             with memory.writing(_origin(definition, replacing)) as writer:
                 stored.append(writer.add_version(new))
                 writer.clear_failures(new.id)
-        changes = []
+        changes, everything = [], cache(memory.workflows)
         for old, new, definition in zip(earlier, stored, definitions, strict=True):
             notes: tuple[str, ...] = ()
             if old and old is not new:  # Only now are the functions that it calls in memory.
                 with memory.writing(_origin(definition, replacing)) as writer:
-                    notes = (*_replayed(new, memory, writer), *_broken_callers(old.name, memory))
+                    broken = _broken_callers(old.name, everything(), memory)
+                    notes = (*_replayed(new, memory, writer), *broken)
             changes.append(Change(new, old is not new, notes))
     return changes
 
@@ -98,8 +99,8 @@ def _replayed(workflow: Workflow, memory: Memory, writer: Writer) -> Iterator[st
             writer.add_recording(workflow.id, recording)
 
 
-def _broken_callers(name: str, memory: Memory) -> Iterator[str]:
-    for other in memory.workflows():
+def _broken_callers(name: str, among: Sequence[Workflow], memory: Memory) -> Iterator[str]:
+    for other in among:
         if name in other.source and any(site.function == name for site in other.function.sites):
             try:
                 check_types(other, partial(callee, memory))

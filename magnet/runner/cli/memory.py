@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,9 @@ from magnet.runner.cli import authoring, options
 from magnet.runner.cli.groups import with_groups
 from magnet.runner.cli.memory_io import WhichMemory, say, table
 from magnet.runner.terminal import note_new_memory, print_json
+
+if TYPE_CHECKING:
+    from magnet.memory import Memory
 
 app = typer.Typer(
     help="See, correct and share what has been learned.",
@@ -39,30 +42,40 @@ def list_(
     as_json: options.Json = False,
 ) -> None:
     """List the workflows, best retained first."""
+    with which.open() as store:
+        if as_json:
+            print_json({"memory": store.folder, **_listed(store, targets, clusters)})
+        else:
+            nothing = f"Nothing has been learned in {store.folder}. Try `magnet record GOAL`."
+            table(_rows(store, targets, clusters), nothing)
+
+
+def _listed(store: Memory, targets: bool, clusters: bool) -> dict[str, object]:
     from magnet.memory.store import catalog
     from magnet.runner.reports import memory_words as words
 
-    with which.open() as store:
-        if targets:
-            kept = catalog.targets(store)
-            rows = [words.target_row(target) for target in kept]
-            result: dict[str, object] = {"targets": [words.target_json(one) for one in kept]}
-        else:
-            workflows = {one.workflow.id: one for one in catalog.workflows(store)}
-            rows = [words.workflow_row(one) for one in workflows.values()]
-            result = {"workflows": [words.workflow_json(one) for one in workflows.values()]}
-            if clusters:
-                groups = [[w.id for w in group] for group in store.clusters()]
-                result["clusters"] = groups
-                rows = [
-                    {"Cluster": str(number), **words.workflow_row(workflows[id])}
-                    for number, group in enumerate(groups, 1)
-                    for id in group
-                ]
-    if as_json:
-        print_json({"memory": store.folder, **result})
-    else:
-        table(rows, f"Nothing has been learned in {store.folder}. Try `magnet record GOAL`.")
+    if targets:
+        return {"targets": [words.target_json(one) for one in catalog.targets(store)]}
+    workflows = [words.workflow_json(one) for one in catalog.workflows(store)]
+    if not clusters:
+        return {"workflows": workflows}
+    return {"workflows": workflows, "clusters": [[w.id for w in one] for one in store.clusters()]}
+
+
+def _rows(store: Memory, targets: bool, clusters: bool) -> list[dict[str, str]]:
+    from magnet.memory.store import catalog
+    from magnet.runner.reports import memory_words as words
+
+    if targets:
+        return [words.target_row(one) for one in catalog.targets(store)]
+    rows = {one.workflow.id: words.workflow_row(one) for one in catalog.workflows(store)}
+    if not clusters:
+        return list(rows.values())
+    return [
+        {"Cluster": str(number), **rows[workflow.id]}
+        for number, group in enumerate(store.clusters(), 1)
+        for workflow in group
+    ]
 
 
 @app.command()
