@@ -2,7 +2,8 @@
 
 Small is a memory of 5 workflows and runs of 3 episodes. Large is 5,000 and 2,000. Two workflows
 were learned on the simulated phone, and the others are written with two of their controls each.
-Episodes are those of a form on a stand-in device, without pictures.
+Episodes are those of a form on a stand-in device, without pictures. `export` needs pictures, so it
+gets a tenth as many copies of an episode on the simulated phone.
 
 A command is a new process, and gets its own copy of the memory. A call of the API is timed in this
 process, after its imports. The figures are CPU seconds of one run, which leave out the phone's work
@@ -37,6 +38,7 @@ from magnet.memory import Memory, Target, Variant, Workflow
 from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.lines import Line, write
 from magnet.memory.workflows.pattern import Slot
+from magnet.runner.agent import SuiteTask
 from magnet.runner.runs.folder import EPISODES
 from magnet.runner.terminal import set_up_logging
 from tests.policies.toy import Form, Hand
@@ -75,7 +77,7 @@ COMMANDS = (
     "memory import {pack} --memory {new}",
     "report {sweep}",
     "compare {sweep} {other_sweep} --out {new}",
-    "export {sweep} --out {new}",
+    "export {pictured} --out {new}",
     "prune {runs} --max-size 1KB --dry-run",
 )
 
@@ -103,6 +105,7 @@ class Inputs:
             (self["functions"] / f"own_{n}.py").write_text(source)
         self["suite.yaml"].write_text(SUITE)
         self._make_runs()
+        self._make_pictured_run(rig)
 
     def _make_memory(self, rig: Rig) -> None:
         memory = rig.taught(rig.starter, LEARNED, self["memory"])
@@ -138,6 +141,12 @@ class Inputs:
         for n in range(2, self.episodes + 1):
             shutil.copytree(episode, self["added_to"] / EPISODES / f"{n:04}")
 
+    def _make_pictured_run(self, rig: Rig) -> None:
+        with magnet.Agent(rig.phone, memory=self["memory"], learn=False) as agent:
+            episode = agent.run_task(SuiteTask("starter", "wifi_off"), self["pictured"]).folder
+        for n in range(2, self.episodes // 10 + 1):
+            shutil.copytree(episode, self["pictured"] / EPISODES / f"{n:04}")
+
     def sweep(self, out: Path) -> None:
         settings = {"device": StandIn(), "memory": self["notes"], "repeats": self.episodes}
         with redirect_stderr(StringIO()):
@@ -155,7 +164,7 @@ def time_command(command: str, inputs: Inputs, rig: Rig) -> float | None:
     """None if it does not finish in time."""
     scratch = rig.new_folder()
     memory = shutil.copytree(inputs["memory"], scratch / "memory")
-    names = "added_to", "functions", "demo", "pack", "sweep", "other_sweep", "runs"
+    names = "added_to", "functions", "demo", "pack", "sweep", "other_sweep", "runs", "pictured"
     paths = {name: inputs[name] for name in names}
     paths |= {"new": scratch / "new", "phone": rig.phone.info.serial}
     environment = with_bytecode(rig.folder / "bytecode") | {
@@ -208,7 +217,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workflows", type=int, default=5000, help="in the large memory")
     parser.add_argument("--episodes", type=int, default=2000, help="in the large runs")
-    parser.add_argument("--only", default="", help="the rows whose names begin so")
+    parser.add_argument("--only", nargs="+", default=[""], help="the rows that hold such a text")
     parser.add_argument("--inputs", type=Path, help="keep the inputs here, and use them again")
     args = parser.parse_args()
     set_up_logging()
@@ -219,7 +228,7 @@ def main() -> None:
         sizes = (5, 3), (args.workflows, args.episodes)
         both = [Inputs(kept / f"{many}-{long}", many, long) for many, long in sizes]
         for inputs in both:
-            if not inputs["runs"].exists():
+            if not inputs["pictured"].exists():
                 inputs.make(rig)
         small, large = (calls(inputs, rig) for inputs in both)
         rig.phone.close()  # The commands take the phone for themselves.
@@ -230,11 +239,11 @@ def main() -> None:
 
         print(f"{'small':>7} {'large':>7} CPU seconds")
         for command in COMMANDS:
-            if (name := f"magnet {command}").startswith(args.only):
+            if any(text in f"magnet {command}" for text in args.only):
                 time_command(command, both[0], rig)  # It fills the caches.
-                add(name, [time_command(command, inputs, rig) for inputs in both])
+                add(f"magnet {command}", [time_command(command, inputs, rig) for inputs in both])
         for name in small:
-            if name.startswith(args.only):
+            if any(text in name for text in args.only):
                 add(name, [cpu_seconds(small[name]), cpu_seconds(large[name])])
     setting = {"device": "simulated phone, or a stand-in", "model": "none", "sizes": sizes}
     print(json.dumps({**setting, "cpu_seconds": rows}))
