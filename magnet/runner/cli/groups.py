@@ -10,7 +10,9 @@ from typing import Any
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """The command as typer should see it, with each group's options in the group's place."""
     own = _parameters(command)
-    groups = {one.name: one.annotation for one in own if is_dataclass(one.annotation)}
+    groups: dict[str, Any] = {
+        one.name: one.annotation for one in own if is_dataclass(one.annotation)
+    }
     members = {name: _parameters(group) for name, group in groups.items()}
     spread = [
         member.replace(kind=member.KEYWORD_ONLY)
