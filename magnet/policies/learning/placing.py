@@ -17,6 +17,7 @@ from magnet.policies.learning.checking import fit_of_recording, replay
 from magnet.policies.learning.draft import Draft
 from magnet.policies.learning.study import Lesson, study
 from magnet.policies.learning.versions import is_own, with_names_of
+from magnet.policies.learning.writing import MISTAKABLE
 from magnet.policies.recall.calls import TOUCHES
 
 _MOST_KIN = 8
@@ -60,6 +61,8 @@ class _Placer:
         lesson, standing, memory = self._lesson, self._standing, self._memory
         for old in filter(self._may_rewrite, self._same):
             if old.standing == "unverified" != standing:  # a run nobody checked refutes nothing
+                return self._correcting(old)
+            if (old.review or "").endswith(MISTAKABLE):  # nor does a guess between equal values
                 return self._correcting(old)
             if joint := with_earlier(lesson, memory.recordings(old.id)):
                 candidate = self._written(joint, old)

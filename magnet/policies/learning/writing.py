@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from magnet.device.action import SECRET
+from magnet.device.page.text import words
 from magnet.device.page.tree import is_list
 from magnet.memory import Workflow, lexicon
 from magnet.memory.targets.labels import id_words
@@ -23,6 +24,7 @@ TargetFor = Callable[[Draft], str | None]
 
 _TRUE: Value = (Code("True"),)
 _ROW: Value = (Code("row"),)
+MISTAKABLE = "and nothing tells which goes into which field. Show it with different values"
 _LONGEST_NAME = 80
 _LONGEST_CELL = 3  # Words.
 _LONGEST_CAPTION = 5  # Words. More than that above a field is the page's text, and no name for it.
@@ -50,7 +52,7 @@ def function_of(
         examples={slot.name: slot.example for slot in slots_of(lesson.pattern)},
         cues=cues,
         secrets=tuple(sorted(filter(None, typed))),
-        review=_why_review(lesson),
+        review=_why_review(lesson) or _mistakable(lesson),
     )
 
 
@@ -174,6 +176,21 @@ def _why_review(lesson: Lesson) -> str | None:
         answers=any(draft.verb == "answer" for draft in calls),
         untested=(cell for draft in calls if draft.holds_value for cell in _cells(draft)),
     )
+
+
+def _mistakable(lesson: Lesson) -> str | None:
+    """Equal values that were typed, where no field's name tells which is which."""
+    unnamed: dict[str, str] = {}  # Each parameter's name, by its value.
+    parts = ("", *lesson.pattern, "")
+    for before, slot, after in zip(parts, parts[1:], parts[2:], strict=False):
+        if not isinstance(slot, Slot):
+            continue
+        fields = [called(d) for d in lesson.calls if d.verb == "fill" and slot.name in d.slots]
+        around = {*words(str(before))[-2:], *words(str(after))[:1]}
+        is_unnamed = fields and around.isdisjoint(words(" ".join(fields)))
+        if is_unnamed and unnamed.setdefault(slot.example, slot.name) != slot.name:
+            return f"its goal says “{slot.example}” twice, {MISTAKABLE}"
+    return None
 
 
 def _cells(draft: Draft) -> Iterator[str]:

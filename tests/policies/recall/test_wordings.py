@@ -77,6 +77,17 @@ def test_equal_values_are_told_apart_by_the_fields_names(store):
     assert saved(store, shown, [("5", "5")], goal, ("Width", "Height")) == [("9", "7")]
 
 
+def test_equal_values_that_nothing_tells_apart_wait_for_different_ones(store):
+    def show(count, price):
+        hand = Hand(Form("Price", "Quantity")).tap("New record").type("Price", price)
+        hand.type("Quantity", count).tap("Save").teach(store, f"List {count} tickets at {price}")
+        return recall(store, app := Form("Price", "Quantity"), "List 2 tickets at 90"), app.saved
+
+    result, kept = show("5", "5")
+    assert "says “5” twice" in result.reason and not kept
+    assert show("3", "40")[1] == [("90", "2")]
+
+
 @pytest.mark.parametrize(
     ("shown", "goal", "items"),
     [
