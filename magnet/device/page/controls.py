@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal
 
 from magnet.device.page.bands import Bands
@@ -59,6 +60,7 @@ class Controls:
         self._tree, self._lists, self._screen = tree, lists, tree.screen
         self._elements = elements
         self._known: dict[int, Control] = {}
+        self._groups: dict[tuple[str, str, bool], dict[object, list[Element]]] = {}
         self._by_kind: dict[tuple[str, str], list[Element]] = defaultdict(list)
         for element in elements:
             self._by_kind[element.class_name, element.resource_id].append(element)
@@ -159,11 +161,21 @@ class Controls:
     def _repeats(self, element: Element) -> bool:
         if self._tree.is_in_a_list(element):
             return True
-        of_kind = self.of_kind(element.class_name, element.resource_id)
         needed = 1 if element.resource_id else 2
-        found = (other for other in of_kind if self._lists.are_similar(element, other))
+        found = (other for other in self._kin(element) if self._lists.are_similar(element, other))
         is_repeated = any(count >= needed for count, _ in enumerate(found, 1))
         return is_repeated or self._lists.is_listed(element)
+
+    def _kin(self, element: Element) -> list[Element]:
+        """Those of its kind that may be similar: with a field's label, or in like ancestors."""
+        kind = (element.class_name, element.resource_id)
+        if element.resource_id and not element.editable:
+            return self.of_kind(*kind)
+        key = attrgetter("label") if element.editable else self._lists.lineage
+        groups = self._groups.setdefault((*kind, element.editable), {})
+        for other in () if groups else self.of_kind(*kind):
+            groups.setdefault(key(other), []).append(other)
+        return groups.get(key(element), [])
 
     def _beside(self, element: Element) -> Element | None:
         """The title of the element's row: by the tree where it has rows, else by the bounds."""

@@ -114,7 +114,7 @@ class Lists:
         parent = one.parent if one.parent == other.parent else None
         if parent is not None and is_list(self._screen.elements[parent]):
             return as_wide or as_tall  # rows differ in height, and the last is cut off
-        return as_tall and (as_wide or in_line) and self._lineage(one) == self._lineage(other)
+        return as_tall and (as_wide or in_line) and self.lineage(one) == self.lineage(other)
 
     def column(self, element: Element) -> str:
         """The way from its list to a part of a row, which stands in for an id: `View/Text.1`.
@@ -218,7 +218,8 @@ class Lists:
         is_stacked = (a.left, a.right) == (b.left, b.right)
         return is_stacked or (scrolls and (a.top, a.bottom) == (b.top, b.bottom))
 
-    def _lineage(self, element: Element) -> tuple[str, ...]:
+    def lineage(self, element: Element) -> tuple[str, ...]:
+        """The classes of its ancestors."""
         if element.parent not in self._lineages:
             ancestors = self._screen.ancestors(element)
             self._lineages[element.parent] = tuple(outer.class_name for outer in ancestors)

@@ -179,6 +179,8 @@ def caller_of(screen: Screen, earlier: Sequence[Screen]) -> str:
 
 def with_placeholders(text: str, values: Sequence[str]) -> str:
     """Replace each value by its placeholder, except inside a longer word or number."""
+    if text in values and text.strip():
+        return f"⟦{values.index(text)}⟧"
     present = {value for value in values if value in text}
     if len(digits := re.sub(r"\D", "", text)) >= _PHONE_DIGITS:
         present.update(v for v in values if v.lstrip("+") in digits and _PHONE.fullmatch(v))
