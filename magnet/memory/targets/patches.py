@@ -35,7 +35,7 @@ _WORTHWHILE = 0.3
 _COARSE_PIXELS = 5
 _LONG_PIXELS = 30
 _COARSEST = 14
-_KEY_SIDE = 48
+_KEY_SIDE = 32
 _HALVED_FROM = 10
 # How far below the best a rival may score: at full size, and in a thumbnail.
 _RIVAL, _BLUR = 0.1, 0.2
@@ -75,7 +75,7 @@ def sightings(patch: bytes, image: Image, scale: float = 1.0) -> list[Sighting]:
         min(height, width) < 4
         or width > image.width
         or height > image.height
-        or not np.ptp(template)
+        or _is_blank(template)
     ):
         return []
     key = _busiest(template)
@@ -128,7 +128,7 @@ def are_alike(patch: bytes, other: bytes) -> bool:
 
 def shows(patch: bytes, image: Image, bounds: Bounds) -> bool:
     """Whether a place shows the patch down to its details, such as a word in a wide field."""
-    is_blank = not np.ptp(_template(patch, 1.0))
+    is_blank = _is_blank(_template(patch, 1.0))
     return is_alike(patch, image, bounds) and (is_blank or _agrees_throughout(patch, image, bounds))
 
 
@@ -166,8 +166,8 @@ def _agrees_throughout(patch: bytes, image: Image, bounds: Bounds) -> bool:
         then, now = cv2.pyrDown(then), cv2.pyrDown(now)
         blur, side = sqrt(blur**2 - 1) / 2, side // 2
     old, new = (cv2.GaussianBlur(grey.astype(np.float32), (0, 0), blur) for grey in (then, now))
-    old, new = old - old.mean(), new - new.mean()
-    gain = float((old * new).sum() / max(1.0, float((new * new).sum())))
+    old, new = old - cv2.mean(old)[0], new - cv2.mean(new)[0]
+    gain = float(np.vdot(old, new)) / max(1.0, float(np.vdot(new, new)))
     worst = cv2.blur(np.abs(old - gain * new), (side, side)).max()
     return bool(worst < 0.15 * np.ptp(old))
 
@@ -310,6 +310,11 @@ def _decoded(patch: bytes) -> Image:
     picture = PIL.Image.open(io.BytesIO(patch))
     picture.load()
     return picture if picture.mode == "RGB" else picture.convert("RGB")
+
+
+def _is_blank(grey: Grey) -> bool:
+    darkest, brightest, *_ = cv2.minMaxLoc(grey)
+    return darkest == brightest
 
 
 def _grey(image: Image) -> Grey:
