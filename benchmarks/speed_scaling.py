@@ -41,9 +41,9 @@ from magnet.runner.episode.loop import Episode, User
 from magnet.runner.episode.policies import TieredPolicies
 from magnet.runner.settings import Settings
 
-HEAVY = (apps.SameButton,)
-LONG = (apps.SameButton, apps.SameThreeSteps, apps.ManyFields)
-LARGE = (apps.LongList, apps.Grid, apps.WebPage, apps.Form)
+HEAVY = (apps.SameButton, apps.ManySwitches)
+LONG = (apps.SameButton, apps.SameThreeSteps, apps.ManyFields, apps.ManySwitches)
+LARGE = (apps.LongList, apps.Grid, apps.WebPage, apps.Form, apps.Table)
 TRIES = 3
 
 

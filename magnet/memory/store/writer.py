@@ -277,8 +277,8 @@ class Writer:
         """A target from this same screen that resolves to this very control, without guessing."""
         changed = None
         for id in self._same_named(appearance, holds_value=False):
-            match = read_target(self._db, id).find(screen)
-            if not (match and match.certain and match.familiar >= FAMILIAR and match.element):
+            match = read_target(self._db, id).find_surely(screen)
+            if not (match and match.familiar >= FAMILIAR and match.element):
                 continue
             if _is_same_control(screen, match.element, element):
                 if not match.changed:

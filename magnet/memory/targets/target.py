@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import starmap
 
 from magnet.device.errors import InputError
 from magnet.device.screen import Element, Point, Screen
@@ -79,6 +80,15 @@ class Target(Record):
     def find(self, screen: Screen, weights: Weights | None = None) -> Match | None:
         """Where this target is on a screen. None if it is absent, or if two places fit equally."""
         return self._recognise(screen) or self._guess(screen, weights) or self._spot(screen)
+
+    def find_surely(self, screen: Screen) -> Match | None:
+        """What `find` gives if that is certain. No guess is, unless the screen has the name."""
+        match, page = self._recognise(screen), screen.page
+        olds = (variant.look.traits for variant in self.variants)
+        pairs = ((old, traits_of(page).of(element)) for old in olds for element in page.elements)
+        if match is None and any(starmap(have_one_name, pairs)):
+            match = self._guess(screen, None)
+        return match if match and match.certain else None
 
     def match(self, screen: Screen, element: Element) -> Match:
         """The match for an element that the caller chose, such as a row picked by its value."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from magnet.device.formats.pictures import to_jpeg
 from magnet.memory import lexicon
 from magnet.memory.record import Record
 from magnet.memory.transitions.layout import Layout, spot_of
+from magnet.memory.transitions.placeholders import Values, values_of
 from magnet.memory.transitions.screen_text import (
     MAX_LABEL_LENGTH,
     MAX_LABELS,
@@ -29,13 +29,10 @@ if TYPE_CHECKING:
 PICTURE_SIDE = 480
 SAME_SHARE = 0.6
 PLACEHOLDER = re.compile(r"⟦(\d+(?:\.\d)?)⟧")
-WORD = re.compile(r"[^\s.@]+")
 
 _LOOK_BACK = 8
 _SHORTEST_EXCERPT = 12
 _SHORTEST_RECASED = 4
-_PHONE_DIGITS = 7
-_PHONE = re.compile(rf"\+?\d{{{_PHONE_DIGITS},}}")
 
 
 class Transition(Record):
@@ -83,16 +80,15 @@ class Transition(Record):
     ) -> Transition:
         was, became, control = lines(before), lines(after), touched(before, action)
         earlier = earlier if isinstance(earlier, Earlier) else Earlier(earlier)
-        held, derived = earlier.held_with(before), _derived(was + became, values)
-        implied = (*_carried(was, became), *_offered(held, values), *derived)
-        known = (*values, *dict.fromkeys(text for text in implied if text not in values))
+        own = values_of(values)
+        held, derived = earlier.held_with(before), _derived(was + became, own)
+        implied = (*_carried(was, became), *_offered(held, own), *derived)
+        known = values_of((*values, *dict.fromkeys(t for t in implied if t not in own.numbers)))
         old, new = labels(before, values), labels(after, values)
-
-        echoes = (*derived, *(p for v in values for p in _parts(v)))
-        private = (*values, *(text for text in echoes if not lexicon.is_common(text)))
+        echoes = Values(tuple(text for text in derived if not lexicon.is_common(text)))
 
         def is_value(text: str) -> bool:
-            return with_placeholders(text, private) != text
+            return any(one.replaced_in(text) != text for one in (own.with_rare_parts, echoes))
 
         element = touched_element(before, action)
         door = element and spot_of(before, element, is_value)
@@ -160,9 +156,8 @@ def labels(screen: Screen, values: Sequence[str] = ()) -> tuple[str, ...]:
     texts = (
         text for e in screen.page.elements if not e.password for text in (e.label, e.value) if text
     )
-    return tuple(
-        dict.fromkeys(with_placeholders(text, values)[:MAX_LABEL_LENGTH] for text in texts)
-    )
+    replaced = map(values_of(values).replaced_in, texts)
+    return tuple(dict.fromkeys(text[:MAX_LABEL_LENGTH] for text in replaced))
 
 
 def last_sight(
@@ -179,87 +174,48 @@ def caller_of(screen: Screen, earlier: Sequence[Screen]) -> str:
 
 def with_placeholders(text: str, values: Sequence[str]) -> str:
     """Replace each value by its placeholder, except inside a longer word or number."""
-    if text in values and text.strip():
-        return f"⟦{values.index(text)}⟧"
-    present = {value for value in values if value in text}
-    if len(digits := re.sub(r"\D", "", text)) >= _PHONE_DIGITS:
-        present.update(v for v in values if v.lstrip("+") in digits and _PHONE.fullmatch(v))
-    known = sorted(filter(str.strip, present), key=lambda v: (-len(v), v))
-    if not known:
-        return text
-    choices = "|".join(f"({_spellings(value)})" for value in known)
-    edge = r"(?:(?<![A-Za-z0-9])|(?![A-Za-z0-9]))"
-    return re.sub(
-        f"{edge}(?:{choices}){edge}",
-        lambda found: f"⟦{values.index(known[(found.lastindex or 0) - 1])}⟧",
-        text,
-    )
+    return values_of(values).replaced_in(text)
 
 
-def _templated(said: Iterable[ScreenText], values: Sequence[str]) -> tuple[ScreenText, ...]:
+def _templated(said: Iterable[ScreenText], values: Values) -> tuple[ScreenText, ...]:
     """A line may also be one part of a value."""
-    whole = set(values)
-    words = {
-        word: f"⟦{number}.{place}⟧"
-        for number, value in enumerate(values)
-        for place, word in enumerate(_parts(value))
-        if word not in whole
-    }
-    return tuple(
-        ScreenText(
-            role,
-            text
-            if role.startswith("switch=")
-            else words.get(text) or with_placeholders(text, values),
-        )
-        for role, text in said
-    )
 
+    def templated(role: str, text: str) -> str:
+        is_state = role.startswith("switch=")
+        return text if is_state else values.parts.get(text) or values.replaced_in(text)
 
-@lru_cache(maxsize=4096)
-def _parts(value: str) -> tuple[str, ...]:
-    """The words of a short value, such as a first name or a file's stem."""
-    parts = WORD.findall(value)
-    return tuple(parts) if 2 <= len(parts) <= 3 else ()
+    return tuple(ScreenText(role, templated(role, text)) for role, text in said)
 
 
 def _carried(before: Sequence[ScreenText], after: Sequence[ScreenText]) -> list[str]:
     """What a form took over from the page before it, which is data though no goal named it."""
     fields = [line.words for line in after if line.role.startswith("field=") and line not in before]
     texts = (re.sub(r"[ ().-]", "", t) if re.fullmatch(r"[+\d ().-]+", t) else t for t in fields)
-    return [t for t in texts if any(with_placeholders(line.words, [t]) == "⟦0⟧" for line in before)]
+    alone = ((text, Values((text,))) for text in texts)
+    return [t for t, one in alone if any(one.replaced_in(line.words) == "⟦0⟧" for line in before)]
 
 
-def _offered(held: Sequence[ScreenText], values: Sequence[str]) -> list[str]:
+def _offered(held: Sequence[ScreenText], values: Values) -> list[str]:
     """What a form offered and nobody changed, as another episode may. A digit says too little."""
-    return [
-        words for _, words in held if len(words) > 2 and with_placeholders(words, values) == words
-    ]
+    return [words for _, words in held if len(words) > 2 and values.replaced_in(words) == words]
 
 
-def _derived(said: Sequence[ScreenText], values: Sequence[str]) -> list[str]:
+def _derived(said: Sequence[ScreenText], values: Values) -> list[str]:
     """A value in another case, or an excerpt of one. Each is that day's, so it needs a placeholder
     too."""
     found: list[str] = []
-    every_value = "\n".join(" ".join(value.split()) for value in values).casefold()
     all_said = "\n".join(words for _, words in said).casefold()
-    shown = [value for value in values if value.casefold() in all_said]
+    every_value = "\n".join(on_one_line for _, _, on_one_line in values.folded)
+    shown = [forms for forms in values.folded if forms[1] in all_said]
     for _, words in said:
-        excerpt = words.strip(" .…").casefold()
+        excerpt, anyhow = words.strip(" .…").casefold(), words.casefold()
         may_be_cut = len(excerpt) >= _SHORTEST_EXCERPT and excerpt in every_value
-        for value in values if may_be_cut else shown:
-            if len(excerpt) >= _SHORTEST_EXCERPT and excerpt in " ".join(value.split()).casefold():
-                found += [words] if with_placeholders(words, values) == words else []
-            elif len(value) >= _SHORTEST_RECASED and value.casefold() in words.casefold():
+        for value, folded, on_one_line in values.folded if may_be_cut else shown:
+            if may_be_cut and excerpt in on_one_line:
+                found += [words] if values.replaced_in(words) == words else []
+            elif folded in anyhow and len(value) >= _SHORTEST_RECASED:
                 found += re.findall(rf"(?<!\w){re.escape(value)}(?!\w)", words, re.IGNORECASE)
     return found
-
-
-def _spellings(value: str) -> str:
-    """Apps put spaces, dashes and brackets into a phone number."""
-    if _PHONE.fullmatch(value):
-        return r"\(?" + r"[ ().-]{0,2}".join(map(re.escape, value))
-    return re.escape(value)
 
 
 def _overlap(first: Iterable[str], second: Iterable[str]) -> float:

@@ -104,6 +104,9 @@ class Claims:
         is_worded = any(c.isalnum() or unicodedata.category(c) == "So" for c in text)
         if not is_worded and not self.is_quoted_text(text):
             return []
+        is_plain = not any_case or (text + self.goal).isascii()
+        if is_plain and text.casefold() not in self.goal.casefold():
+            return []  # Most of a page's texts end here, with no pattern to compile.
         left = f"(?<![{_EDGE}])" if re.match(f"[{_EDGE}]", text) else ""
         right = f"(?![{_EDGE}])" if re.match(f"[{_EDGE}]", text[-1]) else ""
         found = re.finditer(left + re.escape(text) + right, self.goal, re.I if any_case else 0)

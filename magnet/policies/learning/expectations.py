@@ -158,8 +158,7 @@ def _leads(draft: Draft, rest: list[Draft]) -> bool:
         return False
     if any(lexicon.commits(label, whole=False) for label in draft.element.labels):
         return False
-    early = Target.of(rest[0].screen, rest[0].element).find(draft.screen)
-    return early is None or not early.certain
+    return Target.of(rest[0].screen, rest[0].element).find_surely(draft.screen) is None
 
 
 def _moment_checks(drafts: list[Draft], claims: Claims) -> dict[int, list[Value]]:
