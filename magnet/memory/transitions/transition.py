@@ -12,7 +12,6 @@ from magnet.device.formats.pictures import to_jpeg
 from magnet.memory import lexicon
 from magnet.memory.record import Record
 from magnet.memory.transitions.layout import Layout, spot_of
-from magnet.memory.transitions.placeholders import Values, values_of
 from magnet.memory.transitions.screen_text import (
     MAX_LABEL_LENGTH,
     MAX_LABELS,
@@ -22,6 +21,7 @@ from magnet.memory.transitions.screen_text import (
     touched,
     touched_element,
 )
+from magnet.memory.transitions.values import Values, values_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image

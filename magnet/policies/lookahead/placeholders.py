@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from magnet.memory.transitions.transition import PLACEHOLDER, WORD
+from magnet.memory.transitions.transition import PLACEHOLDER
+from magnet.memory.transitions.values import WORD
 
 Values = Mapping[str, str]
 """By the number in their placeholder."""
