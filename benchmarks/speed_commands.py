@@ -6,8 +6,9 @@ Episodes are those of a form on a stand-in device, without pictures. `export` ne
 gets a tenth as many copies of an episode on the simulated phone.
 
 A command is a new process, and gets its own copy of the memory. A call of the API is timed in this
-process, after its imports. The figures are CPU seconds of one run, which leave out the phone's work
-and the waits for it. Commands that need a person, a model or Android's SDK are not timed.
+process, where the first run also pays for imports. The figures are CPU seconds of one run, which
+leave out the phone's work and the waits for it. Commands that need a person, a model or Android's
+SDK are not timed.
 """
 
 import argparse

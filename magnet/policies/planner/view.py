@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from PIL import ImageDraw, ImageFont
 from PIL.Image import Image, Resampling
@@ -46,9 +46,9 @@ class View:
 
     def picture(self, numbered: bool = False, hint: Bounds | None = None) -> Image | None:
         """The screenshot as it is sent. Only elements without text are marked, to hide nothing."""
-        if self.screen.image is None:
+        if (resized := _resized(self.screen, self.screen.screenshot, self.size)) is None:
             return None
-        image = self.screen.image.resize(self.size, Resampling.BICUBIC)
+        image = resized.copy()
         draw, stroke = ImageDraw.Draw(image), max(1, min(self.size) // 300)
         font = ImageFont.load_default(max(11, min(self.size) // 36))
         for number, item in enumerate(self.items if numbered else ()):
@@ -153,3 +153,9 @@ def _direction(start: Point, end: Point) -> Direction:
     if abs(end.x - start.x) > abs(end.y - start.y):
         return "right" if end.x > start.x else "left"
     return "down" if end.y > start.y else "up"
+
+
+@lru_cache(maxsize=5)
+def _resized(screen: Screen, screenshot: bytes | None, size: Size) -> Image | None:
+    """Later steps show a screen again as history. Equal screens may differ in `screenshot`."""
+    return screen.image and screen.image.resize(size, Resampling.BICUBIC)
