@@ -192,6 +192,8 @@ class App:
             if view.kind == "ImageView":
                 grain = Image.frombytes("RGB", (40, 30), rng.randbytes(3600))
                 image.paste(grain.resize((box.width, box.height), Image.Resampling.BILINEAR), box)
+            elif view.more.get("checked") == "true":
+                draw.ellipse((box.right - 90, box.top + 60, box.right - 30, box.top + 120), "blue")
             elif text := view.text or view.more.get("content-desc"):
                 draw.text((box.left + 12, box.centre.y - 20), text, "black", font)
         encoded = io.BytesIO()

@@ -67,7 +67,7 @@ def is_literal(label: str) -> bool:
     return 2 * digits > sum(map(str.isalpha, label)) or bool(_FILE_OR_ADDRESS.search(label.strip()))
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=4096)
 def contradict(old: str, new: str) -> bool:
     """Whether the labels name different things however alike they read: on and off, 1 and 2."""
     if plain(old) == plain(new):

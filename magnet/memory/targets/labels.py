@@ -45,7 +45,7 @@ def personal(label: str) -> float:
     return float(data - wording)
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def likeness(old: str, new: str) -> float:
     """1 for the same label, about 0.9 for synonyms, 0 for strangers and contradictions."""
     if plain(old) == plain(new):
