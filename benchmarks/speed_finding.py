@@ -1,6 +1,7 @@
 """Finding a patch, against one full-size `matchTemplate`.
 
-Controls are cut from the simulated phone's screens, or with `--demos` from those of real apps.
+Controls are cut from the simulated phone's screens, or with `--demos` from those of real apps,
+which then give the figure. Demos count only if they have screenshots of 1080x2400.
 magnet's time includes looking for further copies of a patch, since it acts only where there is one.
 """
 

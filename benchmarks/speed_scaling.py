@@ -3,7 +3,8 @@
 The screens are those of `speed_apps.py`. Each case runs in a fresh process, and each figure is
 that of the worst shape. Times are the process's CPU time after a small warm-up, so that imports
 do not flatter the ratio; the sandbox's worker is outside it. A case fails unless a workflow was
-learned, or the task was done.
+learned, or the task was done. All shapes were in view during development but `Table`, and
+`ManySwitches` for `learn_growth`.
 
 `step_growth_mb`: the kernel's peak of resident memory with 500 steps, less that with 10. Every
 screenshot is another 1080x2400 JPEG. A run is `Agent.run` with a scripted policy and a check, so it
