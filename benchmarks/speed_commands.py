@@ -3,7 +3,7 @@
 Small is a memory of 5 workflows and runs of 3 episodes. Large is 5,000 and 2,000. Two workflows
 were learned on the simulated phone, and the others are written with two of their controls each.
 Episodes are those of a form on a stand-in device, without pictures. `export` needs pictures, so it
-gets a tenth as many copies of an episode on the simulated phone.
+gets a tenth as many copies of two episodes on the simulated phone.
 
 A command is a new process, and gets its own copy of the memory. A call of the API is timed in this
 process, where the first run also pays for imports. The figures are CPU seconds of one run, which
@@ -143,10 +143,12 @@ class Inputs:
             shutil.copytree(episode, self["added_to"] / EPISODES / f"{n:04}")
 
     def _make_pictured_run(self, rig: Rig) -> None:
+        """Two episodes take turns, so that no picture is still cached when it comes again."""
         with magnet.Agent(rig.phone, memory=self["memory"], learn=False) as agent:
-            episode = agent.run_task(SuiteTask("starter", "wifi_off"), self["pictured"]).folder
-        for n in range(2, self.episodes // 10 + 1):
-            shutil.copytree(episode, self["pictured"] / EPISODES / f"{n:04}")
+            tasks = (SuiteTask("starter", name) for name in LEARNED)
+            episodes = [agent.run_task(task, self["pictured"]).folder for task in tasks]
+        for n in range(3, self.episodes // 10 + 1):
+            shutil.copytree(episodes[(n + 1) % 2], self["pictured"] / EPISODES / f"{n:04}")
 
     def sweep(self, out: Path) -> None:
         settings = {"device": StandIn(), "memory": self["notes"], "repeats": self.episodes}
