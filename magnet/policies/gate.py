@@ -33,7 +33,7 @@ def refusal(action: Action, screen: Screen, history: Sequence[Step], goal: str) 
 
 
 def consent(action: Action, screen: Screen, locale: str, goal: str = "") -> str | None:
-    """What a step that nobody demonstrated may do, so that a physical phone must wait for a yes.
+    """Why a step that nobody demonstrated needs the user's consent, such as "deletes", or None.
 
     A row that the `goal` names is the user's own text, in whatever language that seems to be.
     """

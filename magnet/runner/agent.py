@@ -132,7 +132,7 @@ class Agent:
         Each of its `retries` starts from the phone as it is, so none follows an irreversible step.
         """
         goal = checked_goal(goal)
-        for name in SECRET.findall(goal):  # Missed only at its step, it leaves a form half filled.
+        for name in SECRET.findall(goal):  # Fail now, and not with a form half filled.
             Secrets().resolve(name)
         task = goal if expect is None else _expecting(goal, expect)
         words = ["run", *(["--expect", expect] if expect else []), goal]
@@ -154,13 +154,13 @@ class Agent:
         return self._carry_out(make, job, words, out, self.settings.retries)
 
     def plan(self) -> RunPlan:
-        """For a new run of this agent's episodes."""
+        """The plan for a new run folder: this agent's phone, memory and drift."""
         offer = Offer(device=label(self.device.info), memory=str(self.memory.folder))
         return RunPlan.new(_REQUEST, offer, self.memory.snapshot(), self.settings.drift)
 
     @contextmanager
     def filed(self, job: Job, out: Path | None) -> Iterator[tuple[RunFolder, Job]]:
-        """The run that an episode goes into, and its place there. Afterwards it is reported on."""
+        """Lock the run folder and add the job to it. On leaving, write the run's reports."""
         path = out or default_path(_REQUEST)
         plan = self.plan()
         with exclusively(path):
@@ -171,7 +171,7 @@ class Agent:
                 write_reports(run)
 
     def handed(self, result: EpisodeResult) -> EpisodeResult:
-        """The result as the caller gets it."""
+        """A hook on each result, by which the pytest plugin notices a failure left unread."""
         return result
 
     def _carry_out(
@@ -182,10 +182,13 @@ class Agent:
         out: str | Path | None,
         retries: int = 0,
     ) -> EpisodeResult:
-        """`words` are those of the command that would do the same."""
+        """Run the episode and its retries, learn from the last, and write the reports.
+
+        `words` are the arguments of the `magnet` command that would do the same.
+        """
         path = Path(out).expanduser().absolute() if out else None
         if path:
-            RunFolder.find(path, _REQUEST)
+            RunFolder.find(path, _REQUEST)  # Refuse a wrong folder before the phone is opened.
         written, device, memory, settings = self.written(), self.device, self.memory, self.settings
         policies = TieredPolicies(settings, self._models, memory, memory.snapshot(), self._own)
         again = None if self._own else repeating(words, settings, device.info)

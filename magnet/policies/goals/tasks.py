@@ -19,7 +19,7 @@ Tasks = tuple[list[Fitting], ...]
 
 
 def tasks_of(memory: Memory, goal: str, context: Context) -> Tasks:
-    """Empty unless every part of the goal fits."""
+    """The workflows that fit each task of the goal, with their arguments. Empty unless all fit."""
     goal = goal.strip()
     if ways := called(memory, goal, context):
         return (ways,)

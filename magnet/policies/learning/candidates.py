@@ -32,7 +32,7 @@ class Candidate:
         memory: Memory,
         name: str = "",
     ) -> "Candidate":
-        """One that does not replay its own trajectory waits for review, and says why."""
+        """Write the lesson's function. One that fails to replay the trajectory waits for review."""
         candidate = cls(lesson, memory)
         candidate.workflow = workflow = function_of(lesson, standing, candidate._target_for, name)
         verdict = replay(workflow, trajectory, candidate) if workflow.is_complete else None

@@ -1,4 +1,6 @@
-"""The one check for every author: types, a replay of each recording, and one with other values.
+"""Check a function: its types, a replay of each recording, and a replay with other values.
+
+`check` does all three, for what a model or a person wrote. The synthesiser uses only `replay`.
 
 These checks only reject: a function that passes may still be wrong on screens that nobody recorded.
 One that leaves a recording by a step that can be undone is not checked past that step.
@@ -58,6 +60,7 @@ def fit_of_recording(workflow: Workflow, recording: Trajectory) -> Fitting | Non
 
 
 def replay(workflow: Workflow, recording: Trajectory, memory: Knowledge) -> Verdict:
+    """Run the workflow on the recorded screens, and compare its moves with the recorded steps."""
     found = fit_of_recording(workflow, recording)
     if found is None:
         return Verdict("stops", "none of its wordings fits in exactly one way")

@@ -16,7 +16,7 @@ from magnet.policies.learning.writing import called
 
 
 def store_controls(candidate: Candidate, standing: Standing, writer: Writer) -> dict[str, str]:
-    """The stored id of each of its targets."""
+    """Store its targets and transitions. Gives the stored id for each provisional one."""
     stored, is_verified = {}, standing != "unverified"
     for key, draft in candidate.drafts.items():
         description = _description(draft, candidate.workflow.title)

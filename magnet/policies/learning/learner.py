@@ -40,7 +40,8 @@ def learn_trajectory(
 ) -> Workflow | None:
     """Returns the workflow that was learned or confirmed, if the steps held anything new.
 
-    With no `standing` the episode failed, and only demotes what it used. An origin counts once.
+    A demo has no `decisions`. With no `standing` the episode failed, and only demotes what it used.
+    An `author` is a model that may name or rewrite the function. An origin counts once.
     """
     if memory.has(origin):
         return None
@@ -79,7 +80,10 @@ def learn_trajectory(
 def _understood(
     trajectory: Trajectory, decisions: Sequence[Decision], memory: Memory
 ) -> tuple[Tasks, Trajectory]:
-    """What a run teaches goes to the wording that its goal was taken for. A demo's is its own."""
+    """The known tasks that the goal asks for, and the trajectory to learn from.
+
+    A run's paraphrased goal is restated in the wording that it matched. A demo keeps its own goal.
+    """
     goal, first = trajectory.goal, trajectory.steps[0].screen if trajectory.steps else None
     context = Context.of(goal, trajectory.now, first)
     if (exact := fitting(memory.workflows_fitting(goal), goal, context)) or not decisions:
@@ -147,7 +151,10 @@ def _as_new_route(
 def _confirmed(
     old: Workflow, trajectory: Trajectory, standing: Standing, memory: Memory, writer: Writer
 ) -> Workflow:
-    """It replays the trajectory. Only passes of its own end a trial."""
+    """Credit `old` with a trajectory that it replays already, and raise its standing to match.
+
+    One on trial stays so: only its own runs can end a trial.
+    """
     if not is_own(old, memory) or (standing == "unverified" and old.outranks(standing)):
         return old
     if not old.outranks(standing) and old.standing != "trial":

@@ -40,12 +40,17 @@ class Placement:
 def place(
     trajectory: Trajectory, standing: Standing, memory: Memory, *, is_demo: bool
 ) -> Placement:
+    """Study the trajectory, and write a function for it unless memory has one that will do."""
     placer = _Placer(study(trajectory), trajectory, standing, memory, is_demo)
     return placer.as_version() or placer.as_known() or placer.as_retake() or placer.as_new()
 
 
 class _Placer:
-    """`kin` are the workflows that speak of this goal, and the `same` do so in its wording."""
+    """Each `as_` method gives a placement, or None where its case does not apply.
+
+    `_kin` are the stored workflows that fit the goal or have the lesson's wording, and `_same` are
+    those with that wording.
+    """
 
     def __init__(
         self, lesson: Lesson, shown: Trajectory, standing: Standing, memory: Memory, is_demo: bool
@@ -65,7 +70,7 @@ class _Placer:
             if (old.review or "").endswith(MISTAKABLE):  # nor does a guess between equal values
                 return self._correcting(old)
             if joint := with_earlier(lesson, memory.recordings(old.id)):
-                candidate = self._written(joint, old)
+                candidate = self._candidate(joint, old)
                 if candidate.workflow.is_complete or not old.is_complete:
                     return Placement(lesson, candidate, old)
                 if self._verdicts[old.id] == "replays":
@@ -95,7 +100,7 @@ class _Placer:
 
     def as_new(self) -> Placement:
         """Nothing is kept of a run that would compete with what is trusted more."""
-        candidate = self._written(self._lesson, None)
+        candidate = self._candidate(self._lesson, None)
         for old in self._contradicted():
             is_rival = self._verdicts[old.id] == "wrong" or self._takes_route_of(old, candidate)
             if is_rival and old.outranks(self._standing) and not self._is_demo:
@@ -120,14 +125,14 @@ class _Placer:
         return [old for old in able if self._verdicts[old.id] in ("wrong", "leaves")]
 
     def _takes_route_of(self, old: Workflow, candidate: Candidate) -> bool:
-        """Then it parts from the old one only in what it enters."""
+        """Whether the candidate goes the old one's way, and differs only in what it enters."""
         is_joined = with_earlier(self._lesson, self._memory.recordings(old.id)) is not None
         return is_joined or _controls(old) == _controls(candidate.workflow)
 
     def _correcting(self, old: Workflow) -> Placement:
-        return Placement(self._lesson, self._written(self._lesson, old), old, corrects=True)
+        return Placement(self._lesson, self._candidate(self._lesson, old), old, corrects=True)
 
-    def _written(self, lesson: Lesson, old: Workflow | None) -> Candidate:
+    def _candidate(self, lesson: Lesson, old: Workflow | None) -> Candidate:
         same_named = old or next(iter(self._same), None)
         name = same_named.name if same_named else _free_name(lesson, self._memory)
         candidate = Candidate.of(lesson, self._shown, self._standing, self._memory, name)
@@ -142,7 +147,7 @@ def _controls(workflow: Workflow) -> list[tuple[str, tuple[str | None, ...]]]:
 
 
 def _is_correction(lesson: Lesson, joint: Lesson, old: Workflow, memory: Memory) -> bool:
-    """Whether the user did otherwise where nothing else was otherwise, or corrected a typo."""
+    """Whether each step that differs corrects a typo, or was taken on a like screen."""
     earlier = study(memory.recordings(old.id)[-1])
 
     def said(draft: Draft, values: tuple[str, ...]) -> set[str]:

@@ -59,7 +59,7 @@ def study(trajectory: Trajectory) -> Lesson:
 
 
 def together(new: Lesson, old: Lesson) -> Lesson | None:
-    """None where they are different tasks, or different routes. It has the checks of both."""
+    """One lesson that fits both, with the checks of both. None for different tasks or routes."""
     if wording_of(new.pattern) != wording_of(old.pattern):
         return None
     pairs = zip(slots_of(old.pattern), slots_of(new.pattern), strict=True)

@@ -1,4 +1,4 @@
-"""`magnet run`. What prints or records is imported at its first use, after the first action."""
+"""`magnet run`. Printing and recording are imported late, so as not to delay the first tap."""
 
 from functools import partial
 from typing import TYPE_CHECKING, Annotated

@@ -67,7 +67,7 @@ def import_paths(
 def _import_together(memory: Memory, paths: Sequence[Path]) -> list[Imported]:
     files = {path: _function_files(path.expanduser().resolve()) for path in paths}
     others = [path for path in paths if not files[path]]
-    found = dict.fromkeys(source.resolve() for path in others for source in _sources(path))
+    found = dict.fromkeys(source.resolve() for path in others for source in _packs_and_demos(path))
     definitions = read_definitions(file for path in paths for file in files[path])
     for path in paths:
         if files[path] and not any(one.path in files[path] for one in definitions):
@@ -101,7 +101,9 @@ def _imported_function(definition: Definition, change: Change) -> Imported:
 
 def approve_run(memory: Memory, folder: Path) -> list[Workflow]:
     """Learn a run's unverified episodes as if the user had demonstrated them."""
-    demos = {path.resolve(): load_demo(path) for path in _sources(folder) if not is_pack(path)}
+    demos = {
+        path.resolve(): load_demo(path) for path in _packs_and_demos(folder) if not is_pack(path)
+    }
     unverified = {
         path: demo
         for path, demo in demos.items()
@@ -118,7 +120,7 @@ def approve_run(memory: Memory, folder: Path) -> list[Workflow]:
         ]
 
 
-def _sources(path: Path) -> list[Path]:
+def _packs_and_demos(path: Path) -> list[Path]:
     path = path.expanduser()
     if not path.exists():
         raise InputError(f"{path} is missing.")
@@ -132,6 +134,7 @@ def _sources(path: Path) -> list[Path]:
 
 
 def _walk(path: Path) -> Iterator[Path]:
+    """The packs and demo folders at or under a path."""
     if path.is_file() and path.name in (MANIFEST, "pack.json"):
         yield path.parent
     elif is_pack(path) or (path / MANIFEST).is_file():
@@ -184,7 +187,7 @@ def _pack_notes(merged: Merged, workflows: Iterable[Workflow], memory: Memory) -
 
 
 def _learn(memory: Memory, path: Path, demo: Trajectory, standing: Standing) -> list[Workflow]:
-    """What it taught, now or when it was first folded."""
+    """What it taught, now or when it was first imported."""
     origin = origin_of(path, demo, standing)
     learned = learn_trajectory(memory, origin, _naming_its_secrets(demo), (), standing)
     unasked = learned and set(learned.secrets) - _secrets_of_earlier(memory, learned)
@@ -200,7 +203,10 @@ def _secrets_of_earlier(memory: Memory, workflow: Workflow) -> set[str]:
 
 
 def _naming_its_secrets(demo: Trajectory) -> Trajectory:
-    """A folder may be anybody's, so it does not get to choose which variable is typed."""
+    """Add to the goal each secret that the demo types, so that later goals must name it too.
+
+    A folder may be anybody's, so it does not get to choose which secret is typed.
+    """
     typed = dict.fromkeys(secret_reference(s.action.secret) for s in demo.steps if s.action.secret)
     unnamed = "".join(f" Use {secret}." for secret in typed if secret not in demo.goal)
     return replace(demo, goal=demo.goal + unnamed)

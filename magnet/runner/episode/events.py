@@ -161,7 +161,7 @@ class Finished(Record):
 
 
 class Learned(Record):
-    """The episode was folded into memory. `workflow` is the title of what it taught.
+    """Memory has learned from the episode. `workflow` is the title of what it taught.
 
     `kept` numbers the steps, from 1, whose repairs memory now holds.
     """

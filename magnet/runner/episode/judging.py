@@ -38,7 +38,7 @@ def judge(state: EpisodeState) -> Finished:
 
 
 def with_changes(state: EpisodeState, ending: Finished) -> Finished:
-    """With what an episode that missed its goal did to the phone, where the task can tell."""
+    """Add what a failed or stuck episode changed on the phone, where the task can tell."""
     if ending.outcome not in ("failed", "stuck") or not isinstance(state.task, Watched):
         return ending
     changes = tuple(map(state.without_secrets, state.task.changes(state.device)))
@@ -46,7 +46,7 @@ def with_changes(state: EpisodeState, ending: Finished) -> Finished:
 
 
 def with_evidence(state: EpisodeState, ending: Finished) -> Finished:
-    """A crash, or a repair that the rules do not accept, overturns it. Call it before teardown."""
+    """Overturn the ending for a crash, or a repair that the rules refuse. Call before teardown."""
     evidence = state.evidence
     if ending.outcome != "error":
         evidence.doubt_apps()
@@ -61,7 +61,7 @@ def with_evidence(state: EpisodeState, ending: Finished) -> Finished:
 
 
 def with_totals(state: EpisodeState, ending: Finished, teardown_problem: str | None) -> Finished:
-    """With the answer, the cost, the warnings and the videos of the whole episode."""
+    """Add the answer, the cost, the warnings and the videos of the whole episode."""
     answers = [goal.answer for goal in state.goals if goal.answer is not None]
     warnings = filter(None, (*state.evidence.warnings, *_new_dialogs(state), teardown_problem))
     totals = {

@@ -1,4 +1,4 @@
-"""The one writer: store what a finished episode taught, from its folder alone."""
+"""Store what a finished episode taught, from its folder alone."""
 
 from collections.abc import Iterator
 from contextlib import suppress

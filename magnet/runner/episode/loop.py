@@ -139,7 +139,7 @@ class Episode:
             state.goals.append(goal)
 
     def _take_step(self, goal: Goal) -> Finished | None:
-        """Gives the ending if the goal is given up."""
+        """Observe, decide, check, act and log. Gives an ending only if the goal is given up."""
         state = self._state
         began, spent = monotonic(), state.spend()
 

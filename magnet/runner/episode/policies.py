@@ -117,13 +117,13 @@ class TieredPolicies:
         from magnet.policies.recall import Recall
         from magnet.policies.tiers import Tiers
 
-        models, helper = self.models, self._helper()
+        models, fallback = self.models, self._fallback()
         compose = models.author(purpose="rewording").compose if models else None
-        recall = Recall(self.memory, compose, has_model=helper is not None)
-        tiers = Tiers(recall if self.settings.recall or helper is None else None, helper)
+        recall = Recall(self.memory, compose, has_model=fallback is not None)
+        tiers = Tiers(recall if self.settings.recall or fallback is None else None, fallback)
         return Followed(tiers, models.transcript) if models else tiers
 
-    def _helper(self) -> Policy | None:
+    def _fallback(self) -> Policy | None:
         """What takes the steps that recall leaves."""
         models = self.models
         if self.own.policy:

@@ -81,7 +81,7 @@ class RunPlan(Record):
         return range(self.request.iterations + 1)
 
     def jobs(self, iteration: int) -> list[Job]:
-        """In the order in which they are folded into memory. No seed is used twice for a task."""
+        """In the order in which memory learns from them. No seed is used twice for a task."""
         request = self.request
         first = request.seed + iteration * request.repeats
         seeds = range(first, first + request.repeats)

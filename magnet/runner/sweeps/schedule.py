@@ -48,7 +48,7 @@ def iterate(
 ) -> None:
     """Do whatever is left of an iteration.
 
-    Every episode reads the same copy of memory, and lessons are folded in the plan's order. So the
+    Every episode reads the same copy of memory, and lessons are stored in the plan's order. So the
     result is the same whichever phone ran what, and however often the run was cut short. With an
     `entrant`, that copy holds only what it or the user earned.
     """
