@@ -14,7 +14,7 @@ class Brief:
 
     `is_default` says that nobody chose `max_steps` for this task. `patience` is the seconds that
     the judge may need before it agrees, `place` where the goal was written, and `locale` the
-    language that set-up gave the app.
+    language that set-up gave the app. `is_wiped` says that set-up cleared every app under test.
     """
 
     goal: str
@@ -25,6 +25,7 @@ class Brief:
     patience: float = 0
     place: str = ""
     locale: str = ""
+    is_wiped: bool = False
 
 
 class Task(Protocol):

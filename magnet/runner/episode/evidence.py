@@ -15,6 +15,10 @@ LOGCAT = "logcat.txt"
 
 _SYSTEM = ("", "android", SYSTEM_UI)
 _LEAVING = ("open_app", "navigate_home")
+_SECRET_LEFT = (
+    "There is no video: an earlier run may have left a secret in the app. `clear` each of `apps` "
+    "in set-up or, if your app never shows a password, set video_after_password = true."
+)
 _PASSWORD_TYPED = (
     "a password was typed. If your app never shows one, set video_after_password = true"
 )
@@ -92,6 +96,12 @@ class Evidence:
         self._film(lambda camera: camera.stop())
         if self._camera:
             self.warnings[f"The video ends where {why}."] = None
+        self._camera = None
+
+    def forgo_filming(self) -> None:
+        """An app that an earlier run gave a secret may show it for a moment between two steps."""
+        if self._camera:
+            self.warnings[_SECRET_LEFT] = None
         self._camera = None
 
     def doubt_apps(self) -> None:

@@ -105,6 +105,9 @@ class Episode:
         state.evidence.open()
         self._needs_teardown = True
         self._begin(state.task.set_up(state.device) if state.task else state.brief)
+        is_safe = state.brief.is_wiped or state.rules.video_after_password
+        if state.secret_names() and not is_safe:
+            state.evidence.forgo_filming()
         state.start_clock()
 
     def _begin(self, brief: Brief) -> None:

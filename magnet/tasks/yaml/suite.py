@@ -14,6 +14,7 @@ from magnet.tasks.yaml.parameters import draw
 from magnet.tasks.yaml.setup import Preparation
 from magnet.tasks.yaml.spec import DEFAULT_MAX_STEPS, SuiteSpec
 from magnet.tasks.yaml.suite_file import load_suite
+from magnet.tasks.yaml.templates import fill_text
 
 _KINDS = {
     "simulated": "the simulated phone (--device sim)",
@@ -116,6 +117,7 @@ class YamlTask:
         stage = self._stages[self._at]
         for step, values in stage.setup:
             preparation.carry_out(step, values)
+        cleared = {fill_text(step.clear, values) for step, values in stage.setup if step.clear}
         return Brief(
             stage.goal,
             self._spec.max_steps,
@@ -125,6 +127,7 @@ class YamlTask:
             patience=max((posed.check.within for posed in stage.checks), default=0),
             place=stage.place,
             locale=preparation.locale,
+            is_wiped=bool(self.apps) and cleared.issuperset(self.apps),
         )
 
 

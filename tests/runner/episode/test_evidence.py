@@ -181,10 +181,19 @@ def test_filming_pauses_for_a_password_and_drops_what_may_show_one(tmp_path, tex
     assert ("leaves out" in (finished.warning or "")) == ("secret" in texts[-1])
 
 
+@pytest.mark.parametrize(("setup", "is_filmed"), [("'true'", False), (f"{{clear: {NOTES}}}", True)])
+def test_an_app_that_may_hold_an_earlier_runs_secret_is_not_filmed(
+    tmp_path, device, monkeypatch, setup, is_filmed
+):
+    monkeypatch.setenv("PW", "hunter2-hunter2")
+    keys = f"apps: {NOTES}, setup: {setup}, params: {{a: '{{secret:PW}}'}}"
+    finished = run(tmp_path, device, keys, OPEN, DONE, video=True)
+    assert bool(finished.videos) == is_filmed
+    assert ("an earlier run" in (finished.warning or "")) != is_filmed
+
+
 def test_by_default_nothing_is_filmed_once_the_app_has_a_password(tmp_path):
     device = Filmed(["", "•••", "Hi", "Hi"])
     policies = ScriptedPolicies(Action(action_type="input_text", secret="PW"), TAP, TAP, DONE)
-    finished = episode(
-        tmp_path, "Use {secret:PW}.", policies, device, rules=Rules(video=True)
-    ).run()
+    finished = episode(tmp_path, "Log in.", policies, device, rules=Rules(video=True)).run()
     assert device.clips == [(0, 0)] and "video_after_password" in finished.warning
