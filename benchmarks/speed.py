@@ -23,7 +23,7 @@ from speed_memory import open_growth, retrieval_share
 from speed_rig import Rig
 from speed_scaling import learn_growth, page_growth, step_growth_mb
 from speed_start import start_share
-from speed_steps import over_floor
+from speed_steps import over_floor, over_floor_slow
 
 from magnet.runner.terminal import set_up_logging
 
@@ -31,6 +31,7 @@ MEASURES = {
     measure.__name__: measure
     for measure in (
         over_floor,
+        over_floor_slow,
         start_share,
         against_m3a,
         retrieval_share,
@@ -44,7 +45,8 @@ MEASURES = {
     )
 }
 TARGETS = {
-    "over_floor": (le, 1.25),
+    "over_floor": (le, 0.7),
+    "over_floor_slow": (le, 0.5),
     "start_share": (le, 1.5),
     "against_m3a": (ge, 8),
     "our_calls_a_step": (le, 0),

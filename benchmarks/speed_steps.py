@@ -13,8 +13,9 @@ import uiautomator2
 from speed_rig import SHOWN_SEED, Measured, Rig, timed
 
 from magnet.device import Step
-from magnet.device.android.watcher import REACTION
+from magnet.device.android.settling import REACTION
 from magnet.device.touch.strokes import scroll_stroke
+from magnet.memory import Memory
 
 
 class BareScript:
@@ -63,8 +64,21 @@ class BareScript:
 
 def over_floor(rig: Rig) -> Measured:
     """Every starter task, with other values than were shown."""
-    names = list(rig.starter.tasks)
-    memory, script = rig.taught(rig.starter, names), BareScript(rig.phone.info.serial)
+    return _side_by_side(rig, rig.taught(rig.starter, list(rig.starter.tasks)))
+
+
+def over_floor_slow(rig: Rig) -> Measured:
+    """The same where, for both sides, a dump takes 300 ms and a screenshot 200 ms."""
+    memory = rig.taught(rig.starter, list(rig.starter.tasks))
+    rig.phone.shell("sim delays dump:300,screenshot:200")
+    try:
+        return _side_by_side(rig, memory)
+    finally:
+        rig.phone.shell("sim delays none")
+
+
+def _side_by_side(rig: Rig, memory: Memory) -> Measured:
+    names, script = list(rig.starter.tasks), BareScript(rig.phone.info.serial)
     ours, bare, steps = {}, {}, 0
     for name in names:
         make = rig.starter.tasks[name]

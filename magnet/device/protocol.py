@@ -29,6 +29,18 @@ class ConcealsSecrets(Protocol):
     def conceal(self, name: str, value: str) -> None: ...
 
 
+Awaited = Callable[[Screen], bool]
+"""Whether a screen is known to be as it will come to rest, as far as the next step goes."""
+
+
+@runtime_checkable
+class Awaiting(Protocol):
+    """A device that need not wait for a screen to rest where the caller knows it."""
+
+    def observe_until(self, awaited: Awaited) -> Screen:
+        """Like `observe`, but gives the first screen that is awaited, if that comes sooner."""
+
+
 @runtime_checkable
 class Installing(Protocol):
     def install(self, apk: bytes, name: str) -> None:

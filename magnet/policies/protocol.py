@@ -18,7 +18,8 @@ class Situation:
     `history` holds the steps taken so far, whoever chose them. `problem` says why the last of
     them may not have landed, or why it was `refused` and nothing was sent. `locale` is the
     phone's, such as "pt-BR", where it tells. `judged` says that a check will follow the episode.
-    `stopped` says where and why recall left this step to someone else.
+    `stopped` says where and why recall left this step to someone else. A `physical` phone may be
+    someone's own.
     """
 
     goal: str
@@ -31,6 +32,7 @@ class Situation:
     locale: str = ""
     judged: bool = False
     stopped: str = ""
+    physical: bool = True
 
 
 class Candidate(Record):
@@ -88,3 +90,11 @@ class Continuing(Protocol):
     """A policy that decides several steps at once. Nobody else is asked until they are through."""
 
     def carry_on(self, situation: Situation) -> Decision | None: ...
+
+
+@runtime_checkable
+class Expecting(Protocol):
+    """A policy that knows what should come next, and so spares the wait for a screen to rest."""
+
+    def awaits(self, situation: Situation) -> bool:
+        """Whether this screen will do for the next decision. It may be asked of several."""

@@ -20,8 +20,14 @@ class Tiers:
         self._recall = recall
         self._planner = LookingThrough(planner) if recall and planner else planner
         self._subgoal: str | None = None  # The hole that the planner was last asked to fill.
+        self._was_planned = False  # The last step was the planner's.
+
+    def awaits(self, situation: Situation) -> bool:
+        """The planner may be part of the way through its own steps, and sees screens at rest."""
+        return self._recall is not None and not self._was_planned and self._recall.awaits(situation)
 
     def decide(self, situation: Situation) -> Decision:
+        self._was_planned = False
         planner = self._planner
         if isinstance(planner, Continuing) and (step := planner.carry_on(self._posed(situation))):
             return self._adopted(step, situation)
@@ -45,7 +51,7 @@ class Tiers:
         return replace(situation, goal=_part_of(situation.goal, subgoal)) if subgoal else situation
 
     def _adopted(self, decision: Decision, situation: Situation) -> Decision:
-        action, subgoal = decision.action, self._subgoal
+        action, subgoal, self._was_planned = decision.action, self._subgoal, True
         if subgoal and self._recall and action and action.goal_status == "complete":
             self._recall.fill_hole(situation)
             self._subgoal = None

@@ -1,13 +1,13 @@
 import pytest
 
 from magnet.device import Action
-from magnet.device.android import AndroidDevice, clipboard, watcher
+from magnet.device.android import AndroidDevice, clipboard, settling
 from magnet.emulator.sim.ui import scene
 
 
 @pytest.fixture
 def device(phone, monkeypatch):
-    monkeypatch.setattr(watcher, "_STEADY", 0.02)
+    monkeypatch.setattr(settling, "_STEADY", 0.02)
     monkeypatch.setattr(scene, "PREVIEW_SECONDS", 0.3)
     monkeypatch.setattr(clipboard, "PREVIEW", 0.4)
     with AndroidDevice.connect(phone.address) as device:

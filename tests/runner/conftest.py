@@ -13,7 +13,7 @@ from tests.runner.browser import browser, page  # noqa: F401
 @pytest.fixture
 def brisk(monkeypatch):
     """Waits less for a screen, as the `phone` fixture has no transitions."""
-    monkeypatch.setattr("magnet.device.android.watcher._STEADY", 0.02)
+    monkeypatch.setattr("magnet.device.android.settling._STEADY", 0.02)
     monkeypatch.setattr("magnet.device.android.device.REACTION", 0.1)
     monkeypatch.setattr("magnet.device.android.loading.LAUNCHING", 0.3)
 

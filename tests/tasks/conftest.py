@@ -1,7 +1,7 @@
 import pytest
 
 from magnet.device import adb
-from magnet.device.android import AndroidDevice, watcher
+from magnet.device.android import AndroidDevice, settling
 from magnet.emulator.sim import SimulatedPhone
 
 
@@ -15,7 +15,7 @@ def phone():
 @pytest.fixture(scope="module")
 def device(phone):
     with pytest.MonkeyPatch.context() as patch, AndroidDevice.connect(phone.address) as device:
-        patch.setattr(watcher, "_STEADY", 0.02)
+        patch.setattr(settling, "_STEADY", 0.02)
         patch.setattr("magnet.device.android.device.REACTION", 0.1)
         yield device
 

@@ -18,12 +18,13 @@ from magnet.device.android.logcat import Logcat
 from magnet.device.android.moved import what_changed
 from magnet.device.android.reservation import only_emulator, reserve
 from magnet.device.android.screenrecord import Screenrecord
+from magnet.device.android.settling import REACTION, Sent
 from magnet.device.android.typist import Typist
 from magnet.device.android.uiautomator import Uiautomator
-from magnet.device.android.watcher import REACTION, Watcher
+from magnet.device.android.watcher import Watcher
 from magnet.device.errors import ActionRefused, DeviceError, Fault, InputError
 from magnet.device.formats.masks import masked_log
-from magnet.device.protocol import DeviceInfo
+from magnet.device.protocol import Awaited, DeviceInfo
 from magnet.device.screen import Point, Screen
 from magnet.device.secrets import Secrets
 from magnet.device.touch.strokes import scroll_stroke, swipe_stroke
@@ -31,6 +32,7 @@ from magnet.device.touch.touches import Display, TouchStream
 from magnet.device.trajectory import MAX_TEXT
 
 _KEYS = {"navigate_home": 3, "navigate_back": 4, "keyboard_enter": 66}
+_NAVIGATING = ("click", "double_tap", "swipe", "open_app", *_KEYS)
 _APK = "/data/local/tmp/magnet-install.apk"
 _LONG_PRESS_MS = 1000
 _BRIEF_TAP_MS = 30
@@ -40,6 +42,7 @@ _MOST_SAME_NAMED = 4  # Icons with one label that are tried.
 # In seconds.
 _BETWEEN_TAPS = 0.05  # Android ignores a second tap that comes within 40 ms.
 _WAITING = 2.0
+_SCROLLING = 0.25  # A drag returns once the app has handled it, so its effect is soon there.
 _FRESH = 1.0  # An older screen is checked before any action, and a newer one before an aimed one.
 
 
@@ -58,7 +61,7 @@ class AndroidDevice:
         self._log: Logcat | None = None
         self._seen: Screen | None = None  # With its secrets, so it never leaves this class.
         self._seen_at = 0.0
-        self._reaction = 0.0  # How long the last action's effect may take; 0 once it was seen.
+        self._sent: Sent | None = None
         self._closed = False
         self._cleanup = ExitStack()
 
@@ -98,6 +101,13 @@ class AndroidDevice:
     def observe(self) -> Screen:
         return self._secrets.scrub(self._observe())
 
+    def observe_until(self, awaited: Awaited) -> Screen:
+        """Once a secret is known, only a screen at rest tells where its picture must be blanked."""
+        if self._secrets:
+            return self.observe()
+        scrub = self._secrets.scrub
+        return scrub(self._observe(lambda screen: scrub(screen) is screen and awaited(screen)))
+
     def glance(self, picture: bool = True) -> Screen:
         """The screen this moment, settled or not, with any lock screen or dialog left in place.
 
@@ -124,16 +134,14 @@ class AndroidDevice:
         if action.secret and secret:
             self._secret_names[secret] = action.secret
         screen = self._screen_for(action)
-        self._reaction = REACTION
+        self._sent = Sent(screen, _reaction_to(action, screen), _may_navigate(action, screen))
         if action.action_type == "input_text":
             self._type(screen, action, secret)
         elif action.action_type == "open_app":
             self._open_app(action.app_name or "", action.package)
-        elif action.action_type == "wait":
-            self._reaction = _WAITING
         elif action.action_type in _KEYS:
             self._server.inject("pressKeyCode", _KEYS[action.action_type])
-        else:
+        elif action.action_type != "wait":
             self._touch(screen, action)
 
     def now(self) -> datetime:
@@ -180,7 +188,7 @@ class AndroidDevice:
         """Set the focused field to a text by the route that secrets take."""
         self._check_open()
         self._seen = screen = self._sized(self._watcher.dump())
-        self._reaction = REACTION
+        self._sent = Sent(screen)
         self._typist.type_secret(screen, text, clear=True)
 
     def touches(self) -> TouchStream:
@@ -221,13 +229,12 @@ class AndroidDevice:
         if self._closed:
             raise InputError(f"{self.info.serial} was closed. Connect to it again.")
 
-    def _observe(self) -> Screen:
+    def _observe(self, awaited: Awaited | None = None) -> Screen:
         self._check_open()
-        before = self._seen if self._reaction else None
-        screen = self._watcher.observe(before, self._reaction)
+        screen = self._watcher.observe(self._sent, awaited)
         if self._secrets and screen.screenshot and not self._watcher.still_shows(screen):
             screen = replace(screen, screenshot=None)  # The value may be outside what is blanked.
-        self._seen, self._seen_at, self._reaction = self._sized(screen), time.monotonic(), 0
+        self._seen, self._seen_at, self._sent = self._sized(screen), self._watcher.dumped_at, None
         return self._seen
 
     def _sized(self, screen: Screen) -> Screen:
@@ -243,9 +250,12 @@ class AndroidDevice:
         self._check_open()
         screen = self._seen
         aimed = self._seen_at and (action.point or action.action_type == "input_text")
-        if screen is None or self._reaction:
+        age = time.monotonic() - self._seen_at
+        # A slow dump is old when it arrives, so one more would tell little that is newer.
+        is_just_seen = self._watcher.is_slow and age < self._watcher.dump_seconds / 2
+        if screen is None or self._sent:
             screen = self._observe()
-        elif aimed or time.monotonic() - self._seen_at > _FRESH:
+        elif (aimed or age > _FRESH) and not is_just_seen:
             chosen_for, screen = screen, self._sized(self._watcher.dump())
             if (screen.package, screen.rotation) != (chosen_for.package, chosen_for.rotation):
                 screen = self._observe()
@@ -285,6 +295,7 @@ class AndroidDevice:
 
     def _type(self, screen: Screen, action: Action, secret: str | None) -> None:
         self._seen = screen = self._sized(self._typist.focus(screen, action.point))
+        self._sent = Sent(screen, focuses=action.point is not None)
         if secret is None:
             self._typist.type(screen, action.text or "", action.clear_text)
         else:
@@ -300,8 +311,9 @@ class AndroidDevice:
         if package is None or not self._apps.can_start(name, package):
             raise self._apps.missing(name)
         self._apps.start(package)
-        is_in_front = self._seen is not None and self._seen.package == package
-        self._reaction = REACTION if is_in_front else loading.LAUNCHING
+        if self._seen:
+            reaction = REACTION if self._seen.package == package else loading.LAUNCHING
+            self._sent = Sent(self._seen, reaction, navigates=True)
 
     def _open_by_icon(self, label: str, package: str | None) -> bool:
         """Tap the icons with this label in turn, until one opens the package, or else any app."""
@@ -313,7 +325,7 @@ class AndroidDevice:
         def has_left(now: Screen) -> bool:
             return bool(now.elements) and now.package != launcher
 
-        self._reaction = 0
+        self._sent = None
         for tried in range(_MOST_SAME_NAMED):
             if (icon := self._apps.find_icon(label, perform, tried)) is None:
                 break
@@ -325,3 +337,16 @@ class AndroidDevice:
                     self._apps.remember(label, opened.package)
                 return True
         return False
+
+
+def _reaction_to(action: Action, screen: Screen) -> float:
+    """How long its effect may take to begin. A web view is late to tell where things have moved."""
+    if action.action_type == "wait":
+        return _WAITING
+    is_native = not any(element.class_name.endswith("WebView") for element in screen.elements)
+    return _SCROLLING if action.action_type == "scroll" and is_native else REACTION
+
+
+def _may_navigate(action: Action, screen: Screen) -> bool:
+    touched = screen.at(action.point) if action.point else None
+    return action.action_type in _NAVIGATING and not (touched and screen.page.switch(touched))

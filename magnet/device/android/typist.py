@@ -9,21 +9,23 @@ never pasted or put into a shell command. uiautomator2 reads each emoji back as 
 import re
 import shlex
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from magnet.device.adb import Adb
 from magnet.device.android import clipboard
 from magnet.device.android.uiautomator import Rejected, Uiautomator
-from magnet.device.android.watcher import KEYBOARD, Watcher
+from magnet.device.android.watcher import Watcher
 from magnet.device.errors import ActionRefused, DeviceError
-from magnet.device.screen import Element, Point, Screen
+from magnet.device.screen import Bounds, Element, Point, Screen
 
 _FOCUSING = 2.0  # Seconds for a tapped field to take the focus.
 _PASTING = 2.0
 _KEYED_AT_MOST = 500  # Characters, which take some 35 ms each as key presses.
 _MOVE_END, _CTRL = 123, 0x1000
+_BY_FOCUS_AND_CLASS = 0x020000 | 0x10
 # Naming an instance keeps the server from tapping the field before it sets the text.
-_BY_FOCUS_CLASS_AND_INSTANCE = 0x020000 | 0x10 | 0x01000000
+_BY_FOCUS_CLASS_AND_INSTANCE = _BY_FOCUS_AND_CLASS | 0x01000000
 
 
 class Typist:
@@ -34,7 +36,10 @@ class Typist:
         self._borrowed_clipboard: str | None = None
 
     def focus(self, before: Screen, at: Point | None) -> Screen:
-        """Tap the point, unless its field is ready, and wait until typing would go there."""
+        """Tap the point, unless its field is ready, and wait until typing would go there.
+
+        Gives the screen with that field in focus.
+        """
         old = before.focused_field
 
         def ready(screen: Screen) -> bool:
@@ -47,10 +52,9 @@ class Typist:
             return before
         if at is not None:
             self._server.inject("click", *at)
+            if focused := self._focused_in_place(before, at):
+                return focused
         screen = self._watcher.until(ready, _FOCUSING)
-        if at and ready(screen) and not screen.keyboard:
-            # Otherwise it would come up after the next observation, over whatever is tapped then.
-            screen = self._watcher.until(lambda now: now.keyboard is not None, KEYBOARD)
         # Some web views and games show a keyboard for a field that is not in the tree.
         if ready(screen) or (screen.keyboard and not screen.focused_field):
             return screen
@@ -60,6 +64,21 @@ class Typist:
             f"Nothing was typed: the tap at ({at.x}, {at.y}) put no text field in focus."
             if at
             else "Nothing was typed: no text field has the focus. Tap one first."
+        )
+
+    def _focused_in_place(self, before: Screen, at: Point) -> Screen | None:
+        """The same screen, if the tapped field has simply taken the focus. That spares a dump."""
+        field = before.at(at)
+        if field is None or not field.editable:
+            return None
+        try:
+            now = self._server.read("objInfo", _selector(field, _BY_FOCUS_AND_CLASS))
+        except Rejected:
+            return None
+        if Bounds(**now["visibleBounds"]) != field.bounds or (now["text"] or "") != field.text:
+            return None
+        return replace(
+            before, elements=tuple(replace(e, focused=e == field) for e in before.elements)
         )
 
     def type(self, screen: Screen, text: str, clear: bool) -> None:
@@ -162,9 +181,9 @@ def key_commands(text: str) -> str:
     return " && ".join(f"input text {shlex.quote(part)}" for part in parts)
 
 
-def _selector(field: Element) -> dict[str, object]:
+def _selector(field: Element, mask: int = _BY_FOCUS_CLASS_AND_INSTANCE) -> dict[str, object]:
     return {
-        "mask": _BY_FOCUS_CLASS_AND_INSTANCE,
+        "mask": mask,
         "focused": True,
         "className": field.class_name,
         "instance": 0,

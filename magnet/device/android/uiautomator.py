@@ -92,6 +92,10 @@ class Uiautomator:
         """Call something that is safe to repeat, restoring the link and the server as needed."""
         return self._adb.retrying(lambda: self._call(method, params), restart=self._restart)
 
+    def ask(self, method: str, *params: object) -> Any:
+        """Call something once, leaving a broken link or server as it is."""
+        return self._call(method, params)
+
     def send(self, method: str, *params: object) -> Any:
         """Call something that acts. It is tried again only if the request never left."""
         return self._adb.retrying(lambda: self._call(method, params), Unreachable, self._restart)

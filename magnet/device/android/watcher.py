@@ -3,29 +3,32 @@
 import base64
 import re
 import time
+from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from statistics import median_low
 
 from magnet.device.adb import Adb
-from magnet.device.android import clipboard, loading
+from magnet.device.android import clipboard
+from magnet.device.android.settling import Sent, Settling, layout
 from magnet.device.android.uiautomator import Rejected, Uiautomator
 from magnet.device.errors import DeviceError
 from magnet.device.formats.hierarchy import parse_screen
 from magnet.device.formats.pictures import check_picture, is_black, picture_size
 from magnet.device.formats.windows import SYSTEM_UI
+from magnet.device.protocol import Awaited
 from magnet.device.screen import Screen
 
 # All in seconds.
-REACTION = 0.8  # For an action's effect to begin.
-_STEADY = 0.1  # With no change at all.
-_TICKING = 0.6  # With only words changing, as on a stopwatch.
-KEYBOARD = 0.6  # For the keyboard to come up after a field has taken the focus.
-_RESTLESS = 3.0  # The longest wait for a screen that keeps moving or loading.
-_POLL = 0.025
+_POLL = 0.016  # One frame.
+_BEGUN = 0.05  # By now an animation that an action started has moved what it moves.
+_ANIMATION = 0.2  # Android's `config_shortAnimTime`.
 _UNLOCKING = 3.0
 
 _MAX_DEPTH = 100
+_JPEG = (1, 80)  # Scale and quality.
 _PNG = b"\x89PNG\r\n\x1a\n"
 _WAIT_BUTTON = "android:id/aerr_wait"
 _LOCKED = re.compile(r"\b(mDreamingLockscreen|mShowingLockscreen|mIsShowing)=true")
@@ -37,6 +40,15 @@ class Watcher:
         self._server = server
         self._front: str | None = None  # The package of the last screen that was observed.
         self._looking_away_until = 0.0
+        self._camera = ThreadPoolExecutor(2, "picture")
+        self._last: Screen | None = None
+        self._durations: deque[float] = deque([0.0], maxlen=3)
+        self.dumped_at = 0.0  # When the latest dump arrived.
+
+    @property
+    def dump_seconds(self) -> float:
+        """How long a dump takes on this phone just now. One that was held up says nothing."""
+        return median_low(self._durations)
 
     def look_away(self, seconds: float) -> None:
         """Take no dump and no picture for this long. Whoever asks for one waits."""
@@ -50,9 +62,7 @@ class Watcher:
         cause = "it is empty"
         while time.monotonic() < deadline:
             try:
-                screen = parse_screen(
-                    self._server.read("dumpWindowHierarchy", False, _MAX_DEPTH) or ""
-                )
+                screen = self._read_tree()
                 if screen.width or "<node" in screen.hierarchy:
                     return screen
             except (ValueError, Rejected) as error:
@@ -64,6 +74,15 @@ class Watcher:
             time.sleep(_POLL * 4)
         raise DeviceError(f"Cannot read the screen of {self._adb.serial}: {cause}.")
 
+    def _read_tree(self) -> Screen:
+        asked = time.monotonic()
+        hierarchy = self._server.read("dumpWindowHierarchy", False, _MAX_DEPTH) or ""
+        self.dumped_at = time.monotonic()
+        self._durations.append(self.dumped_at - asked)
+        if self._last is None or hierarchy != self._last.hierarchy:
+            self._last = parse_screen(hierarchy)
+        return self._last
+
     def until(self, wanted: Callable[[Screen], bool], seconds: float) -> Screen:
         """The first tree that is wanted, or the last one when the time is up."""
         deadline = time.monotonic() + seconds
@@ -71,58 +90,67 @@ class Watcher:
             time.sleep(_POLL)
         return screen
 
-    def _settle(self, before: Screen | None, seconds: float) -> tuple[Screen, Screen | None]:
-        """The tree once it is at rest, having had `seconds` to become different from `before`.
+    def _settle(self, sent: Sent | None, awaited: Awaited | None) -> tuple[Screen, Screen | None]:
+        """The tree once it is at rest or awaited, and the same with its picture if there is one.
 
-        With it comes the same screen with its picture, if there was time for one while it rested.
+        Dumps that are quick are simply repeated, and the screen is offered to `awaited` once two
+        are equal. Where they are slow each must count, so the first waits for an animation that
+        would waste it, and each is offered, with a picture that was taken meanwhile.
         """
         self._wait_to_look()
-        launch_ends = time.monotonic() + loading.LAUNCHING
-        screen = self.until(lambda now: before is None or not _alike(now, before), seconds)
-        started = changed = moved = time.monotonic()
-        pictured = None
-        time.sleep(_POLL)
+        began = time.monotonic()
+        settling = Settling(sent, self._front, began)
+        if sent and self.is_slow:
+            time.sleep(min(self.dump_seconds, _ANIMATION if sent.navigates else _BEGUN))
+        confirmed: Future[bytes | None] | None = None  # Asked for after this tree was first read.
+        offered = None
         while True:
+            is_due = confirmed is None and settling.repeats and not settling.is_busy
+            picture = self._camera.submit(self._try_picture) if is_due or self.is_slow else None
             asked = time.monotonic()
-            previous, screen = screen, self.dump()
-            now = time.monotonic()
-            if screen != previous:
-                changed, pictured = now, None
-                if _layout(screen) != _layout(previous):
-                    moved = now
-            if now < launch_ends and self._will_pass(screen, before):
-                started = now  # What follows it gets the usual time to come to rest.
-                time.sleep(_POLL * 4)
-                continue
-            at_rest = now - changed >= _STEADY or asked - moved >= _TICKING
-            more_to_come = _loading(screen, before) or (
-                _keyboard_due(screen, before) and now - started < KEYBOARD
-            )
-            if (at_rest and not more_to_come) or now - started >= _RESTLESS:
-                return screen, pictured
-            if screen == previous and not (pictured or more_to_come):
-                pictured = self.with_picture(screen)
-            else:
+            tree = self.dump()
+            settling.see(tree, asked, time.monotonic())
+            confirmed = (confirmed or picture) if settling.repeats else None
+            if settling.is_over:
+                return tree, self._pictured(tree, confirmed)
+            is_early = sent is not None and asked - began < _BEGUN
+            picture = None if is_early or settling.is_busy else confirmed or picture
+            if awaited and picture and (confirmed or self.is_slow) and tree != offered:
+                offered = tree
+                if (screen := self._pictured(tree, picture)) and awaited(screen):
+                    return tree, screen
+            if settling.is_busy or not (self.is_slow or (settling.repeats and not confirmed)):
                 time.sleep(_POLL)
 
-    def _will_pass(self, screen: Screen, before: Screen | None) -> bool:
-        """The splash of an app that has just come to the front, or the clipboard's preview."""
-        if clipboard.shows_preview(screen):
-            return True
-        if before is None:
-            return screen.package != self._front and not screen.elements
-        return screen.package != before.package and loading.is_splash(screen)
+    @property
+    def is_slow(self) -> bool:
+        return self.dump_seconds >= _BEGUN
+
+    def _pictured(self, tree: Screen, picture: Future[bytes | None] | None) -> Screen | None:
+        taken = picture.result() if picture else None
+        return self._joined(tree, taken) if taken else None
+
+    def _try_picture(self) -> bytes | None:
+        """Once, and without mending the link, as nobody may be waiting for it any more."""
+        with suppress(ValueError, DeviceError, Rejected):
+            picture = base64.b64decode(self._server.ask("takeScreenshot", *_JPEG) or "")
+            check_picture(picture)
+            return picture
+        return None
 
     def _wait_to_look(self) -> None:
         if (seconds := self._looking_away_until - time.monotonic()) > 0:
             time.sleep(seconds)
 
-    def observe(self, before: Screen | None, seconds: float) -> Screen:
-        """The settled screen with its picture, past any lock screen or not-responding dialog."""
+    def observe(self, sent: Sent | None, awaited: Awaited | None = None) -> Screen:
+        """The settled screen with its picture, past any lock screen or not-responding dialog.
+
+        A screen that is `awaited` need not have been seen to rest.
+        """
         deadline = time.monotonic() + self._adb.patience.recovery
         interruption = None
         while True:
-            tree, pictured = self._settle(before, seconds)
+            tree, pictured = self._settle(sent, awaited)
             if self._wait_for_app(tree):
                 cause = f"An app on {self._adb.serial} is not responding. Close it and try again."
                 interruption = "An app stopped responding, and may have missed the last action."
@@ -136,13 +164,14 @@ class Watcher:
                 return replace(screen, interruption=interruption) if interruption else screen
             if time.monotonic() > deadline:
                 raise DeviceError(cause)
-            before, seconds = tree, REACTION
+            sent, awaited = Sent(tree), None
 
     def with_picture(self, tree: Screen) -> Screen | None:
         """None if the phone was turned after the tree was read. A black picture is left out."""
         picture = self.picture()
-        if picture is None:
-            return tree
+        return self._joined(tree, picture) if picture else tree
+
+    def _joined(self, tree: Screen, picture: bytes) -> Screen | None:
         width, height = picture_size(picture)
         screen = parse_screen(tree.hierarchy, picture, (width, height))
         fits = tree.width <= width and tree.height <= height
@@ -153,7 +182,7 @@ class Watcher:
         return replace(screen, screenshot=None) if is_black(picture, screen.keyboard) else screen
 
     def still_shows(self, screen: Screen) -> bool:
-        return _layout(self.dump()) == _layout(screen)
+        return layout(self.dump()) == layout(screen)
 
     def locked(self) -> bool:
         return _LOCKED.search(self._adb.query("dumpsys window")) is not None
@@ -168,7 +197,7 @@ class Watcher:
         return None
 
     def _jpeg(self) -> bytes:
-        return base64.b64decode(self._server.read("takeScreenshot", 1, 80) or "")
+        return base64.b64decode(self._server.read("takeScreenshot", *_JPEG) or "")
 
     def _png(self) -> bytes:
         """A phone with two displays prints a warning before the picture."""
@@ -205,31 +234,6 @@ class Watcher:
                 )
             time.sleep(_POLL * 4)
         return True
-
-
-def _alike(one: Screen, other: Screen) -> bool:
-    """Sizes are left out, because only a screen with a picture knows the display's."""
-    return one.elements == other.elements and bool(one.keyboard) == bool(other.keyboard)
-
-
-def _layout(screen: Screen) -> list[tuple[str, str, int, int]]:
-    """What stays the same while words tick, and changes while things slide."""
-    return [
-        (one.class_name, one.resource_id, one.bounds.top, 0 if one.label else one.bounds.left)
-        for one in screen.elements
-    ]
-
-
-def _loading(screen: Screen, before: Screen | None) -> bool:
-    """A blank page or a spinner that the last action brought up."""
-    if before is None or not loading.is_busy(screen):
-        return False
-    return screen.package != before.package or not loading.is_busy(before)
-
-
-def _keyboard_due(screen: Screen, before: Screen | None) -> bool:
-    newly_focused = before and screen.focused_field and not before.focused_field
-    return bool(newly_focused and not screen.keyboard)
 
 
 def _maybe_locked(screen: Screen) -> bool:

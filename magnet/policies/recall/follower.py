@@ -16,6 +16,7 @@ from magnet.policies.recall.knowledge import Knowledge
 from magnet.policies.recall.next_move import MoveFinder
 from magnet.policies.recall.probe import Attempts
 from magnet.policies.recall.progress import Certainty, Halt, Move, Progress, Taken
+from magnet.policies.recall.readiness import Readiness
 from magnet.policies.recall.recovery import Reach
 from magnet.policies.recall.start import is_elsewhere
 
@@ -59,6 +60,14 @@ class Follower:
             move = finder.next_move(state) if isinstance(state, Progress) else state
             self._proposed = screen, move
         return self._proposed[1]
+
+    def awaits(self, screen: Screen, before: Screen | None) -> bool:
+        """Whether its next step can be taken on a screen that has not been seen to rest."""
+        if not isinstance(self._state, Progress):
+            return False
+        readiness = Readiness(self._state, screen, before, self._memory)
+        move = self.propose(screen) if readiness.is_likely() else None
+        return isinstance(move, Move) and readiness.allows(move)
 
     def follow(self, step: Step) -> None:
         move, own = self.propose(step.screen), self.as_own(step)

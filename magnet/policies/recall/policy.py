@@ -38,6 +38,7 @@ class Recall:
         self._memory, self._compose, self._has_model = memory, compose, has_model
         self._tasks: list[list[Follower]] | None = None  # The one under way, and those after it.
         self._held: Workflow | None = None  # One that fits, and waits for review.
+        self._fitted: tuple[tuple[str, Context], Tasks] | None = None
         self._followed = 0
         self._used: set[str] = set()
         self._improvised = False
@@ -49,13 +50,8 @@ class Recall:
         if not followers:
             return Decision(None, "recall", self._why_not(situation))
         proposals = [(follower, self._proposal(follower, situation)) for follower in followers]
-        moves = [(follower, move) for follower, move in proposals if isinstance(move, Move)]
-        if any(
-            move.certainty == Certainty.FINISHED and not follower.strays for follower, move in moves
-        ):
-            moves = [(follower, move) for follower, move in moves if not follower.strays]
-        if moves:
-            return self._take(*min(moves, key=lambda pair: _rank(*pair)), situation)
+        if best := _surest(proposals):
+            return self._take(*best, situation)
         halts = [(follower, halt) for follower, halt in proposals if isinstance(halt, Halt)]
         follower, halt = min(halts, key=lambda pair: pair[0].strays)
         call = halt.call
@@ -75,6 +71,17 @@ class Recall:
             workflow=workflow.id,
             line=line,
         )
+
+    def awaits(self, situation: Situation) -> bool:
+        """Whether it knows its next step on this screen, which may not have come to rest."""
+        if situation.problem or (self._tasks is None and not self._fitting(situation)):
+            return False
+        self._follow(situation)
+        before = situation.history[-1].screen if situation.history else None
+        followers = self._tasks[0] if self._tasks else []
+        ready = [one for one in followers if one.awaits(situation.screen, before)]
+        best = ready and _surest([(one, self._proposal(one, situation)) for one in followers])
+        return bool(best and best[0] in ready)
 
     def repair_by(self, action: Action, situation: Situation) -> Repair | None:
         """The new appearance that someone else's step bears out, being a route's own best guess."""
@@ -100,6 +107,10 @@ class Recall:
         return f"Edit the function with `magnet memory edit {name}`"
 
     def _caught_up(self, situation: Situation) -> list[Follower]:
+        self._follow(situation)
+        return self._due(situation.screen)
+
+    def _follow(self, situation: Situation) -> None:
         if self._tasks is None or len(situation.history) < self._followed:
             self._tasks, self._followed = self._followers_for(situation), 0
         for step in situation.history[self._followed :]:
@@ -112,7 +123,6 @@ class Recall:
             for follower in self._tasks[0] if self._tasks else ():
                 follower.rewind(situation)
         self._followed = len(situation.history)
-        return self._due(situation.screen)
 
     def _due(self, screen: Screen) -> list[Follower]:
         """The routes of the first task that is not through, or else of the last."""
@@ -158,7 +168,6 @@ class Recall:
             and not (self._improvised or follower.strays)
             and (move.certainty == Certainty.AS_SHOWN or move.action.action_type != "click")
         )
-        screen = situation.screen
         is_own = (
             move.call and move.call.workflow is workflow and move.certainty != Certainty.FINISHED
         )
@@ -168,9 +177,7 @@ class Recall:
             move.reason,
             uses,
             move.repair,
-            None
-            if rehearsed
-            else consent(move.action, screen, situation.locale) or move.irreversible,
+            None if rehearsed else _needs_consent(move, situation),
             untried=bool(
                 _is_untried(follower, situation) and _irreversible_effect(move, situation)
             ),
@@ -181,8 +188,7 @@ class Recall:
 
     def _followers_for(self, situation: Situation) -> list[list[Follower]]:
         """Nothing starts unless every task can. One that cannot is all the plan, and says why."""
-        goal, first = situation.goal, (*(s.screen for s in situation.history), situation.screen)[0]
-        tasks = tasks_of(self._memory, goal, Context.of(goal, situation.now, first))
+        goal, tasks = situation.goal, self._fitting(situation)
         if not tasks and self._compose:
             tasks, self._improvised = self._composed(self._compose, goal), True
         tasks_ahead = []
@@ -201,6 +207,13 @@ class Recall:
                 return [followers]
             tasks_ahead.append(followers)
         return tasks_ahead
+
+    def _fitting(self, situation: Situation) -> Tasks:
+        goal, history = situation.goal, situation.history
+        context = Context.of(goal, situation.now, (history[0] if history else situation).screen)
+        if self._fitted is None or self._fitted[0] != (goal, context):
+            self._fitted = (goal, context), tasks_of(self._memory, goal, context)
+        return self._fitted[1]
 
     def _why_not(self, situation: Situation) -> str:
         """With no model to reword it, the user has to. Spelling is compared, so nothing loads."""
@@ -272,9 +285,25 @@ def _irreversible_effect(move: Move, situation: Situation) -> str | None:
     return irreversible_effect(move.action, situation.screen) or move.irreversible
 
 
+def _needs_consent(move: Move, situation: Situation) -> str | None:
+    """Only a physical phone waits at a button that cannot be read, which is slow to find out."""
+    if not situation.physical:
+        return _irreversible_effect(move, situation)
+    return consent(move.action, situation.screen, situation.locale) or move.irreversible
+
+
 def _is_untried(follower: Follower, situation: Situation) -> bool:
     """Whether a model's function runs that no judge will check."""
     return not situation.judged and any(w.standing == "trial" for w in follower.program.workflows)
+
+
+def _surest(proposals: Sequence[tuple[Follower, Move | Halt]]) -> tuple[Follower, Move] | None:
+    moves = [(follower, move) for follower, move in proposals if isinstance(move, Move)]
+    if any(
+        move.certainty == Certainty.FINISHED and not follower.strays for follower, move in moves
+    ):
+        moves = [(follower, move) for follower, move in moves if not follower.strays]
+    return min(moves, key=lambda pair: _rank(*pair), default=None)
 
 
 def _rank(follower: Follower, move: Move) -> tuple[int, int, bool]:

@@ -47,9 +47,8 @@ class EventLog:
             self._demo = DemoWriter(self.folder / briefed.demo, briefed.goal, now)
         self.write(briefed)
 
-    def saw(self, screen: Screen) -> Screen:
+    def saw(self, screen: Screen) -> None:
         self._screen, self._picture = screen, None
-        return screen
 
     def keep(self, screen: Screen, action: Action | None) -> str | None:
         """Save a step before it is sent, or a screen that got none. Returns the picture's name."""

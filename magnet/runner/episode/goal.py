@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from magnet.device import Action, ActionRefused, DeviceError, Screen, Step
-from magnet.policies.protocol import Decision, Policy, Situation
+from magnet.policies.protocol import Decision, Expecting, Policy, Situation
 from magnet.runner.episode.events import Finished, Spend
 from magnet.runner.episode.limits import Budget, is_loop
 from magnet.runner.episode.repairs import answers_new_dialog
@@ -29,6 +29,7 @@ class Goal:
     apps: tuple[str, ...]
     locale: str
     is_judged: bool
+    is_physical: bool
 
     history: list[Step] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
@@ -56,7 +57,11 @@ class Goal:
             refused=self.problem is not None and not self._faults,
             locale=self.locale,
             judged=self.is_judged,
+            physical=self.is_physical,
         )
+
+    def awaits(self, screen: Screen) -> bool:
+        return isinstance(self.policy, Expecting) and self.policy.awaits(self.situation(screen))
 
     # What happened
 

@@ -138,6 +138,7 @@ class Episode:
                 now=now,
                 locale=brief.locale or device.info.locale,
                 is_judged=state.idle_score not in (None, 1),
+                is_physical=device.info.kind == "physical",
             )
             state.goals.append(goal)
 
@@ -147,7 +148,7 @@ class Episode:
         began, spent = monotonic(), state.spend()
 
         # Observe
-        screen = state.observe()
+        screen = state.observe(goal.awaits)
         if state.evidence.crash:
             return Finished(outcome="failed", reason="The app crashed.")
         goal.saw(screen)

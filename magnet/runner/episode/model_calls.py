@@ -21,7 +21,7 @@ from magnet.device.action import SECRET
 from magnet.device.formats.files import replace_file
 from magnet.device.formats.pictures import to_jpeg
 from magnet.memory.record import Record
-from magnet.policies.protocol import Decision, Policy, Situation
+from magnet.policies.protocol import Decision, Expecting, Policy, Situation
 from magnet.runner.episode.events import LOG, cause_of
 from magnet.runner.episode.verdicts import without_secrets
 
@@ -148,6 +148,9 @@ class Followed:
     def decide(self, situation: Situation) -> Decision:
         self.transcript.follow(situation.goal, situation.history)
         return self.policy.decide(situation)
+
+    def awaits(self, situation: Situation) -> bool:
+        return isinstance(self.policy, Expecting) and self.policy.awaits(situation)
 
 
 def turn_of(message: Message, pictures: Path, hide: Callable[[str], str] = str) -> Turn:

@@ -7,7 +7,7 @@ from time import monotonic
 
 from magnet.device import Device, Screen, Step
 from magnet.device.action import SECRET
-from magnet.device.protocol import ConcealsSecrets
+from magnet.device.protocol import Awaited, Awaiting, ConcealsSecrets
 from magnet.policies.protocol import Decision
 from magnet.runner.episode.event_log import EventLog
 from magnet.runner.episode.events import Sources, Spend
@@ -53,8 +53,13 @@ class EpisodeState:
     def history(self) -> list[Step]:
         return [step for goal in self.goals for step in goal.history]
 
-    def observe(self) -> Screen:
-        screen = self.event_log.saw(self.device.observe())
+    def observe(self, awaited: Awaited | None = None) -> Screen:
+        """The screen at rest, or an earlier one that is `awaited`."""
+        if awaited and isinstance(self.device, Awaiting):
+            screen = self.device.observe_until(awaited)
+        else:
+            screen = self.device.observe()
+        self.event_log.saw(screen)
         self.evidence.saw(screen)
         return screen
 

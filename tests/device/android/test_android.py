@@ -8,12 +8,12 @@ from datetime import datetime
 import pytest
 
 from magnet.device import Action, ActionRefused, DeviceError, InputError, adb
-from magnet.device.android import AndroidDevice, watcher
+from magnet.device.android import AndroidDevice, settling
 from magnet.device.android import device as android
 from magnet.device.touch.touches import KeyPress
 from magnet.emulator.sim import SimulatedPhone
 
-STEADY = watcher._STEADY
+STEADY = settling._STEADY
 SETTINGS = "com.android.settings"
 
 
@@ -79,7 +79,7 @@ def test_scrolling_moves_on_and_skips_no_row(do):
 
 
 def test_a_slow_transition_is_waited_out(device, phone, do, monkeypatch):
-    monkeypatch.setattr(watcher, "_STEADY", STEADY)
+    monkeypatch.setattr(settling, "_STEADY", STEADY)
     phone.system.phone.transition_ms = 700
     screen = do("open_app", app_name="Settings")
     phone.system.phone.transition_ms = 0
@@ -88,7 +88,7 @@ def test_a_slow_transition_is_waited_out(device, phone, do, monkeypatch):
 
 
 def test_a_screen_that_never_rests_is_still_returned(device, phone, monkeypatch):
-    monkeypatch.setattr(watcher, "_RESTLESS", 0.3)
+    monkeypatch.setattr(settling, "_RESTLESS", 0.3)
     ticks = itertools.count(1)
     moving = '<hierarchy><node text="{0}" bounds="[0,{0}][1080,2400]"/></hierarchy>'
     monkeypatch.setattr(phone.system.phone, "hierarchy", lambda **_: moving.format(next(ticks)))
@@ -96,7 +96,7 @@ def test_a_screen_that_never_rests_is_still_returned(device, phone, monkeypatch)
 
 
 def test_a_stopwatch_is_not_waited_on_to_the_limit(device, phone, monkeypatch):
-    monkeypatch.setattr(watcher, "_RESTLESS", 3600)
+    monkeypatch.setattr(settling, "_RESTLESS", 3600)
     ticks = itertools.count(1)
     ticking = '<hierarchy><node text="{}" bounds="[0,0][1080,2400]"/></hierarchy>'
     monkeypatch.setattr(phone.system.phone, "hierarchy", lambda **_: ticking.format(next(ticks)))

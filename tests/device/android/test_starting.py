@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from magnet.device import ActionRefused, InputError
-from magnet.device.android import loading, watcher
+from magnet.device.android import loading, settling
 from magnet.emulator.sim import Delays
 from magnet.emulator.sim.apps import APPS, calendar, small
 from magnet.emulator.sim.phone import Phone
@@ -30,7 +30,7 @@ def window(*nodes, attributes=""):
 @pytest.fixture
 def impatient(monkeypatch):
     """The wait for an ordinary page is too short to get past anything."""
-    monkeypatch.setattr(watcher, "_RESTLESS", 0.1)
+    monkeypatch.setattr(settling, "_RESTLESS", 0.1)
 
 
 @pytest.fixture
@@ -77,7 +77,7 @@ def test_a_splash_is_waited_out_however_the_app_was_opened(do, device, phone, im
 
 def test_a_splash_without_end_is_returned_in_the_displays_size(do, device, phone, monkeypatch):
     monkeypatch.setattr(loading, "LAUNCHING", 0.5)
-    monkeypatch.setattr(watcher, "_RESTLESS", 0.1)
+    monkeypatch.setattr(settling, "_RESTLESS", 0.1)
     phone.system.phone.delays = Delays(splash=600_000)
     for screen in do("open_app", app_name="Settings"), device.glance(picture=False):
         assert not screen.elements

@@ -9,7 +9,7 @@ from xml.sax.saxutils import quoteattr
 import pytest
 
 from magnet.device import DeviceError, Screen, adb
-from magnet.device.android import AndroidDevice, watcher
+from magnet.device.android import AndroidDevice, settling
 from magnet.device.android.uiautomator import Uiautomator
 from magnet.device.formats.hierarchy import parse_screen
 from magnet.runner.cli import main
@@ -27,7 +27,7 @@ def doctor(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MAGNET_ENCODER", str(tmp_path))  # None is there, which is only a note.
     monkeypatch.setattr(screens, "_STAYING", 0)
-    monkeypatch.setattr(watcher, "_STEADY", 0.02)
+    monkeypatch.setattr(settling, "_STEADY", 0.02)
 
     def run(*options):
         status = main(["doctor", "--full", "--json", *options])
