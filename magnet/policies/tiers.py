@@ -47,10 +47,12 @@ class Tiers:
         return self._adopted(self._planner.decide(posed), situation)
 
     def _posed(self, situation: Situation) -> Situation:
+        """While the planner fills a hole in a workflow, that hole is its goal."""
         subgoal = self._subgoal
         return replace(situation, goal=_part_of(situation.goal, subgoal)) if subgoal else situation
 
     def _adopted(self, decision: Decision, situation: Situation) -> Decision:
+        """The planner's decision, with the consent that it needs and the repair that it shows."""
         action, subgoal, self._was_planned = decision.action, self._subgoal, True
         if subgoal and self._recall and action and action.goal_status == "complete":
             self._recall.fill_hole(situation)

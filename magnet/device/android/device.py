@@ -126,6 +126,7 @@ class AndroidDevice:
         return None if self._secrets else self._watcher.picture()
 
     def act(self, action: Action) -> None:
+        """Send it once, unless the screen is no longer the one that it was aimed at."""
         if action.action_type in ("answer", "status"):
             return
         if len(action.text or "") > MAX_TEXT:

@@ -94,11 +94,16 @@ class Typist:
         # Keys come first: a clip that is put back is shown, and a picture cannot be put back.
         if text.isascii() and text.isprintable() and len(text) <= _KEYED_AT_MOST:
             self._press_keys(text)
-        elif not (self._paste(screen, text) or (field and self._rewrite(field, text))):
+        elif not self._add(screen, field, text):
             raise ActionRefused(
                 "Nothing was typed: this field takes only key presses, which cannot spell this "
                 "text, and the phone does not allow pasting."
             )
+
+    def _add(self, screen: Screen, field: Element | None, text: str) -> bool:
+        """Pasting keeps a field's formatting, but a clipboard without text may hold a picture."""
+        routes = [lambda: self._paste(screen, text), lambda: field and self._rewrite(field, text)]
+        return any(route() for route in (routes if self._read_clipboard() else routes[::-1]))
 
     def type_secret(self, screen: Screen, secret: str, clear: bool) -> None:
         """A secret is only ever set directly: clipboards keep a history, and commands are seen."""

@@ -48,6 +48,7 @@ class Follower:
         return isinstance(self._untaken, Progress)
 
     def propose(self, screen: Screen) -> Move | Halt:
+        """Its next move on a screen, which counts as taken only once it is `follow`ed."""
         if isinstance(self._state, Halt):
             return self._state
         if illustrates_goal(screen, self._goal):
@@ -70,6 +71,7 @@ class Follower:
         return isinstance(move, Move) and readiness.allows(move)
 
     def follow(self, step: Step) -> None:
+        """Take in a step that was sent, whether it was its own or someone else's."""
         move, own = self.propose(step.screen), self.as_own(step)
         self._before, self._proposed = self._state, None
         if isinstance(move, Halt) and move.subgoal and isinstance(move.at, Progress):

@@ -162,6 +162,7 @@ class Recall:
         self._improvised |= bool(
             move.repair or move.reroutes or move.certainty == Certainty.REPAIRED
         )
+        # What the user vouched for needs no consent, as long as the run has only repeated it.
         rehearsed = (
             all(one.standing == "vouched" for one in follower.program.workflows)
             and move.certainty in (Certainty.AS_SHOWN, Certainty.RECOVERING)

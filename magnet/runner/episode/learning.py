@@ -37,7 +37,7 @@ def learn_from(
         except (Fault, OSError):
             raise
         except Exception as error:  # One odd trajectory must not cost a night's other lessons.
-            logger.opt(exception=error).debug("Folding failed")
+            logger.opt(exception=error).debug("Learning failed")
             warning = f"Nothing was learned: {cause_of(error)}"
         else:
             titles += [workflow.title] if workflow else []

@@ -177,3 +177,10 @@ def test_plain_text_leaves_the_clipboard_alone(form, do, phone):
     do("input_text", on="First name", text="x")
     do("input_text", text=ASCII)
     assert (held(phone), phone.system.state.copied_at) == ("x" + ASCII, None)
+
+
+def test_a_clipboard_that_may_hold_a_picture_is_not_pasted_over(form, do, phone):
+    do("input_text", on="First name", text="x")
+    do("input_text", text="äb")
+    assert held(phone) == "xäb"
+    assert not any(action.startswith("paste") for action in phone.actions)
