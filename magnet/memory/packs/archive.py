@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -33,8 +33,7 @@ def opened(path: Path) -> Iterator[Archive]:
         member = archive.getinfo(root + name)
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError(f"{path / name} is compressed in an unusual way. Zip it plainly.")
-        if member.file_size > limit:
-            raise InputError(f"{path / name} is larger than the limit of {limit / 1e6:g} MB.")
+        _check_size(member.file_size, limit, path / name)
         with archive.open(member) as file:
             return file.read(limit + 1)
 
@@ -50,6 +49,21 @@ def opened(path: Path) -> Iterator[Archive]:
         raise
     except Exception as error:  # zipfile and zlib raise half a dozen kinds
         raise InputError(f"{path} is a damaged zip file ({error}). Export it again.") from error
+
+
+def in_memory(files: Mapping[str, bytes], path: Path) -> Archive:
+    """The files that are about to be written to `path`."""
+
+    def read(name: str, limit: int) -> bytes:
+        _check_size(len(files[name]), limit, path / name)
+        return files[name]
+
+    return Archive(read, _modules(files))
+
+
+def _check_size(size: int, limit: int, file: Path) -> None:
+    if size > limit:
+        raise InputError(f"{file} is larger than the limit of {limit / 1e6:g} MB.")
 
 
 def _root(names: list[str], path: Path) -> str:

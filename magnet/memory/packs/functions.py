@@ -71,12 +71,18 @@ def read(archive: Archive, entries: Sequence[ListedWorkflow], path: Path) -> tup
     return tuple(sorted(workflows.values(), key=lambda workflow: workflow.id))
 
 
-def _functions(archive: Archive, path: Path) -> Iterator[_Found]:
-    size = 0
+def contents(archive: Archive, path: Path) -> dict[str, bytes]:
+    """The .py files by name, if they are within the limits."""
+    files, size = {}, 0
     for file in archive.modules:
-        content = archive.read(file, 4 * MAX_SOURCE)
-        if (size := size + len(content)) > MAX_CODE_BYTES:
+        files[file] = archive.read(file, 4 * MAX_SOURCE)
+        if (size := size + len(files[file])) > MAX_CODE_BYTES:
             raise InputError(f"The .py files in {path} pass {MAX_CODE_BYTES / 1e6:g} MB together.")
+    return files
+
+
+def _functions(archive: Archive, path: Path) -> Iterator[_Found]:
+    for file, content in contents(archive, path).items():
         try:
             text = decode_source(content)
         except (SyntaxError, ValueError, LookupError) as error:

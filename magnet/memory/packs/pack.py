@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from magnet.device.errors import InputError
 from magnet.device.formats.files import explain, refuse_newer, replace_file
 from magnet.memory.packs import functions
-from magnet.memory.packs.archive import MANIFEST, Archive, opened
+from magnet.memory.packs.archive import MANIFEST, Archive, in_memory, opened
 from magnet.memory.packs.manifest import FORMAT, PICTURE, Listing, Manifest
 from magnet.memory.record import Record
 from magnet.memory.workflows.source import stubs
@@ -29,6 +29,8 @@ MAX_PICTURE_BYTES = 10_000_000
 MAX_PICTURE_SIDE = 4096
 MAX_PACK_BYTES = 1_000_000_000
 MAX_PACK_PIXELS = 4_000_000_000
+
+_IN_PARTS = "Export it in parts, with --only."
 
 
 class Pack(Record):
@@ -55,6 +57,7 @@ def write_pack(pack: Pack, path: Path) -> None:
     listing = Listing(format=FORMAT, workflows=entries, targets=pack.manifest.targets)
     texts = {**sources, STUBS: stubs(), MANIFEST: listing.text()}
     files = pack.pictures | {name: text.encode() for name, text in texts.items()}
+    _check_limits(files, pack.manifest, path)
     if as_zip:
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
@@ -79,21 +82,39 @@ def read_pack(path: Path) -> Pack:
         path = path.parent
     with opened(path) as archive:
         manifest = _manifest(archive, path)
-        pictures: dict[str, bytes] = {}
-        size = pixels = 0
-        for name in (v.picture for target in manifest.targets for v in target.variants):
-            if name is None:
-                continue
-            if name not in pictures:
-                pictures[name] = archive.read(name, MAX_PICTURE_BYTES)
-            size += len(pictures[name])  # each use is stored apart
-            pixels += _pixels(pictures[name], path / name)
-            if size > MAX_PACK_BYTES or pixels > MAX_PACK_PIXELS:
-                raise InputError(
-                    f"The pictures in {path} pass the limit of {MAX_PACK_BYTES / 1e9:g} GB or "
-                    f"{MAX_PACK_PIXELS / 1e9:g} billion pixels. Export it in parts, with --only."
-                )
-    return Pack(manifest=manifest, pictures=pictures)
+        return Pack(manifest=manifest, pictures=_pictures(archive, manifest, path))
+
+
+def _pictures(archive: Archive, manifest: Manifest, path: Path) -> dict[str, bytes]:
+    pictures: dict[str, bytes] = {}
+    size = pixels = 0
+    for name in (v.picture for target in manifest.targets for v in target.variants):
+        if name is None:
+            continue
+        if name not in pictures:
+            pictures[name] = archive.read(name, MAX_PICTURE_BYTES)
+        size += len(pictures[name])  # each use is stored apart
+        pixels += _pixels(pictures[name], path / name)
+        if size > MAX_PACK_BYTES or pixels > MAX_PACK_PIXELS:
+            raise InputError(
+                f"The pictures in {path} pass the limit of {MAX_PACK_BYTES / 1e9:g} GB or "
+                f"{MAX_PACK_PIXELS / 1e9:g} billion pixels. {_IN_PARTS}"
+            )
+    return pictures
+
+
+def _check_limits(files: Mapping[str, bytes], manifest: Manifest, path: Path) -> None:
+    """Read the files as `read_pack` will, so that none is written that it would refuse for size."""
+    archive = in_memory(files, path)
+    try:
+        archive.read(MANIFEST, MAX_MANIFEST_BYTES)
+        functions.contents(archive, path)
+        _pictures(archive, manifest, path)
+    except InputError as error:
+        problem = str(error).removesuffix(f" {_IN_PARTS}")
+        raise InputError(
+            f"Nothing was written, as the pack could not be imported. {problem} {_IN_PARTS}"
+        ) from error
 
 
 def _may_replace(path: Path, as_zip: bool) -> bool:

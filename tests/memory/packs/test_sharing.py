@@ -175,6 +175,29 @@ def test_a_bad_picture_is_refused(pack, tmp_path, fault):
         read_pack(pack)
 
 
+@pytest.mark.parametrize(
+    "limit",
+    [
+        "pack.MAX_MANIFEST_BYTES",
+        "pack.MAX_PICTURE_BYTES",
+        "pack.MAX_PICTURE_SIDE",
+        "pack.MAX_PACK_BYTES",
+        "pack.MAX_PACK_PIXELS",
+        "functions.MAX_CODE_BYTES",
+    ],
+)
+def test_a_pack_too_large_to_import_is_not_written(memory, pack, tmp_path, monkeypatch, limit):
+    shared, before = sharing.export(memory).pack, read_pack(pack)
+    with monkeypatch.context() as lowered:
+        lowered.setattr(f"magnet.memory.packs.{limit}", 1)
+        with pytest.raises(InputError):
+            read_pack(pack)
+        for path in pack, tmp_path / "new", tmp_path / "new.zip":
+            with pytest.raises(InputError, match=r"Nothing was written.*--only"):
+                write_pack(shared, path)
+    assert read_pack(pack) == before and not list(tmp_path.glob("new*"))
+
+
 def test_a_zip_with_an_escaping_path_is_refused(memory, pack, tmp_path):
     path = export(memory, tmp_path / "pack.zip")
     with zipfile.ZipFile(path, "a") as archive:
