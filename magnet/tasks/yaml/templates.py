@@ -12,6 +12,9 @@ Values = Mapping[str, str | tuple[str, ...]]
 _PLACEHOLDER = re.compile(r"\{(\{[^\W\d]\w*\})\}|\{([^\W\d]\w*)\}")
 _NEAR_PLACEHOLDER = re.compile(r"\{([\w -]+)\}")
 _SHELL_TOKEN = re.compile(r"\\.|\$\(|<<|.", re.DOTALL)
+_SQLITE_ARGUMENTS = re.compile(r".*(?<![\w.-])sqlite3[ \t](.*)", re.DOTALL)
+_SQL_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|.""", re.DOTALL)
+_COMMAND_ENDS = ";&|)\n"
 
 
 def placeholders(template: str) -> list[str]:
@@ -81,14 +84,32 @@ def fill_command(template: str, values: Values) -> list[str]:
     def quoted(match: re.Match[str]) -> str:
         if match[1] or _is_shell_variable(match, values):
             return match[1] or match[0]
-        quote = _open_quote(template[: match.start()])
-        return f"{quote}{_single_quoted(str(values[match[2]]))}{quote}"
+        before, text = template[: match.start()], str(values[match[2]])
+        quote = _open_quote(before)
+        if _ends_in_sql_string(before + quote):
+            text = re.sub("''?", "''", text)  # A pair was escaped by the suite's author.
+        return f"{quote}{_single_quoted(text)}{quote}"
 
     return [_PLACEHOLDER.sub(quoted, template)]
 
 
 def _is_shell_variable(match: re.Match[str], known: Collection[str]) -> bool:
     return match.string.endswith("$", 0, match.start()) and match[2] not in known
+
+
+def _ends_in_sql_string(command: str) -> bool:
+    """Whether a command, its shell quotes closed, ends inside a string of `sqlite3`'s SQL."""
+    if not (arguments := _SQLITE_ARGUMENTS.match(command.replace("\\\n", ""))):
+        return False
+    lexer = shlex.shlex(f"{arguments[1]}x", posix=True, punctuation_chars=_COMMAND_ENDS)
+    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t", True, ""
+    try:
+        *earlier, sql = lexer
+    except ValueError:  # The word stood in quotes, and was no command.
+        return False
+    has_database = any(not word.startswith("-") for word in earlier)
+    has_ended = any(word and not word.strip(_COMMAND_ENDS) for word in earlier)
+    return has_database and not has_ended and "'" in _SQL_TOKEN.findall(sql)
 
 
 def _single_quoted(text: str) -> str:

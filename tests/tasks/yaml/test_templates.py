@@ -1,5 +1,8 @@
+import shlex
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
@@ -59,3 +62,35 @@ def test_several_values_repeat_a_command_and_read_as_a_list():
     assert fill_text("Add {b}.", values) == "Add x, y."
     with pytest.raises(ValueError, match="a and d must have the same count"):
         fill_command("f {a} {d}", values)
+
+
+@pytest.mark.parametrize("value", ["O'Brien", "x' OR '1'='1", "'", 'a "b"; --'])
+@pytest.mark.parametrize(
+    "template",
+    [
+        "sqlite3 db \"SELECT '{v}'\"",
+        "cd /data; /bin/sqlite3 -csv db \"SELECT /* it's */ '' || '{v}'\"",
+        "sqlite3 db 'SELECT '\\''{v}'\\'",
+    ],
+)
+def test_a_value_stays_text_in_a_string_of_sql(template, value):
+    (command,) = fill_command(template, {"v": value})
+    with closing(sqlite3.connect(":memory:")) as database:
+        assert database.execute(shlex.split(command)[-1]).fetchall() == [(value,)]
+
+
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        ("sqlite3 db \"SELECT '{v}'\"", "O''Brien"),
+        ("sqlite3 db \"SELECT 'a' WHERE {v}\"", "name = 'Bo'"),
+        ("sqlite3 db {v}", "SELECT 'Bo'"),
+        ('sqlite3 "Ann\'s {v}"', "O'Brien"),
+        ("sqlite3 db .dump | grep \"'{v}'\"", "O'Brien"),
+        ("sqlite3 db .dump # all\necho \"'{v}'\"", "O'Brien"),
+        ("echo \"sqlite3 db '{v}'\"", "O'Brien"),
+    ],
+)
+def test_a_value_that_is_escaped_or_outside_a_string_of_sql_is_unchanged(template, value):
+    (command,) = fill_command(template, {"v": value})
+    assert value in shlex.split(command)[-1]
