@@ -1,7 +1,7 @@
 """Recalled steps against the least that a script needs to take the same ones.
 
 Each starter task is shown once and recalled with other values. magnet's time is the whole episode:
-looking, recall, acting, and writing the log and screens. The bare script then sends the same
+observing, recall, acting, and writing the log and screens. The bare script then sends the same
 actions. Set-up and judging are outside both times, and both sides must pass the judge.
 """
 

@@ -102,8 +102,11 @@ class Typist:
 
     def _add(self, screen: Screen, field: Element | None, text: str) -> bool:
         """Pasting keeps a field's formatting, but a clipboard without text may hold a picture."""
-        routes = [lambda: self._paste(screen, text), lambda: field and self._rewrite(field, text)]
-        return any(route() for route in (routes if self._read_clipboard() else routes[::-1]))
+        if field is None:
+            return self._paste(screen, text)
+        if self._read_clipboard():
+            return self._paste(screen, text) or self._rewrite(field, text)
+        return self._rewrite(field, text) or self._paste(screen, text)
 
     def type_secret(self, screen: Screen, secret: str, clear: bool) -> None:
         """A secret is only ever set directly: clipboards keep a history, and commands are seen."""

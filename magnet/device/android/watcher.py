@@ -5,7 +5,7 @@ import re
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
 from statistics import median_low
@@ -42,13 +42,13 @@ class Watcher:
         self._looking_away_until = 0.0
         self._camera = ThreadPoolExecutor(2, "picture")
         self._last: Screen | None = None
-        self._durations: deque[float] = deque([0.0], maxlen=3)
+        self._durations: deque[float] = deque(maxlen=3)
         self.dumped_at = 0.0  # When the latest dump arrived.
 
     @property
     def dump_seconds(self) -> float:
-        """How long a dump takes on this phone just now. One that was held up says nothing."""
-        return median_low(self._durations)
+        """How long a dump takes on this phone just now. It counts as slow until one is timed."""
+        return median_low(self._durations or [_BEGUN])
 
     def look_away(self, seconds: float) -> None:
         """Take no dump and no picture for this long. Whoever asks for one waits."""
@@ -102,25 +102,37 @@ class Watcher:
         settling = Settling(sent, self._front, began)
         if sent and self.is_slow:
             time.sleep(min(self.dump_seconds, _ANIMATION if sent.navigates else _BEGUN))
-        confirmed: Future[bytes | None] | None = None  # Asked for after this tree was first read.
+        latest: Future[bytes | None] | None = None
+        confirmed = None  # A picture that was asked for after this tree had been read once.
         offered = None
         while True:
-            is_due = confirmed is None and settling.repeats and not settling.is_busy
-            picture = self._camera.submit(self._try_picture) if is_due or self.is_slow else None
+            is_slow, picture = self.is_slow, None
+            is_due = settling.repeats and not (settling.is_busy or confirmed)
+            if is_due or (is_slow and (latest is None or latest.done())):
+                picture = latest = self._camera.submit(self._try_picture)
             asked = time.monotonic()
             tree = self.dump()
             settling.see(tree, asked, time.monotonic())
-            confirmed = (confirmed or picture) if settling.repeats else None
+            confirmed = (picture or confirmed) if settling.repeats else None
             if settling.is_over:
                 return tree, self._pictured(tree, confirmed)
-            is_early = sent is not None and asked - began < _BEGUN
-            picture = None if is_early or settling.is_busy else confirmed or picture
-            if awaited and picture and (confirmed or self.is_slow) and tree != offered:
+            is_early = settling.is_busy or (sent is not None and asked - began < _BEGUN)
+            picture = confirmed or (picture if is_slow else None)
+            if awaited and picture and not is_early and tree != offered:
                 offered = tree
-                if (screen := self._pictured(tree, picture)) and awaited(screen):
+                if screen := self._offer(tree, picture, awaited):
                     return tree, screen
-            if settling.is_busy or not (self.is_slow or (settling.repeats and not confirmed)):
+            if settling.is_busy or not (is_slow or (settling.repeats and not confirmed)):
                 time.sleep(_POLL)
+
+    def _offer(
+        self, tree: Screen, picture: Future[bytes | None], awaited: Awaited
+    ) -> Screen | None:
+        """The screen if it is awaited. A slow picture is waited for only if the tree promises."""
+        if not (wait([picture], _BEGUN).done or awaited(tree)):
+            return None
+        screen = self._pictured(tree, picture)
+        return screen if screen and awaited(screen) else None
 
     @property
     def is_slow(self) -> bool:
