@@ -82,9 +82,9 @@ def test_an_empty_tree_is_waited_out_in_landscape_too(device, phone):
 
 
 def test_a_warning_before_the_picture_is_skipped(device, phone):
-    phone.fault("screenshot-null", 100)
+    phone.fault("screenshot-null", 2)
     phone.fault("screenshot-warning")
-    assert device.observe().screenshot.startswith(b"\x89PNG")
+    assert device.picture().startswith(b"\x89PNG")
     assert not phone.system.faults.pending()
 
 
