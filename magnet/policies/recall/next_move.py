@@ -21,7 +21,7 @@ from magnet.policies.recall.locate import Found, Missing, by_name, is_borne_out,
 from magnet.policies.recall.opening import go_to_start
 from magnet.policies.recall.probe import Attempts, Probe, tap
 from magnet.policies.recall.progress import Certainty, Halt, Move, Progress, Taken
-from magnet.policies.recall.reading import Next, Reader
+from magnet.policies.recall.reading import Next, Reader, passes_on_garbled_row
 from magnet.policies.recall.recovery import Reach, Recovery
 from magnet.policies.recall.scrolling import OPPOSITE, noting_end, scroll
 from magnet.policies.recall.similar import known_similar_controls
@@ -224,6 +224,8 @@ class MoveFinder:
             return self._recovery.wait(progress, f"this is not the page of “{strangers[0]}”")
         if problem := self._takes_too_much(progress, call, element):
             return Halt(problem)
+        if halt := passes_on_garbled_row(progress, call):
+            return halt
         if is_needless or self._is_idle_zero(progress, call):
             return progress.past()
         taken = Taken(call, self.screen, action_for(call, self.screen, found), element)

@@ -6,7 +6,7 @@ from magnet.device import Screen
 from magnet.device.page.text import clean, fold, mentions
 from magnet.memory import Target
 from magnet.policies.recall import rows
-from magnet.policies.recall.calls import Aim, Call
+from magnet.policies.recall.calls import Aim, Call, Row
 from magnet.policies.recall.duplicates import Census
 from magnet.policies.recall.locate import Found, Missing
 from magnet.policies.recall.named import named, text_to_read
@@ -115,6 +115,16 @@ class Reader:
 def _between(text: str, before: str, after: str) -> str:
     is_framed = text.startswith(before) and text.endswith(after)
     return text.removeprefix(before).removesuffix(after) if is_framed else ""
+
+
+def passes_on_garbled_row(progress: Progress, call: Call) -> Halt | None:
+    """A row that has lost an emoji can still be tapped, but its text is not to be passed on."""
+    text = call.value if call.verb in ("fill", "answer") else None
+    if not text or text in progress.values:
+        return None
+    lists = (answer for answer in progress.answers if isinstance(answer, list))
+    said = [t for listed in lists for row in listed if isinstance(row, Row) for t in row.texts]
+    return _unless_garbled(said) and _unless_garbled([text])
 
 
 def _unless_garbled(texts: list[str]) -> Halt | None:

@@ -176,3 +176,9 @@ def test_the_notice_in_an_empty_list_is_no_row(run):
 
     assert run(app := Empty(), "answer(str(len(rows())))").done
     assert app.answer == "0"
+
+
+@pytest.mark.parametrize(("place", "answer"), [(0, "Book A"), (1, None)])
+def test_a_row_whose_emoji_the_phone_has_lost_is_not_passed_on(run, place, answer):
+    run(app := Shelf("Book A", "Party .. list"), f"answer(rows()[{place}].name)")
+    assert app.answer == answer
