@@ -10,10 +10,11 @@ from magnet.device.page.text import is_unspaced, words
 from magnet.memory.lexicon.files import languages, written_like
 from magnet.memory.lexicon.language import Language
 
-LETTER = r"(?:(?=[\x00-\u0dff\u0f00-\u2e7f\uf900-\U0010ffff])[^\W_])"
+LETTER = r"(?-i:(?=[\x00-\u0dff\u0f00-\u2e7f\uf900-\U0010ffff])[^\W_])"
 """A letter or digit of a script that has spaces: not Thai, Lao, Chinese, Japanese or Korean.
 
-`re` compiles a range one character at a time, so this names the fewer that are let in.
+`re` compiles a range one character at a time, so this names the fewer that are let in, and
+spares it their case.
 """
 
 _TELLING = ("sentences", "links", "concepts", "synonyms")
