@@ -1,6 +1,6 @@
 """Find the elements at some height of a screen without going through all the others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from magnet.device.screen import Bounds, Element
 
@@ -26,6 +26,10 @@ class Bands:
         """What overlaps the area, in document order."""
         level = self.level_with(area)
         return [e for e in level if e.bounds.left < area.right and area.left < e.bounds.right]
+
+    def within(self, area: Bounds) -> Iterator[Element]:
+        """What the area encloses, found one by one: in no order, and some more than once."""
+        return (e for band in self._crossed(area) for e in band if area.encloses(e.bounds))
 
     def _crossed(self, area: Bounds) -> list[list[Element]]:
         count, height = self._count, self._height

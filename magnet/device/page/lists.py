@@ -1,7 +1,7 @@
 """Rows, cards and lists, found by how their structure repeats. No id is needed."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Set
 from functools import cached_property
 from itertools import chain, islice, pairwise
 
@@ -68,14 +68,13 @@ class Lists:
         is_strip = scroller.bounds.height * 2 < self._screen.height
         return len({item.bounds.left for item in items}) > 1 and on_one_line and is_strip
 
-    def row_mates(self, element: Element, others: Collection[Element]) -> list[Element]:
+    def row_mates(self, element: Element, others: Set[Element]) -> list[Element]:
         """What shares a row or card with an element, and with none of the others like it."""
         row, screen = element, self._screen
         limit = _ROW_SHARE * screen.height
         for outer in screen.ancestors(element):
-            if outer.scrollable or any(
-                other != element and outer.bounds.encloses(other.bounds) for other in others
-            ):
+            within = self._tree.bands.within(outer.bounds)
+            if outer.scrollable or any(e in others and e != element for e in within):
                 break
             parent = None if outer.parent is None else screen.elements[outer.parent]
             is_card = self.is_row(outer) or (parent is not None and parent.scrollable and others)

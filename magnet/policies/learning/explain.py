@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from magnet.device import Element
 from magnet.device.page.values import amount
-from magnet.memory import Target
 from magnet.memory.workflows.cues import Cue
 from magnet.memory.workflows.values import Ref, Value, evaluate, refs_in
 from magnet.policies.irreversible import irreversible_effect
@@ -17,7 +16,7 @@ from magnet.policies.learning.switches import with_switches
 from magnet.policies.learning.tidy import Shown
 from magnet.policies.recall.dialogs import is_dismissal
 from magnet.policies.recall.scrolling import OPPOSITE
-from magnet.policies.recall.similar import row_of, similar_controls
+from magnet.policies.recall.similar import own_row
 from magnet.policies.recall.start import heading
 
 _VERBS = {
@@ -234,7 +233,5 @@ def _is_another_row(last: Draft, draft: Draft, picked: Picked) -> bool:
     if not by_row or last.element is None or last.readings != picked.readings:
         return False
     rows = ((last.screen, last.element), (draft.screen, picked.element))
-    texts = [
-        [e.text for e in row_of(s, one, similar_controls(s, Target.of(s, one)))] for s, one in rows
-    ]
+    texts = [[e.text for e in own_row(s, one)] for s, one in rows]
     return last.element.label == picked.element.label and texts[0] != texts[1]

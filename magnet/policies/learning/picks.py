@@ -76,7 +76,7 @@ class Picker:
         if month.is_grid(month.cells_among(self.alike)):
             return Picked(element, ())  # next month, the same cell is another day
         labels = [
-            label for part in row_of(self.screen, element, self.alike) for label in part.labels
+            label for part in row_of(self.screen, element, set(self.alike)) for label in part.labels
         ]
         shown = " ".join(labels)
         has_details = re.search(r"\d", shown) and re.search(r"[^\W\d]", shown)
@@ -184,7 +184,7 @@ class Picker:
 
     @cached_property
     def mates(self) -> list[Element]:
-        return self.screen.page.lists.row_mates(self.element, self.alike)
+        return self.screen.page.lists.row_mates(self.element, set(self.alike))
 
     def _is_named_in_goal(self, label: str) -> bool:
         return bool(self.claims.places(label, any_case=True))

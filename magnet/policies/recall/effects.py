@@ -5,14 +5,14 @@ import re
 from magnet.device import Element, Screen
 from magnet.device.page.text import mentions
 from magnet.device.page.values import amount, has_added
-from magnet.memory import Target, lexicon
+from magnet.memory import lexicon
 from magnet.policies.gate import fields_like, is_spread, reads_back
 from magnet.policies.recall.calls import Call
 from magnet.policies.recall.dialogs import new_error
 from magnet.policies.recall.knowledge import Knowledge, target_of
 from magnet.policies.recall.locate import Found, locate
 from magnet.policies.recall.progress import Progress, Taken
-from magnet.policies.recall.similar import row_of, similar_controls
+from magnet.policies.recall.similar import own_row, similar_controls
 
 _EXTENSION = re.compile(r"[^@]+\.[A-Za-z]\w{0,3}")
 
@@ -73,7 +73,7 @@ def row_stays(taken: Taken, screen: Screen, memory: Knowledge) -> bool:
 
 def is_file(screen: Screen, element: Element, name: str) -> bool:
     """Whether a row that is picked by its name is a file's, by what it says or else by the name."""
-    row = row_of(screen, element, similar_controls(screen, Target.of(screen, element)))
+    row = own_row(screen, element)
     said = (cell.description.replace(name, "").strip() for cell in row)
     sort = next(filter(None, map(lexicon.file_or_folder, said)), None)
     return sort == "file" if sort else bool(_EXTENSION.fullmatch(name))

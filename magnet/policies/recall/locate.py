@@ -89,10 +89,10 @@ def matches(screen: Screen, target: Target | None, aim: Aim) -> list[Element]:
     else:
         candidates = alike = _of_role(target, aim, alike)
     if aim.row:
-        candidates = [e for e in candidates if _is_in_row(screen, e, candidates, aim)]
+        candidates = _in_row(screen, candidates, aim.row)
     for text in aim.beside:
         column = aim.pick.column if aim.pick else ""
-        candidates = [e for e in candidates if _is_beside(screen, e, alike or [], text, column)]
+        candidates = _beside(screen, candidates, set(alike or ()), text, column)
     if aim.nth:
         return (candidates if aim.nth > 0 else candidates[::-1])[abs(aim.nth) - 1 :][:1]
     return candidates
@@ -190,7 +190,8 @@ def _labelled(screen: Screen, target: Target, aim: Aim, alike: list[Element]) ->
     def bearing(name: str, beside: tuple[str, ...]) -> list[Element]:
         frame = (fold(name), fold(pick.before), fold(pick.after))
         found = [e for e in alike if any(names(fold(t), *frame) for t in _lines(e, pick.line))]
-        return [e for e in found if all(_row_shows(screen, e, alike, text) for text in beside)]
+        others = set(alike)
+        return [e for e in found if all(_row_shows(screen, e, others, text) for text in beside)]
 
     found = bearing(aim.name, aim.beside)
     if not found and (parts := _WITH_ALIAS.fullmatch(aim.name)):
@@ -227,32 +228,37 @@ def _row_titles(screen: Screen) -> list[Element]:
     return one_for_each_control(screen, [element for element in worded if not element.editable])
 
 
-def _row_shows(screen: Screen, element: Element, alike: list[Element], text: str) -> bool:
+def _row_shows(screen: Screen, element: Element, alike: set[Element], text: str) -> bool:
     labels = (label for part in row_of(screen, element, alike) for label in part.labels)
     return any(
         names(t.strip("()（）"), text) or (t.startswith(text) and mentions(t, text)) for t in labels
     )
 
 
-def _is_beside(screen: Screen, element: Element, alike: list[Element], text: str, id: str) -> bool:
-    """`id` is that of the row's label that counts, where the screen has such labels."""
-    mates = screen.page.lists.row_mates(element, alike)
-    if id and any(role(other)[1] == id for other in screen.page.elements):
-        mates = [other for other in mates if role(other)[1] == id]
-    labels = (label for other in mates for label in other.labels)
-    return any(names(label.rstrip(":："), text) and mentions(label, text) for label in labels)
+def _beside(
+    screen: Screen, candidates: list[Element], alike: set[Element], text: str, id: str
+) -> list[Element]:
+    """Those with the text in their row. `id` is that of the label that counts, if any has it."""
+    by_id = bool(id) and any(role(other)[1] == id for other in screen.page.elements)
+
+    def has_it(element: Element) -> bool:
+        mates = screen.page.lists.row_mates(element, alike)
+        labels = (t for mate in mates if not by_id or role(mate)[1] == id for t in mate.labels)
+        return any(names(label.rstrip(":："), text) and mentions(label, text) for label in labels)
+
+    return list(filter(has_it, candidates))
 
 
-def _is_in_row(screen: Screen, element: Element, alike: list[Element], aim: Aim) -> bool:
+def _in_row(screen: Screen, candidates: list[Element], row: Row) -> list[Element]:
     """Of rows that are alike in every word, the first that is left is as good as any."""
-    row = aim.row or Row("", ())
     wanted = {plain(text) for text in (row.texts if row.same_named > 1 else (row.name,))}
+    alike = set(candidates)
 
     def shows_it(one: Element) -> bool:
         return wanted <= {plain(t) for part in row_of(screen, one, alike) for t in part.labels}
 
-    same = list(filter(shows_it, alike))
-    return element in same[max(0, row.place - (row.alike - len(same))) :][:1]
+    same = list(filter(shows_it, candidates))
+    return same[max(0, row.place - (row.alike - len(same))) :][:1]
 
 
 def _day(screen: Screen, target: Target | None, aim: Aim) -> Found | Missing:

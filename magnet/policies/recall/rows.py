@@ -23,7 +23,8 @@ def in_view(screen: Screen, target: Target | None, name: str = "") -> Listed | N
     page = screen.page
     if target:
         alike = known_similar_controls(screen, target)
-        return [(_row(screen, e, row_of(screen, e, alike), target.id), e) for e in alike] or None
+        others = set(alike)
+        return [(_row(screen, e, row_of(screen, e, others), target.id), e) for e in alike] or None
     groups: dict[int | None, list[Element]] = defaultdict(list)
     for element in page.elements:
         if is_list(element):

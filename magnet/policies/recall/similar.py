@@ -1,6 +1,7 @@
 """The elements that play a target's role: the rows of its list, or the options of its group."""
 
 import re
+from collections.abc import Set
 
 from magnet.device import Element, Screen
 from magnet.device.page.lists import in_reading_order
@@ -33,9 +34,14 @@ def role(thing: Element | Appearance) -> tuple[str, str]:
     return thing.class_name, re.sub(r"\d+", "", thing.resource_id)
 
 
-def row_of(screen: Screen, element: Element, alike: list[Element]) -> list[Element]:
+def row_of(screen: Screen, element: Element, alike: Set[Element]) -> list[Element]:
     """An element and the rest of its row, in document order."""
     return sorted({element, *screen.page.lists.row_mates(element, alike)}, key=lambda e: e.index)
+
+
+def own_row(screen: Screen, element: Element) -> list[Element]:
+    """The same, where the elements that are like it are not yet known."""
+    return row_of(screen, element, set(similar_controls(screen, Target.of(screen, element))))
 
 
 def one_for_each_control(screen: Screen, elements: list[Element]) -> list[Element]:

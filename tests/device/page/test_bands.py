@@ -12,6 +12,6 @@ AREAS = st.builds(lambda x, y, w, h: Bounds(x, y, x + w, y + h), PLACE, PLACE, S
 @given(st.lists(AREAS, max_size=40), AREAS)
 def test_bands_find_what_a_search_of_all_elements_finds(areas, area):
     elements = [Element(index, None, bounds) for index, bounds in enumerate(areas)]
-    assert Bands(elements, 200).meeting(area) == [
-        element for element in elements if element.bounds.overlap(area).area
-    ]
+    bands = Bands(elements, 200)
+    assert bands.meeting(area) == [e for e in elements if e.bounds.overlap(area).area]
+    assert set(bands.within(area)) == {e for e in elements if area.encloses(e.bounds)}

@@ -40,7 +40,7 @@ def session(seed):
             said.append(pick.choice(VALUES))
             hand.do("input_text", text=said[-1], clear_text=True, **at)
         else:
-            row = hand.app.screen().page.lists.row_mates(element, [element])
+            row = hand.app.screen().page.lists.row_mates(element, {element})
             said += [mate.text for mate in row if mate.text in names]
             hand.do("click", **at)
     mentioned = [pick.choice(["{}", '"{}"']).format(v) for v in said if pick.random() < 0.8]
