@@ -91,6 +91,20 @@ def test_with_no_drawing_order_no_touch_goes_where_two_controls_overlap(row_top,
         assert bool(point) is is_reached and not (point and other.bounds.contains(point))
 
 
+@pytest.mark.parametrize(("drops", "is_reached"), [(print, True), (None, False)])
+def test_words_hide_a_list_that_may_pass_under_them_but_not_a_buttons_menu(drops, is_reached):
+    entry = N("View", (400, 900, 900, 1000), text="Archive", tap=print)
+    holder = N(
+        "View", (400, 600, 900, 1000), N("ListView", (400, 700, 900, 1000), entry), tap=drops
+    )
+    first = N("View", (0, 260, 1080, 1000), text("First post", 300), holder)
+    second = N("View", (0, 800, 1080, 1100), text("Second post", 810, right=390))
+    feed = N("android.webkit.WebView", (0, 260, 1080, 2400), first, second, roll=print)
+    screen = screen_of(page("Feed", feed), ordered=False, pictured=False)
+    archive = next(element for element in screen.elements if element.text == "Archive")
+    assert bool(screen.page.aim(archive)) is is_reached
+
+
 def test_the_picture_may_tell_which_of_them_is_on_top():
     pytest.importorskip("rapidocr", reason="the ocr extra is not installed")
     drawn = web_page(2010)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from magnet.device.formats.windows import is_system
@@ -218,10 +219,19 @@ class Layers:
         if tree.is_flat or not tree.is_small(other) or tree.are_related(other, element):
             return False
         upper, lower = tree.branch(other, element), tree.branch(element, other)
-        if upper.order and upper.order < lower.order:
+        if upper.order < lower.order if upper.order else self._is_in_menu(element):
             return False
         is_worded = any(part.label for part in tree.inside(other))
         return is_worded and self._scrolls_under(element, lower, upper, above=bool(upper.order))
+
+    def _is_in_menu(self, element: Element) -> bool:
+        """Whether its list hangs from a button, and so lies on what is around it."""
+        for inner, outer in pairwise(self._screen.ancestors(element)):
+            if inner.scrollable:
+                return False
+            if is_list(inner):
+                return is_tappable(outer) and self._tree.is_small(outer)
+        return False
 
     def _is_in_list(self, element: Element, branch: Element) -> bool:
         around = (e for e in self._screen.ancestors(element) if self._tree.holds(branch, e))
